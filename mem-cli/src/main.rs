@@ -1,0 +1,3 @@
+//! The `mem` command.
+
+fn main() {}

@@ -1,0 +1,98 @@
+//! The closed vocabularies of a memory: its kind, origin and status.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A word that is not in its vocabulary.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{given:?} is not a known {vocabulary}; use {}", expected.join(", "))]
+pub struct UnknownName {
+    vocabulary: &'static str,
+    given: String,
+    expected: &'static [&'static str],
+}
+
+/// Defines an enum that is spelled the same way in JSON, in SQL and on the command line.
+macro_rules! vocabulary {
+    ($(#[$meta:meta])* $type:ident, $noun:literal { $($(#[$doc:meta])* $variant:ident = $name:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$doc])* #[serde(rename = $name)] $variant,)+
+        }
+
+        impl $type {
+            /// Every value, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The lower-case name.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = UnknownName;
+
+            fn from_str(given: &str) -> Result<Self, UnknownName> {
+                let name = given.trim();
+                Self::ALL.iter().copied().find(|value| value.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
+                    UnknownName { vocabulary: $noun, given: given.to_owned(), expected: &[$($name),+] }
+                })
+            }
+        }
+    };
+}
+
+vocabulary! {
+    /// What sort of thing a memory says.
+    Kind, "kind" {
+        /// How the person wants work done: a rule, a convention, a taste.
+        Preference = "preference",
+        /// Something that is so.
+        Fact = "fact",
+        /// A choice among options, usually with a reason.
+        Decision = "decision",
+        /// What one session, or a run of them, did and left open.
+        Summary = "summary",
+    }
+}
+
+vocabulary! {
+    /// How a memory came in, from the most authority to the least. The entry point sets it.
+    Origin, "origin" {
+        /// The person asked for it to be saved.
+        Direct = "direct",
+        /// mem learned it from what the person typed or accepted.
+        Auto = "auto",
+        /// A model saved it.
+        Agent = "agent",
+        /// It came from a file that the person imported.
+        Import = "import",
+        /// mem read it off the project's own files.
+        File = "file",
+    }
+}
+
+vocabulary! {
+    /// Whether a memory still holds.
+    Status, "status" {
+        /// It holds, and is recalled.
+        Active = "active",
+        /// A newer memory replaced it.
+        Superseded = "superseded",
+        /// It was put away, and can be restored.
+        Archived = "archived",
+    }
+}

@@ -1,0 +1,7 @@
+//! Long-term memory for coding agents: the types, the judgements and the engine, with no I/O.
+
+mod embed;
+mod kind;
+
+pub use embed::{EmbedError, Embedder, Embedding, Profile};
+pub use kind::{Kind, Origin, Status, UnknownName};

@@ -1,0 +1,1 @@
+//! mem for Claude Code: its hook events, transcripts and settings files.

@@ -1,0 +1,1 @@
+//! Storage for mem: SQLite, the embedding model, project identity and settings.
