@@ -1,0 +1,27 @@
+//! What in a person's message is worth remembering.
+//!
+//! The input is what the person typed, with secrets already redacted. Code, logs, quotations and
+//! reported speech inside it never yield a statement.
+//!
+//! ```
+//! use mem_core::{Kind, capture};
+//!
+//! let found = capture::requested("Add a discount field. Remember: always store money as cents.");
+//! assert_eq!(found[0].text, "always store money as cents");
+//! assert_eq!(found[0].kind, Kind::Preference);
+//! assert!(capture::requested("Do you remember how we store money?").is_empty());
+//! ```
+
+mod cues;
+mod intent;
+mod prose;
+mod request;
+mod request_words;
+mod statement;
+mod traditional;
+
+pub use request::{opens_with_request, requested};
+pub use statement::{Statement, kind_of};
+
+#[cfg(test)]
+mod tests;
