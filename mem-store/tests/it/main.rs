@@ -1,0 +1,4 @@
+//! Tests of the public interface, a module for each subject.
+
+#[cfg(feature = "model")]
+mod model;
