@@ -3,6 +3,8 @@
 pub mod capture;
 mod embed;
 mod kind;
+mod redact;
 
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
 pub use kind::{Kind, Origin, Status, UnknownName};
+pub use redact::{BadPattern, Redactor};

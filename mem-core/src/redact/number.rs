@@ -1,0 +1,128 @@
+//! Finds card, identity and phone numbers that show what they are without a label.
+
+use super::Span;
+use super::value::{head, run, tail};
+use super::vocabulary::{SERIAL_NUMBERS, mentions};
+
+struct Format {
+    /// Alternatives, parted by `|`. `#` is a digit, and `_` is a space or a dash.
+    layouts: &'static str,
+    /// A further test of the digits alone.
+    is_valid: fn(&[u8]) -> bool,
+    #[cfg_attr(not(test), expect(dead_code, reason = "the tests read the samples"))]
+    samples: [&'static str; 2],
+}
+
+#[rustfmt::skip]
+const FORMATS: &[Format] = &[
+    Format {
+        layouts: "##################|#################X|######_########_####|######_########_###X",
+        is_valid: is_chinese_id,
+        samples: ["他的是‹11010519491231002X›。", "雪花 ID 175928847299117063"],
+    },
+    Format {
+        layouts: "####_####_####_####_###|####_####_####_####|####_######_#####|###################|################|###############",
+        is_valid: is_card,
+        samples: ["pay with ‹4111 1111 1111 1111› 12/29", "run 4111111111111112"],
+    },
+    Format {
+        layouts: "###-##-####",
+        is_valid: |digits| !digits.starts_with(&[0, 0, 0]),
+        samples: ["Ann, ‹078-05-1120›", "on 2024-05-11"],
+    },
+    Format {
+        layouts: "1##########|1##_####_####",
+        is_valid: |digits| digits[1] >= 3,
+        samples: ["找老王‹13800138000›就行", "at 1700000000000"],
+    },
+    Format {
+        layouts: "(###)_###_####|(###)###_####|1-###-###-####|###-###-####|###.###.####|0##-########|0###-########|0###-#######",
+        is_valid: |_| true,
+        samples: ["Ann, ‹(415) 555-0132›", "sizes 128 256 1024"],
+    },
+];
+
+/// The length of an international phone number, in digits.
+const INTERNATIONAL: std::ops::RangeInclusive<usize> = 10..=15;
+/// Room for the longest number with its separators.
+const MAX_BYTES: usize = 40;
+/// How far back a word such as "order" explains a number.
+const CONTEXT_BYTES: usize = 20;
+
+pub(super) fn find(text: &str) -> Vec<Span> {
+    let starts = text.match_indices(|c: char| c.is_ascii_digit() || c == '+' || c == '(');
+    let spans = starts.filter(|&(at, _)| !joins(text[..at].chars().rev())).filter_map(|(at, _)| {
+        let rest = &text[at..];
+        let len = international(rest).or_else(|| FORMATS.iter().find_map(|f| f.len_in(rest)))?;
+        let is_serial = mentions(tail(&text[..at], CONTEXT_BYTES), SERIAL_NUMBERS);
+        (!is_serial).then_some(at..at + len)
+    });
+    spans.collect()
+}
+
+impl Format {
+    fn len_in(&self, text: &str) -> Option<usize> {
+        let fits = |(want, got): (u8, &u8)| match want {
+            b'#' => got.is_ascii_digit(),
+            b'_' => b" -".contains(got),
+            _ => want.eq_ignore_ascii_case(got),
+        };
+        self.layouts.split('|').find_map(|layout| {
+            let number = text.get(..layout.len())?;
+            let matches = layout.bytes().zip(number.as_bytes()).all(fits)
+                && !joins(text[number.len()..].chars())
+                && (self.is_valid)(&digits(number));
+            matches.then_some(number.len())
+        })
+    }
+}
+
+/// The digits at the start of the text, with the spaces, dashes and brackets among them.
+pub(super) fn leading(text: &str) -> &str {
+    let number = run(head(text, MAX_BYTES), |c| c.is_ascii_digit() || "+-() ".contains(c));
+    number.trim_end_matches(|c: char| !c.is_ascii_digit())
+}
+
+pub(super) fn digits(number: &str) -> Vec<u8> {
+    number.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect()
+}
+
+fn international(text: &str) -> Option<usize> {
+    let number = leading(text);
+    let has_country = number.strip_prefix('+')?.starts_with(|c| matches!(c, '1'..='9'));
+    (has_country && INTERNATIONAL.contains(&digits(number).len())).then_some(number.len())
+}
+
+/// Whether these characters, read away from a number, make it part of a name or a decimal.
+fn joins(mut beside: impl Iterator<Item = char>) -> bool {
+    match beside.next() {
+        Some('-' | '.') => beside.next().is_some_and(|c| c.is_ascii_alphanumeric()),
+        next => next.is_some_and(|c| c.is_ascii_alphanumeric() || c == '_'),
+    }
+}
+
+/// A region and a date of birth. A mistyped check digit leaves the number just as personal.
+fn is_chinese_id(digits: &[u8]) -> bool {
+    let pair = |at: usize| digits[at] * 10 + digits[at + 1];
+    (11..=83).contains(&pair(0))
+        && (19..=20).contains(&pair(6))
+        && (1..=12).contains(&pair(10))
+        && (1..=31).contains(&pair(12))
+}
+
+/// An issuer's first digits and the Luhn check, which one number in ten passes by chance.
+fn is_card(digits: &[u8]) -> bool {
+    let has_issuer = matches!(
+        (digits, digits.len()),
+        ([3, 4 | 7, ..], 15) | ([2, 2..=7, ..] | [3, 5, ..] | [4..=6, ..], 16) | ([6, 2, ..], 19)
+    );
+    let weigh = |(place, &digit): (usize, &u8)| {
+        u32::from(if place % 2 == 0 { digit } else { digit * 2 % 10 + digit / 5 })
+    };
+    has_issuer && digits.iter().rev().enumerate().map(weigh).sum::<u32>() % 10 == 0
+}
+
+#[test]
+fn every_format_agrees_with_its_samples() {
+    FORMATS.iter().for_each(|format| super::sample::check(find, format.samples));
+}

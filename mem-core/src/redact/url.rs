@@ -1,0 +1,53 @@
+//! Finds the password in `user:password@host`, and leaves the user, the host and the path.
+
+use super::Span;
+use super::value::{Look, is_placeholder, is_value_char, run};
+use super::vocabulary::{USERS, lists};
+
+pub(super) fn find(text: &str) -> Vec<Span> {
+    let (mut spans, mut at) = (Vec::new(), 0);
+    while let Some(gap) = text[at..].find(is_value_char) {
+        at += gap;
+        let word = run(&text[at..], is_value_char);
+        for (index, piece) in word.split("://").enumerate() {
+            let found = if index == 0 { without_scheme(piece) } else { after_scheme(piece) };
+            spans.extend(found.map(|span| at + span.start..at + span.end));
+            at += piece.len() + "://".len();
+        }
+        at -= "://".len();
+    }
+    spans
+}
+
+fn after_scheme(address: &str) -> Option<Span> {
+    // People paste passwords unescaped, so the last `@` before any query is the one that counts.
+    let first = address.find('@')?;
+    let query =
+        address[first..].find('?').map(|at| first + at).filter(|&at| address[at..].contains('='));
+    let end = address[..query.unwrap_or(address.len())].rfind('@')?;
+    let Some((user, password)) = address[..end].split_once(':') else {
+        let is_token = !address[..end].contains('/') && Look::of(&address[..end]) == Look::Random;
+        return is_token.then_some(0..end);
+    };
+    let after_digits = password.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_port = after_digits.len() < password.len() && after_digits.starts_with(['/', '?', ',']);
+    let is_secret = !user.contains(['/', '[']) && !is_port && !is_placeholder(password);
+    is_secret.then_some(user.len() + 1..end)
+}
+
+/// Go's `user:password@tcp(host)`, Oracle's `user/password@host` and the like.
+fn without_scheme(word: &str) -> Option<Span> {
+    let (login, host) = word.rsplit_once('@')?;
+    let start = login.rfind("thin:").map_or(0, |at| at + "thin:".len());
+    let colon = start + login[start..].find([':', '/'])?;
+    let user = login[..colon].rsplit(|c: char| !c.is_ascii_alphanumeric()).next()?;
+    let password = &login[colon + 1..];
+    let is_login = start > 0 || host.starts_with("tcp(") || lists(USERS, user);
+    let is_server =
+        login[colon..].starts_with(':') && !host.starts_with("sha") && host.contains(':');
+    let is_secret = match Look::of(password) {
+        Look::Reference => false,
+        look => is_login || (is_server && look >= Look::Mixed),
+    };
+    is_secret.then_some(colon + 1..login.len())
+}
