@@ -1,0 +1,199 @@
+//! One line of a transcript, and who speaks in it.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Entry, Event, typed};
+
+/// The model name on messages that the client wrote in the model's place, such as API errors.
+const SYNTHETIC_MODEL: &str = "<synthetic>";
+
+/// A line of the conversation. Tool output and other bulk is stepped over, never copied.
+pub(super) struct Line<'a> {
+    fields: Fields<'a>,
+    blocks: Vec<Block<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Block<'a> {
+    #[serde(rename = "type", borrow)]
+    kind: Cow<'a, str>,
+    text: Option<String>,
+    pub(super) id: Option<String>,
+    pub(super) name: Option<String>,
+    #[serde(borrow)]
+    pub(super) input: Option<&'a RawValue>,
+    pub(super) tool_use_id: Option<String>,
+    pub(super) is_error: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Fields<'a> {
+    #[serde(rename = "type")]
+    kind: Kind,
+    #[serde(borrow)]
+    uuid: Cow<'a, str>,
+    #[serde(borrow)]
+    session_id: Cow<'a, str>,
+    timestamp: jiff::Timestamp,
+    #[serde(borrow)]
+    cwd: Cow<'a, str>,
+    git_branch: Option<String>,
+    entrypoint: Option<String>,
+    origin: Option<Origin>,
+    prompt_source: Option<String>,
+    row_source: Option<String>,
+    is_sidechain: Option<bool>,
+    is_meta: Option<bool>,
+    is_compact_summary: Option<bool>,
+    is_api_error_message: Option<bool>,
+    #[serde(borrow)]
+    message: Option<Message<'a>>,
+    #[serde(borrow)]
+    attachment: Option<Attachment<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    User,
+    Assistant,
+    Attachment,
+}
+
+#[derive(Deserialize)]
+struct Origin {
+    kind: String,
+}
+
+#[derive(Deserialize)]
+struct Message<'a> {
+    model: Option<String>,
+    #[serde(borrow)]
+    content: &'a RawValue,
+}
+
+/// The one attachment that the person writes: a message typed while the model was working.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Attachment<'a> {
+    #[serde(rename = "type", borrow)]
+    kind: Cow<'a, str>,
+    #[serde(borrow)]
+    prompt: &'a RawValue,
+    origin: Option<Origin>,
+    command_mode: Option<String>,
+    is_meta: Option<bool>,
+}
+
+impl<'a> Line<'a> {
+    /// `None` for bookkeeping, unknown line types and junk.
+    pub(super) fn parse(text: &'a str) -> Option<Self> {
+        let fields: Fields = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+        let content = match fields.kind {
+            Kind::User | Kind::Assistant => fields.message.as_ref()?.content.get(),
+            Kind::Attachment => fields.attachment.as_ref()?.prompt.get(),
+        };
+        let blocks = if content.starts_with('"') {
+            vec![Block {
+                kind: "text".into(),
+                text: serde_json::from_str(content).ok(),
+                ..Block::default()
+            }]
+        } else {
+            serde_json::from_str(content).ok()?
+        };
+        Some(Self { fields, blocks })
+    }
+
+    pub(super) fn in_subagent(&self) -> bool {
+        self.fields.is_sidechain == Some(true)
+    }
+
+    pub(super) fn calls(&self) -> impl Iterator<Item = &Block<'a>> {
+        self.blocks
+            .iter()
+            .filter(|block| self.fields.kind == Kind::Assistant && block.kind == "tool_use")
+    }
+
+    pub(super) fn results(&self) -> impl Iterator<Item = &Block<'a>> {
+        self.blocks
+            .iter()
+            .filter(|block| self.fields.kind == Kind::User && block.kind == "tool_result")
+    }
+
+    /// What the person or the model says to the other in this line.
+    pub(super) fn speech(&self) -> Option<Event> {
+        let Fields { is_sidechain, is_meta, is_compact_summary, is_api_error_message, .. } =
+            self.fields;
+        if [is_sidechain, is_meta, is_compact_summary, is_api_error_message].contains(&Some(true)) {
+            return None;
+        }
+        match self.fields.kind {
+            Kind::User => self.prompt().map(Event::Typed),
+            Kind::Attachment => self.mid_turn_prompt().map(Event::Typed),
+            Kind::Assistant => self.reply().map(Event::Reply),
+        }
+    }
+
+    pub(super) fn entry(&self, event: Event) -> Entry {
+        let fields = &self.fields;
+        // Editors drive the client through the SDK for a person, and differ from scripts only in their entry point.
+        let driver = fields.entrypoint.as_ref().or(fields.prompt_source.as_ref());
+        Entry {
+            uuid: fields.uuid.to_string(),
+            session_id: fields.session_id.to_string(),
+            at: fields.timestamp,
+            cwd: fields.cwd.as_ref().into(),
+            branch: fields
+                .git_branch
+                .clone()
+                .filter(|branch| !matches!(branch.as_str(), "" | "HEAD")),
+            headless: driver.is_some_and(|driver| driver.starts_with("sdk")),
+            event,
+        }
+    }
+
+    fn prompt(&self) -> Option<String> {
+        let fields = &self.fields;
+        let machine_made = fields.origin.as_ref().is_some_and(|origin| !origin.is_human())
+            || fields.prompt_source.as_deref() == Some("system")
+            || fields.row_source.as_deref() == Some("harness")
+            || self.results().next().is_some();
+        if machine_made { None } else { typed::recorded_text(self.texts()) }
+    }
+
+    fn mid_turn_prompt(&self) -> Option<String> {
+        let queued = self.fields.attachment.as_ref()?;
+        let typed = queued.kind == "queued_command"
+            && queued.origin.as_ref().is_none_or(Origin::is_human)
+            && queued.command_mode.as_ref().is_none_or(|mode| mode == "prompt")
+            && queued.is_meta != Some(true);
+        if typed { typed::recorded_text(self.texts()) } else { None }
+    }
+
+    fn reply(&self) -> Option<String> {
+        if self.fields.message.as_ref()?.model.as_deref() == Some(SYNTHETIC_MODEL) {
+            return None;
+        }
+        let paragraphs: Vec<_> =
+            self.texts().map(str::trim).filter(|text| !text.is_empty()).collect();
+        (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.blocks
+            .iter()
+            .filter(|block| block.kind == "text")
+            .filter_map(|block| block.text.as_deref())
+    }
+}
+
+impl Origin {
+    fn is_human(&self) -> bool {
+        self.kind == "human"
+    }
+}

@@ -1,0 +1,121 @@
+//! The whole lines of a file that is still being written, in bounded memory.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+const MAX_LINE: u64 = 64 << 20;
+/// A longer line is measured before it is loaded.
+const USUAL_LINE: u64 = 1 << 20;
+const READ_BUFFER: usize = 128 << 10;
+/// How much of what was read identifies the file: enough to cover a line's id and time.
+const TAIL: usize = 4096;
+
+#[derive(Debug)]
+pub(super) struct Lines {
+    file: BufReader<File>,
+    offset: u64,
+    /// The last bytes before `offset`.
+    tail: Vec<u8>,
+    /// The line at `offset`, once loaded.
+    line: Vec<u8>,
+}
+
+/// A place in a file, with a digest of the bytes before it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Mark {
+    pub(super) offset: u64,
+    digest: u64,
+}
+
+impl Lines {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        // Opening a named pipe would wait for a writer for ever.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
+        }
+        let file = BufReader::with_capacity(READ_BUFFER, File::open(path)?);
+        Ok(Self { file, offset: 0, tail: Vec::new(), line: Vec::new() })
+    }
+
+    /// The next line, without moving past it. Oversized lines are passed over; an unfinished one is left.
+    pub(super) fn peek(&mut self) -> io::Result<Option<&[u8]>> {
+        while !self.line.ends_with(b"\n") {
+            self.line.clear();
+            let start =
+                self.file.by_ref().take(USUAL_LINE).read_until(b'\n', &mut self.line)? as u64;
+            if self.line.ends_with(b"\n") {
+                break;
+            }
+            let Some(rest) = self.measure_rest()? else {
+                self.seek(self.offset)?;
+                return Ok(None);
+            };
+            if start + rest > MAX_LINE + 1 {
+                self.seek(self.offset + start + rest)?;
+            } else {
+                self.file.seek(SeekFrom::Start(self.offset + start))?;
+                self.line.resize((start + rest) as usize, 0);
+                self.file.read_exact(&mut self.line[start as usize..])?;
+            }
+        }
+        Ok(Some(&self.line))
+    }
+
+    /// Moves past the line that [`Self::peek`] gave.
+    pub(super) fn advance(&mut self) {
+        self.offset += self.line.len() as u64;
+        self.tail.extend_from_slice(&self.line[self.line.len().saturating_sub(TAIL)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL));
+        self.line.clear();
+        self.line.shrink_to(USUAL_LINE as usize);
+    }
+
+    pub(super) fn seek(&mut self, offset: u64) -> io::Result<()> {
+        let start = offset.saturating_sub(TAIL as u64);
+        self.file.seek(SeekFrom::Start(start))?;
+        self.tail.clear();
+        self.file.by_ref().take(offset - start).read_to_end(&mut self.tail)?;
+        self.offset = offset;
+        self.line.clear();
+        Ok(())
+    }
+
+    pub(super) fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        let digest = Sha256::digest(&self.tail)
+            .iter()
+            .take(8)
+            .fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+        Mark { offset: self.offset, digest }
+    }
+
+    /// Moves to `mark`, and tells whether the file still has the same bytes before it.
+    pub(super) fn holds(&mut self, mark: &Mark) -> io::Result<bool> {
+        self.seek(mark.offset)?;
+        Ok(mark.offset == 0 || self.mark() == *mark)
+    }
+
+    /// How many bytes remain of the current line, or `None` if its end has not been written.
+    fn measure_rest(&mut self) -> io::Result<Option<u64>> {
+        let mut length = 0;
+        loop {
+            let chunk = self.file.fill_buf()?;
+            if let Some(end) = memchr::memchr(b'\n', chunk) {
+                return Ok(Some(length + end as u64 + 1));
+            }
+            let read = chunk.len();
+            if read == 0 {
+                return Ok(None);
+            }
+            length += read as u64;
+            self.file.consume(read);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What happened in a session, read from Claude Code's transcript as a stream.
+//!
+//! The format is the client's own and changes between releases, so a line that is not understood is skipped.
+
+mod files;
+mod line;
+mod lines;
+mod tools;
+mod typed;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::files::{find, subagents_of};
+use self::line::Line;
+use self::lines::{Lines, Mark};
+use self::tools::{Bookmarks, Tools};
+pub use self::typed::typed_text;
+use crate::json;
+
+/// The entries of one transcript, from a position to its last whole line.
+#[derive(Debug)]
+pub struct Reader {
+    lines: Lines,
+    tools: Tools,
+    restarted: bool,
+}
+
+/// Where to resume reading. The default is the start. It holds none of the conversation's text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Position {
+    mark: Mark,
+    tools: Bookmarks,
+}
+
+/// One thing that happened in a session.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The id of the line that it came from. A forked session repeats the ids of the history that it copies.
+    pub uuid: String,
+    /// The session. A subagent's entries carry their parent's.
+    pub session_id: String,
+    /// When it happened.
+    pub at: jiff::Timestamp,
+    /// The client's working folder, which follows the model's `cd`.
+    pub cwd: PathBuf,
+    /// The git branch, if one was checked out.
+    pub branch: Option<String>,
+    /// Whether a script drove the client, through `claude -p` or the SDK.
+    pub headless: bool,
+    /// What happened.
+    pub event: Event,
+}
+
+/// What an [`Entry`] records.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// What the person typed, as [`typed_text`] gives it.
+    Typed(String),
+    /// What the model said to the person.
+    Reply(String),
+    /// A file that the model or a subagent edited or wrote.
+    FileChanged(PathBuf),
+    /// The unfinished items of the model's todo list, after each change to it.
+    Todos(Vec<String>),
+}
+
+impl Reader {
+    /// Opens a transcript at `from`, or at its start if it no longer holds what was read before.
+    pub fn open(path: &Path, from: &Position) -> io::Result<Self> {
+        let mut lines = Lines::open(path)?;
+        let restarted = !lines.holds(&from.mark)?;
+        let mut tools = Tools::default();
+        if restarted {
+            lines.seek(0)?;
+        } else {
+            tools = Tools::restore(&from.tools, &mut lines)?;
+            lines.seek(from.offset())?;
+        }
+        Ok(Self { lines, tools, restarted })
+    }
+
+    /// The position from which a later reader gives exactly the entries that this one has not given yet.
+    pub fn position(&self) -> Position {
+        Position { mark: self.lines.mark(), tools: self.tools.bookmarks() }
+    }
+
+    /// Whether the file had been rewritten or truncated, so that entries may come a second time.
+    pub fn restarted(&self) -> bool {
+        self.restarted
+    }
+
+    fn read(&mut self) -> io::Result<Option<Entry>> {
+        loop {
+            let offset = self.lines.offset();
+            let Some(bytes) = self.lines.peek()? else { return Ok(None) };
+            let text = json::mend(bytes);
+            let Some(line) = Line::parse(&text) else {
+                self.lines.advance();
+                continue;
+            };
+            self.tools.note_calls(&line, offset);
+            let event = self.tools.settle_one(&line, bytes).or_else(|| line.speech());
+            let entry = event.map(|event| line.entry(event));
+            // A line with several tool results is read once for each, so that a position can fall between them.
+            if !self.tools.awaits(&line) {
+                self.lines.advance();
+            }
+            if entry.is_some() {
+                return Ok(entry);
+            }
+        }
+    }
+}
+
+impl Iterator for Reader {
+    type Item = io::Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
+
+impl Position {
+    /// The byte offset after the last line that was read.
+    pub fn offset(&self) -> u64 {
+        self.mark.offset
+    }
+}

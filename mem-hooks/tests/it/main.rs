@@ -1,0 +1,3 @@
+//! mem-hooks through its public interface.
+
+mod transcript;
