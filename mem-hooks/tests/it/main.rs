@@ -1,3 +1,5 @@
 //! mem-hooks through its public interface.
 
+mod inspect;
+mod install;
 mod transcript;

@@ -1,0 +1,158 @@
+//! Changes to settings files, and writing them so that no failure leaves a file half-written.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use tempfile::NamedTempFile;
+
+use super::document::{Document, read_if_present};
+use super::{Client, Error, Places};
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// What [`install`](super::install) or [`uninstall`](super::uninstall) would change.
+#[derive(Debug)]
+#[must_use = "nothing is written until the plan is applied"]
+pub struct Plan {
+    client: Client,
+    changes: Vec<Change>,
+    /// Folders that stay even when the last file in them goes.
+    permanent: Vec<PathBuf>,
+}
+
+/// The changes to one file.
+pub struct Change {
+    /// The file, as the client names it.
+    pub file: PathBuf,
+    /// A phrase for each thing added, updated or removed, such as "add the Stop hook".
+    pub edits: Vec<String>,
+    before: Option<Vec<u8>>,
+    /// `None` deletes the file.
+    after: Option<String>,
+}
+
+impl Plan {
+    pub(super) fn new(
+        client: Client,
+        places: &Places,
+        documents: impl Iterator<Item = Document>,
+    ) -> Self {
+        let changes =
+            documents.filter(|document| !document.edits.is_empty()).map(|document| Change {
+                // A link is the person's own arrangement, so it keeps something to point at.
+                after: (!document.is_blank() || document.path.is_symlink())
+                    .then(|| document.contents()),
+                file: document.path,
+                edits: document.edits,
+                before: document.original,
+            });
+        let permanent =
+            [Some(&places.home), places.claude_config_dir.as_ref(), places.codex_home.as_ref()];
+        Self {
+            client,
+            changes: changes.collect(),
+            permanent: permanent.into_iter().flatten().cloned().collect(),
+        }
+    }
+
+    /// The files that would change: none if everything is as it should be.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// Writes the changes, and returns the copies of the old files that it made in `backups`.
+    pub fn apply(self, backups: &Path) -> Result<Vec<PathBuf>, Error> {
+        // Everything that is likely to fail comes before the first file is replaced.
+        let mut copies = Vec::new();
+        let mut staged = Vec::new();
+        for change in &self.changes {
+            copies.extend(change.back_up(self.client, backups).map_err(cannot_write(backups))?);
+            staged.push(change.stage().map_err(cannot_write(&change.file))?);
+        }
+        for change in &self.changes {
+            // A running client rewrites its own files often.
+            if read_if_present(&change.file)? != change.before {
+                return Err(Error::Changed(change.file.clone()));
+            }
+        }
+        for (change, staged) in self.changes.iter().zip(staged) {
+            match staged {
+                Some((temp, target)) => temp.persist(target).map(drop).map_err(io::Error::from),
+                None => self.delete(&change.file),
+            }
+            .map_err(cannot_write(&change.file))?;
+        }
+        Ok(copies)
+    }
+
+    fn delete(&self, file: &Path) -> io::Result<()> {
+        fs::remove_file(file)?;
+        if let Some(folder) =
+            file.parent().filter(|folder| !self.permanent.iter().any(|kept| kept == folder))
+        {
+            // This fails, as it should, when the folder holds anything else.
+            let _ = fs::remove_dir(folder);
+        }
+        Ok(())
+    }
+}
+
+impl Change {
+    /// Settings often hold keys, so the copy is owner-only, as every `tempfile` is.
+    fn back_up(&self, client: Client, backups: &Path) -> io::Result<Option<PathBuf>> {
+        let Some(before) = &self.before else { return Ok(None) };
+        let mut folder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(true).create(backups)?;
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let prefix = format!("{client}.{}.", name.trim_start_matches('.'));
+        let mut copy =
+            tempfile::Builder::new().prefix(&prefix).suffix(".bak").tempfile_in(backups)?;
+        copy.write_all(before)?;
+        copy.as_file().sync_all()?;
+        Ok(Some(copy.keep()?.1))
+    }
+
+    /// The new contents in a synced temporary file, and the path that it is to take.
+    fn stage(&self) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+        let Some(after) = &self.after else { return Ok(None) };
+        let target = follow_links(&self.file);
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        let mut temp = NamedTempFile::new_in(folder)?;
+        temp.write_all(after.as_bytes())?;
+        if let Ok(old) = fs::metadata(&target) {
+            temp.as_file().set_permissions(old.permissions())?;
+        }
+        temp.as_file().sync_all()?;
+        Ok(Some((temp, target)))
+    }
+}
+
+/// Leaves out the file's contents, which may hold keys.
+impl fmt::Debug for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Change")
+            .field("file", &self.file)
+            .field("edits", &self.edits)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Unlike `canonicalize`, this works when the link's target does not exist yet.
+fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else { break };
+        path.pop();
+        path.push(target);
+    }
+    path
+}
+
+fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Write { path: path.into(), cause }
+}
