@@ -30,6 +30,8 @@ pub enum Scope {
     /// In every project.
     User,
     /// In the project with this root, through settings that are not committed.
+    ///
+    /// The root is the real path of the main checkout, under which Claude Code files every linked worktree too.
     Project(PathBuf),
 }
 
