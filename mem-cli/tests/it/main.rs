@@ -1,0 +1,3 @@
+//! The `mem` binary, run as people and clients run it.
+
+mod claude;
