@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::Agent;
 use ureq::http::{StatusCode, header};
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
 
 use super::release::Published;
 use super::{Error, Progress};
@@ -19,18 +19,17 @@ const STALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Leaves each of `files` in `folder`, whole and with the right hash.
 pub(super) fn download(
+    agent: &Agent,
     hub: &str,
     files: &[Published<'_>],
     folder: &Path,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<(), Error> {
     fs::create_dir_all(folder).map_err(Error::cache(folder))?;
-    let agent = agent();
     let total = files.iter().map(|file| file.size).sum();
     let mut finished = 0;
     for file in files {
-        let transfer =
-            Transfer { agent: &agent, url: file.url(hub), path: &folder.join(file.name), file };
+        let transfer = Transfer { agent, url: file.url(hub), path: &folder.join(file.name), file };
         transfer.complete(&mut |done| {
             progress(Progress::Downloading { done: finished + done, total })
         })?;
@@ -39,8 +38,8 @@ pub(super) fn download(
     Ok(())
 }
 
-/// Trusts the system's certificates and, by ureq's default, the proxy variables: company networks need both.
-fn agent() -> Agent {
+/// Trusts the system's certificates, which a company's proxy needs.
+pub(super) fn agent(proxy: Option<Proxy>) -> Agent {
     // ureq's default provider, aws-lc, is a long C build. `ring` lacks only post-quantum key
     // exchange, which a public file with a pinned hash does not need.
     #[allow(deprecated)]
@@ -50,6 +49,7 @@ fn agent() -> Agent {
         .unversioned_rustls_crypto_provider(Arc::new(provider));
     Agent::config_builder()
         .tls_config(tls.build())
+        .proxy(proxy)
         .user_agent(concat!("mem/", env!("CARGO_PKG_VERSION")))
         .timeout_resolve(Some(CONNECT_TIMEOUT))
         .timeout_connect(Some(CONNECT_TIMEOUT))

@@ -6,11 +6,15 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::math::{self, View};
-use super::weights::{Attention, FeedForward, HEAD_WIDTH, Layer, Norm, WIDTH, Weights};
+use super::math;
+use super::product::{PanelRow, Strided, multiply};
+use super::weights::{
+    Attention, FeedForward, HEAD_WIDTH, Layer, Norm, PANEL, SHARDS, WIDTH, Weights,
+};
 
 /// Enough rows to share the cost of reading the weights, and few enough to stay in cache.
 const BATCH_TOKENS: usize = 192;
+const SHARD_WIDTH: usize = WIDTH / SHARDS;
 
 /// One vector for each text, not yet scaled to length one.
 pub(super) fn encode(weights: &Weights<'_>, mut texts: &[Vec<u32>]) -> Vec<Vec<f32>> {
@@ -100,35 +104,46 @@ fn attend(shard: &Attention<'_>, rows: &Rows, context: &Rows) -> Vec<f32> {
     let queries = math::linear(&shard.query, &rows.values);
     let keys = math::linear(&shard.key, &context.values);
     let values = math::linear(&shard.value, &context.values);
-    let width = shard.output.inputs;
     let mut mixed = vec![0.0; queries.len()];
-    let mut scores = Vec::new();
     for (asking, asked) in rows.texts.iter().zip(&context.texts) {
-        scores.resize(asking.len() * asked.len(), 0.0);
-        for column in (0..width).step_by(HEAD_WIDTH) {
-            let head = |matrix, rows: &Range<usize>| {
-                let matrix: &[f32] = matrix;
-                View::new(&matrix[rows.start * width + column..], rows.len(), HEAD_WIDTH, width)
-            };
-            math::multiply(
-                head(&queries, asking),
-                head(&keys, asked).transposed(),
-                &mut scores,
-                asked.len(),
-            );
-            scores
-                .chunks_exact_mut(asked.len())
-                .for_each(|row| math::softmax(row, (HEAD_WIDTH as f32).sqrt()));
-            let shares = View::new(&scores, asking.len(), asked.len(), asked.len());
-            math::multiply(
-                shares,
-                head(&values, asked),
-                &mut mixed[asking.start * width + column..],
-                width,
+        for column in (0..SHARD_WIDTH).step_by(HEAD_WIDTH) {
+            let head =
+                |rows: &Range<usize>| rows.start * SHARD_WIDTH + column..rows.end * SHARD_WIDTH;
+            attend_head(
+                &queries[head(asking)],
+                &keys[head(asked)],
+                &values[head(asked)],
+                &mut mixed[head(asking)],
             );
         }
     }
     math::project(&shard.output, &mixed)
+}
+
+/// One head of one text. Each slice starts at the head's first column, and has rows of [`SHARD_WIDTH`].
+fn attend_head(queries: &[f32], keys: &[f32], values: &[f32], output: &mut [f32]) {
+    let (asking, asked) = (queries.len().div_ceil(SHARD_WIDTH), keys.len().div_ceil(SHARD_WIDTH));
+    let step = asked.next_multiple_of(PANEL);
+    let mut scores = vec![0.0; asking * step];
+    for (index, keys) in keys.chunks(PANEL * SHARD_WIDTH).enumerate() {
+        let mut transposed = [PanelRow::default(); HEAD_WIDTH];
+        for (column, key) in keys.chunks(SHARD_WIDTH).enumerate() {
+            transposed.iter_mut().zip(key).for_each(|(PanelRow(row), &value)| row[column] = value);
+        }
+        let to = Strided { values: &mut scores[index * PANEL..], step };
+        multiply(asking, Strided { values: queries, step: SHARD_WIDTH }, &transposed, to);
+    }
+    scores
+        .chunks_exact_mut(step)
+        .for_each(|row| math::softmax(&mut row[..asked], (HEAD_WIDTH as f32).sqrt()));
+    for column in (0..HEAD_WIDTH).step_by(PANEL) {
+        let panel: Vec<_> = values[column..]
+            .chunks(SHARD_WIDTH)
+            .map(|row| PanelRow(row.as_chunks().0[0]))
+            .collect();
+        let to = Strided { values: &mut output[column..], step: SHARD_WIDTH };
+        multiply(asking, Strided { values: &scores, step }, &panel, to);
+    }
 }
 
 fn feed_forward(shard: &FeedForward<'_>, rows: &[f32]) -> Vec<f32> {

@@ -1,9 +1,10 @@
 //! The encoder's arithmetic, on matrices stored row by row.
 //!
-//! Products go to `gemm`. The rest is loops without branches or calls, which the compiler vectorises.
+//! Apart from the products, it is loops without branches or calls, which the compiler vectorises.
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
+use super::product::{PanelRow, Strided, multiply};
 use super::weights::{Bf16, Linear, Matrix, Norm, PANEL, WIDTH};
 
 const NORM_EPSILON: f32 = 1e-12;
@@ -18,70 +19,18 @@ pub(super) fn linear(layer: &Linear<'_>, rows: &[f32]) -> Vec<f32> {
 
 /// Multiplies `rows` by `matrix`, widening one panel at a time so that it never leaves the cache.
 pub(super) fn project(matrix: &Matrix<'_>, rows: &[f32]) -> Vec<f32> {
-    /// Aligned so that no vector load straddles two cache lines.
-    #[repr(align(64))]
-    struct Widened([f32; PANEL * WIDTH]);
-
     let &Matrix { panels, inputs, outputs } = matrix;
-    let rows = View::new(rows, rows.len() / inputs, inputs, inputs);
-    let mut output = vec![0.0; rows.rows * outputs];
-    let Widened(widened) = &mut Widened([0.0; PANEL * WIDTH]);
-    for (index, panel) in panels.chunks_exact(PANEL * inputs).enumerate() {
-        widened.iter_mut().zip(panel).for_each(|(wide, &weight)| *wide = widen(weight));
-        multiply(
-            rows,
-            View::new(widened, inputs, PANEL, PANEL),
-            &mut output[index * PANEL..],
-            outputs,
-        );
+    let count = rows.len() / inputs;
+    let mut output = vec![0.0; count * outputs];
+    let widened = &mut [PanelRow::default(); WIDTH][..inputs];
+    for (index, panel) in panels.as_chunks::<PANEL>().0.chunks_exact(inputs).enumerate() {
+        for (PanelRow(wide), narrow) in widened.iter_mut().zip(panel) {
+            *wide = narrow.map(widen);
+        }
+        let to = Strided { values: &mut output[index * PANEL..], step: outputs };
+        multiply(count, Strided { values: rows, step: inputs }, widened, to);
     }
     output
-}
-
-/// A matrix inside a slice, which is known to hold all of it.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a> {
-    values: &'a [f32],
-    rows: usize,
-    columns: usize,
-    row_step: isize,
-    column_step: isize,
-}
-
-impl<'a> View<'a> {
-    pub(super) fn new(values: &'a [f32], rows: usize, columns: usize, row_step: usize) -> Self {
-        assert!(rows > 0 && columns <= row_step && (rows - 1) * row_step + columns <= values.len());
-        Self { values, rows, columns, row_step: row_step as isize, column_step: 1 }
-    }
-
-    pub(super) fn transposed(self) -> Self {
-        Self {
-            rows: self.columns,
-            columns: self.rows,
-            row_step: self.column_step,
-            column_step: self.row_step,
-            ..self
-        }
-    }
-}
-
-/// Writes `a × b` into `output`, whose rows start `row_step` apart.
-#[expect(unsafe_code)]
-pub(super) fn multiply(a: View<'_>, b: View<'_>, output: &mut [f32], row_step: usize) {
-    assert_eq!(a.columns, b.rows);
-    let View { row_step, column_step, .. } = View::new(output, a.rows, b.columns, row_step);
-    // SAFETY: `View::new` has checked that each matrix lies inside its slice and that the output's
-    // rows do not overlap. The output is borrowed exclusively, so it overlaps neither input.
-    #[rustfmt::skip]
-    unsafe {
-        gemm::gemm(
-            a.rows, b.columns, a.columns,
-            output.as_mut_ptr(), column_step, row_step, false,
-            a.values.as_ptr(), a.column_step, a.row_step,
-            b.values.as_ptr(), b.column_step, b.row_step,
-            0.0, 1.0, false, false, false, gemm::Parallelism::None,
-        );
-    };
 }
 
 pub(super) fn widen(weight: Bf16) -> f32 {
@@ -101,7 +50,8 @@ pub(super) fn normalize(norm: &Norm<'_>, rows: &mut [f32]) {
 }
 
 pub(super) fn softmax(row: &mut [f32], temperature: f32) {
-    let (highest, factor) = (row.iter().copied().fold(f32::MIN, f32::max), temperature.recip());
+    let highest = fold(row, f32::MIN, |a, b| if a > b { a } else { b }, |value| value);
+    let factor = temperature.recip();
     row.iter_mut().for_each(|value| *value = exp((*value - highest) * factor));
     let factor = sum(row, |value| value).recip();
     row.iter_mut().for_each(|value| *value *= factor);
@@ -136,14 +86,23 @@ fn polynomial<const N: usize>(coefficients: [f32; N], x: f32) -> f32 {
     coefficients.into_iter().rev().reduce(|sum, coefficient| sum * x + coefficient).unwrap_or(0.0)
 }
 
-/// Sums in eight lanes, because the compiler may not reorder a plain sum of floats.
 fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    fold(values, 0.0, |a, b| a + b, term)
+}
+
+/// Works in eight lanes, because the compiler may not reorder a plain fold of floats.
+fn fold(
+    values: &[f32],
+    identity: f32,
+    combine: impl Fn(f32, f32) -> f32,
+    term: impl Fn(f32) -> f32,
+) -> f32 {
     let (chunks, rest) = values.as_chunks::<8>();
-    let mut lanes = [0.0; 8];
+    let mut lanes = [identity; 8];
     for chunk in chunks {
-        lanes.iter_mut().zip(chunk).for_each(|(lane, &value)| *lane += term(value));
+        lanes.iter_mut().zip(chunk).for_each(|(lane, &value)| *lane = combine(*lane, term(value)));
     }
-    lanes.iter().sum::<f32>() + rest.iter().map(|&value| term(value)).sum::<f32>()
+    rest.iter().map(|&value| term(value)).chain(lanes).fold(identity, combine)
 }
 
 #[cfg(test)]

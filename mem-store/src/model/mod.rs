@@ -10,6 +10,7 @@ mod error;
 mod file;
 mod math;
 mod prepare;
+mod product;
 mod release;
 mod tokenizer;
 mod weights;

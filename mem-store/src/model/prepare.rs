@@ -3,7 +3,9 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::download::download;
+use ureq::Proxy;
+
+use super::download::{agent, download};
 use super::release::FILES;
 use super::{Error, Model, convert, file};
 
@@ -55,7 +57,10 @@ pub fn prepare(
 
     let downloads = folder.join("downloads");
     let published = match source {
-        Source::Hub(hub) => download(hub, &FILES, &downloads, progress).map(|()| &downloads)?,
+        Source::Hub(hub) => {
+            download(&agent(Proxy::try_from_env()), hub, &FILES, &downloads, progress)
+                .map(|()| &downloads)?
+        }
         Source::Folder(folder) => check_folder(folder).map(|()| folder)?,
     };
     progress(Progress::Preparing);

@@ -19,11 +19,14 @@ const HIDDEN: usize = 1536;
 const FIRST_POSITION: usize = 2;
 
 /// How many weights [`Weights::lay_out`] takes.
-pub(super) const COUNT: usize = {
+pub(super) const COUNT: usize = DENSE_COUNT + PIECES * WIDTH;
+
+/// How many come before the pieces' embeddings, of which a text reads only a few.
+pub(super) const DENSE_COUNT: usize = {
     let attention = 4 * WIDTH * WIDTH + 3 * WIDTH;
     let feed_forward = 2 * WIDTH * HIDDEN + HIDDEN;
     let norm = 3 * WIDTH;
-    LAYERS * (attention + feed_forward + 2 * norm) + norm + (MAX_TOKENS + PIECES) * WIDTH
+    LAYERS * (attention + feed_forward + 2 * norm) + norm + MAX_TOKENS * WIDTH
 };
 
 /// The upper half of an `f32`, little-endian: the precision that the model is published in.

@@ -34,7 +34,7 @@ fn serve(replies: Vec<String>) -> (String, JoinHandle<Vec<String>>) {
 
 fn fetch(hub: &str, folder: &Path) -> Result<String, Error> {
     let mut last = None;
-    download(hub, &[FILE], folder, &mut |progress| last = Some(progress))?;
+    download(&agent(None), hub, &[FILE], folder, &mut |progress| last = Some(progress))?;
     assert_eq!(last, Some(Progress::Downloading { done: FILE.size, total: FILE.size }));
     Ok(fs::read_to_string(folder.join(FILE.name)).unwrap())
 }
