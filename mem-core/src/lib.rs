@@ -4,6 +4,7 @@ pub mod capture;
 mod embed;
 mod kind;
 mod redact;
+pub mod stance;
 
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
 pub use kind::{Kind, Origin, Status, UnknownName};

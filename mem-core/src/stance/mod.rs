@@ -1,0 +1,88 @@
+//! What a statement chooses, rejects and protects.
+//!
+//! The guard pauses tool calls on these findings, so a doubtful reading finds nothing.
+
+mod clauses;
+mod cues;
+pub(crate) mod names;
+pub(crate) mod paths;
+pub(crate) mod phrases;
+pub(crate) mod pieces;
+mod protected;
+mod reach;
+mod sides;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+use names::canonical;
+pub use paths::paths;
+use sides::Side;
+
+/// The options and paths on which a text takes a position, as written and in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stance {
+    /// Tools, packages and technologies to use.
+    pub chosen: Vec<String>,
+    /// Those not to use at all, and commands such as `git push --force`.
+    pub rejected: Vec<String>,
+    /// Files, folders and globs never to edit.
+    pub protected: Vec<String>,
+}
+
+/// Reads the stance of an English, Chinese or mixed statement.
+///
+/// A rule on how to use a tool, such as "never run npm install as root", rejects nothing.
+pub fn stance(text: &str) -> Stance {
+    let sentences = clauses::sentences(text);
+    let leanings = sides::sides(&sentences);
+    let on = |side| leanings.iter().filter(move |l| l.side == side).map(|l| l.name);
+    // "From Vue 2 to Vue 3" keeps Vue, and "uv pip, not uv" cannot mean to reject uv.
+    let kept: HashSet<_> = on(Side::Chosen)
+        .flat_map(|name| [name, name.split(' ').next().filter(|_| is_lower(name)).unwrap_or(name)])
+        .map(canonical)
+        .collect();
+    let rejected = on(Side::Rejected).filter(|name| !kept.contains(&canonical(name)));
+    Stance {
+        chosen: distinct(on(Side::Chosen), canonical),
+        rejected: distinct(rejected, canonical),
+        protected: distinct(protected::protected(&sentences), str::to_owned),
+    }
+}
+
+/// Whether `text` has `option` as a whole name, in any case: `npm` is in "用npm装" but not in "pnpm".
+pub fn mentions(text: &str, option: &str) -> bool {
+    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let (text, option) = (plain(text), plain(option));
+    let option = option.strip_suffix(".js").filter(|stem| is_tool(stem)).unwrap_or(&option);
+    !option.is_empty()
+        && text.match_indices(option).any(|(start, _)| {
+            let (before, after) = (&text[..start], &text[start + option.len()..]);
+            !continues(option.chars().next(), before.chars().rev())
+                && !continues(option.chars().next_back(), after.chars())
+        })
+}
+
+fn is_tool(name: &str) -> bool {
+    names::Tool::named(name).is_some()
+}
+
+fn is_lower(name: &str) -> bool {
+    !name.contains(char::is_uppercase)
+}
+
+/// Whether a name that ends in `edge` runs on into the characters `beyond` it.
+fn continues(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
+    let is_letter = |c: char| c.is_alphanumeric() && !pieces::is_han(c);
+    !edge.is_some_and(pieces::is_han)
+        && match beyond.next() {
+            Some('-' | '_') => beyond.next().is_some_and(is_letter),
+            next => next.is_some_and(is_letter),
+        }
+}
+
+fn distinct<'a>(all: impl IntoIterator<Item = &'a str>, key: fn(&str) -> String) -> Vec<String> {
+    let mut seen = HashSet::new();
+    all.into_iter().filter(|item| seen.insert(key(item))).map(str::to_owned).collect()
+}

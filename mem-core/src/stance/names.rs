@@ -1,0 +1,173 @@
+//! Tells the name of a tool from an ordinary word, and knows which tools compete.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::phrases::{listed, rows};
+use super::pieces::{Piece, Shape};
+
+/// Words that follow a program's name as part of a command.
+const SUBCOMMANDS: &str = "add amend apply audit build checkout cherry-pick ci clean clone commit \
+    compose config db delete deploy destroy dev down drop edit eject exec fetch fix fmt freeze get \
+    i init install link merge migrate pop prune publish pull push rebase reset restore revert rm \
+    run stash submodule switch sync system tag test uninstall up update upgrade vendor volume";
+
+/// Words that people choose between, and that name no tool.
+const ORDINARY: &str = "any var let const enum class interface type null none nil undefined true \
+    false unwrap expect panic unsafe eval print println printf assert goto async await promise \
+    callback switch else for while loop map float double int string global static default export \
+    import require mock stub sleep root admin main master develop dev prod production staging \
+    test tab space emoji comment rebase merge squash commit push pull force branch tag cookie \
+    session token hook context select join delete get post put patch id uuid utc gmt orm sql api \
+    ui ci cd pr url http https cdn css html cli sdk gpu cpu todo english chinese monday tuesday \
+    wednesday thursday friday saturday sunday snake_case kebab-case pascalcase debug info warn \
+    latest that this these those one other another something anything nothing more less own new \
+    old raw inline native built-in builtin standard custom stdlib hard-coded third-party \
+    force-push in-memory in-house self-hosted code script cache thread lock queue regex wrapper \
+    index store port log error exception key password support";
+
+/// Endings of English words; an unlisted tool's name seldom has them.
+const ENGLISH_ENDINGS: [&str; 9] = ["ing", "ed", "ly", "tion", "ment", "ness", "ity", "ance", "s"];
+
+/// How sure it is that a word names a tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Certainty {
+    /// An unknown lower-case word, which counts only opposite a surer name.
+    Possible,
+    /// Capitalised, in backticks, or in Latin letters amid Chinese.
+    Likely,
+    Known,
+}
+
+/// A well-known tool.
+#[derive(Debug)]
+pub(crate) struct Tool {
+    /// Its spellings, separated by `=`.
+    spellings: &'static str,
+    /// Its lines of the table: words for a job, and the tools that do it.
+    jobs: Vec<(&'static str, &'static str)>,
+}
+
+static TOOLS: LazyLock<HashMap<&str, Tool>> = LazyLock::new(|| {
+    let mut tools = HashMap::with_capacity(1024);
+    for job in rows(include_str!("tools.txt")).filter_map(|row| row.split_once(": ")) {
+        for spellings in job.1.split('|') {
+            for spelling in spellings.split('=') {
+                tools
+                    .entry(spelling)
+                    .or_insert(Tool { spellings, jobs: Vec::new() })
+                    .jobs
+                    .push(job);
+            }
+        }
+    }
+    tools
+});
+
+impl Tool {
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        TOOLS.get(name.to_ascii_lowercase().as_str())
+    }
+
+    /// The tool whose name, of one word or two, starts `pieces`, and the number of words.
+    pub(crate) fn starting(pieces: &[Piece]) -> Option<(&'static Self, usize)> {
+        let first = pieces.first()?;
+        let second = pieces.get(1).filter(|second| second.shape == Shape::Word);
+        let pair =
+            second.and_then(|second| Self::named(&format!("{} {}", first.text, second.text)));
+        pair.map(|tool| (tool, 2)).or_else(|| Some((Self::named(first.text)?, 1)))
+    }
+
+    /// Lower-case words for what the tool does, in English and Chinese.
+    pub(crate) fn job_words(&self) -> impl Iterator<Item = &'static str> {
+        self.jobs.iter().flat_map(|job| job.0.split('|')).filter(|word| !word.is_empty())
+    }
+}
+
+/// One spelling for all the ways to write a name: `Postgres` and `PostgreSQL`, `Foo.js` and `foo`.
+pub(crate) fn canonical(name: &str) -> String {
+    let name = name.trim().to_lowercase();
+    let usual = Tool::named(&name).and_then(|tool| tool.spellings.split('=').next());
+    let usual = usual.unwrap_or(&name);
+    usual.strip_suffix(".js").unwrap_or(usual).replace('_', "-")
+}
+
+/// Whether two different tools are known to do the same job.
+pub(crate) fn rivals(one: &str, other: &str) -> bool {
+    Tool::named(one).zip(Tool::named(other)).is_some_and(|(one, other)| {
+        one.spellings != other.spellings
+            && one.jobs.iter().any(|job| !job.0.is_empty() && other.jobs.contains(job))
+    })
+}
+
+/// The name or command that starts `pieces`, as its certainty and its number of pieces.
+pub(super) fn name_at(pieces: &[Piece], amid_chinese: bool) -> Option<(Certainty, usize)> {
+    let first = pieces.first()?;
+    if first.shape == Shape::Code {
+        return code_certainty(first.text).map(|certainty| (certainty, 1));
+    }
+    let words = |from: usize| {
+        pieces[from..].iter().take_while(|piece| piece.shape == Shape::Word).map(|piece| piece.text)
+    };
+    let (certainty, mut length) = match Tool::starting(pieces) {
+        Some((_, length)) => (Certainty::Known, length),
+        None => (word_certainty(first.text, amid_chinese)?, 1),
+    };
+    if is_capitalised(first.text) {
+        let continues = |word: &&str| is_capitalised(word) && !is_ordinary(word) && *word != "I";
+        length += words(length).take_while(continues).count();
+    }
+    if certainty > Certainty::Possible {
+        let subcommand = |word: &&str| listed(SUBCOMMANDS, word) && !is_capitalised(word);
+        length += words(length).take(2).take_while(subcommand).count();
+    }
+    let arguments = words(length).take_while(|word| is_flag(word) || *word == ".").count();
+    let certainty = if arguments > 0 { certainty.max(Certainty::Likely) } else { certainty };
+    Some((certainty, length + arguments))
+}
+
+fn code_certainty(code: &str) -> Option<Certainty> {
+    let mut words = code.split_whitespace();
+    let program = words.next()?;
+    if !words.all(|word| word.chars().all(|c| c.is_alphanumeric() || "-_./:=@".contains(c))) {
+        return None;
+    }
+    Tool::named(program).map(|_| Certainty::Known).or_else(|| word_certainty(program, true))
+}
+
+/// Judges a word that is not in the table; `set_apart` says that it stands out from the prose.
+fn word_certainty(word: &str, set_apart: bool) -> Option<Certainty> {
+    let is_module = word.split_once('/').is_some_and(|(host, _)| host.contains('.'));
+    if (word.starts_with("--") && is_flag(word))
+        || ((word.starts_with('@') || is_module) && word.contains('/') && !word.contains(':'))
+    {
+        return Some(Certainty::Likely);
+    }
+    let stem = word.strip_suffix(".js").unwrap_or(word);
+    let is_plain = stem.len() > 1
+        && stem.starts_with(|c: char| c.is_ascii_alphabetic())
+        && stem.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    let has_capital = stem.contains(|c: char| c.is_ascii_uppercase());
+    let is_identifier = has_capital && (stem.contains('_') || !is_capitalised(stem));
+    let is_version = stem.strip_prefix('v').is_some_and(|rest| rest.parse::<u32>().is_ok());
+    if !is_plain || is_identifier || is_version || is_ordinary(stem) {
+        None
+    } else if has_capital || set_apart || stem != word {
+        Some(Certainty::Likely)
+    } else {
+        (!ENGLISH_ENDINGS.iter().any(|ending| stem.ends_with(ending)))
+            .then_some(Certainty::Possible)
+    }
+}
+
+fn is_ordinary(word: &str) -> bool {
+    listed(ORDINARY, word) || word.strip_suffix('s').is_some_and(|one| listed(ORDINARY, one))
+}
+
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_uppercase())
+}
+
+fn is_flag(word: &str) -> bool {
+    word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic)
+}
