@@ -3,7 +3,7 @@
 //! Long options such as `--password` name themselves, and are found as labels.
 
 use super::Span;
-use super::value::{Look, Value, head, is_value_char, run};
+use super::value::{Look, Value, is_value_char, run};
 use super::vocabulary::lists;
 
 /// How an option takes its password.
@@ -13,7 +13,7 @@ enum Form {
     Attached,
     /// `-p X` or `-pX`.
     Either,
-    /// `-u user:X`.
+    /// `-u user:X` or `-U user%X`.
     AfterUser,
 }
 
@@ -47,6 +47,7 @@ const COMMANDS: &[Command] = &[
     command("ssh-keygen", "-N", Form::Either, ["ssh-keygen -N \"‹open sesame›\"", "ssh-keygen -N '' -f id"]),
     command("curl", "-u", Form::AfterUser, ["curl -u bob:‹tiger› host", "curl -u bob:$PASS host"]),
     command("curl", "--user", Form::AfterUser, ["curl --user 'bob:‹tiger›' host", "curl --user bob host"]),
+    command("smbclient", "-U", Form::AfterUser, ["smbclient -U bob%‹tiger›", "smbclient -U bob"]),
     command("http https xh", "-a", Form::AfterUser, ["http -a bob:‹tiger› host", "http -a bob host"]),
 ];
 
@@ -54,7 +55,6 @@ const COMMANDS: &[Command] = &[
 const OTHER_PROGRAMS: &str = "ssh scp sftp rsync mkdir docker find && || | ;";
 /// An option belongs to a program at most this many words before it.
 const MAX_WORDS: usize = 24;
-const MAX_VALUE_BYTES: usize = 256;
 
 pub(super) fn find(text: &str) -> Vec<Span> {
     let mut spans = Vec::new();
@@ -79,10 +79,9 @@ pub(super) fn find(text: &str) -> Vec<Span> {
 }
 
 fn password(text: &str, option_end: usize, form: Form) -> Option<Span> {
-    let text = head(text, option_end + MAX_VALUE_BYTES);
     let gap = if form == Form::Attached { 0 } else { run(&text[option_end..], |c| c == ' ').len() };
     let value = Value::at(text, option_end + gap)?;
-    let skip = if form == Form::AfterUser { value.text.find(':')? + 1 } else { 0 };
+    let skip = if form == Form::AfterUser { value.text.find([':', '%'])? + 1 } else { 0 };
     let password = &value.text[skip..];
     let is_port_mapping =
         password.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());

@@ -7,7 +7,6 @@
 
 mod command;
 mod label;
-mod link;
 mod number;
 mod pem;
 mod private;

@@ -2,7 +2,7 @@
 
 use super::Span;
 use super::value::{head, run, tail};
-use super::vocabulary::{SERIAL_NUMBERS, mentions};
+use super::vocabulary::{AMOUNTS, SERIAL_NUMBERS, ends_with_word, lists};
 
 struct Format {
     /// Alternatives, parted by `|`. `#` is a digit, and `_` is a space or a dash.
@@ -36,9 +36,14 @@ const FORMATS: &[Format] = &[
         samples: ["找老王‹13800138000›就行", "at 1700000000000"],
     },
     Format {
-        layouts: "(###)_###_####|(###)###_####|1-###-###-####|###-###-####|###.###.####|0##-########|0###-########|0###-#######",
-        is_valid: |_| true,
+        layouts: "(###)_###_####|(###)###_####|1-###-###-####|###-###-####|###.###.####",
+        is_valid: |digits| digits[0] > 0,
         samples: ["Ann, ‹(415) 555-0132›", "sizes 128 256 1024"],
+    },
+    Format {
+        layouts: "0##-########|0###-########|0###-#######|0##_####_####",
+        is_valid: |digits| digits[1] > 0,
+        samples: ["前台 ‹010-12345678›", "mask 000 1111 0000"],
     },
 ];
 
@@ -47,15 +52,16 @@ const INTERNATIONAL: std::ops::RangeInclusive<usize> = 10..=15;
 /// Room for the longest number with its separators.
 const MAX_BYTES: usize = 40;
 /// How far back a word such as "order" explains a number.
-const CONTEXT_BYTES: usize = 20;
+const CONTEXT_BYTES: usize = 40;
 
 pub(super) fn find(text: &str) -> Vec<Span> {
     let starts = text.match_indices(|c: char| c.is_ascii_digit() || c == '+' || c == '(');
     let spans = starts.filter(|&(at, _)| !joins(text[..at].chars().rev())).filter_map(|(at, _)| {
         let rest = &text[at..];
         let len = international(rest).or_else(|| FORMATS.iter().find_map(|f| f.len_in(rest)))?;
-        let is_serial = mentions(tail(&text[..at], CONTEXT_BYTES), SERIAL_NUMBERS);
-        (!is_serial).then_some(at..at + len)
+        let is_personal =
+            !names_serial(tail(&text[..at], CONTEXT_BYTES)) && !is_amount(&rest[len..]);
+        is_personal.then_some(at..at + len)
     });
     spans.collect()
 }
@@ -79,18 +85,42 @@ impl Format {
 
 /// The digits at the start of the text, with the spaces, dashes and brackets among them.
 pub(super) fn leading(text: &str) -> &str {
-    let number = run(head(text, MAX_BYTES), |c| c.is_ascii_digit() || "+-() ".contains(c));
-    number.trim_end_matches(|c: char| !c.is_ascii_digit())
+    let number = run(head(text, MAX_BYTES), |c| {
+        c.is_ascii_digit() || "+-() ".contains(c) || (c == '.' && text.starts_with('+'))
+    });
+    let sentence = number.split(". ").next().unwrap_or(number);
+    sentence.trim_end_matches(|c: char| !c.is_ascii_digit())
 }
 
 pub(super) fn digits(number: &str) -> Vec<u8> {
     number.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect()
 }
 
+/// Whether the text ends like "order no. " or "订单号是".
+fn names_serial(before: &str) -> bool {
+    let before = before.to_ascii_lowercase();
+    let fillers = ["is", "number", "no", "id", "是", "为", "码", "号"];
+    let trim = |c: char| !c.is_alphanumeric() && c != '。' && c != '\n';
+    let name = fillers.iter().fold(before.trim_end_matches(trim), |rest, filler| {
+        rest.strip_suffix(filler).map_or(rest, |rest| rest.trim_end_matches(trim))
+    });
+    ends_with_word(name, SERIAL_NUMBERS)
+}
+
+/// Whether the text after a number starts with a unit.
+pub(super) fn is_amount(after: &str) -> bool {
+    let after = after.strip_prefix(' ').unwrap_or(after);
+    lists(AMOUNTS, run(after, |c| c.is_ascii_alphabetic()))
+        || ["位", "个字", "字节", "次", "秒", "毫秒"].iter().any(|unit| after.starts_with(unit))
+}
+
 fn international(text: &str) -> Option<usize> {
     let number = leading(text);
     let has_country = number.strip_prefix('+')?.starts_with(|c| matches!(c, '1'..='9'));
-    (has_country && INTERNATIONAL.contains(&digits(number).len())).then_some(number.len())
+    (has_country
+        && number.matches('.').count() != 1
+        && INTERNATIONAL.contains(&digits(number).len()))
+    .then_some(number.len())
 }
 
 /// Whether these characters, read away from a number, make it part of a name or a decimal.

@@ -65,7 +65,7 @@ pub(super) fn find(text: &str) -> Vec<Span> {
     let mut spans = unknown(text);
     spans.extend(telegram(text));
     for shape in SHAPES {
-        for prefix in shape.prefixes.split(' ') {
+        for prefix in shape.prefixes.split(' ').filter(|prefix| text.contains(prefix)) {
             spans.extend(prefixed(text, prefix, shape.min_body));
         }
     }
@@ -129,6 +129,8 @@ fn unknown(text: &str) -> Vec<Span> {
             >= word.len() / 6;
         let in_address = text[..start].ends_with(['.', ':', ',']) && word.contains('/');
         let context = tail(&text[..start + MIN_UNKNOWN / 4], CONTEXT_BYTES);
+        let context = context.rsplit(['\n', '。']).next().unwrap_or(context);
+        let context = context.rsplit(". ").next().unwrap_or(context);
         if has_both_cases && !in_address && !mentions(context, PUBLIC_DATA) {
             spans.push(start..at + run(&text[at..], |c| c == '=').len());
         }

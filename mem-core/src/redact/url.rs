@@ -4,11 +4,18 @@ use super::Span;
 use super::value::{Look, is_placeholder, is_value_char, run};
 use super::vocabulary::{USERS, lists};
 
+/// What a template of an address calls its password.
+const STAND_INS: &str = "password passwd pass pwd 密码";
+
 pub(super) fn find(text: &str) -> Vec<Span> {
     let (mut spans, mut at) = (Vec::new(), 0);
     while let Some(gap) = text[at..].find(is_value_char) {
         at += gap;
-        let word = run(&text[at..], is_value_char);
+        let mut word = run(&text[at..], is_value_char);
+        if word.contains("://") && !word.contains('@') {
+            // The password may hold Chinese characters, which otherwise end a word.
+            word = run(&text[at..], |c| is_value_char(c) || c.is_alphabetic());
+        }
         for (index, piece) in word.split("://").enumerate() {
             let found = if index == 0 { without_scheme(piece) } else { after_scheme(piece) };
             spans.extend(found.map(|span| at + span.start..at + span.end));
@@ -30,8 +37,13 @@ fn after_scheme(address: &str) -> Option<Span> {
         return is_token.then_some(0..end);
     };
     let after_digits = password.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_port = after_digits.len() < password.len() && after_digits.starts_with(['/', '?', ',']);
-    let is_secret = !user.contains(['/', '[']) && !is_port && !is_placeholder(password);
+    let is_port = after_digits.len() < password.len()
+        && after_digits.starts_with(|c| "/?,".contains(c) || !is_value_char(c));
+    let is_secret = user.is_ascii()
+        && !user.contains(['/', '['])
+        && !is_port
+        && !is_placeholder(password)
+        && !lists(STAND_INS, password);
     is_secret.then_some(user.len() + 1..end)
 }
 

@@ -12,6 +12,8 @@ const SYMBOLS: &str = "!@#$%^&*+?~！";
 const UNITS: &str = "s ms m h d w y k kb mb gb x px bit bits min sec day days chars digit digits";
 /// The fewest characters of a generated key.
 const MIN_RANDOM: usize = 16;
+/// The search for a closing quote stops here, so that unclosed quotes cost linear time.
+const MAX_QUOTED_BYTES: usize = 512;
 
 /// A word, or the inside of a pair of quotes.
 #[derive(Clone, Copy)]
@@ -49,16 +51,20 @@ impl<'a> Value<'a> {
             let is_end = |&(at, c): &(usize, char)| {
                 c == '\n' || (c == close && !inside[..at].ends_with('\\'))
             };
-            let (len, end) = inside.char_indices().find(is_end)?;
+            let (len, end) = head(inside, MAX_QUOTED_BYTES).char_indices().find(is_end)?;
             let start = start + open.len_utf8();
             (end == close).then_some(Self { start, text: &inside[..len], is_quoted: true })
         });
         quoted.or_else(|| {
             let bare = rest.trim_start_matches(['"', '\'', '`', '\\']);
-            let word = without_punctuation(before_next_field(run(bare, is_value_char)));
+            let word = without_punctuation(bare_value(bare));
             let start = text.len() - bare.len();
             (!word.is_empty()).then_some(Self { start, text: word, is_quoted: false })
         })
+    }
+
+    pub(super) fn closing_quote(&self, text: &str) -> Option<char> {
+        text[self.end()..].chars().next().filter(|_| self.is_quoted)
     }
 
     pub(super) fn end(&self) -> usize {
@@ -70,18 +76,18 @@ impl<'a> Value<'a> {
     }
 }
 
-/// Cuts `abc;Database=shop` and `abc&page=2` after `abc`.
-fn before_next_field(word: &str) -> &str {
-    let starts_field = |&(at, _): &(usize, &str)| {
-        let rest = &word[at + 1..];
+/// The word at the start, which in `abc;Database=shop`, `abc&page=2` and `abc</tag>` is `abc`.
+fn bare_value(text: &str) -> &str {
+    let starts_field = |rest: &str| {
         let name = run(rest, |c| c.is_ascii_alphabetic() || "_-".contains(c));
-        let is_tag = word[at..].starts_with("</");
-        is_tag
-            || (!name.is_empty() && rest[name.len()..].starts_with('='))
-            || lists("user initial data", name)
+        (name.len() > 2 && rest[name.len()..].starts_with('=')) || rest.starts_with("User Id=")
     };
-    let end = word.match_indices([';', '&', ',', '<']).find(starts_field);
-    end.map_or(word, |(at, _)| &word[..at])
+    let is_end = |&(at, c): &(usize, char)| match c {
+        ';' | '&' | ',' => starts_field(&text[at + 1..]),
+        '<' => text[at..].starts_with("</"),
+        _ => !is_value_char(c),
+    };
+    text.char_indices().find(is_end).map_or(text, |(at, _)| &text[..at])
 }
 
 fn without_punctuation(word: &str) -> &str {
@@ -94,7 +100,6 @@ impl Look {
         let has = |class: fn(char) -> bool| value.chars().any(class);
         let (has_digit, has_letter) = (has(char::is_numeric), has(char::is_alphabetic));
         let has_symbol = value.trim_end_matches(['!', '?']).contains(|c| SYMBOLS.contains(c));
-        let has_both_cases = has(char::is_uppercase) && has(char::is_lowercase);
         if is_placeholder(value) || is_code(value) || is_description(value) {
             Self::Reference
         } else if value.chars().all(char::is_numeric) {
@@ -105,13 +110,9 @@ impl Look {
             && !value.contains(' ')
         {
             Self::Random
-        } else if !has_symbol && is_technical(value) {
+        } else if is_technical(value) {
             Self::Name
-        } else if has_digit
-            && has_letter
-            && value.len() >= 8
-            && (has_symbol || value.ends_with('!') || (has_both_cases && is_random(value)))
-        {
+        } else if has_digit && has_letter && is_strong(value) {
             Self::Strong
         } else if has_digit || has_symbol {
             Self::Mixed
@@ -121,6 +122,16 @@ impl Look {
             Self::Name
         }
     }
+}
+
+/// Whether letters and digits come with a symbol, with scrambled case, or as in `Winter2024`.
+fn is_strong(value: &str) -> bool {
+    let has_both_cases = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
+    let stem = value.trim_end_matches(char::is_numeric);
+    let is_word_and_number = value.len() - stem.len() >= 3 && stem.chars().all(char::is_alphabetic);
+    value.len() >= 8
+        && (value.trim_end_matches('?').contains(|c| SYMBOLS.contains(c))
+            || (has_both_cases && (is_word_and_number || is_random(value))))
 }
 
 /// `$VAR`, `${VAR}`, `%VAR%`, `<your-key>`, `{{ key }}`, `****` or our own marker.
@@ -140,29 +151,36 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || is_wrapped
         || value.contains(MARKER)
         || value.chars().all(|c| !c.is_alphanumeric() || c.eq_ignore_ascii_case(&'x'))
-        || (!value.contains(|c: char| c.is_numeric() || c == ' ') && mentions(value, PLACEHOLDERS))
+        || (!value.contains(|c: char| c.is_numeric() || c == ' ' || SYMBOLS.contains(c))
+            && mentions(value, PLACEHOLDERS))
 }
 
 /// A path, an address, a call, a field or the name of an environment variable.
 fn is_code(value: &str) -> bool {
     let is_name = |part: &str| part.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
-    let is_plain = !value.contains(|c| SYMBOLS.contains(c) && c != '~') && !is_random(value);
-    let is_path = ["/", "./", "../", "~/"].iter().any(|root| value.starts_with(root))
-        || value.contains(":\\")
-        || value.matches('/').count() >= 2
-        || value.rsplit_once(['.', '/']).is_some_and(|(_, last)| !last.is_empty() && is_name(last));
     let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, rest)| {
         name.len() > 2
             && name.split(['.', ':']).all(is_name)
-            && (rest.ends_with([')', ']', '>', '?']) || !rest.contains(char::is_numeric))
+            && !is_random(rest)
+            && (rest.ends_with([')', ']', '>']) || !rest.contains(char::is_numeric))
     });
-    let is_constant = value.contains('_')
-        && value.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-        && value.rsplit('_').next().is_some_and(is_name);
-    value.contains("://")
-        || value.starts_with("arn:")
-        || is_call
-        || (is_plain && (is_path || is_constant))
+    if is_call || value.contains("://") || value.starts_with("arn:") {
+        return true;
+    }
+    if value.trim_start_matches('~').contains(|c| SYMBOLS.contains(c)) || is_random(value) {
+        return false;
+    }
+    let is_rooted = ["/", "./", "../", "~/"].iter().any(|root| value.starts_with(root))
+        || value.contains(":\\");
+    let first = run(value, |c| c != '.' && c != '/');
+    let last = value.rsplit(['.', '/']).next().unwrap_or(value);
+    let is_constant = last.rsplit_once('_').is_some_and(|(_, end)| is_name(end))
+        && !last.contains(char::is_lowercase);
+    let is_dotted = first != value
+        && is_name(first)
+        && (is_name(last) || value.matches('/').count() > 1)
+        && (first.starts_with(char::is_lowercase) || !value.contains(char::is_numeric));
+    is_rooted || is_constant || is_dotted
 }
 
 fn is_description(value: &str) -> bool {
@@ -170,26 +188,28 @@ fn is_description(value: &str) -> bool {
     lists(DESCRIPTIONS, word) || lists(FUNCTION_WORDS, word) || lists("1password 2fa", word)
 }
 
-/// An algorithm, a quantity, a version, a date, an address or a ticket.
+/// An algorithm, a quantity, a version, a date, an address or an issue.
 fn is_technical(value: &str) -> bool {
     let letters = run(value, |c| c.is_ascii_alphabetic());
-    let after = &value[letters.len()..];
-    let number = run(after.strip_prefix('-').unwrap_or(after), |c| c.is_ascii_digit());
-    let is_term = !number.is_empty()
-        && number.len() <= 5
-        && lists(TECHNICAL_NAMES, letters)
-        && !is_noise_after(after);
-    let is_ticket = letters.len() > 1
-        && letters == letters.to_uppercase()
-        && after.strip_prefix('-') == Some(number)
-        && number.len() <= 5;
-    let unit = value.trim_start_matches(|c: char| c.is_ascii_digit() || ".-:/".contains(c));
-    is_term || is_ticket || unit.is_empty() || (unit.len() < value.len() && lists(UNITS, unit))
-}
+    let numbered = value[letters.len()..].trim_start_matches('-');
+    let ending = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
+    // The `id` of `argon2id` and the `-GCM` of `AES-256-GCM` leave it a term.
+    let variant =
+        ending.strip_prefix(['-', '_']).filter(|name| name.starts_with(char::is_alphabetic));
+    let is_short_ending = ending.len() <= 2
+        || ending == "url"
+        || variant.is_some_and(|name| name.len() <= 8 && value.len() - ending.len() > 4);
+    let is_term = lists(TECHNICAL_NAMES, letters)
+        && !value.contains(|c| SYMBOLS.contains(c))
+        && (1..=5).contains(&(numbered.len() - ending.len()))
+        && is_short_ending;
 
-/// Whether more follows a term's number than the `id` of `argon2id` or the `-GCM` of `AES-256-GCM`.
-fn is_noise_after(after_letters: &str) -> bool {
-    run(after_letters, |c| c.is_ascii_alphanumeric()).trim_start_matches(char::is_numeric).len() > 2
+    let unit = value.trim_start_matches(|c: char| c.is_ascii_digit() || ".-:/".contains(c));
+    let issue = value.trim_matches(['(', '[', ']', ')']).strip_prefix('#');
+    let is_issue = issue.is_some_and(|number| number.parse::<u16>().is_ok());
+    let is_figure =
+        unit.is_empty() && (value.contains(['.', ':']) || value.matches(['-', '/']).count() > 1);
+    is_term || is_issue || is_figure || (unit.len() < value.len() && lists(UNITS, unit))
 }
 
 /// Whether case and digits alternate more often than in any name made of words.

@@ -1,163 +1,206 @@
 //! Decides which of the values after a label is the secret that it announces.
 
+use super::link::Link;
+use super::phrase::{MIN_PASSPHRASE, passphrase, recovery_phrase, saying};
 use super::table::Class;
-use crate::redact::link::Link;
-use crate::redact::value::{Look, Value, is_value_char, run};
-use crate::redact::vocabulary::{FUNCTION_WORDS, USERS, lists};
-use crate::redact::{MARKER, Span, number};
+use crate::redact::number::{self, is_amount};
+use crate::redact::value::{Look, Value, is_random, is_value_char, run};
+use crate::redact::vocabulary::{ATTRIBUTES, USERS, is_descriptive, lists};
+use crate::redact::{MARKER, Span};
 
 const SCHEMES: &str = "basic bearer token bot apikey key negotiate ntlm digest";
 const COOKIE_ATTRIBUTES: &str = "path domain expires max-age samesite";
-/// After these a number is an amount, not a code.
-const AMOUNTS: &str = "characters chars digits bytes bits seconds ms iterations rounds times";
-/// The fewest words of a passphrase, and of a wallet's recovery phrase.
-const MIN_PASSPHRASE: usize = 3;
-const MIN_RECOVERY_PHRASE: usize = 12;
+/// A personal number with no connector stands at most this many words after its label.
+const NUMBER_REACH: usize = 3;
 
 pub(super) fn secrets(class: Class, text: &str, candidates: &[(Link, Value)]) -> Vec<Span> {
-    // Once the secret is a marker the label is spent, or each pass would take one more word.
-    let open = candidates.iter().take_while(|(_, value)| !value.text.starts_with(MARKER));
-    if class == Class::Cookie {
-        return candidates.first().map(|(_, value)| cookies(text, value.start)).unwrap_or_default();
-    }
-    let mut found = open.enumerate().filter_map(|(index, &(link, value))| match class {
-        Class::Phrase => phrase(text, link, value, MIN_PASSPHRASE),
-        Class::Password => phrase(text, link, value, MIN_PASSPHRASE + 1)
-            .or_else(|| single(class, text, link, value)),
-        Class::Login => login(text, value),
+    let Some(&(first_link, first)) = candidates.first() else { return Vec::new() };
+    match class {
+        Class::Cookie if first.text.trim_end_matches('=').contains('=') => {
+            return cookies(text, first.start);
+        }
         Class::Authorization => {
-            let (scheme_link, scheme) = candidates[0];
-            authorization(value).filter(|_| {
-                index == 0
-                    || (index == 1 && scheme_link >= Link::Stated && lists(SCHEMES, scheme.text))
-            })
+            let has_scheme = first_link >= Link::Stated && lists(SCHEMES, first.text);
+            let credentials = candidates.get(usize::from(has_scheme));
+            return credentials.and_then(|&(_, value)| authorization(value)).into_iter().collect();
         }
-        Class::Code(min) => {
-            (link >= Link::Adjacent || index == 0).then(|| code(text, value, min)).flatten()
+        _ => {}
+    }
+    // Once the secret is a marker the label is spent, or each pass would take one more word.
+    let open = candidates.iter().take_while(|(_, value)| !value.text.contains(MARKER));
+    let mut secrets: Vec<Span> = Vec::new();
+    for (index, &(link, value)) in open.enumerate() {
+        let is_firm = link >= Link::Adjacent;
+        let is_within = |words| link == Link::Near && index < words;
+        let is_listed =
+            secrets.last().is_some_and(|last| text.get(last.end..value.start) == Some(", "));
+        secrets.extend(match class {
+            Class::Code(min) if is_firm || is_within(1) || is_listed => code(text, value, min),
+            Class::Number(min) if is_firm || is_within(NUMBER_REACH) => {
+                personal_number(text, value, min)
+            }
+            Class::Code(_) | Class::Number(_) => None,
+            Class::Login => login(text, value, Look::Word),
+            Class::User => login(text, value, Look::Number),
+            Class::Password => password(text, link, value),
+            Class::Phrase => phrase(text, link, value),
+            _ => single(class, text, link, value),
+        });
+        // Passwords come in pairs, the old and the new, and backup codes in lists.
+        if !secrets.is_empty() && !matches!(class, Class::Password | Class::Code(_)) {
+            break;
         }
-        Class::Number(min) => {
-            (link > Link::Near || index < 3).then(|| personal_number(text, value, min)).flatten()
-        }
-        _ => single(class, text, link, value),
-    });
-    found.next().into_iter().collect()
+    }
+    secrets
+}
+
+fn password(text: &str, link: Link, value: Value) -> Option<Span> {
+    if starts_login(text, value) {
+        return login(text, value, Look::Word);
+    }
+    let words = passphrase(text, value, MIN_PASSPHRASE + 1).filter(|_| link >= Link::Stated);
+    words.or_else(|| single(Class::Password, text, link, value))
+}
+
+fn phrase(text: &str, link: Link, first: Value) -> Option<Span> {
+    recovery_phrase(text, first).or_else(|| {
+        let words = passphrase(text, first, MIN_PASSPHRASE).or_else(|| saying(text, first));
+        words.filter(|_| link >= Link::Stated)
+    })
 }
 
 /// Whether a value of this look, linked this firmly, is a secret whatever follows it.
-pub(super) fn fits(class: Class, link: Link, look: Look, value: &str) -> bool {
+pub(super) fn fits(class: Class, link: Link, value: &str) -> bool {
+    let is_hex = value.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
+    let is_uuid = is_hex && value.contains('-');
     let (least, min_len) = match (class, link) {
+        // Without a firm link these are commits and identifiers.
+        (_, Link::Aside) if is_hex => return false,
+        (_, Link::Near) if is_uuid => return false,
         (Class::Password, Link::Assigned) => (Look::Word, 3),
         (Class::Password, Link::Stated) => (Look::Number, 4),
         (Class::Password, Link::Adjacent) => (Look::Number, 6),
-        (Class::Password, Link::Near) => (Look::Strong, 8),
+        (Class::Password, Link::Near | Link::Aside) if is_word_and_digits(value) => {
+            (Look::Mixed, 7)
+        }
+        (Class::Password, Link::Near | Link::Aside) => (Look::Strong, 8),
         (Class::Key, Link::Assigned) => (Look::Word, 8),
+        (Class::Key, Link::Stated) if value.len() >= 16 => (Look::Word, 16),
         (Class::Key, Link::Stated) => (Look::Number, 8),
+        (Class::Key, Link::Adjacent) if !value.contains(['-', '_']) => (Look::Mixed, 8),
         (Class::Key, Link::Adjacent) => (Look::Strong, 8),
-        (Class::Ambiguous, Link::Near) => return false,
+        (Class::Key, Link::Near | Link::Aside) => (Look::Random, 0),
+        (Class::Abbreviation, Link::Stated | Link::Assigned) => (Look::Mixed, 6),
+        (Class::Abbreviation, Link::Adjacent) => (Look::Strong, 8),
+        (Class::Ambiguous, Link::Assigned) if is_random(value) => (Look::Mixed, 10),
+        (_, Link::Near | Link::Aside) => return false,
         _ => (Look::Random, 0),
     };
-    look >= least && value.len() >= min_len
+    value.len() >= min_len && Look::of(value) >= least
+}
+
+/// `tiger123`. Products and hosts are numbered with fewer digits, or after a dash.
+fn is_word_and_digits(value: &str) -> bool {
+    let digits = value.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    digits.len() >= 3 && digits.chars().all(|c| c.is_ascii_digit())
 }
 
 fn single(class: Class, text: &str, link: Link, value: Value) -> Option<Span> {
     let (look, after) = (Look::of(value.text), &text[value.end()..]);
-    if look == Look::Reference || (look == Look::Number && is_amount(after)) {
+    if look == Look::Reference || (!value.text.contains(char::is_alphabetic) && is_amount(after)) {
         return None;
     }
-    let is_setting =
-        link == Link::Assigned && (value.is_quoted || !text[..value.start].ends_with("= "));
-    let is_literal = value.is_quoted && !after.starts_with('`');
-    let is_last = value.is_quoted || ends_clause(after);
-    let is_plain_password = class == Class::Password
-        && link >= Link::Stated
-        && is_last
-        && !value.text.contains(char::is_numeric)
-        && !is_participle(value.text);
-    let is_secret = fits(class, link, look, value.text)
-        || (is_plain_password && value.text.len() >= 4)
-        || (class == Class::Password && (is_setting || (is_literal && link >= Link::Adjacent)))
-        || (class == Class::Key
-            && (is_setting || (is_literal && link >= Link::Stated))
-            && value.text.len() >= 12);
+    // Code writes `token = other_name`; a file of settings leaves the spaces out.
+    let is_setting = link == Link::Assigned && !text[..value.start].ends_with("= ");
+    // Backticks hold the name of something as often as a value.
+    let is_literal = value.closing_quote(text).is_some_and(|quote| quote != '`');
+    let is_secret = fits(class, link, value.text)
+        || match class {
+            Class::Password => {
+                is_setting
+                    || (is_literal && link >= Link::Adjacent)
+                    || (is_introduced(&text[..value.start], link)
+                        && is_plain_password(value, after))
+            }
+            Class::Key => {
+                (is_setting || (is_literal && link >= Link::Stated)) && value.text.len() >= 12
+            }
+            _ => false,
+        };
     is_secret.then(|| value.span())
+}
+
+/// Whether what stands before a plain word presents it as the password. 用 names tools as often.
+fn is_introduced(before: &str, link: Link) -> bool {
+    let before = before.trim_end();
+    match link {
+        Link::Adjacent => {
+            ["with password", ", password", "密码"].iter().any(|s| before.ends_with(s))
+        }
+        _ => link >= Link::Stated && !before.ends_with('用'),
+    }
+}
+
+/// "The password is swordfish.", but not "The password is shared with staging".
+fn is_plain_password(value: Value, after: &str) -> bool {
+    value.text.len() >= 4
+        && !value.text.contains(char::is_numeric)
+        && !is_descriptive(value.text)
+        && !lists(ATTRIBUTES, value.text)
+        && (value.is_quoted || ends_clause(after))
 }
 
 fn ends_clause(after: &str) -> bool {
     let after = after.trim_start_matches(' ');
-    let next = run(after, |c| c.is_ascii_alphabetic());
-    lists("and for on but", next) || !after.starts_with(char::is_alphanumeric)
-}
-
-/// "Hashed", "missing" and "configurable" describe a password, and seldom are one.
-fn is_participle(word: &str) -> bool {
-    ["ed", "ing", "ly", "able", "ible"].iter().any(|ending| word.ends_with(ending))
-}
-
-fn is_amount(after: &str) -> bool {
-    let after = after.trim_start();
-    lists(AMOUNTS, run(after, |c| c.is_ascii_alphabetic()))
-        || after.starts_with(['位', '个', '次', '秒', '天'])
-}
-
-/// A row of plain words that is no sentence.
-fn phrase(text: &str, link: Link, first: Value, min_words: usize) -> Option<Span> {
-    let row = run(&text[first.start..], |c| c.is_ascii_alphabetic() || c == ' ').trim_end();
-    let words: Vec<&str> = row.split(' ').collect();
-    let is_function = |word: &&&str| lists(FUNCTION_WORDS, word);
-    // Wallets draw on a few function words too, but a sentence has far more of them.
-    let is_recovery = words.len() >= MIN_RECOVERY_PHRASE
-        && words.iter().filter(is_function).count() * 6 <= words.len();
-    let plain = words.iter().take_while(|word| !is_function(word)).count();
-    let len = if is_recovery && plain > 0 && link >= Link::Adjacent {
-        row.len()
-    } else if link >= Link::Stated
-        && plain >= min_words
-        && !is_participle(words[0])
-        && (plain > MIN_PASSPHRASE || Look::of(words[0]) > Look::Reference)
-    {
-        words[..plain].join(" ").len()
+    let next = run(after, char::is_alphanumeric);
+    if next.is_ascii() {
+        next.is_empty() || lists("and but for on until since now so", next)
     } else {
-        return None;
-    };
-    let end = first.start + len;
-    let rest_of_word = run(&text[end..], |c| c.is_ascii_alphanumeric());
-    Some(first.start..first.end().max(end + rest_of_word.len()))
+        // Chinese may run on without a comma, as in 别告诉别人.
+        next.starts_with(['别', '请', '记', '不', '吧', '了', '哦', '啊'])
+    }
 }
 
 /// The second half of `admin / X`, `admin/X` or `admin:X`.
-fn login(text: &str, first: Value) -> Option<Span> {
-    let user = run(&text[first.start..], |c| c.is_ascii_alphanumeric() || "._-@".contains(c));
+fn login(text: &str, first: Value, least_for_usual_user: Look) -> Option<Span> {
+    let user = user_name(text, first);
     let after = &text[first.start + user.len()..];
-    let is_spaced = after.starts_with(" / ");
-    let rest = after
-        .trim_start_matches([' ', '`'])
-        .strip_prefix(['/', '／'])
-        .or_else(|| after.strip_prefix(':'))?;
-    if user.is_empty() || (rest.starts_with(' ') && after.starts_with(':')) {
-        return None;
-    }
-    let password = Value::at(text, text.len() - rest.trim_start_matches(' ').len())?;
-    let least = match (lists(USERS, user), is_spaced) {
-        (true, _) => Look::Word,
+    let rest = match after.trim_start_matches([' ', '`']).strip_prefix(['/', '／']) {
+        Some(rest) => rest.trim_start_matches(' '),
+        None => after.strip_prefix(':')?,
+    };
+    let password = Value::at(text, text.len() - rest.len())?;
+    let least = match (lists(USERS, user), after.starts_with(" / ")) {
+        (true, _) => least_for_usual_user,
         (false, true) => Look::Number,
         (false, false) => Look::Strong,
     };
     let is_role = lists(USERS, password.text) && password.text != user;
-    let is_address = password.text.contains('@') && password.text.contains('.');
-    (Look::of(password.text) >= least && password.text.len() >= 4 && !is_role && !is_address)
-        .then(|| password.span())
+    // In `user:password@host` the address rules find the password and keep the host.
+    let has_host = after.starts_with(':') && password.text.contains('@');
+    let is_secret = password.text.len() >= 4 && Look::of(password.text) >= least;
+    (is_secret && !user.is_empty() && !is_role && !has_host).then(|| password.span())
+}
+
+/// In "账号密码：admin / X" the first value is the user.
+fn starts_login(text: &str, value: Value) -> bool {
+    let user = user_name(text, value);
+    lists(USERS, user) && text[value.start + user.len()..].trim_start().starts_with(['/', '／'])
+}
+
+fn user_name<'a>(text: &'a str, value: Value) -> &'a str {
+    run(&text[value.start..], |c| c.is_ascii_alphanumeric() || "._-@".contains(c))
 }
 
 fn authorization(value: Value) -> Option<Span> {
     let scheme = value.text.split_once(' ').filter(|(scheme, _)| lists(SCHEMES, scheme));
     let credentials = scheme.map_or(value.text, |(_, rest)| rest);
+    let capitals = credentials.matches(char::is_uppercase).count();
+    // Short base64 may have no digit, but it has more capitals than a name does.
+    let is_base64 = credentials.len().is_multiple_of(4)
+        && (credentials.len().div_ceil(3)..credentials.len()).contains(&capitals);
     let is_secret = match Look::of(credentials) {
-        Look::Name => {
-            credentials.contains(char::is_lowercase)
-                && credentials.len().is_multiple_of(4)
-                && credentials.chars().filter(char::is_ascii_uppercase).count() * 3
-                    >= credentials.len()
-        }
+        Look::Name => is_base64,
         look => look >= Look::Mixed,
     };
     is_secret.then(|| value.end() - credentials.len()..value.end())
@@ -179,15 +222,14 @@ fn cookies(text: &str, mut at: usize) -> Vec<Span> {
 
 fn code(text: &str, value: Value, min_digits: usize) -> Option<Span> {
     let number = number::leading(&text[value.start..]);
-    let is_code = number.len() >= value.text.len()
-        && number::digits(number).len() >= min_digits
-        && !is_date(number);
     let end = value.start + number.len();
-    if is_code && !is_amount(&text[end..]) {
-        Some(value.start..end)
-    } else {
-        (Look::of(value.text) >= Look::Strong && value.text.contains('-')).then(|| value.span())
+    if end < value.end() {
+        // Backup codes are groups of letters and digits.
+        let is_grouped = value.text.contains('-') && is_random(value.text);
+        return is_grouped.then(|| value.span());
     }
+    let is_code = number::digits(number).len() >= min_digits && !is_amount(&text[end..]);
+    is_code.then_some(value.start..end)
 }
 
 /// Digits in groups, after the few capitals that a passport or an IBAN starts with.
