@@ -1,5 +1,6 @@
 //! Long-term memory for coding agents: the types, the judgements and the engine, with no I/O.
 
+pub mod action;
 pub mod capture;
 mod embed;
 mod kind;

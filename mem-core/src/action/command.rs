@@ -1,0 +1,135 @@
+//! Reads one simple command, looking through the programs that start another.
+
+use super::shell::{self, UNKNOWN};
+use super::writes::{resolve, targets};
+use super::{Effects, installs};
+use crate::stance::phrases::listed;
+
+/// How many programs deep a command is followed, as in `sudo env bash -c "npx …"`.
+const DEEPEST: usize = 8;
+
+const SHELLS: &str = "sh bash zsh dash";
+
+/// Programs that only change how another runs: name, flags that take a value, own operands.
+const WRAPPERS: &[(&str, &str, usize)] = &[
+    ("sudo doas", "-u -g -p --user --group", 0),
+    ("env", "-u --unset", 0),
+    ("time nohup exec command setsid stdbuf caffeinate cross-env corepack", "", 0),
+    ("nice watch", "-n", 0),
+    ("timeout", "-s -k --signal --kill-after", 1),
+    ("xargs", "-I -n -P -L -d -a", 0),
+];
+
+/// Tools that run another: name, and the subcommands that do so, if one is needed.
+const RUNNERS: &[(&str, &str)] = &[
+    ("npx pnpx bunx uvx", ""),
+    ("npm pnpm yarn bun", "exec dlx x"),
+    ("uv poetry pipenv pdm hatch pipx conda rye", "run"),
+    ("bundle mise", "exec"),
+];
+
+/// Flags of common tools whose value is the next word.
+const VALUE_FLAGS: &str = "-C -c --prefix --filter --dir --cwd --directory --project --workspace \
+    --package --with --from --python --group --extra --name --features --registry --index-url \
+    --extra-index-url --requirement --constraint --target --namespace --context --git --path \
+    --exclude --no-binary --only-binary";
+
+/// Adds the effects of the command `words`, run in `folder`.
+pub(super) fn read(words: &[String], folder: Option<&str>, depth: usize, effects: &mut Effects) {
+    let Some((first, arguments)) = words.split_first().filter(|_| depth < DEEPEST) else { return };
+    let program = program_name(first);
+    if program.is_empty() || program.contains(UNKNOWN) {
+        return;
+    }
+    let wrapper = WRAPPERS.iter().find(|(names, ..)| listed(names, program));
+    let inner = match wrapper {
+        // `command -v npm` only looks the program up.
+        Some(_) if arguments.first().is_some_and(|flag| listed("-v", flag)) => return,
+        Some((_, value_flags, own)) => after_flags(arguments, value_flags).get(*own..),
+        None => started_by(program, arguments),
+    };
+    let inner = inner.unwrap_or_default();
+    let own = &arguments[..arguments.len() - inner.len()];
+    if wrapper.is_none() {
+        effects.programs.push(program.to_owned());
+        effects.folders.extend(folder.map(str::to_owned));
+    }
+    if !only_asks(own) {
+        effects.invocations.push([&[program.to_owned()], own].concat());
+        effects.packages.extend(installs::packages(program, own).map(str::to_owned));
+        effects.written.extend(targets(program, own).iter().filter_map(|to| resolve(folder, to)));
+        if let Some(script) = inline_script(program, own) {
+            shell::read(script, folder.map(str::to_owned), depth + 1, effects);
+        }
+        read(inner, folder, depth + 1, effects);
+    }
+}
+
+/// The arguments that are neither flags nor the values of well-known flags.
+pub(super) fn operands(mut arguments: &[String]) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (operand, rest) = after_flags(arguments, VALUE_FLAGS).split_first()?;
+        arguments = rest;
+        Some(operand.as_str())
+    })
+}
+
+/// `./node_modules/.bin/jest`, `jest@29` and `pip3.12` without what varies.
+pub(super) fn program_name(word: &str) -> &str {
+    let name = word.rsplit('/').next().filter(|_| !word.starts_with('@')).unwrap_or(word);
+    let name = installs::without_version(name).trim_end_matches(".exe");
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if listed("python pip", unnumbered) { unnumbered } else { name }
+}
+
+/// Skips flags and `NAME=value` settings.
+fn after_flags<'a>(mut arguments: &'a [String], value_flags: &str) -> &'a [String] {
+    let is_setting = |word: &str| {
+        word.split_once('=').is_some_and(|(name, value)| {
+            !value.starts_with('=') && name.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+        })
+    };
+    while let Some(word) = arguments.first().filter(|w| w.starts_with(['-', '+']) || is_setting(w))
+    {
+        let takes_value = value_flags.split_ascii_whitespace().any(|flag| flag == word);
+        arguments = arguments.get(1 + usize::from(takes_value)..).unwrap_or_default();
+    }
+    arguments
+}
+
+/// The command that `program` starts in turn.
+fn started_by<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String]> {
+    let from = |flag: &str| Some(&arguments[arguments.iter().position(|word| word == flag)? + 1..]);
+    match program {
+        "python" | "py" => {
+            let mut own_flags = arguments.iter().take_while(|word| word.starts_with('-'));
+            own_flags.any(|flag| flag == "-m").then(|| from("-m"))?
+        }
+        "find" => from("-exec"),
+        _ => {
+            let (_, subcommands) = RUNNERS.iter().find(|(names, _)| listed(names, program))?;
+            let rest = after_flags(arguments, VALUE_FLAGS);
+            if subcommands.is_empty() {
+                return Some(rest);
+            }
+            let (subcommand, rest) = rest.split_first()?;
+            listed(subcommands, subcommand).then(|| after_flags(rest, VALUE_FLAGS))
+        }
+    }
+}
+
+fn inline_script<'a>(program: &str, arguments: &'a [String]) -> Option<&'a str> {
+    let flags = arguments.iter().take_while(|word| word.starts_with('-')).count();
+    let is_inline = |flag: &String| !flag.starts_with("--") && flag.contains('c');
+    let has_script = listed(SHELLS, program) && arguments[..flags].iter().any(is_inline);
+    arguments.get(flags).filter(|_| has_script || program == "eval").map(String::as_str)
+}
+
+/// Whether the program is only asked for its version or help, or to rehearse.
+fn only_asks(arguments: &[String]) -> bool {
+    match arguments {
+        [only] if listed("-v -h -version version", only) => true,
+        [first, ..] if first == "help" || first == "--version" => true,
+        _ => arguments.iter().any(|word| word == "--help" || word == "--dry-run"),
+    }
+}

@@ -1,0 +1,36 @@
+//! The packages that a package manager's command installs.
+
+use super::command::operands;
+use crate::stance::phrases::listed;
+
+/// Package managers, and their subcommands that install.
+const INSTALLERS: &[(&str, &str)] = &[
+    ("npm pnpm yarn bun cnpm deno expo", "install i add"),
+    ("pip pipx uv poetry pipenv pdm rye conda mamba micromamba", "install add"),
+    ("cargo", "add install binstall"),
+    ("go", "get install"),
+    ("gem bundle composer", "install add require"),
+    ("brew apt apt-get yum dnf apk snap choco winget", "install add"),
+    ("dotnet flutter dart", "add"),
+];
+
+/// Subcommands that only group others, as in `uv pip install` and `yarn global add`.
+const GROUPS: &str = "pip tool global pub";
+
+/// The names of the packages that `program` installs when given `arguments`.
+pub(super) fn packages<'a>(
+    program: &str,
+    arguments: &'a [String],
+) -> impl Iterator<Item = &'a str> {
+    let mut operands = operands(arguments).skip_while(|word| listed(GROUPS, word));
+    let installer = INSTALLERS.iter().find(|(names, _)| listed(names, program));
+    let installs = installer.zip(operands.next()).is_some_and(|((_, verbs), v)| listed(verbs, v));
+    let is_local = |word: &str| word.starts_with(['.', '/', '~']);
+    operands.filter(move |word| installs && !is_local(word)).map(without_version)
+}
+
+/// `moment@2`, `@scope/name@next`, `requests[socks]>=2` and `vendor/name:^1` as bare names.
+pub(super) fn without_version(requirement: &str) -> &str {
+    let ends_name = |&(at, c): &(usize, char)| at > 0 && "@[<>=!~;:( ".contains(c);
+    requirement.char_indices().find(ends_name).map_or(requirement, |(at, _)| &requirement[..at])
+}

@@ -1,0 +1,94 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Action, Effects, effects};
+use crate::stance::phrases::rows;
+use crate::stance::{Stance, stance};
+
+fn run(command: &str) -> Effects {
+    effects(&Action::Run { command })
+}
+
+fn breaks(rule: &Stance, call: &str) -> bool {
+    let call = call.replace('⏎', "\n");
+    let effects = match call.split_once(' ') {
+        Some(("read", path)) => effects(&Action::Read { path }),
+        Some(("edit", rest)) => {
+            let cells: Vec<_> = rest.split('¦').map(str::trim).collect();
+            effects(&Action::Edit { path: cells[0], before: cells[1], after: cells[2] })
+        }
+        _ => run(&call),
+    };
+    let is_written = |path: &String| effects.written().iter().any(|file| file.starts_with(path));
+    rule.rejected.iter().any(|option| effects.uses(option)) || rule.protected.iter().any(is_written)
+}
+
+#[test]
+fn tells_calls_that_break_a_memory_from_their_lookalikes() {
+    let mut rule = Stance::default();
+    let mut wrong = Vec::new();
+    for row in rows(include_str!("calls.txt")) {
+        match row.split_once(' ') {
+            Some((mark @ ("!" | "."), call)) if breaks(&rule, call) != (mark == "!") => {
+                wrong.push(format!("{row}\n    {rule:?}"));
+            }
+            Some(("!" | ".", _)) => {}
+            _ => rule = stance(row),
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn lists_programs_without_their_wrappers() {
+    let effects = run("cd api && sudo env A=1 uv run pytest -q | tee log; ./bin/uv sync; $CC x.c");
+    assert_eq!(effects.programs(), ["uv", "pytest", "tee"]);
+}
+
+#[test]
+fn follows_cd() {
+    let effects =
+        run("ls; (cd web && make > out 2>&1); cd api/src; rm ../a ../../../b 2>/dev/null");
+    assert_eq!(effects.folders(), ["", "web", "api/src"]);
+    assert_eq!(effects.written(), ["web/out", "api/a", "../b"]);
+    assert_eq!(run("cd /srv/app && touch a").written(), ["/srv/app/a"]);
+    assert_eq!(run("cd ~/app && touch a").folders(), [""; 0]);
+}
+
+#[test]
+fn reads_a_long_script_and_a_long_heredoc() {
+    assert!(run(&format!("{}npm i", "echo 'a b' | grep -c a\n".repeat(100))).uses("npm"));
+    assert!(run(&format!("cat > a <<'E'\n{}E\nnpm i", "a line\n".repeat(20_000))).uses("npm"));
+}
+
+#[test]
+fn gives_up_on_endless_nesting() {
+    for (open, close) in [("$(", ")"), ("( ", " )"), ("\"$(a ", ")\""), ("a | ", " |")] {
+        let command = format!("{}npm i{}", open.repeat(50_000), close.repeat(50_000));
+        assert_eq!(run(&command), Effects::default());
+    }
+    assert!(!run(&format!("{}npm i", "sudo ".repeat(100))).uses("npm"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_quoted_message_runs_nothing(message in "(npm i|[ ;&|`$()\"\n<>]|[^'\\pC]){0,20}") {
+        let effects = run(&format!("git commit -m '{message}'"));
+        prop_assert_eq!(effects.programs(), ["git"]);
+    }
+
+    #[test]
+    fn an_edit_that_changes_nothing_adds_nothing(
+        path in "package\\.json|Cargo\\.toml|go\\.mod|pom\\.xml|Gemfile|build\\.gradle|pubspec\\.yaml",
+        text in "(moment|dependencies|[\"'=:{}<>\\[\\]\n .^1]|\\PC){0,30}",
+    ) {
+        let edit = Action::Edit { path: &path, before: &text, after: &text };
+        prop_assert!(!effects(&edit).uses("moment"));
+    }
+}
