@@ -5,6 +5,7 @@ pub mod capture;
 mod embed;
 mod kind;
 mod redact;
+pub mod relation;
 pub mod stance;
 
 pub use embed::{EmbedError, Embedder, Embedding, Profile};

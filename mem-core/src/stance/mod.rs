@@ -18,7 +18,7 @@ use std::collections::HashSet;
 
 use names::canonical;
 pub use paths::paths;
-use sides::Side;
+pub(crate) use sides::{Leaning, Side};
 
 /// The options and paths on which a text takes a position, as written and in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -62,6 +62,11 @@ pub fn mentions(text: &str, option: &str) -> bool {
             !continues(option.chars().next(), before.chars().rev())
                 && !continues(option.chars().next_back(), after.chars())
         })
+}
+
+/// Every name that `text` takes a side on, also those that it turns down only in part.
+pub(crate) fn leanings(text: &str) -> Vec<Leaning<'_>> {
+    sides::sides(&clauses::sentences(text))
 }
 
 fn is_tool(name: &str) -> bool {

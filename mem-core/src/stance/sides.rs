@@ -203,6 +203,9 @@ impl<'t, 'a> Reader<'t, 'a> {
             [_, Some(Use | Prefer | Replaced | Become)] => Some(Wording::Choice),
             [_, Some(To)] if self.clause.moving => Some(Wording::Choice),
             [_, Some(With | For)] if follows_drop => Some(Wording::Choice),
+            _ if before.is_empty() && after.starts_with(&[Token::Cue(Is), Token::Cue(Use)]) => {
+                Some(Wording::Choice)
+            }
             _ => (before.is_empty() && is_verdict(after)).then_some(Wording::Dropped),
         }
     }

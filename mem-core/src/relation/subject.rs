@@ -1,0 +1,61 @@
+//! Whether two statements are about the same thing.
+
+use std::collections::HashSet;
+
+use super::glossary::{Sense, meaning};
+use super::statement::{Class, Keys, Statement, Term, keys};
+use crate::stance::names::Tool;
+
+/// How the newer statement's subject lies against the older one's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fit {
+    Same,
+    /// The newer leaves out some of the older one's words.
+    Broader,
+    /// The newer has further words.
+    Narrower,
+    /// Each has words that the other lacks.
+    Apart,
+}
+
+/// Compares two subjects. Words for the job of `tool` add nothing: Jest is for tests anyway.
+pub(super) fn fit(old: &Keys, new: &Keys, tool: Option<&str>) -> Fit {
+    let job = job(tool);
+    let is_job = |key: &&str| job.contains(*key);
+    match (old.is_subset(new), new.is_subset(old)) {
+        _ if old.symmetric_difference(new).all(is_job) => Fit::Same,
+        (true, _) => Fit::Narrower,
+        (_, true) => Fit::Broader,
+        _ => Fit::Apart,
+    }
+}
+
+/// The keys of the words for what `tool` does.
+pub(super) fn job(tool: Option<&str>) -> HashSet<String> {
+    let words = tool.and_then(Tool::named).into_iter().flat_map(Tool::job_words);
+    words.map(|word| meaning(word).0).collect()
+}
+
+/// Whether they name different members of a group (staging and production) or different items.
+pub(super) fn are_distinct(old: &Statement, new: &Statement) -> bool {
+    // In "we target ES2022 now" the label is the new value.
+    let ends_on_label =
+        new.changed && new.core().last().is_some_and(|term| term.class == Class::Label);
+    let is_marker = |term: &&Term| match term.class {
+        Class::Label => !ends_on_label,
+        class => matches!(class, Class::Word(Sense::Subject(_))),
+    };
+    let unshared = |one: &Statement, other: &Statement| {
+        let known = keys(&other.terms);
+        let markers = one.core().filter(is_marker).filter(|term| !known.contains(&*term.key));
+        let mut classes = Vec::new();
+        for term in markers {
+            if !classes.contains(&term.class) {
+                classes.push(term.class);
+            }
+        }
+        classes
+    };
+    let theirs = unshared(new, old);
+    unshared(old, new).iter().any(|class| theirs.contains(class))
+}
