@@ -1,13 +1,60 @@
 //! Long-term memory for coding agents: the types, the judgements and the engine, with no I/O.
+//!
+//! This crate alone recalls by keywords and keeps memories for as long as the process lives.
+//! `mem-store` adds the file and the embedding model.
+//!
+//! ```
+//! use mem_core::store::InMemoryStore;
+//! use mem_core::{Context, Draft, Engine, Origin, Project, Search};
+//!
+//! let mut engine = Engine::new(InMemoryStore::default());
+//! let cx = Context::new(Some(Project::named("shop")), "2026-03-02T09:00:00Z".parse()?);
+//! engine.remember(&cx, &Draft::new("Deploys go out on Tuesdays.", Origin::Direct))?;
+//!
+//! let found = engine.recall(&cx, &Search::new(&cx, "when do we deploy?"))?;
+//! assert_eq!(found.hits[0].memory.text, "Deploys go out on Tuesdays.");
+//! assert!(engine.brief(&cx)?.text.contains("Tuesdays"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod action;
+mod action;
+mod binding;
 pub mod capture;
+mod context;
+mod draft;
 mod embed;
-mod kind;
+mod engine;
+mod error;
+mod id;
+mod inject;
+mod memory;
+mod rank;
 mod redact;
 pub mod relation;
+mod scope;
+mod settings;
 pub mod stance;
+pub mod store;
+mod text;
+mod vocabulary;
+mod write_gate;
 
+pub use action::Action;
+pub use context::Context;
+pub use draft::{Draft, Edit, Search};
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
-pub use kind::{Kind, Origin, Status, UnknownName};
+pub use engine::{
+    Caution, Concern, Considered, Engine, Found, ImportOptions, Imported, Landmarks, Outcome,
+    Prompt, Record, Remembered, Resolution, Selection, ToolCall,
+};
+pub use error::{Error, Invalid};
+pub use id::{MemoryId, ProjectId, Revision};
+pub use inject::Injection;
+pub use jiff::Timestamp;
+pub use memory::{Memory, Past};
+pub use rank::Hit;
 pub use redact::{BadPattern, Redactor};
+pub use scope::{Project, Scope, Scopes};
+pub use settings::{GuardMode, RecallSettings, Retention};
+pub use text::{one_line, printable};
+pub use vocabulary::{Change, Kind, Origin, Problem, Status, Trust, UnknownName, Verdict};

@@ -14,7 +14,7 @@ mod writes;
 
 use std::collections::HashSet;
 
-/// A tool call. Paths are relative to the project, with `/`.
+/// A tool call. Paths have `/` between their steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action<'a> {
@@ -44,7 +44,7 @@ pub enum Action<'a> {
 /// Paths and folders are relative to where the command starts, and absolute where the command
 /// gives them so. Those that depend on a variable are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Effects {
+pub(crate) struct Effects {
     /// Each program with its arguments, wrappers included.
     invocations: Vec<Vec<String>>,
     packages: Vec<String>,
@@ -54,7 +54,7 @@ pub struct Effects {
 }
 
 /// Works out what `action` does, without running it.
-pub fn effects(action: &Action) -> Effects {
+pub(crate) fn effects(action: &Action) -> Effects {
     let mut effects = Effects::default();
     match *action {
         Action::Run { command } => shell::read(command, Some(String::new()), 0, &mut effects),
@@ -75,23 +75,40 @@ impl Effects {
     /// Whether the call runs or installs `option`, or adds it to a manifest.
     ///
     /// The option is a tool, a package, or a command such as `git push --force`.
-    pub fn uses(&self, option: &str) -> bool {
+    pub(crate) fn uses(&self, option: &str) -> bool {
         self.invocations.iter().any(|words| option::is_run_by(option, words))
             || self.packages.iter().any(|package| option::is_package(option, package))
     }
 
-    /// The programs that it runs, without their folders and without wrappers such as `sudo`.
-    pub fn programs(&self) -> &[String] {
-        &self.programs
+    /// The programs, flags and packages that a rejected option could name.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let programs = self.invocations.iter().filter_map(|words| words.first());
+        let flags = self.invocations.iter().flatten().filter(|word| word.starts_with("--"));
+        programs.chain(flags).chain(&self.packages).map(String::as_str)
+    }
+
+    /// The programs that it runs, without their folders and without wrappers such as `sudo`, each
+    /// beside its name with its subcommand: `git` and `git push`.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = (&str, String)> {
+        self.programs.iter().map(|program| {
+            let words = self.invocations.iter().find(|words| words.first() == Some(program));
+            let subcommand = words
+                .and_then(|words| words.get(1))
+                .filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+            (
+                program.as_str(),
+                subcommand.map_or_else(|| program.clone(), |word| format!("{program} {word}")),
+            )
+        })
     }
 
     /// The paths that it edits, creates, moves or removes.
-    pub fn written(&self) -> &[String] {
+    pub(crate) fn written(&self) -> &[String] {
         &self.written
     }
 
     /// Where its programs run after any `cd`; `""` is the starting folder.
-    pub fn folders(&self) -> &[String] {
+    pub(crate) fn folders(&self) -> &[String] {
         &self.folders
     }
 }

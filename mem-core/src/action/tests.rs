@@ -42,7 +42,8 @@ fn tells_calls_that_break_a_memory_from_their_lookalikes() {
 #[test]
 fn lists_programs_without_their_wrappers() {
     let effects = run("cd api && sudo env A=1 uv run pytest -q | tee log; ./bin/uv sync; $CC x.c");
-    assert_eq!(effects.programs(), ["uv", "pytest", "tee"]);
+    let commands: Vec<_> = effects.commands().map(|(_, command)| command).collect();
+    assert_eq!(commands, ["uv run", "pytest", "tee log"]);
 }
 
 #[test]
@@ -80,7 +81,7 @@ proptest! {
     #[test]
     fn a_quoted_message_runs_nothing(message in "(npm i|[ ;&|`$()\"\n<>]|[^'\\pC]){0,20}") {
         let effects = run(&format!("git commit -m '{message}'"));
-        prop_assert_eq!(effects.programs(), ["git"]);
+        prop_assert_eq!(effects.programs, ["git"]);
     }
 
     #[test]

@@ -69,6 +69,11 @@ pub(crate) fn leanings(text: &str) -> Vec<Leaning<'_>> {
     sides::sides(&clauses::sentences(text))
 }
 
+/// Whether two names are spellings of one option, as `Postgres` and `PostgreSQL` are.
+pub(crate) fn same_option(one: &str, other: &str) -> bool {
+    canonical(one) == canonical(other)
+}
+
 fn is_tool(name: &str) -> bool {
     names::Tool::named(name).is_some()
 }

@@ -1,4 +1,4 @@
-//! The closed vocabularies of a memory: its kind, origin and status.
+//! The closed vocabularies: a memory's kind, origin, status and trust, and the words of its review.
 
 use std::fmt;
 use std::str::FromStr;
@@ -94,5 +94,67 @@ vocabulary! {
         Superseded = "superseded",
         /// It was put away, and can be restored.
         Archived = "archived",
+    }
+}
+
+vocabulary! {
+    /// How far a memory is relied on, from the most to the least.
+    Trust, "trust" {
+        /// The person asked for it, or vouched for it later.
+        Confirmed = "confirmed",
+        /// Nobody vouched for it, and nothing speaks against it.
+        Likely = "likely",
+        /// It can be found, but stays out of the briefing until it is repeated or confirmed.
+        Doubtful = "doubtful",
+    }
+}
+
+vocabulary! {
+    /// What ended one version of a memory and began the next.
+    Change, "change" {
+        /// Its text or its other fields were changed.
+        Edited = "edited",
+        /// It was said again.
+        Repeated = "repeated",
+        /// The person vouched for it.
+        Confirmed = "confirmed",
+        /// A newer memory replaced it.
+        Superseded = "superseded",
+        /// It was put away.
+        Archived = "archived",
+        /// It was brought back.
+        Restored = "restored",
+    }
+}
+
+vocabulary! {
+    /// Why memories need a person's eye, most pressing first.
+    Problem, "problem" {
+        /// A model wants to retire something that the person said.
+        Replacement = "replacement",
+        /// Two memories may contradict each other.
+        Conflict = "conflict",
+        /// Two memories may say the same.
+        Duplicate = "duplicate",
+        /// A model saved it, and the person has not confirmed it.
+        Unconfirmed = "unconfirmed",
+        /// The person has said it in several sessions, so it could be a pinned rule.
+        Repeated = "repeated",
+        /// It was learned unasked, and may not be meant to last.
+        Doubtful = "doubtful",
+        /// The files that it is bound to are gone.
+        Stale = "stale",
+        /// It is long enough to crowd others out of the budget.
+        Overlong = "overlong",
+    }
+}
+
+vocabulary! {
+    /// What the person decided in a review.
+    Verdict, "verdict" {
+        /// The memories stay.
+        Kept = "kept",
+        /// They were not worth keeping, and captures like them are doubted from now on.
+        Discarded = "discarded",
     }
 }

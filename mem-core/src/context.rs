@@ -1,0 +1,52 @@
+//! What the core cannot find out for itself: where and when a call happens.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
+
+use crate::{Error, Project, Scope, Scopes};
+
+/// Where and when a call happens.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Context {
+    /// The current project. Without one, only the global scope is in sight.
+    pub project: Option<Project>,
+    /// The time. For a statement read from a transcript, the time at which it was said.
+    pub now: Timestamp,
+    /// The zone in which dates are shown.
+    pub zone: TimeZone,
+    /// The client's session.
+    pub session: Option<String>,
+    /// The git branch.
+    pub branch: Option<String>,
+}
+
+impl Context {
+    /// In UTC, with no session or branch.
+    pub fn new(project: Option<Project>, now: Timestamp) -> Self {
+        Self { project, now, zone: TimeZone::UTC, session: None, branch: None }
+    }
+
+    /// The current project and the global scope.
+    pub fn scopes(&self) -> Scopes {
+        Scopes::Only(
+            self.project.iter().map(|project| Some(project.id.clone())).chain([None]).collect(),
+        )
+    }
+
+    /// The day on which `time` falls in the person's zone.
+    pub fn date(&self, time: Timestamp) -> Date {
+        self.zone.to_datetime(time).date()
+    }
+
+    pub(crate) fn project_scope(&self) -> Result<Scope, Error> {
+        self.project.clone().map(Scope::Project).ok_or(Error::NoProject)
+    }
+}
+
+/// Times are kept to the millisecond, so that every store gives back what it was given.
+pub(crate) fn to_millisecond(time: Timestamp) -> Timestamp {
+    time.round(TimestampRound::new().smallest(Unit::Millisecond).mode(RoundMode::Trunc))
+        .unwrap_or(time)
+}

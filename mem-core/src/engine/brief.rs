@@ -1,0 +1,111 @@
+//! What a session is told before its first prompt.
+
+use super::Engine;
+use crate::inject::Builder;
+use crate::store::Key;
+use crate::{Context, Error, Injection, Kind, Memory, Origin};
+
+const HEADING: &str = "Notes from earlier sessions, kept by mem. Origins direct and auto are the user's own words; \
+                       agent, import and file are not.";
+/// More of one kind than the default budget holds.
+const PER_KIND: usize = 48;
+/// How many recent summaries are searched for one from the current branch.
+const RECENT_SESSIONS: usize = 16;
+/// The kinds take turns in this order, so that none starves the others and rules get the most room.
+const TURNS: [usize; 4] = [0, 0, 1, 2];
+const KINDS: [Kind; 3] = [Kind::Preference, Kind::Decision, Kind::Fact];
+const MAX_TOPICS: usize = 20;
+const MAX_TOPIC_BYTES: usize = 160;
+/// Kept free for the closing remarks.
+const REMARK_TOKENS: usize = 30;
+
+/// The order in which the briefing reads; the kinds come between these.
+const PINNED: usize = 0;
+const UNCONFIRMED: usize = 1 + KINDS.len();
+const LAST_SESSION: usize = UNCONFIRMED + 1;
+const REMARKS: usize = LAST_SESSION + 1;
+
+impl Engine {
+    /// The briefing: pinned memories, standing preferences, current decisions, key facts, where the
+    /// last session stopped, and the names of the topics.
+    pub fn brief(&self, cx: &Context) -> Result<Injection, Error> {
+        self.briefing(cx, Vec::new())
+    }
+
+    /// The briefing for a client without hooks. There a model is the only one that can save, so
+    /// what it saved is included even where it awaits the person's word, and marked so.
+    pub fn brief_with_unconfirmed(&self, cx: &Context) -> Result<Injection, Error> {
+        let mut doubtful = self.store.lookup(&cx.scopes(), &[Key::doubtful()], 4 * PER_KIND)?;
+        doubtful.retain(|memory| memory.origin == Origin::Agent);
+        self.briefing(cx, doubtful)
+    }
+
+    fn briefing(&self, cx: &Context, unconfirmed: Vec<Memory>) -> Result<Injection, Error> {
+        let scopes = cx.scopes();
+        let overridden = self.overridden(&scopes)?;
+        let filed_under = |key: Key| -> Result<_, Error> {
+            let memories = self.store.lookup(&scopes, &[key], PER_KIND)?;
+            Ok(memories.into_iter().filter(|memory| !overridden.contains(&memory.id)))
+        };
+        let mut wanted: Vec<(usize, Memory)> =
+            filed_under(Key::pinned())?.map(|memory| (PINNED, memory)).collect();
+        let pinned = wanted.len();
+        let mut kinds = KINDS
+            .iter()
+            .map(|&kind| filed_under(Key::briefed(kind)))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut unconfirmed = unconfirmed.into_iter();
+        for _ in 0..PER_KIND {
+            wanted.extend(
+                TURNS.iter().filter_map(|&turn| Some((PINNED + 1 + turn, kinds[turn].next()?))),
+            );
+            wanted.extend(unconfirmed.next().map(|memory| (UNCONFIRMED, memory)));
+        }
+        if let Some(summary) = self.last_session(cx)? {
+            wanted.insert(pinned, (LAST_SESSION, summary));
+        }
+
+        let topics = topic_names(self.topics(&scopes)?);
+        let mut builder = Builder::new(cx, HEADING, self.settings.max_tokens);
+        let mut left_out = false;
+        builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
+            for (section, memory) in &wanted {
+                left_out |= !builder.add_to(*section, memory);
+            }
+        });
+        if left_out {
+            builder.remark(
+                REMARKS,
+                "There are more notes than fit here; the recall tool finds them.",
+                "",
+            );
+        }
+        if !topics.is_empty() {
+            builder.remark(REMARKS, "Topics: ", &topics);
+        }
+        Ok(builder.finish())
+    }
+
+    /// The latest summary of this project, from the current branch if it has one.
+    pub(super) fn last_session(&self, cx: &Context) -> Result<Option<Memory>, Error> {
+        let recent =
+            self.store.lookup(&cx.scopes(), &[Key::briefed(Kind::Summary)], RECENT_SESSIONS)?;
+        let same_branch =
+            recent.iter().position(|summary| cx.branch.is_some() && summary.branch == cx.branch);
+        Ok(recent.into_iter().nth(same_branch.unwrap_or(0)))
+    }
+}
+
+fn topic_names(topics: Vec<String>) -> String {
+    let mut bytes = 0;
+    let fits = |topic: &&String| {
+        bytes += topic.len() + 2;
+        bytes <= MAX_TOPIC_BYTES
+    };
+    let mut names: Vec<&str> =
+        topics.iter().take(MAX_TOPICS).take_while(fits).map(String::as_str).collect();
+    if names.len() < topics.len() {
+        names.push("…");
+    }
+    names.join(", ")
+}

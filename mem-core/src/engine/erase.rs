@@ -1,0 +1,116 @@
+//! Erasing for good, and the tombstones that keep erased things from coming back.
+
+use jiff::Timestamp;
+
+use super::{Engine, Plan};
+use crate::store::{Key, Tombstone};
+use crate::{Context, Error, Memory, MemoryId, Project, Scopes};
+
+impl Engine {
+    /// Erases the memories with their history and their retired copies, and returns what was erased.
+    /// No capture or import brings them back; [`Engine::remember`] can.
+    pub fn erase(&mut self, cx: &Context, ids: &[MemoryId]) -> Result<Vec<Memory>, Error> {
+        let erased = self.commit(cx.now, |engine, plan| {
+            engine.bury_all(plan, ids.iter().map(|id| engine.get(id)).collect::<Result<_, _>>()?)
+        })?;
+        self.store.scrub()?;
+        Ok(erased)
+    }
+
+    /// Erases all that came from one client session, and excludes the session from any later capture.
+    pub fn erase_session(&mut self, cx: &Context, session: &str) -> Result<Vec<Memory>, Error> {
+        let erased = self.commit(cx.now, |engine, plan| {
+            plan.batch.tombstones.push(Tombstone::new(
+                Tombstone::session_mark(session),
+                None,
+                plan.now,
+            ));
+            engine.bury_all(plan, engine.from_session(session)?)
+        })?;
+        self.store.scrub()?;
+        Ok(erased)
+    }
+
+    /// Excludes a client session from capture, now and in any later scan. What it saved so far stays.
+    pub fn exclude_session(&mut self, cx: &Context, session: &str) -> Result<(), Error> {
+        self.commit(cx.now, |engine, plan| {
+            if !engine.is_excluded(session)? {
+                plan.batch.tombstones.push(Tombstone::new(
+                    Tombstone::session_mark(session),
+                    None,
+                    plan.now,
+                ));
+            }
+            Ok(())
+        })
+    }
+
+    /// Whether nothing may be captured from this session.
+    pub fn is_excluded(&self, session: &str) -> Result<bool, Error> {
+        Ok(!self.store.tombstones(&[Tombstone::session_mark(session)])?.is_empty())
+    }
+
+    /// When this id, or this text in the memory's scope or in `project`, was last erased.
+    pub(super) fn erased_at(
+        &self,
+        id: &MemoryId,
+        memory: &Memory,
+        project: Option<&Project>,
+    ) -> Result<Option<Timestamp>, Error> {
+        let mut latest = None;
+        for tombstone in
+            self.store.tombstones(&[Tombstone::id_mark(id), Tombstone::text_mark(memory)])?
+        {
+            let applies = match &tombstone.project {
+                None => true,
+                Some(id) => {
+                    let current =
+                        self.project_by_id(id)?.map_or_else(|| id.clone(), |merged| merged.id);
+                    [memory.scope.project(), project]
+                        .into_iter()
+                        .flatten()
+                        .any(|project| project.id == current)
+                }
+            };
+            latest = latest.max(applies.then_some(tombstone.at));
+        }
+        Ok(latest)
+    }
+
+    fn bury_all(&self, plan: &mut Plan, mut doomed: Vec<Memory>) -> Result<Vec<Memory>, Error> {
+        for memory in doomed.clone() {
+            doomed.extend(self.store.lookup(
+                &Scopes::of(&memory.scope),
+                &[Key::retired_twin(&memory)],
+                usize::MAX,
+            )?);
+        }
+        let mut met = std::collections::HashSet::new();
+        doomed.retain(|memory| met.insert(memory.id.clone()));
+        for memory in &doomed {
+            self.bury(plan, &memory.id, Some(memory))?;
+        }
+        Ok(doomed)
+    }
+
+    /// Plans the erasing of one memory, with a tombstone for its id and for each text that it has had.
+    pub(super) fn bury(
+        &self,
+        plan: &mut Plan,
+        id: &MemoryId,
+        memory: Option<&Memory>,
+    ) -> Result<(), Error> {
+        plan.batch.erase.push(id.clone());
+        plan.batch.tombstones.push(Tombstone::new(Tombstone::id_mark(id), None, plan.now));
+        let history = self.store.history(id)?;
+        for version in history.iter().map(|past| &past.memory).chain(memory) {
+            let project = version.scope.project_id().cloned();
+            plan.batch.tombstones.push(Tombstone::new(
+                Tombstone::text_mark(version),
+                project,
+                plan.now,
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,298 @@
+//! Taking in memories from a file: exact repeats are dropped, and nothing else is merged or retired.
+
+use std::collections::HashSet;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+
+use super::{Engine, Plan};
+use crate::capture::kind_of;
+use crate::draft::implied;
+use crate::id::{digest, is_well_formed};
+use crate::store::{Key, Put};
+use crate::write_gate::{Screened, extend};
+use crate::{
+    Context, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision, Scope,
+    Scopes, Status, Trust,
+};
+
+/// Memories written in one transaction: few enough that a hook never waits long for the lock.
+const BATCH: usize = 256;
+
+/// One memory to import. It has the fields of a [`Memory`], of which only `text` is needed.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are those of `Memory`")]
+pub struct Record {
+    pub text: String,
+    pub id: Option<MemoryId>,
+    pub kind: Option<Kind>,
+    pub scope: Option<String>,
+    pub project: Option<String>,
+    pub project_id: Option<ProjectId>,
+    pub reason: Option<String>,
+    pub topics: Option<Vec<String>>,
+    pub files: Option<Vec<String>>,
+    pub rejects: Option<Vec<String>>,
+    pub origin: Option<Origin>,
+    pub status: Option<Status>,
+    pub replaces: Option<Vec<MemoryId>>,
+    pub overrides: Option<Vec<MemoryId>>,
+    pub pinned: Option<bool>,
+    pub trust: Option<Trust>,
+    pub confidence: Option<f64>,
+    pub repeats: Option<u32>,
+    pub author: Option<String>,
+    pub session_id: Option<String>,
+    pub branch: Option<String>,
+    pub created_at: Option<Timestamp>,
+    pub updated_at: Option<Timestamp>,
+    pub revision: Option<Revision>,
+    pub parents: Option<Vec<Revision>>,
+}
+
+impl Record {
+    /// A record with nothing but its text.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+/// How to import.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// The records are the person's own export, so they keep their origin and their authority.
+    pub mine: bool,
+    /// Count what would happen, and write nothing.
+    pub dry_run: bool,
+}
+
+/// What an import did with its records.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Imported {
+    /// How many became memories.
+    pub added: usize,
+    /// How many of those lost a secret.
+    pub redacted: usize,
+    /// How many were there already.
+    pub repeated: usize,
+    /// How many had been erased before, and stay so.
+    pub erased: usize,
+}
+
+/// The ids and the active texts that an import has accepted so far.
+#[derive(Default)]
+struct Accepted {
+    ids: HashSet<MemoryId>,
+    texts: HashSet<(Option<ProjectId>, Key)>,
+}
+
+enum Admission {
+    New(Box<Screened>),
+    Repeated,
+    Erased,
+}
+
+impl Engine {
+    /// Imports and indexes `records`, telling `progress` how many are done.
+    ///
+    /// All are checked before any is written. If the store fails part of the way, importing the
+    /// same records again adds the rest.
+    pub fn import(
+        &mut self,
+        cx: &Context,
+        records: Vec<Record>,
+        options: ImportOptions,
+        mut progress: impl FnMut(usize),
+    ) -> Result<Imported, Error> {
+        let total = records.len();
+        let mut memories = Vec::with_capacity(total);
+        for (index, record) in records.into_iter().enumerate() {
+            // Undated records keep their order.
+            let undated = cx
+                .now
+                .saturating_sub(SignedDuration::from_millis((total - index - 1) as i64))
+                .unwrap_or(cx.now);
+            memories.push(self.read_record(cx, record, options.mine, undated).map_err(
+                |error| match error {
+                    Error::Invalid(cause) => Error::InvalidRecord { index, cause },
+                    other => other,
+                },
+            )?);
+        }
+        let (mut report, mut accepted, mut done) = (Imported::default(), Accepted::default(), 0);
+        for chunk in memories.chunks(BATCH) {
+            let mut fresh = Vec::new();
+            for memory in chunk {
+                match self.admit(memory, &mut accepted)? {
+                    Admission::New(memory) => fresh.push(*memory),
+                    Admission::Repeated => report.repeated += 1,
+                    Admission::Erased => report.erased += 1,
+                }
+            }
+            report.added += fresh.len();
+            report.redacted += fresh.iter().filter(|memory| memory.redacted).count();
+            if !options.dry_run {
+                self.commit(cx.now, |engine, plan| engine.plan_import(plan, &fresh))?;
+            }
+            done += chunk.len();
+            progress(done);
+        }
+        Ok(report)
+    }
+
+    fn plan_import(&self, plan: &mut Plan, fresh: &[Screened]) -> Result<(), Error> {
+        // Without vectors they are still saved, and found by their keywords until the model answers.
+        let mut vectors = self
+            .vectors_of_all(fresh.iter().map(|memory| &**memory))
+            .unwrap_or_default()
+            .into_iter();
+        let mut projects = HashSet::new();
+        for memory in fresh {
+            let vectors = vectors.next().flatten();
+            // Another process may have imported it since it was admitted.
+            if let Admission::New(memory) = self.admit(memory, &mut Accepted::default())? {
+                if let Some(project) =
+                    memory.scope.project().filter(|project| projects.insert(project.id.clone()))
+                {
+                    plan.register(project);
+                }
+                plan.batch.puts.push(Put::create(*memory).with_vectors(vectors));
+            }
+        }
+        Ok(())
+    }
+
+    fn admit(&self, memory: &Screened, accepted: &mut Accepted) -> Result<Admission, Error> {
+        let mut memory = memory.clone();
+        let stored = self.store.get(&memory.id)?;
+        let is_version = |stored: &Memory| {
+            stored.created_at == memory.created_at || stored.fingerprint() == memory.fingerprint()
+        };
+        // Files from elsewhere may use one id for different things.
+        if (stored.as_ref().is_some_and(|stored| !is_version(stored))
+            || accepted.ids.contains(&memory.id))
+            && memory.id != derived_id(&memory)
+        {
+            memory.rename(derived_id(&memory));
+            return self.admit(&memory, accepted);
+        }
+        let session = memory.session_id.as_deref();
+        if stored.is_none()
+            && (self.erased_at(&memory.id, &memory, None)?.is_some()
+                || session.map_or(Ok(false), |session| self.is_excluded(session))?)
+        {
+            return Ok(Admission::Erased);
+        }
+        let twin = Key::twin(&memory);
+        let has_twin = memory.is_active()
+            && (!self
+                .store
+                .lookup(&Scopes::of(&memory.scope), std::slice::from_ref(&twin), 1)?
+                .is_empty()
+                || !accepted.texts.insert((memory.scope.project_id().cloned(), twin)));
+        if stored.is_some() || has_twin || !accepted.ids.insert(memory.id.clone()) {
+            return Ok(Admission::Repeated);
+        }
+        Ok(Admission::New(Box::new(memory)))
+    }
+
+    fn read_record(
+        &self,
+        cx: &Context,
+        record: Record,
+        mine: bool,
+        undated: Timestamp,
+    ) -> Result<Screened, Error> {
+        let scope = self.scope_of(cx, &record)?;
+        let origin = if mine { record.origin.unwrap_or(Origin::Direct) } else { Origin::Import };
+        let created_at = record.created_at.or(record.updated_at).unwrap_or(undated);
+        let well_formed = |ids: Option<Vec<MemoryId>>| {
+            ids.into_iter().flatten().filter(|id| is_well_formed(id.as_str())).collect()
+        };
+        let (has_rejects, has_files) = (record.rejects.is_some(), record.files.is_some());
+        let mut memory = Memory {
+            reason: record.reason,
+            topics: record.topics.unwrap_or_default(),
+            files: record.files.unwrap_or_default(),
+            rejects: record.rejects.unwrap_or_default(),
+            status: record.status.unwrap_or(Status::Active),
+            replaces: well_formed(record.replaces),
+            pinned: record.pinned.unwrap_or(false),
+            confidence: record.confidence.unwrap_or(1.0),
+            author: record.author,
+            session_id: record.session_id,
+            branch: record.branch,
+            updated_at: record.updated_at.unwrap_or(created_at),
+            ..Memory::new(
+                MemoryId::default(),
+                scope,
+                record.kind.unwrap_or(Kind::Fact),
+                origin,
+                record.text,
+                created_at,
+            )
+        };
+        if mine {
+            memory.trust = record.trust.unwrap_or(memory.trust);
+            memory.repeats = record.repeats.unwrap_or(0);
+            memory.overrides = well_formed(record.overrides);
+            memory.revision = record
+                .revision
+                .filter(|revision| is_well_formed(revision.as_str()))
+                .unwrap_or_default();
+            memory.parents = record
+                .parents
+                .into_iter()
+                .flatten()
+                .filter(|parent| is_well_formed(parent.as_str()))
+                .collect();
+        } else {
+            memory.trust = record.trust.map_or(Trust::Likely, |trust| trust.max(Trust::Likely));
+        }
+
+        let screened = self.screen(memory)?;
+        let redacted = screened.redacted;
+        let mut memory = screened.into_memory();
+        memory.kind = record.kind.unwrap_or_else(|| kind_of(&memory.body()));
+        let (rejects, files) = implied(&memory);
+        extend(&mut memory.rejects, if has_rejects { &[] } else { &rejects });
+        extend(&mut memory.files, if has_files { &[] } else { &files });
+        memory.id = record
+            .id
+            .filter(|id| is_well_formed(id.as_str()))
+            .unwrap_or_else(|| derived_id(&memory));
+        let mut screened = self.screen(memory)?;
+        screened.redacted |= redacted;
+        Ok(screened)
+    }
+
+    fn scope_of(&self, cx: &Context, record: &Record) -> Result<Scope, Error> {
+        match record.scope.as_deref().map(|scope| scope.trim().to_lowercase()).as_deref() {
+            Some("global") => return Ok(Scope::Global),
+            Some("project") | None => {}
+            Some(other) => return Err(Invalid::Scope(other.to_owned()).into()),
+        }
+        let name = record.project.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        let project =
+            match (record.project_id.as_ref().filter(|id| is_well_formed(id.as_str())), name) {
+                (Some(id), name) => Project::new(id.clone(), name.unwrap_or(id.as_str())),
+                // A matching name alone joins no project but the one in which the person stands.
+                (None, Some(name))
+                    if cx.project.as_ref().is_none_or(|current| current.name != name) =>
+                {
+                    Project::named(name)
+                }
+                (None, _) => return cx.project_scope(),
+            };
+        Ok(Scope::Project(self.project_by_id(&project.id)?.unwrap_or(project)))
+    }
+}
+
+/// The same for the same line, so that importing it again adds nothing even after it was edited or archived.
+fn derived_id(memory: &Memory) -> MemoryId {
+    let scope = memory.scope.project_id().map_or("", ProjectId::as_str);
+    MemoryId::new(digest(&["imported", scope, &memory.fingerprint(), memory.status.as_str()]))
+}

@@ -1,0 +1,130 @@
+//! Keeping the index in step: with rows that were edited by hand, and with a model that came late.
+
+use super::{Engine, Plan};
+use crate::store::{Put, Unindexed, Vectors};
+use crate::text::passages;
+use crate::write_gate::{Screened, extend};
+use crate::{Change, Context, EmbedError, Error, Memory, Past, binding};
+
+impl Engine {
+    /// Passes up to `limit` memories that were edited, added or deleted by hand through the write
+    /// gate and indexes them. Returns how many there were; call it until that is zero.
+    pub fn absorb_edits(&mut self, cx: &Context, limit: usize) -> Result<usize, Error> {
+        let (count, left_traces) = self.commit(cx.now, |engine, plan| {
+            let edits = engine.store.unindexed(limit)?;
+            let traces: Result<Vec<bool>, Error> =
+                edits.iter().map(|edit| engine.absorb(plan, edit)).collect();
+            Ok((edits.len(), traces?.contains(&true)))
+        })?;
+        if left_traces {
+            self.store.scrub()?;
+        }
+        Ok(count)
+    }
+
+    /// Gives vectors to up to `limit` memories that have none from the current model. Returns how
+    /// many there were; call it until that is zero.
+    pub fn embed_missing(&mut self, cx: &Context, limit: usize) -> Result<usize, Error> {
+        self.commit(cx.now, |engine, plan| {
+            let Some(profile) = engine.profile() else { return Ok(0) };
+            let mut memories = Vec::new();
+            for id in engine.store.unembedded(profile.name(), limit)? {
+                memories.extend(engine.store.get(&id)?.and_then(|memory| engine.salvage(memory)));
+            }
+            let vectors = engine.vectors_of_all(memories.iter().map(|memory| &**memory))?;
+            plan.batch.puts.extend(
+                memories
+                    .into_iter()
+                    .zip(vectors)
+                    .map(|(memory, vectors)| Put::reindex(memory).with_vectors(vectors)),
+            );
+            Ok(plan.batch.puts.len())
+        })
+    }
+
+    /// How many memories, up to `limit`, have no vectors from the current model.
+    pub fn missing_vectors(&self, limit: usize) -> Result<usize, Error> {
+        self.profile()
+            .map_or(Ok(0), |profile| Ok(self.store.unembedded(profile.name(), limit)?.len()))
+    }
+
+    /// A memory's vectors. Without them it is still saved, and [`Engine::embed_missing`] adds them later.
+    pub(super) fn vectors(&self, memory: &Memory) -> Option<Vectors> {
+        self.vectors_of_all([memory]).ok()?.pop()?
+    }
+
+    /// The vectors of each memory, or `None` for each if there is no model.
+    pub(super) fn vectors_of_all<'a>(
+        &self,
+        memories: impl IntoIterator<Item = &'a Memory>,
+    ) -> Result<Vec<Option<Vectors>>, EmbedError> {
+        let bodies: Vec<String> = memories.into_iter().map(Memory::body).collect();
+        let Some(embedder) = self.embedder.as_ref().filter(|_| !bodies.is_empty()) else {
+            return Ok(vec![None; bodies.len()]);
+        };
+        let cut: Vec<Vec<&str>> = bodies.iter().map(|body| passages(body)).collect();
+        let (texts, profile) = (cut.concat(), embedder.profile());
+        let embeddings = embedder.embed(&texts)?;
+        if embeddings.len() != texts.len()
+            || embeddings.iter().any(|one| one.values().len() != profile.dimension())
+        {
+            let (name, count, dimension) = (profile.name(), texts.len(), profile.dimension());
+            return Err(EmbedError::new(format!(
+                "{name} did not answer with {count} vectors of {dimension} numbers"
+            )));
+        }
+        let mut embeddings = embeddings.into_iter();
+        let mut take = |count| Vectors {
+            model: profile.name().to_owned(),
+            passages: embeddings.by_ref().take(count).collect(),
+        };
+        Ok(cut.iter().map(|passages| Some(take(passages.len()))).collect())
+    }
+
+    /// Plans one edit, and returns whether it leaves text behind that must be wiped.
+    fn absorb(&self, plan: &mut Plan, edit: &Unindexed) -> Result<bool, Error> {
+        let Some(mut memory) = self.store.get(&edit.id)?.and_then(|memory| self.salvage(memory))
+        else {
+            self.bury(plan, &edit.id, edit.before.as_ref())?;
+            return Ok(true);
+        };
+        let redacted = memory.redacted;
+        let before = edit
+            .before
+            .clone()
+            .and_then(|before| self.salvage(before))
+            .filter(|before| **before != *memory);
+        plan.batch.puts.push(match before {
+            None => Put::reindex(memory),
+            Some(before) => {
+                memory.touch(plan.now);
+                let why = Some("changed by hand in the database".to_owned());
+                let past = Past {
+                    change: Change::Edited,
+                    why,
+                    at: plan.now,
+                    memory: before.into_memory(),
+                };
+                Put::update(&memory.revision.clone(), memory, Some(past))
+            }
+        });
+        Ok(redacted)
+    }
+
+    /// Nobody is there to be told that the gate refuses a stored row, so it only loses the labels
+    /// that are at fault. `None` if no text is left.
+    fn salvage(&self, mut memory: Memory) -> Option<Screened> {
+        memory.files.retain(|file| binding::normalise(file).is_ok());
+        for list in [&mut memory.topics, &mut memory.files, &mut memory.rejects] {
+            let entries = std::mem::take(list);
+            extend(list, &entries);
+        }
+        // Markers can be longer than the secrets that they replace.
+        if let Err(crate::Invalid::TooLong { .. }) = self.screen(memory.clone()) {
+            for text in std::iter::once(&mut memory.text).chain(&mut memory.reason) {
+                *text = self.redactor.redact(text).chars().take(Memory::MAX_CHARS - 100).collect();
+            }
+        }
+        self.screen(memory).ok()
+    }
+}

@@ -1,0 +1,164 @@
+//! The engine: a store, perhaps a model, and one file for each verb.
+
+mod brief;
+mod erase;
+mod expire;
+mod guard;
+mod import;
+mod index;
+mod neighbours;
+mod plan;
+mod projects;
+mod recall;
+mod reconcile;
+mod remember;
+mod review;
+mod revise;
+mod select;
+
+pub use guard::{Caution, ToolCall};
+pub use import::{ImportOptions, Imported, Record};
+use plan::Plan;
+pub use projects::Landmarks;
+pub use recall::Found;
+pub use remember::Remembered;
+pub use review::{Concern, Resolution};
+pub use select::{Considered, Outcome, Prompt, Selection};
+
+use crate::store::{Filter, Key, Page, Store, StoreError};
+use crate::write_gate::Screened;
+use crate::{
+    Embedder, Error, Invalid, Memory, MemoryId, Past, Profile, RecallSettings, Redactor, Scopes,
+};
+
+/// Each round of a conflict has a winner, so this many writers can change one memory at once.
+const MAX_ATTEMPTS: usize = 100;
+
+/// Remembers, recalls, briefs, revises, forgets and reviews.
+pub struct Engine {
+    store: Box<dyn Store>,
+    embedder: Option<Box<dyn Embedder>>,
+    redactor: Redactor,
+    settings: RecallSettings,
+}
+
+impl Engine {
+    /// An engine that recalls by keywords, with the default settings.
+    pub fn new(store: impl Store + 'static) -> Self {
+        Self {
+            store: Box::new(store),
+            embedder: None,
+            redactor: Redactor::default(),
+            settings: RecallSettings::default(),
+        }
+    }
+
+    /// Recalls by meaning too.
+    #[must_use]
+    pub fn with_embedder(self, embedder: impl Embedder + 'static) -> Self {
+        Self { embedder: Some(Box::new(embedder)), ..self }
+    }
+
+    /// Redacts with the person's own patterns too.
+    #[must_use]
+    pub fn with_redactor(self, redactor: Redactor) -> Self {
+        Self { redactor, ..self }
+    }
+
+    /// Injects by other limits.
+    #[must_use]
+    pub fn with_settings(self, settings: RecallSettings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// The model in use; `None` when recall is by keywords alone.
+    pub fn profile(&self) -> Option<&Profile> {
+        self.embedder.as_ref().map(|embedder| embedder.profile())
+    }
+
+    /// The redactor that every write passes.
+    pub fn redactor(&self) -> &Redactor {
+        &self.redactor
+    }
+
+    /// The memory with this id or unique prefix, in any scope and of any status.
+    pub fn find(&self, id: &str) -> Result<Memory, Error> {
+        let prefix = id.trim();
+        let ids = if prefix.is_empty() { Vec::new() } else { self.store.ids(prefix, 2)? };
+        match &ids[..] {
+            [first, second] if first.as_str() != prefix => Err(Error::AmbiguousId {
+                prefix: prefix.to_owned(),
+                examples: [first.clone(), second.clone()],
+            }),
+            [first, ..] => self.get(first),
+            [] => Err(Error::UnknownId(id.to_owned())),
+        }
+    }
+
+    /// One page of the memories that match, newest first.
+    pub fn list(&self, filter: &Filter, page: Page) -> Result<Vec<Memory>, Error> {
+        Ok(self.store.list(filter, page)?)
+    }
+
+    /// How many memories match.
+    pub fn count(&self, filter: &Filter) -> Result<usize, Error> {
+        Ok(self.store.count(filter)?)
+    }
+
+    /// The earlier versions of a memory, oldest first.
+    pub fn history(&self, id: &MemoryId) -> Result<Vec<Past>, Error> {
+        Ok(self.store.history(id)?)
+    }
+
+    /// The topics of the active memories, in lower case and in order.
+    pub fn topics(&self, scopes: &Scopes) -> Result<Vec<String>, Error> {
+        let keys = self.store.keys(scopes, Key::TOPIC)?;
+        Ok(keys.iter().map(|key| key.as_str()[Key::TOPIC.len()..].to_owned()).collect())
+    }
+
+    /// Every memory from one client session, retired ones too.
+    pub fn from_session(&self, session: &str) -> Result<Vec<Memory>, Error> {
+        Ok(self.store.lookup(&Scopes::All, &[Key::session(session)], usize::MAX)?)
+    }
+
+    /// Whether cosines mean what the thresholds assume.
+    fn is_tuned(&self) -> bool {
+        self.profile().is_some_and(Profile::is_tuned)
+    }
+
+    fn get(&self, id: &MemoryId) -> Result<Memory, Error> {
+        self.store.get(id)?.ok_or_else(|| Error::UnknownId(id.to_string()))
+    }
+
+    fn screen(&self, memory: Memory) -> Result<Screened, Invalid> {
+        Screened::new(memory, &self.redactor)
+    }
+
+    /// Applies what `decide` plans, and has it decide again if another writer got in between.
+    fn commit<T>(
+        &mut self,
+        now: jiff::Timestamp,
+        decide: impl Fn(&Self, &mut Plan) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        for _ in 0..MAX_ATTEMPTS {
+            let mut plan = Plan::new(now);
+            let answer = decide(self, &mut plan)?;
+            let batch = plan.seal(self)?;
+            match if batch.is_empty() { Ok(()) } else { self.store.apply(&batch) } {
+                Ok(()) => return Ok(answer),
+                Err(StoreError::Conflict) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Err(StoreError::Conflict.into())
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine")
+            .field("profile", &self.profile())
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,148 @@
+//! The stored memories that are closest to a new statement, and what they say about its place.
+
+use super::Engine;
+use super::reconcile::Incoming;
+use crate::binding::{is_inside, territory};
+use crate::relation::{Relation, relate};
+use crate::stance::{mentions, same_option, stance};
+use crate::store::{Candidate, Filter, Key};
+use crate::{Error, Kind, Memory, Origin, Scopes, Status, Trust, Verdict};
+
+/// How many of the closest memories are compared with a new statement.
+const CLOSEST: usize = 8;
+/// How many more are compared because they choose or reject one of its options.
+const SAME_OPTION: usize = 16;
+/// A memory this close that has a topic gives it to the new one; two that agree may be less close.
+const TOPIC_COSINE: f32 = 0.85;
+const SHARED_TOPIC_COSINE: f32 = 0.75;
+/// A capture this close to one that the person discarded stays doubtful.
+const DISCARDED_COSINE: f32 = 0.88;
+
+pub(super) struct Neighbour {
+    pub(super) memory: Memory,
+    pub(super) cosine: Option<f32>,
+    /// What the later of the two does to the earlier.
+    pub(super) relation: Relation,
+}
+
+impl Engine {
+    /// The active memories that `incoming` may repeat, replace or override, closest first.
+    pub(super) fn neighbours(&self, incoming: &Incoming) -> Result<Vec<Neighbour>, Error> {
+        let new = &incoming.memory;
+        let scopes = new
+            .scope
+            .project_id()
+            .map_or(Scopes::All, |id| Scopes::Only(vec![Some(id.clone()), None]));
+        let mut found = self.closest(incoming, &Filter::new(scopes.clone()))?;
+        let chosen = stance(&new.text).chosen;
+        let rejecting = chosen.iter().flat_map(|option| Key::rejecting(option));
+        let options: Vec<Key> =
+            new.rejects.iter().flat_map(|option| Key::choosing(option)).chain(rejecting).collect();
+        for memory in self.store.lookup(&scopes, &options, SAME_OPTION)? {
+            if found.iter().all(|near| near.memory.id != memory.id) {
+                found.push(Candidate::new(memory, None, 0.0));
+            }
+        }
+        let comparable = found
+            .into_iter()
+            .filter(|near| near.memory.kind != Kind::Summary && share_ground(new, &near.memory));
+        let neighbours = comparable.map(|Candidate { memory, cosine, .. }| {
+            let cosine = cosine.filter(|_| self.is_tuned());
+            // A project's rule has the last word over a global one, whichever was said first.
+            let order = |memory: &Memory| (!memory.scope.is_global(), memory.created_at);
+            let (earlier, later) =
+                if order(new) >= order(&memory) { (&memory, new) } else { (new, &memory) };
+            let relation = match relate(&earlier.text, &later.text, cosine) {
+                Relation::Restates | Relation::Unrelated if turns_down(later, earlier) => {
+                    Relation::Unclear
+                }
+                relation => relation,
+            };
+            Neighbour { memory, cosine, relation }
+        });
+        Ok(neighbours.collect())
+    }
+
+    /// Gives a new memory the topic to which it clearly belongs, and the doubt that its like earned.
+    pub(super) fn place(
+        &self,
+        new: &mut Memory,
+        incoming: &Incoming,
+        neighbours: &[Neighbour],
+    ) -> Result<(), Error> {
+        if new.topics.is_empty() && new.kind != Kind::Summary {
+            let named = self
+                .topics(&Scopes::of(&new.scope))?
+                .into_iter()
+                .find(|topic| mentions(&new.text, topic));
+            new.topics.extend(named.or_else(|| shared_topic(new, neighbours)));
+        }
+        if new.origin == Origin::Auto
+            && new.replaces.is_empty()
+            && self.resembles_discarded(incoming)?
+        {
+            new.trust = Trust::Doubtful;
+        }
+        Ok(())
+    }
+
+    fn resembles_discarded(&self, incoming: &Incoming) -> Result<bool, Error> {
+        let flags =
+            self.store.flags()?.into_iter().filter(|flag| flag.verdict == Some(Verdict::Discarded));
+        let discarded: Vec<_> =
+            flags.filter(|flag| flag.ids.len() == 1).flat_map(|flag| flag.ids).collect();
+        if discarded.is_empty() {
+            return Ok(false);
+        }
+        let new = &incoming.memory;
+        let closest = self.closest(incoming, &Filter::with_retired(Scopes::of(&new.scope)))?;
+        Ok(closest.iter().any(|Candidate { memory, cosine, .. }| {
+            let is_alike = memory.fingerprint() == new.fingerprint()
+                || (self.is_tuned() && cosine.is_some_and(|cosine| cosine >= DISCARDED_COSINE));
+            is_alike && memory.status == Status::Archived && discarded.contains(&memory.id)
+        }))
+    }
+
+    fn closest(&self, incoming: &Incoming, filter: &Filter) -> Result<Vec<Candidate>, Error> {
+        let meaning = incoming.vectors.as_ref().and_then(|vectors| vectors.passages.first());
+        let mut found = self.candidates(&incoming.memory.text, meaning, filter, CLOSEST)?;
+        let estimate = |near: &Candidate| Candidate::estimate(near.cosine, near.lexical);
+        found.sort_by(|a, b| estimate(b).total_cmp(&estimate(a)));
+        Ok(found)
+    }
+}
+
+/// Rules for different parts of a monorepo, or for one part and the whole, can both be true.
+fn share_ground(new: &Memory, old: &Memory) -> bool {
+    let (new, old) = (territory(new), territory(old));
+    new.is_empty() || new.iter().any(|folder| old.iter().any(|other| is_inside(other, folder)))
+}
+
+/// Whether `later` was saved with a rejection of what `earlier` chose, which its text need not show.
+fn turns_down(later: &Memory, earlier: &Memory) -> bool {
+    let unsaid: Vec<_> =
+        later.rejects.iter().filter(|option| !mentions(&later.text, option)).collect();
+    !unsaid.is_empty()
+        && stance(&earlier.text)
+            .chosen
+            .iter()
+            .any(|name| unsaid.iter().any(|option| same_option(option, name)))
+}
+
+fn shared_topic(new: &Memory, neighbours: &[Neighbour]) -> Option<String> {
+    let mut close = neighbours.iter().filter(|near| near.memory.scope == new.scope);
+    let (first, second) = (close.next()?, close.next());
+    let is_within =
+        |near: &Neighbour, least: f32| near.cosine.is_some_and(|cosine| cosine >= least);
+    let is_seconded = |topic: &String| {
+        second.is_some_and(|near| {
+            is_within(near, SHARED_TOPIC_COSINE) && near.memory.topics.contains(topic)
+        })
+    };
+    first
+        .memory
+        .topics
+        .iter()
+        .find(|topic| is_within(first, TOPIC_COSINE) || is_seconded(topic))
+        .cloned()
+}

@@ -1,0 +1,86 @@
+//! The changes of one verb, gathered so that they pass the write gate and land together.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+use super::Engine;
+use crate::context::to_millisecond;
+use crate::store::{Batch, Flag, Put, Vectors};
+use crate::{Change, Error, Memory, MemoryId, Past, Problem, Status, Verdict};
+
+pub(super) struct Plan {
+    pub(super) now: Timestamp,
+    /// Everything but the memories that [`Plan::create`] and [`Plan::change`] gather.
+    pub(super) batch: Batch,
+    pending: BTreeMap<MemoryId, Pending>,
+}
+
+struct Pending {
+    memory: Memory,
+    /// `None` for a new memory.
+    past: Option<Past>,
+    vectors: Option<Vectors>,
+}
+
+impl Plan {
+    pub(super) fn new(now: Timestamp) -> Self {
+        Self { now: to_millisecond(now), batch: Batch::default(), pending: BTreeMap::new() }
+    }
+
+    pub(super) fn create(&mut self, memory: Memory, vectors: Option<Vectors>) {
+        self.pending.insert(memory.id.clone(), Pending { memory, past: None, vectors });
+    }
+
+    /// The next version of `stored`, to be changed in place. Of several changes to one memory, the
+    /// history names the first.
+    pub(super) fn change(
+        &mut self,
+        stored: &Memory,
+        change: Change,
+        why: Option<String>,
+    ) -> &mut Memory {
+        let past = || Some(Past { change, why, at: self.now, memory: stored.clone() });
+        let pending = self.pending.entry(stored.id.clone());
+        &mut pending
+            .or_insert_with(|| Pending { memory: stored.clone(), past: past(), vectors: None })
+            .memory
+    }
+
+    /// Retires `old` in favour of `successor`, which the caller goes on to write.
+    pub(super) fn supersede(&mut self, old: &Memory, successor: &mut Memory, why: &str) {
+        let why = format!("replaced by {}: {why}", successor.id);
+        self.change(old, Change::Superseded, Some(why)).status = Status::Superseded;
+        if !successor.replaces.contains(&old.id) {
+            successor.replaces.push(old.id.clone());
+        }
+    }
+
+    pub(super) fn flag(&mut self, problem: Problem, ids: Vec<MemoryId>, verdict: Option<Verdict>) {
+        self.batch.flags.push(Flag::new(problem, ids, verdict));
+    }
+
+    pub(super) fn seal(mut self, engine: &Engine) -> Result<Batch, Error> {
+        for Pending { memory, past, vectors } in self.pending.into_values() {
+            let mut memory = engine.screen(memory)?;
+            let Some(mut past) = past else {
+                self.batch.puts.push(Put::create(memory).with_vectors(vectors));
+                continue;
+            };
+            if *memory == past.memory {
+                continue;
+            }
+            memory.touch(self.now);
+            let vectors =
+                (memory.body() != past.memory.body()).then(|| engine.vectors(&memory)).flatten();
+            let before = past.memory.revision.clone();
+            // The person may have added a pattern since the old version was written.
+            let past = engine.screen(past.memory.clone()).ok().map(|clean| {
+                past.memory = clean.into_memory();
+                past
+            });
+            self.batch.puts.push(Put::update(&before, memory, past).with_vectors(vectors));
+        }
+        Ok(self.batch)
+    }
+}

@@ -1,0 +1,207 @@
+//! Telling which project a folder is, and joining two that were taken for different ones.
+
+use super::{Engine, Plan};
+use crate::id::digest;
+use crate::store::{Filter, Key, KnownProject, Page};
+use crate::text::one_line;
+use crate::{Change, Context, Error, Project, ProjectId, Scope, Scopes, Status};
+
+const ID: &str = "id:";
+const PATH: &str = "path:";
+const INODE: &str = "inode:";
+const REMOTE: &str = "remote:";
+const ROOT: &str = "root:";
+
+/// What is known about a project's folder.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Landmarks {
+    /// What to call the project if it is new.
+    pub name: String,
+    /// The real path of its main checkout, or of the plain folder.
+    pub path: String,
+    /// What the file system knows the repository or the folder by, wherever it is moved.
+    pub inode: Option<String>,
+    /// Whether it is a git repository.
+    pub is_repository: bool,
+    /// Its remote, normalised.
+    pub remote: Option<String>,
+    /// Its root commit.
+    pub root: Option<String>,
+}
+
+impl Landmarks {
+    /// A plain folder.
+    pub fn new(name: impl Into<String>, path: impl Into<String>) -> Self {
+        Self { name: name.into(), path: path.into(), ..Self::default() }
+    }
+
+    /// The strongest across machines first.
+    fn aliases(&self) -> Vec<String> {
+        let marks = [
+            (REMOTE, self.remote.as_ref()),
+            (ROOT, self.root.as_ref()),
+            (INODE, self.inode.as_ref()),
+            (PATH, Some(&self.path)),
+        ];
+        marks.into_iter().filter_map(|(sort, value)| Some(format!("{sort}{}", value?))).collect()
+    }
+}
+
+impl Engine {
+    /// The project with these landmarks, which is recorded if it is new. When unsure, it is new.
+    pub fn identify(&mut self, landmarks: &Landmarks) -> Result<Project, Error> {
+        self.commit(jiff::Timestamp::UNIX_EPOCH, |engine, plan| {
+            let known = engine.recognise(landmarks)?;
+            let aliases = landmarks.aliases();
+            for alias in aliases.iter().filter(|alias| !known.aliases.contains(alias)) {
+                // A path is one project's at a time, and so is a checkout that is pointed at another remote.
+                if alias.starts_with(PATH) {
+                    let holders = engine.store.projects(Some(alias))?;
+                    plan.batch.unlink.extend(
+                        holders.into_iter().map(|holder| (holder.project.id, alias.clone())),
+                    );
+                } else if alias.starts_with(REMOTE) {
+                    let former = known.aliases.iter().filter(|own| own.starts_with(REMOTE));
+                    plan.batch
+                        .unlink
+                        .extend(former.map(|own| (known.project.id.clone(), own.clone())));
+                }
+                plan.register(&known.project);
+                plan.batch.link.push((known.project.clone(), alias.clone()));
+            }
+            Ok(known.project)
+        })
+    }
+
+    /// The project that [`Engine::identify`] would give, without recording anything.
+    pub fn recognise(&self, landmarks: &Landmarks) -> Result<KnownProject, Error> {
+        let holders = |sort: &str, value: Option<&String>| match value {
+            Some(value) => self.store.projects(Some(&format!("{sort}{value}"))),
+            None => Ok(Vec::new()),
+        };
+        let has = |known: &KnownProject, sort: &str| {
+            known.aliases.iter().any(|alias| alias.starts_with(sort))
+        };
+        // Two repositories made from one template have the same root and different remotes.
+        let mut same_root = holders(ROOT, landmarks.root.as_ref())?;
+        same_root.retain(|known| landmarks.remote.is_none() || !has(known, REMOTE));
+        // A path can come to hold another repository.
+        let mut same_path = holders(PATH, Some(&landmarks.path))?;
+        same_path
+            .retain(|known| !landmarks.is_repository || !(has(known, REMOTE) || has(known, ROOT)));
+        for mut found in [
+            holders(INODE, landmarks.inode.as_ref())?,
+            holders(REMOTE, landmarks.remote.as_ref())?,
+            same_root,
+            same_path,
+        ] {
+            if found.len() == 1 {
+                return Ok(found.remove(0));
+            }
+        }
+        // The id follows from the strongest alias, so that processes and machines agree without talking.
+        let aliases = landmarks.aliases();
+        let mut id = ProjectId::new(digest(&[&aliases[0]]));
+        while let Some(taken) = self.store.projects(Some(&id_alias(&id)))?.pop() {
+            let came_by_import = taken.aliases.iter().all(|alias| alias.starts_with(ID));
+            if came_by_import || aliases.iter().all(|alias| taken.aliases.contains(alias)) {
+                return Ok(taken);
+            }
+            id = ProjectId::new(digest(&[id.as_str(), &aliases.concat()]));
+        }
+        Ok(KnownProject::new(Project::new(id, one_line(&landmarks.name)), Vec::new()))
+    }
+
+    /// Every project that has been seen.
+    pub fn projects(&self) -> Result<Vec<KnownProject>, Error> {
+        Ok(self.store.projects(None)?)
+    }
+
+    /// The project that has this id now, which after a merge is another than at first.
+    pub fn project_by_id(&self, id: &ProjectId) -> Result<Option<Project>, Error> {
+        Ok(self.store.projects(Some(&id_alias(id)))?.pop().map(|known| known.project))
+    }
+
+    /// The one project that has this name, or whose id starts with this.
+    pub fn find_project(&self, name: &str) -> Result<Project, Error> {
+        let all = self.projects()?.into_iter().map(|known| known.project);
+        let (mut found, mut others): (Vec<_>, Vec<_>) =
+            all.partition(|project| project.name == name);
+        if found.is_empty() && !name.is_empty() {
+            others.retain(|project| project.id.as_str().starts_with(name));
+            found = others;
+        }
+        match found.len() {
+            1 => Ok(found.remove(0)),
+            count => Err(Error::UnknownProject { name: name.to_owned(), count }),
+        }
+    }
+
+    /// Moves the memories and the aliases of `from` to `into`, and returns how many memories moved.
+    /// One that `into` has already is archived.
+    pub fn merge_projects(
+        &mut self,
+        cx: &Context,
+        from: &Project,
+        into: &Project,
+    ) -> Result<usize, Error> {
+        if from.id == into.id {
+            return Ok(0);
+        }
+        let target = Scope::Project(into.clone());
+        self.commit(cx.now, |engine, plan| {
+            let moving = engine.store.list(
+                &Filter::with_retired(Scopes::Only(vec![Some(from.id.clone())])),
+                Page::ALL,
+            )?;
+            for stored in &moving {
+                let has_twin =
+                    !engine.store.lookup(&Scopes::of(&target), &[Key::twin(stored)], 1)?.is_empty();
+                let memory = plan.change(
+                    stored,
+                    Change::Edited,
+                    Some(format!("the project {} was merged into {}", from.id, into.id)),
+                );
+                memory.scope = target.clone();
+                if has_twin && memory.is_active() {
+                    memory.status = Status::Archived;
+                }
+            }
+            plan.register(into);
+            for alias in engine
+                .store
+                .projects(Some(&id_alias(&from.id)))?
+                .into_iter()
+                .flat_map(|known| known.aliases)
+            {
+                plan.batch.unlink.push((from.id.clone(), alias.clone()));
+                plan.batch.link.push((into.clone(), alias));
+            }
+            Ok(moving.len())
+        })
+    }
+}
+
+impl Plan {
+    /// Makes `project` known by its id.
+    pub(super) fn register(&mut self, project: &Project) {
+        self.batch.link.push((project.clone(), id_alias(&project.id)));
+    }
+}
+
+fn id_alias(id: &ProjectId) -> String {
+    format!("{ID}{id}")
+}
+
+impl KnownProject {
+    /// The folders in which it has been seen.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.aliases.iter().filter_map(|alias| alias.strip_prefix(PATH))
+    }
+
+    /// Its remotes, normalised.
+    pub fn remotes(&self) -> impl Iterator<Item = &str> {
+        self.aliases.iter().filter_map(|alias| alias.strip_prefix(REMOTE))
+    }
+}

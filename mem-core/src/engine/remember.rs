@@ -1,0 +1,149 @@
+//! Saving a statement: on request, or captured from a conversation.
+
+use super::reconcile::Incoming;
+use super::{Engine, Plan};
+use crate::capture::kind_of;
+use crate::context::to_millisecond;
+use crate::draft::implied;
+use crate::id::digest;
+use crate::store::{Key, Tombstone};
+use crate::write_gate::extend;
+use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Scopes};
+
+/// A longer capture gets its vectors later, as a hook has no time for them.
+const CAPTURE_EMBED_BYTES: usize = 1_500;
+
+/// What came of saving a statement.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Remembered {
+    /// The memory that now holds the statement.
+    pub memory: Memory,
+    /// Whether that memory existed already.
+    pub repeated: bool,
+    /// Whether a secret was taken out.
+    pub redacted: bool,
+    /// The memories that it retired.
+    pub replaced: Vec<Memory>,
+    /// The memories that it may contradict or repeat. They stay, and the pairs are queued for review.
+    pub neighbours: Vec<Memory>,
+}
+
+impl Engine {
+    /// Saves a statement. A repeat strengthens the memory that exists, and a change retires it.
+    pub fn remember(&mut self, cx: &Context, draft: &Draft) -> Result<Remembered, Error> {
+        let mut incoming = self.prepare(cx, draft)?;
+        incoming.vectors = self.vectors(&incoming.memory);
+        let saved = self.commit(cx.now, |engine, plan| {
+            let id = engine.unused_id(&incoming.memory)?;
+            engine.reconcile(plan, &incoming, id)
+        })?;
+        self.as_stored(saved)
+    }
+
+    /// Saves a statement that the person made at `cx.now` in `cx.session`.
+    ///
+    /// Capturing it again changes nothing, and returns `None`; so does capturing what was erased,
+    /// or anything from an excluded session.
+    pub fn capture(&mut self, cx: &Context, draft: &Draft) -> Result<Option<Remembered>, Error> {
+        let mut incoming = self.prepare(cx, draft)?;
+        incoming.captured = true;
+        if self.capture_id(cx, &incoming.memory)?.is_none() {
+            return Ok(None);
+        }
+        if incoming.memory.text.len() <= CAPTURE_EMBED_BYTES {
+            incoming.vectors = self.vectors(&incoming.memory);
+        }
+        let save = |engine: &Self, plan: &mut Plan| {
+            engine
+                .capture_id(cx, &incoming.memory)?
+                .map(|id| engine.reconcile(plan, &incoming, id))
+                .transpose()
+        };
+        self.commit(cx.now, save)?.map(|saved| self.as_stored(saved)).transpose()
+    }
+
+    /// Screens the draft, and reads from its text what the caller left unsaid.
+    fn prepare(&self, cx: &Context, draft: &Draft) -> Result<Incoming, Error> {
+        let screened = self.screen(draft.to_memory(cx)?)?;
+        let redacted = screened.redacted;
+        let mut memory = screened.into_memory();
+        memory.kind = draft.kind.unwrap_or_else(|| kind_of(&memory.body()));
+        let (rejects, files) = implied(&memory);
+        extend(&mut memory.rejects, &rejects);
+        extend(&mut memory.files, &files);
+        let mut replaces = Vec::new();
+        for id in &draft.replaces {
+            let old = self.find(id)?;
+            if !cx.scopes().contains(old.scope.project_id()) {
+                return Err(Error::OtherProject(old.id));
+            }
+            replaces.push(old.id);
+        }
+        Ok(Incoming { memory, vectors: None, replaces, redacted, captured: false })
+    }
+
+    /// The id for a captured statement, which the prompt hook and the worker both arrive at, or
+    /// `None` if it is not news.
+    fn capture_id(&self, cx: &Context, memory: &Memory) -> Result<Option<MemoryId>, Error> {
+        let said = to_millisecond(cx.now);
+        let id = MemoryId::new(digest(&[
+            "said",
+            cx.session.as_deref().unwrap_or_default(),
+            &memory.fingerprint(),
+        ]));
+        if let Some(session) = &cx.session
+            && self.is_excluded(session)?
+        {
+            return Ok(None);
+        }
+        // Only a fresh request from the person brings an erased statement back.
+        let erased = self.erased_at(&id, memory, cx.project.as_ref())?;
+        if erased.is_some_and(|at| memory.origin != Origin::Direct || said <= at) {
+            return Ok(None);
+        }
+        let retired = self.store.lookup(
+            &Scopes::of(&memory.scope),
+            &[Key::retired_twin(memory)],
+            usize::MAX,
+        )?;
+        let stored = self.store.get(&id)?;
+        let is_stale = |old: &Memory| {
+            let asks_for_more = memory.origin < old.origin
+                && old.is_active()
+                && old.fingerprint() == memory.fingerprint();
+            said <= old.updated_at && !asks_for_more
+        };
+        if retired.iter().chain(&stored).any(is_stale) {
+            return Ok(None);
+        }
+        if stored.is_some() || erased.is_some() {
+            self.unused_id(memory).map(Some)
+        } else {
+            Ok(Some(id))
+        }
+    }
+
+    /// An id that no memory has or had.
+    pub(super) fn unused_id(&self, memory: &Memory) -> Result<MemoryId, Error> {
+        let scope = memory.scope.project_id().map_or("", |id| id.as_str());
+        let mut id =
+            MemoryId::new(digest(&[scope, &memory.fingerprint(), &memory.created_at.to_string()]));
+        while self.store.get(&id)?.is_some()
+            || !self.store.tombstones(&[Tombstone::id_mark(&id)])?.is_empty()
+        {
+            id = MemoryId::new(digest(&[id.as_str()]));
+        }
+        Ok(id)
+    }
+
+    /// `saved` with the revisions and statuses that the commit gave its memories.
+    fn as_stored(&self, mut saved: Remembered) -> Result<Remembered, Error> {
+        for memory in std::iter::once(&mut saved.memory).chain(&mut saved.replaced) {
+            if let Some(stored) = self.store.get(&memory.id)? {
+                *memory = stored;
+            }
+        }
+        Ok(saved)
+    }
+}

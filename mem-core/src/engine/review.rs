@@ -1,0 +1,144 @@
+//! What needs a person's eye, and what comes of their verdict.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Engine;
+use super::reconcile::{absorb, succeed};
+use crate::binding::fixed_part;
+use crate::store::{Filter, Page};
+use crate::{
+    Change, Context, Error, Kind, Memory, Origin, Problem, Project, Scopes, Status, Trust, Verdict,
+};
+
+/// One item of the review.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Concern {
+    /// What needs deciding.
+    pub problem: Problem,
+    /// One memory, or a pair with the one that was saved later first.
+    pub memories: Vec<Memory>,
+}
+
+/// The person's answer to a [`Concern`]. To edit or move a memory, revise it and then keep it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resolution {
+    /// All stay, and what awaited the person's word has it.
+    Keep,
+    /// The first of a pair replaces the second.
+    Merge,
+    /// The first is archived.
+    Archive,
+}
+
+impl Engine {
+    /// What needs a person, most pressing first. `is_gone` says whether a path has left a project's folder.
+    pub fn review(
+        &self,
+        scopes: &Scopes,
+        is_gone: impl Fn(&Project, &str) -> bool,
+    ) -> Result<Vec<Concern>, Error> {
+        let active = self.store.list(&Filter::new(scopes.clone()), Page::ALL)?;
+        let by_id: HashMap<_, _> = active.iter().map(|memory| (&memory.id, memory)).collect();
+        let (open, settled): (Vec<_>, Vec<_>) =
+            self.store.flags()?.into_iter().partition(|flag| flag.verdict.is_none());
+        let settled: HashSet<_> =
+            settled.into_iter().map(|flag| (flag.problem, flag.ids)).collect();
+
+        let mut concerns = Vec::new();
+        for flag in open {
+            let memories: Option<Vec<Memory>> =
+                flag.ids.iter().map(|id| by_id.get(id).copied().cloned()).collect();
+            concerns.extend(memories.map(|memories| Concern { problem: flag.problem, memories }));
+        }
+        // Settling a pair confirms or retires the memory that opened it.
+        let paired: HashSet<_> =
+            concerns.iter().map(|concern| concern.memories[0].id.clone()).collect();
+        for memory in active.iter().filter(|memory| !paired.contains(&memory.id)) {
+            let mut problems = problems_of(memory, &is_gone)
+                .filter(|&problem| !settled.contains(&(problem, vec![memory.id.clone()])));
+            concerns.extend(
+                problems.next().map(|problem| Concern { problem, memories: vec![memory.clone()] }),
+            );
+        }
+        concerns.sort_by_key(|concern| (concern.problem, concern.memories[0].created_at));
+        Ok(concerns)
+    }
+
+    /// Carries out the person's verdict and remembers it, so that the concern is not raised again.
+    pub fn settle(
+        &mut self,
+        cx: &Context,
+        concern: &Concern,
+        resolution: Resolution,
+    ) -> Result<(), Error> {
+        self.commit(cx.now, |engine, plan| {
+            let memories = concern
+                .memories
+                .iter()
+                .map(|memory| engine.get(&memory.id))
+                .collect::<Result<Vec<_>, _>>()?;
+            let Some((first, others)) =
+                memories.split_first().filter(|(first, _)| first.is_active())
+            else {
+                return Ok(());
+            };
+            let why = Some("in a review".to_owned());
+            let mut verdict = Verdict::Kept;
+            if resolution == Resolution::Archive {
+                plan.change(first, Change::Archived, why).status = Status::Archived;
+                // A memory that is only stale or too long was worth capturing.
+                if !matches!(concern.problem, Problem::Stale | Problem::Overlong) {
+                    verdict = Verdict::Discarded;
+                }
+            } else {
+                let mut kept = first.clone();
+                if kept.is_unconfirmed() || concern.problem == Problem::Repeated {
+                    kept.trust = Trust::Confirmed;
+                }
+                for old in
+                    others.iter().filter(|old| resolution == Resolution::Merge && old.is_active())
+                {
+                    if concern.problem == Problem::Duplicate {
+                        absorb(&mut kept, old);
+                        kept.reason = kept.reason.take().or_else(|| old.reason.clone());
+                    }
+                    kept.trust = kept.trust.min(old.trust);
+                    succeed(plan, &mut kept, old, "merged in a review");
+                }
+                *plan.change(first, Change::Confirmed, why) = kept;
+            }
+            plan.flag(
+                concern.problem,
+                memories.iter().map(|memory| memory.id.clone()).collect(),
+                Some(verdict),
+            );
+            Ok(())
+        })
+    }
+}
+
+/// What is amiss with one memory by itself, most pressing first.
+fn problems_of(
+    memory: &Memory,
+    is_gone: impl Fn(&Project, &str) -> bool,
+) -> impl Iterator<Item = Problem> {
+    let is_learned = memory.origin == Origin::Auto && memory.trust != Trust::Confirmed;
+    let files_are_gone =
+        |project| memory.files.iter().all(|file| is_gone(project, fixed_part(file)));
+    let is_statement = memory.kind != Kind::Summary && memory.origin != Origin::File;
+    let problems = [
+        (Problem::Unconfirmed, memory.origin == Origin::Agent && memory.is_unconfirmed()),
+        (Problem::Repeated, is_learned && memory.kind == Kind::Preference && memory.repeats > 0),
+        (Problem::Doubtful, memory.trust == Trust::Doubtful),
+        (
+            Problem::Stale,
+            is_statement
+                && !memory.files.is_empty()
+                && memory.scope.project().is_some_and(files_are_gone),
+        ),
+        (Problem::Overlong, is_statement && memory.is_overlong()),
+    ];
+    problems.into_iter().filter_map(|(problem, applies)| applies.then_some(problem))
+}

@@ -1,0 +1,95 @@
+//! Changing stored memories: editing, archiving and restoring. Each call changes all or none.
+
+use std::collections::HashSet;
+
+use super::reconcile::lift_rejections;
+use super::{Engine, Plan};
+use crate::store::Key;
+use crate::{Change, Context, Edit, Error, Memory, MemoryId, Scopes, Status, Trust};
+
+impl Engine {
+    /// Applies the person's `edit` to each memory. Rewording or pinning one also vouches for it.
+    pub fn revise(
+        &mut self,
+        cx: &Context,
+        ids: &[MemoryId],
+        edit: &Edit,
+    ) -> Result<Vec<Memory>, Error> {
+        self.change_each(cx, ids, |_, plan, stored| {
+            let memory = plan.change(stored, Change::Edited, None);
+            edit.apply(memory);
+            if memory.text != stored.text || (memory.pinned && !stored.pinned) {
+                memory.trust = Trust::Confirmed;
+            }
+            Ok(())
+        })
+    }
+
+    /// Retires the memories without losing them. One that is retired already stays as it is.
+    pub fn archive(
+        &mut self,
+        cx: &Context,
+        ids: &[MemoryId],
+        why: Option<&str>,
+    ) -> Result<Vec<Memory>, Error> {
+        self.change_each(cx, ids, |_, plan, stored| {
+            if stored.is_active() {
+                plan.change(stored, Change::Archived, why.map(str::to_owned)).status =
+                    Status::Archived;
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes retired memories active again. Whatever replaced one stays active too, but no longer
+    /// counts as replacing it, nor as rejecting what it chose.
+    pub fn restore(&mut self, cx: &Context, ids: &[MemoryId]) -> Result<Vec<Memory>, Error> {
+        self.change_each(cx, ids, |engine, plan, stored| {
+            if stored.is_active() {
+                return Ok(());
+            }
+            plan.change(stored, Change::Restored, None).status = Status::Active;
+            for successor in engine.successors(stored)? {
+                let why = format!("{} was restored", stored.id);
+                plan.change(&successor, Change::Edited, Some(why))
+                    .replaces
+                    .retain(|id| *id != stored.id);
+                lift_rejections(plan, stored, &successor);
+            }
+            Ok(())
+        })
+    }
+
+    /// The memories that `memory` replaced or was replaced by, at any distance, with itself, oldest first.
+    pub fn chain(&self, memory: &Memory) -> Result<Vec<Memory>, Error> {
+        let mut chain = vec![memory.clone()];
+        let mut met = HashSet::from([memory.id.clone()]);
+        let mut next = 0;
+        while let Some(link) = chain.get(next) {
+            let mut linked = self.successors(link)?;
+            for id in &link.replaces {
+                linked.extend(self.store.get(id)?);
+            }
+            chain.extend(linked.into_iter().filter(|memory| met.insert(memory.id.clone())));
+            next += 1;
+        }
+        chain.sort_by_key(|memory| (memory.created_at, memory.is_active()));
+        Ok(chain)
+    }
+
+    fn successors(&self, memory: &Memory) -> Result<Vec<Memory>, Error> {
+        Ok(self.store.lookup(&Scopes::All, &[Key::replacing(&memory.id)], usize::MAX)?)
+    }
+
+    fn change_each(
+        &mut self,
+        cx: &Context,
+        ids: &[MemoryId],
+        change: impl Fn(&Self, &mut Plan, &Memory) -> Result<(), Error>,
+    ) -> Result<Vec<Memory>, Error> {
+        self.commit(cx.now, |engine, plan| {
+            ids.iter().try_for_each(|id| change(engine, plan, &engine.get(id)?))
+        })?;
+        ids.iter().map(|id| self.get(id)).collect()
+    }
+}

@@ -1,0 +1,159 @@
+//! A memory, and its earlier versions.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::id::digest;
+use crate::text::canonical;
+use crate::{Change, Kind, MemoryId, Origin, Revision, Scope, Status, Trust};
+
+/// One remembered statement. Serialised, it is the object of `--json` and `mem export`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Memory {
+    /// Its name on every machine.
+    pub id: MemoryId,
+    /// What sort of thing it says.
+    pub kind: Kind,
+    /// Where it holds.
+    #[serde(flatten)]
+    pub scope: Scope,
+    /// The statement as it was given, secrets aside.
+    pub text: String,
+    /// Why it is so.
+    pub reason: Option<String>,
+    /// The topics that it belongs to.
+    pub topics: Vec<String>,
+    /// The files, folders or globs that it is about, relative to the project.
+    pub files: Vec<String>,
+    /// The options that it turns down.
+    pub rejects: Vec<String>,
+    /// How it came in.
+    pub origin: Origin,
+    /// Whether it still holds.
+    pub status: Status,
+    /// The memories that it retired.
+    pub replaces: Vec<MemoryId>,
+    /// The global memories that give way to it inside its project.
+    pub overrides: Vec<MemoryId>,
+    /// Whether it comes first in the briefing.
+    pub pinned: bool,
+    /// How far it is relied on.
+    pub trust: Trust,
+    /// From 0 to 1, how sure the capture was that it is meant to last; 1 for the other origins.
+    pub confidence: f64,
+    /// How often it was said again.
+    pub repeats: u32,
+    /// The teammate who wrote it, or `None` for the person's own.
+    pub author: Option<String>,
+    /// The client session that it came from.
+    pub session_id: Option<String>,
+    /// The git branch that it came from.
+    pub branch: Option<String>,
+    /// When it was first said.
+    pub created_at: Timestamp,
+    /// When it last changed.
+    pub updated_at: Timestamp,
+    /// This version.
+    pub revision: Revision,
+    /// The versions that this one came from: none at first, and two after a merge.
+    pub parents: Vec<Revision>,
+    /// What it costs to inject. Counted when it is written, as loading the counter is slow.
+    #[serde(skip)]
+    pub tokens: u32,
+}
+
+impl Memory {
+    /// The most characters that a text or a reason may have.
+    pub const MAX_CHARS: usize = 8_000;
+    /// Past this many characters, mem suggests shortening a text.
+    pub const ADVISED_CHARS: usize = 300;
+
+    /// An active memory with nothing optional set, for a [`Store`](crate::store::Store) to fill in.
+    pub fn new(
+        id: MemoryId,
+        scope: Scope,
+        kind: Kind,
+        origin: Origin,
+        text: String,
+        created_at: Timestamp,
+    ) -> Self {
+        Self {
+            id,
+            kind,
+            scope,
+            text,
+            reason: None,
+            topics: Vec::new(),
+            files: Vec::new(),
+            rejects: Vec::new(),
+            origin,
+            status: Status::Active,
+            replaces: Vec::new(),
+            overrides: Vec::new(),
+            pinned: false,
+            trust: if origin == Origin::Direct { Trust::Confirmed } else { Trust::Likely },
+            confidence: 1.0,
+            repeats: 0,
+            author: None,
+            session_id: None,
+            branch: None,
+            created_at,
+            updated_at: created_at,
+            revision: Revision::default(),
+            parents: Vec::new(),
+            tokens: 0,
+        }
+    }
+
+    /// Whether it still holds.
+    pub fn is_active(&self) -> bool {
+        self.status == Status::Active
+    }
+
+    /// Whether it is worth shortening.
+    pub fn is_overlong(&self) -> bool {
+        self.kind != Kind::Summary && self.text.chars().count() > Self::ADVISED_CHARS
+    }
+
+    /// Whether it waits for the person's word: a doubtful capture, or anything that a model saved.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.trust == Trust::Doubtful
+            || (self.origin == Origin::Agent && self.trust != Trust::Confirmed)
+    }
+
+    /// Whether the person clearly said it or confirmed it. Only such a memory can pause a tool call.
+    pub(crate) fn has_authority(&self) -> bool {
+        self.trust == Trust::Confirmed
+            || (self.origin == Origin::Auto && self.trust == Trust::Likely)
+    }
+
+    /// The same for two texts that differ only in case, width, spacing or the closing mark.
+    /// Two sessions can have the same summary, so a summary's covers its session too.
+    pub(crate) fn fingerprint(&self) -> String {
+        let session = self.session_id.as_deref().filter(|_| self.kind == Kind::Summary);
+        digest(&[&canonical(&self.text), session.unwrap_or_default()])
+    }
+
+    /// The text with its reason, which is what is searched.
+    pub(crate) fn body(&self) -> String {
+        match &self.reason {
+            Some(reason) => format!("{} {reason}", self.text),
+            None => self.text.clone(),
+        }
+    }
+}
+
+/// A version that a memory once had.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Past {
+    /// What ended this version.
+    pub change: Change,
+    /// The cause, such as the evidence for a replacement.
+    pub why: Option<String>,
+    /// When it ended.
+    pub at: Timestamp,
+    /// The memory as it was until then.
+    pub memory: Memory,
+}

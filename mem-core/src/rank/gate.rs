@@ -1,0 +1,42 @@
+//! Which of the best matches are worth putting before the model unasked.
+
+use super::Hit;
+use crate::{Outcome, Profile, RecallSettings};
+
+/// For the built-in model, and for keywords alone.
+const THRESHOLD: f32 = 0.70;
+/// For a model that was not measured. Some give 0.8 to any two texts.
+const CAUTIOUS_THRESHOLD: f32 = 0.85;
+/// How far behind the best match a memory may be.
+const MARGIN: f32 = 0.05;
+/// With the built-in model, a match this weak that shares no keyword is noise even in a search.
+const NOISE: f32 = 0.58;
+
+pub(crate) struct Gate {
+    pub(crate) threshold: f32,
+    top_k: usize,
+}
+
+impl Gate {
+    pub(crate) fn new(profile: Option<&Profile>, settings: &RecallSettings) -> Self {
+        let default =
+            if profile.is_none_or(Profile::is_tuned) { THRESHOLD } else { CAUTIOUS_THRESHOLD };
+        Self { threshold: settings.threshold.unwrap_or(default), top_k: settings.top_k }
+    }
+
+    /// Why the hit at `place` of the sorted `hits` stays out, if it does.
+    pub(crate) fn refusal(&self, hits: &[Hit], place: usize) -> Option<Outcome> {
+        let score = hits[place].score;
+        if score < self.threshold {
+            Some(Outcome::BelowThreshold)
+        } else if score < hits[0].score - MARGIN {
+            Some(Outcome::FarFromBest)
+        } else {
+            (place >= self.top_k).then_some(Outcome::PastTopK)
+        }
+    }
+
+    pub(crate) fn is_noise(profile: Option<&Profile>, hit: &Hit) -> bool {
+        profile.is_some_and(Profile::is_tuned) && hit.lexical == 0.0 && hit.score < NOISE
+    }
+}

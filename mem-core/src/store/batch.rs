@@ -1,0 +1,183 @@
+//! The writes that a store applies together.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Key, Vectors};
+use crate::id::digest;
+use crate::write_gate::Screened;
+use crate::{Memory, MemoryId, Past, Problem, Project, ProjectId, Revision, Verdict, inject};
+
+/// Writes that succeed or fail together, applied in the order of these fields.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Batch {
+    /// Memories to remove with their entries, their history and the flags that name them.
+    pub erase: Vec<MemoryId>,
+    /// Memories to write, each at most once.
+    pub puts: Vec<Put>,
+    /// Memories whose earlier versions are to be removed.
+    pub erase_history: Vec<MemoryId>,
+    /// Tombstones to write, over any with the same mark and project.
+    pub tombstones: Vec<Tombstone>,
+    /// Flags to write, over any with the same problem and ids.
+    pub flags: Vec<Flag>,
+    /// Aliases to take from projects. A project is known for as long as it has one.
+    pub unlink: Vec<(ProjectId, String)>,
+    /// Aliases to give to projects.
+    pub link: Vec<(Project, String)>,
+}
+
+impl Batch {
+    pub(crate) fn is_empty(&self) -> bool {
+        let Self { erase, puts, erase_history, tombstones, flags, unlink, link } = self;
+        [
+            erase.len(),
+            puts.len(),
+            erase_history.len(),
+            tombstones.len(),
+            flags.len(),
+            unlink.len(),
+            link.len(),
+        ] == [0; 7]
+    }
+}
+
+/// A memory on its way into a store. Only the write gate can make one.
+#[derive(Debug, Clone)]
+pub struct Put {
+    memory: Memory,
+    entry: Entry,
+    expected: Option<Revision>,
+    past: Option<Past>,
+}
+
+impl Put {
+    /// The first version of a memory on this machine.
+    pub(crate) fn create(memory: Screened) -> Self {
+        Self::seal(memory.into_memory(), None, None)
+    }
+
+    /// The version that follows `before`, with `past` added to the history.
+    pub(crate) fn update(before: &Revision, memory: Screened, past: Option<Past>) -> Self {
+        let mut memory = memory.into_memory();
+        memory.parents = vec![before.clone()];
+        memory.revision = Revision::default();
+        Self::seal(memory, Some(before.clone()), past)
+    }
+
+    /// The same version, with a fresh entry.
+    pub(crate) fn reindex(memory: Screened) -> Self {
+        let expected = memory.revision.clone();
+        Self::seal(memory.into_memory(), Some(expected), None)
+    }
+
+    fn seal(mut memory: Memory, expected: Option<Revision>, past: Option<Past>) -> Self {
+        memory.tokens = inject::count_tokens(&memory);
+        if memory.revision.as_str().is_empty() {
+            memory.revision = revision_of(&memory);
+        }
+        Self { entry: Entry::of(&memory), memory, expected, past }
+    }
+
+    pub(crate) fn with_vectors(mut self, vectors: Option<Vectors>) -> Self {
+        self.entry.vectors = vectors;
+        self
+    }
+
+    /// The memory to write.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// What to index it by.
+    pub fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    /// A precondition: the stored memory has this revision, or for `None`, its id is not in use.
+    pub fn expected(&self) -> Option<&Revision> {
+        self.expected.as_ref()
+    }
+
+    /// A precondition: no memory in the same scope had this key before the batch. It keeps two
+    /// writers from saving the same statement at once.
+    pub fn unique_key(&self) -> Option<Key> {
+        (self.expected.is_none() && self.memory.is_active()).then(|| Key::twin(&self.memory))
+    }
+
+    /// The version to add to its history.
+    pub fn past(&self) -> Option<&Past> {
+        self.past.as_ref()
+    }
+}
+
+fn revision_of(memory: &Memory) -> Revision {
+    let ids = |ids: &[MemoryId]| ids.iter().map(MemoryId::as_str).collect::<Vec<_>>().join("\n");
+    Revision::new(digest(&[
+        memory.id.as_str(),
+        &memory.parents.iter().map(Revision::as_str).collect::<Vec<_>>().join("\n"),
+        memory.scope.project_id().map_or("", ProjectId::as_str),
+        &memory.text,
+        memory.reason.as_deref().unwrap_or_default(),
+        &memory.topics.join("\n"),
+        &memory.files.join("\n"),
+        &memory.rejects.join("\n"),
+        &ids(&memory.replaces),
+        &ids(&memory.overrides),
+        &format!(
+            "{} {} {} {} {} {}",
+            memory.kind, memory.origin, memory.status, memory.trust, memory.pinned, memory.repeats
+        ),
+    ]))
+}
+
+/// What is left of an erased memory or an excluded session. It holds no text.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tombstone {
+    /// What it blocks: `id:`, `text:` or `session:`, followed by an id or a digest.
+    pub mark: String,
+    /// The project in which it blocks that, or `None` for everywhere.
+    pub project: Option<ProjectId>,
+    /// When the person erased it.
+    pub at: Timestamp,
+}
+
+impl Tombstone {
+    /// Bundles the three.
+    pub fn new(mark: String, project: Option<ProjectId>, at: Timestamp) -> Self {
+        Self { mark, project, at }
+    }
+
+    pub(crate) fn id_mark(id: &MemoryId) -> String {
+        format!("id:{id}")
+    }
+
+    pub(crate) fn text_mark(memory: &Memory) -> String {
+        format!("text:{}", memory.fingerprint())
+    }
+
+    pub(crate) fn session_mark(session: &str) -> String {
+        format!("session:{}", digest(&[session]))
+    }
+}
+
+/// Memories that were queued for review, and what the person decided.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Flag {
+    /// What needs deciding.
+    pub problem: Problem,
+    /// The memories; of two, the newer is first.
+    pub ids: Vec<MemoryId>,
+    /// `None` until the person decides.
+    pub verdict: Option<Verdict>,
+}
+
+impl Flag {
+    /// Bundles the three.
+    pub fn new(problem: Problem, ids: Vec<MemoryId>, verdict: Option<Verdict>) -> Self {
+        Self { problem, ids, verdict }
+    }
+}

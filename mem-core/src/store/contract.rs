@@ -1,0 +1,416 @@
+//! The behaviour that every [`Store`] must have, as functions that panic when it does not.
+
+use jiff::Timestamp;
+
+use super::{
+    Batch, Filter, Flag, Key, Page, Put, Query, Store, StoreError, Term, Terms, Tombstone, Vectors,
+};
+use crate::write_gate::Screened;
+use crate::{
+    Change, Embedding, Kind, Memory, MemoryId, Origin, Past, Problem, Project, Redactor, Scope,
+    Scopes, Status, Trust, Verdict,
+};
+
+/// Defines a test for each rule of the contract. `$open` gives a new, empty store together with
+/// whatever must outlive it, such as its folder.
+#[macro_export]
+macro_rules! store_contract {
+    ($open:expr) => {
+        $crate::store_contract!($open;
+            gives_back_every_field, lists_by_filter_and_page, applies_all_or_nothing, keeps_one_of_two_twins,
+            looks_up_by_key_and_rank, scores_keywords_within_the_scopes, scores_meaning_by_the_best_passage,
+            keeps_vectors_while_the_text_holds, never_mixes_models, erases_all_that_belongs_to_a_memory,
+            keeps_tombstones_and_flags, keeps_project_aliases);
+    };
+    ($open:expr; $($rule:ident),+) => {$(
+        #[test]
+        fn $rule() {
+            let (mut store, _keep) = $open;
+            $crate::store::contract::$rule(&mut store);
+        }
+    )+};
+}
+
+pub fn gives_back_every_field(store: &mut dyn Store) {
+    let put = create(Memory {
+        reason: Some("因为 it's \"quoted\"\n🎉".into()),
+        topics: vec!["Deploy".into(), "部署".into()],
+        files: vec!["src/**/*.rs".into()],
+        rejects: vec!["npm".into()],
+        status: Status::Superseded,
+        replaces: vec![id("older1")],
+        overrides: vec![id("global")],
+        pinned: true,
+        trust: Trust::Doubtful,
+        confidence: 0.57,
+        repeats: 3,
+        author: Some("a teammate".into()),
+        session_id: Some("session".into()),
+        branch: Some("feature/支付".into()),
+        updated_at: "2026-03-04T05:06:07.089Z".parse().unwrap(),
+        ..memory("m1", Some("shop"), "'); DROP TABLE memories; --", 1)
+    });
+    apply(
+        store,
+        vec![
+            put.clone(),
+            create(memory("m2", None, "plain", 2)),
+            create(memory("n1", None, "other", 3)),
+        ],
+    );
+    assert_eq!(store.get(&id("m1")).unwrap().as_ref(), Some(put.memory()));
+    assert_eq!(store.get(&id("m")).unwrap(), None);
+    assert_eq!(store.ids("m", 9).unwrap(), [id("m1"), id("m2")]);
+    assert_eq!(store.ids("m", 1).unwrap(), [id("m1")]);
+    assert_eq!(store.ids("%", 9).unwrap(), []);
+}
+
+pub fn lists_by_filter_and_page(store: &mut dyn Store) {
+    let labelled = |memory| Memory {
+        topics: vec!["Pay".into()],
+        files: vec!["src/pay/auth.rs".into()],
+        ..memory
+    };
+    apply(
+        store,
+        vec![
+            create(memory("a", None, "a", 1)),
+            create(Memory { kind: Kind::Decision, ..labelled(memory("b", Some("shop"), "b", 2)) }),
+            create(Memory {
+                origin: Origin::Auto,
+                files: vec!["src/".into()],
+                ..memory("c", Some("shop"), "c", 2)
+            }),
+            create(Memory {
+                status: Status::Archived,
+                ..labelled(memory("d", Some("shop"), "d", 4))
+            }),
+            create(labelled(memory("e", Some("blog"), "e", 5))),
+        ],
+    );
+    let shop = || Filter::new(sees("shop"));
+    for (filter, expected) in [
+        (shop(), "b c a"),
+        (Filter::new(Scopes::All), "e b c a"),
+        (Filter::new(Scopes::Only(Vec::new())), ""),
+        (Filter::with_retired(sees("shop")), "d b c a"),
+        (Filter { kind: Some(Kind::Decision), ..shop() }, "b"),
+        (Filter { origin: Some(Origin::Auto), ..shop() }, "c"),
+        (Filter { since: Some(time(2)), ..shop() }, "b c"),
+        (Filter { topic: Some("PAY".into()), ..shop() }, "b"),
+        (Filter { topic: Some("pay".into()), retired: true, ..shop() }, "d b"),
+        (Filter { file: Some("src/pay".into()), ..shop() }, "b c"),
+        (Filter { file: Some("src/main.rs".into()), ..shop() }, "c"),
+    ] {
+        assert_eq!(names(store.list(&filter, Page::ALL).unwrap()), expected, "{filter:?}");
+        assert_eq!(
+            store.count(&filter).unwrap(),
+            expected.split_whitespace().count(),
+            "{filter:?}"
+        );
+    }
+    assert_eq!(names(store.list(&shop(), Page { offset: 1, limit: 1 }).unwrap()), "c");
+}
+
+pub fn applies_all_or_nothing(store: &mut dyn Store) {
+    let first = create(memory("a", None, "first", 1));
+    apply(store, vec![first.clone()]);
+    let second = update(first.memory(), |memory| memory.text = "second".into());
+    apply(store, vec![second.clone()]);
+    assert_eq!(
+        store.history(&id("a")).unwrap().iter().map(|past| &past.memory.text).collect::<Vec<_>>(),
+        ["first"]
+    );
+
+    let outdated = update(first.memory(), |memory| memory.text = "third".into());
+    for loser in [outdated, create(memory("a", None, "same id", 1))] {
+        let batch = Batch {
+            puts: vec![create(memory("b", None, "bystander", 1)), loser],
+            ..Batch::default()
+        };
+        assert!(matches!(store.apply(&batch), Err(StoreError::Conflict)));
+        assert_eq!(
+            store.list(&Filter::new(Scopes::All), Page::ALL).unwrap(),
+            [second.memory().clone()]
+        );
+    }
+}
+
+pub fn keeps_one_of_two_twins(store: &mut dyn Store) {
+    apply(store, vec![create(memory("a", Some("shop"), "Use pnpm.", 1))]);
+    let twin =
+        Batch { puts: vec![create(memory("b", Some("shop"), "use  pnpm", 2))], ..Batch::default() };
+    assert!(matches!(store.apply(&twin), Err(StoreError::Conflict)));
+    apply(store, vec![create(memory("c", Some("blog"), "Use pnpm.", 2))]);
+    apply(
+        store,
+        vec![create(Memory {
+            status: Status::Archived,
+            ..memory("d", Some("shop"), "Use pnpm.", 2)
+        })],
+    );
+}
+
+pub fn looks_up_by_key_and_rank(store: &mut dyn Store) {
+    let on = |topics: &[&str], memory| {
+        create(Memory { topics: topics.iter().map(|&topic| topic.into()).collect(), ..memory })
+    };
+    let newest = on(&["pay", "部署"], memory("c", Some("shop"), "c", 3));
+    apply(
+        store,
+        vec![
+            on(&["pay"], Memory { pinned: true, ..memory("a", Some("shop"), "a", 1) }),
+            on(&["pay"], memory("b", None, "b", 2)),
+            on(&["pay", "seo"], memory("d", Some("blog"), "d", 4)),
+            newest.clone(),
+        ],
+    );
+    let keys = [Key::topic("pay"), Key::topic("部署")];
+    assert_eq!(names(store.lookup(&sees("shop"), &keys, 9).unwrap()), "a c b");
+    assert_eq!(names(store.lookup(&Scopes::All, &keys, 2).unwrap()), "a d");
+    assert_eq!(store.keys(&sees("shop"), Key::TOPIC).unwrap(), keys);
+
+    apply(store, vec![update(newest.memory(), |memory| memory.status = Status::Archived)]);
+    assert_eq!(names(store.lookup(&sees("shop"), &keys, 9).unwrap()), "a b");
+    assert_eq!(store.keys(&sees("shop"), Key::TOPIC).unwrap(), keys[..1]);
+}
+
+pub fn scores_keywords_within_the_scopes(store: &mut dyn Store) {
+    let moved = create(memory("c", Some("shop"), "deploy friday", 1));
+    apply(
+        store,
+        vec![
+            create(Memory {
+                kind: Kind::Decision,
+                ..memory("a", Some("shop"), "deploy nightly", 1)
+            }),
+            create(memory("b", None, "review carefully", 1)),
+            create(memory("d", Some("blog"), "deploy friday again", 1)),
+            moved.clone(),
+        ],
+    );
+    let shop = Filter::new(sees("shop"));
+    // Of three memories of two terms, two have `deploy` and one has `friday`.
+    let (deploy, friday) = (1.6_f32.ln(), (8.0_f32 / 3.0).ln());
+    let scale = ((deploy + friday) * friday).sqrt();
+    let found = search(store, "deploy friday", None, &shop, 9);
+    assert_eq!(found.iter().map(|found| found.0.as_str()).collect::<Vec<_>>(), ["c", "a"]);
+    assert!(
+        (found[0].2 - (deploy + friday) / scale).abs() < 1e-4
+            && (found[1].2 - deploy / scale).abs() < 1e-4,
+        "{found:?}"
+    );
+    assert_eq!(search(store, "deploy friday", None, &shop, 1), found[..1]);
+    assert_eq!(
+        search(
+            store,
+            "deploy friday",
+            None,
+            &Filter { kind: Some(Kind::Decision), ..shop.clone() },
+            1
+        ),
+        found[1..]
+    );
+
+    apply(store, vec![update(moved.memory(), |memory| memory.status = Status::Archived)]);
+    assert_eq!(search(store, "friday", None, &shop, 9), []);
+    assert_eq!(search(store, "deploy friday", None, &Filter::with_retired(sees("shop")), 9), found);
+}
+
+pub fn scores_meaning_by_the_best_passage(store: &mut dyn Store) {
+    apply(
+        store,
+        vec![
+            embedded(memory("a", Some("shop"), "a1", 1), "model", &[0.0, 1.0]),
+            embedded(memory("b", None, "b1", 1), "model", &[0.4]),
+            embedded(memory("c", Some("blog"), "c1", 1), "model", &[1.0]),
+            create(memory("d", Some("shop"), "unembedded", 1)),
+        ],
+    );
+    let found = search(store, "unembedded", Some(("model", 1.0)), &Filter::new(sees("shop")), 9);
+    assert_eq!(found.iter().map(|found| found.0.as_str()).collect::<Vec<_>>(), ["a", "b", "d"]);
+    assert!(
+        (found[0].1.unwrap() - 1.0).abs() < 0.005
+            && (found[1].1.unwrap() - 0.6_f32.cos()).abs() < 0.005,
+        "{found:?}"
+    );
+    assert_eq!(found[2].1, None);
+}
+
+pub fn keeps_vectors_while_the_text_holds(store: &mut dyn Store) {
+    let first = embedded(memory("a", Some("shop"), "text", 1), "model", &[0.0]);
+    let moved = update(first.memory(), |memory| memory.scope = Scope::Global);
+    let reworded = update(moved.memory(), |memory| memory.text = "other".into());
+    apply(store, vec![first]);
+    apply(store, vec![moved]);
+    assert_eq!(store.unembedded("model", 9).unwrap(), []);
+    assert_eq!(search(store, "", Some(("model", 0.0)), &Filter::new(sees("blog")), 9).len(), 1);
+    apply(store, vec![reworded]);
+    assert_eq!(store.unembedded("model", 9).unwrap(), [id("a")]);
+    assert_eq!(search(store, "text", Some(("model", 0.0)), &Filter::new(Scopes::All), 9), []);
+}
+
+pub fn never_mixes_models(store: &mut dyn Store) {
+    let all = Filter::new(Scopes::All);
+    apply(store, vec![embedded(memory("a", None, "a1", 1), "old", &[0.0])]);
+    assert_eq!(search(store, "", Some(("new", 0.0)), &all, 9), []);
+    assert_eq!(store.unembedded("new", 9).unwrap(), [id("a")]);
+    apply(store, vec![embedded(memory("b", None, "b1", 1), "new", &[0.0])]);
+    assert_eq!(
+        search(store, "", Some(("new", 0.0)), &all, 9)
+            .iter()
+            .map(|found| found.0.as_str())
+            .collect::<Vec<_>>(),
+        ["b"]
+    );
+    assert_eq!(search(store, "", Some(("old", 0.0)), &all, 9), []);
+    assert_eq!(store.unembedded("new", 9).unwrap(), [id("a")]);
+}
+
+pub fn erases_all_that_belongs_to_a_memory(store: &mut dyn Store) {
+    let (a, b) = (
+        embedded(memory("a", None, "doomed", 1), "model", &[0.0]),
+        create(memory("b", None, "kept", 1)),
+    );
+    apply(store, vec![a.clone(), b.clone()]);
+    let puts = [&a, &b].map(|put| update(put.memory(), |memory| memory.pinned = true)).into();
+    store
+        .apply(&Batch {
+            puts,
+            flags: vec![Flag::new(Problem::Conflict, vec![id("b"), id("a")], None)],
+            ..Batch::default()
+        })
+        .unwrap();
+
+    store
+        .apply(&Batch { erase: vec![id("a")], erase_history: vec![id("b")], ..Batch::default() })
+        .unwrap();
+    store.scrub().unwrap();
+    assert_eq!(names(store.lookup(&Scopes::All, &[Key::pinned()], 9).unwrap()), "b");
+    assert_eq!(
+        search(store, "doomed", Some(("model", 0.0)), &Filter::with_retired(Scopes::All), 9),
+        []
+    );
+    assert_eq!((store.get(&id("a")).unwrap(), store.flags().unwrap()), (None, Vec::new()));
+    assert_eq!([id("a"), id("b")].map(|id| store.history(&id).unwrap().len()), [0, 0]);
+    assert_eq!(store.unindexed(9).unwrap(), []);
+}
+
+pub fn keeps_tombstones_and_flags(store: &mut dyn Store) {
+    let tombstone = |mark: &str, project: Option<&str>, at| {
+        Tombstone::new(mark.into(), project.map(|name| Project::named(name).id), time(at))
+    };
+    let flag = |verdict| Flag::new(Problem::Duplicate, vec![id("b"), id("a")], verdict);
+    let tombstones =
+        vec![tombstone("x", None, 1), tombstone("y", Some("shop"), 1), tombstone("z", None, 1)];
+    store.apply(&Batch { tombstones, flags: vec![flag(None)], ..Batch::default() }).unwrap();
+    assert_eq!(store.flags().unwrap(), [flag(None)]);
+    store
+        .apply(&Batch {
+            tombstones: vec![tombstone("x", None, 2)],
+            flags: vec![flag(Some(Verdict::Kept))],
+            ..Batch::default()
+        })
+        .unwrap();
+
+    let mut found = store.tombstones(&["x".into(), "y".into(), "none".into()]).unwrap();
+    found.sort_by_key(|tombstone| tombstone.at);
+    assert_eq!(found, [tombstone("y", Some("shop"), 1), tombstone("x", None, 2)]);
+    assert_eq!(store.flags().unwrap(), [flag(Some(Verdict::Kept))]);
+}
+
+pub fn keeps_project_aliases(store: &mut dyn Store) {
+    let (shop, blog) = (Project::named("商店"), Project::named("blog"));
+    let link = [(&shop, "root:1"), (&shop, "path:/shop"), (&blog, "root:1"), (&shop, "root:1")];
+    store
+        .apply(&Batch {
+            link: link.map(|(project, alias)| (project.clone(), alias.into())).into(),
+            ..Batch::default()
+        })
+        .unwrap();
+    assert_eq!(store.projects(Some("root:1")).unwrap().len(), 2);
+    let found = store.projects(Some("path:/shop")).unwrap();
+    assert_eq!(
+        (found.len(), &found[0].project, &found[0].aliases[..]),
+        (1, &shop, &["path:/shop".to_owned(), "root:1".to_owned()][..])
+    );
+
+    store.apply(&Batch { unlink: vec![(blog.id, "root:1".into())], ..Batch::default() }).unwrap();
+    assert_eq!(store.projects(None).unwrap(), found);
+}
+
+fn id(name: &str) -> MemoryId {
+    MemoryId::new(name)
+}
+
+fn time(day: i64) -> Timestamp {
+    Timestamp::from_second(1_767_225_600 + day * 86_400).unwrap()
+}
+
+fn sees(project: &str) -> Scopes {
+    Scopes::Only(vec![Some(Project::named(project).id), None])
+}
+
+fn memory(name: &str, project: Option<&str>, text: &str, day: i64) -> Memory {
+    let scope = project.map_or(Scope::Global, |name| Scope::Project(Project::named(name)));
+    Memory::new(id(name), scope, Kind::Fact, Origin::Direct, text.into(), time(day))
+}
+
+fn screen(memory: Memory) -> Screened {
+    Screened::new(memory, &Redactor::default()).unwrap()
+}
+
+fn create(memory: Memory) -> Put {
+    Put::create(screen(memory))
+}
+
+fn update(before: &Memory, change: impl FnOnce(&mut Memory)) -> Put {
+    let mut after = before.clone();
+    change(&mut after);
+    Put::update(
+        &before.revision,
+        screen(after),
+        Some(Past { change: Change::Edited, why: None, at: time(9), memory: before.clone() }),
+    )
+}
+
+/// A vector at `angle` in the plane of the first and the last component.
+fn vector(angle: f32) -> Embedding {
+    Embedding::new([vec![angle.cos()], vec![0.0; 10], vec![angle.sin()]].concat())
+}
+
+fn embedded(memory: Memory, model: &str, angles: &[f32]) -> Put {
+    create(memory).with_vectors(Some(Vectors {
+        model: model.into(),
+        passages: angles.iter().copied().map(vector).collect(),
+    }))
+}
+
+fn apply(store: &mut dyn Store, puts: Vec<Put>) {
+    store.apply(&Batch { puts, ..Batch::default() }).unwrap();
+}
+
+fn names(memories: Vec<Memory>) -> String {
+    memories.iter().map(|memory| memory.id.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// The id, the cosine and the keyword score of each candidate, best first.
+fn search(
+    store: &dyn Store,
+    words: &str,
+    meaning: Option<(&str, f32)>,
+    filter: &Filter,
+    limit: usize,
+) -> Vec<(String, Option<f32>, f32)> {
+    let terms: Vec<Term> = Terms::of(words).iter().map(|(term, _)| term).collect();
+    let meaning = meaning.map(|(model, angle)| (model, vector(angle)));
+    let meaning = meaning.as_ref().map(|(model, vector)| (*model, vector));
+    let mut found = store.candidates(&Query { terms: &terms, meaning, filter, limit }).unwrap();
+    found.sort_by(|a, b| {
+        b.cosine.partial_cmp(&a.cosine).unwrap().then(b.lexical.total_cmp(&a.lexical))
+    });
+    found
+        .into_iter()
+        .map(|found| (found.memory.id.to_string(), found.cosine, found.lexical))
+        .collect()
+}

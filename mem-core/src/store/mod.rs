@@ -1,0 +1,169 @@
+//! What the engine needs from storage. The core judges; a store fetches and writes.
+//!
+//! Only a program that adds a back end needs this module. With the `contract` feature,
+//! `store_contract!` gives it the tests that every store must pass.
+
+mod batch;
+#[cfg(any(test, feature = "contract"))]
+#[doc(hidden)]
+pub mod contract;
+mod entry;
+mod filter;
+mod in_memory;
+mod key;
+
+pub use batch::{Batch, Flag, Put, Tombstone};
+pub use entry::{Entry, Vectors};
+pub use filter::{Filter, Page};
+pub use in_memory::InMemoryStore;
+pub use key::Key;
+
+pub use crate::rank::Bm25;
+pub use crate::text::{Term, Terms};
+use crate::{Embedding, Memory, MemoryId, Past, Project, Scopes};
+
+/// Keeps memories, their index entries and history, tombstones, review flags and project aliases.
+pub trait Store: Send {
+    /// The memory with this id, in any scope and of any status.
+    fn get(&self, id: &MemoryId) -> Result<Option<Memory>, StoreError>;
+
+    /// Up to `limit` ids that start with `prefix`, in order.
+    fn ids(&self, prefix: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError>;
+
+    /// One page of the memories that match, newest first, and by id among those of one instant.
+    fn list(&self, filter: &Filter, page: Page) -> Result<Vec<Memory>, StoreError>;
+
+    /// How many memories match.
+    fn count(&self, filter: &Filter) -> Result<usize, StoreError>;
+
+    /// Up to `limit` memories whose entry has any of `keys`, highest [`Entry::rank`] first.
+    /// Hooks wait for this, so its time must not grow with the number of memories.
+    fn lookup(
+        &self,
+        scopes: &Scopes,
+        keys: &[Key],
+        limit: usize,
+    ) -> Result<Vec<Memory>, StoreError>;
+
+    /// The distinct keys in `scopes` that start with `prefix`, in order.
+    fn keys(&self, scopes: &Scopes, prefix: &str) -> Result<Vec<Key>, StoreError>;
+
+    /// The best [`Query::limit`] matches by [`Candidate::estimate`], in any order. A store may
+    /// approximate which those are, but not their figures.
+    fn candidates(&self, query: &Query<'_>) -> Result<Vec<Candidate>, StoreError>;
+
+    /// The earlier versions of a memory, oldest first.
+    fn history(&self, id: &MemoryId) -> Result<Vec<Past>, StoreError>;
+
+    /// The tombstones that have any of `marks`.
+    fn tombstones(&self, marks: &[String]) -> Result<Vec<Tombstone>, StoreError>;
+
+    /// Every review flag, open or settled.
+    fn flags(&self) -> Result<Vec<Flag>, StoreError>;
+
+    /// The projects that have `alias`, or all of them, in the order of their ids.
+    fn projects(&self, alias: Option<&str>) -> Result<Vec<KnownProject>, StoreError>;
+
+    /// Up to `limit` memories that have no vectors from `model`.
+    fn unembedded(&self, model: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError>;
+
+    /// Applies all of `batch` durably, or none of it.
+    fn apply(&mut self, batch: &Batch) -> Result<(), StoreError>;
+
+    /// Up to `limit` memories that were changed or deleted behind the engine's back, or whose
+    /// entries are missing. One is reported until it is put or erased.
+    fn unindexed(&self, _limit: usize) -> Result<Vec<Unindexed>, StoreError> {
+        Ok(Vec::new())
+    }
+
+    /// Wipes what is left of erased and overwritten text in free pages and logs.
+    fn scrub(&mut self) -> Result<(), StoreError> {
+        Ok(())
+    }
+}
+
+/// A store could not do what it was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// A precondition of the batch no longer holds. The engine reads again and retries.
+    #[error("other writers kept changing the same memory; try again")]
+    Conflict,
+    /// The back end failed.
+    #[error(transparent)]
+    Backend(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// What to search for.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Query<'a> {
+    /// The distinct keywords.
+    pub terms: &'a [Term],
+    /// The model's name and the query's vector. Vectors from another model are ignored.
+    pub meaning: Option<(&'a str, &'a Embedding)>,
+    /// Which memories may be returned. Keyword statistics cover all that are in its scopes and
+    /// of its statuses, so that narrowing a search changes no score.
+    pub filter: &'a Filter,
+    /// The most candidates wanted.
+    pub limit: usize,
+}
+
+/// A memory that has a comparable vector or shares a keyword with the query.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The memory.
+    pub memory: Memory,
+    /// The best cosine between the query and one of its vectors.
+    pub cosine: Option<f32>,
+    /// The sum of [`Bm25::weight`] over the terms that it shares with the query.
+    pub lexical: f32,
+}
+
+impl Candidate {
+    /// Bundles the three.
+    pub fn new(memory: Memory, cosine: Option<f32>, lexical: f32) -> Self {
+        Self { memory, cosine, lexical }
+    }
+
+    /// The figure by which a store picks its candidates.
+    #[inline]
+    pub fn estimate(cosine: Option<f32>, lexical: f32) -> f32 {
+        crate::rank::relevance(cosine, lexical)
+    }
+}
+
+/// A project with the aliases by which it is recognised.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KnownProject {
+    /// The project.
+    pub project: Project,
+    /// Its aliases in order, each as `sort:value`, such as `remote:example.com/team/shop`.
+    pub aliases: Vec<String>,
+}
+
+impl KnownProject {
+    /// Bundles the two.
+    pub fn new(project: Project, aliases: Vec<String>) -> Self {
+        Self { project, aliases }
+    }
+}
+
+/// A memory whose index entry is out of date.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Unindexed {
+    /// Its id. The memory is gone if it was deleted by hand.
+    pub id: MemoryId,
+    /// The memory before it was changed by hand, if it was.
+    pub before: Option<Memory>,
+}
+
+impl Unindexed {
+    /// Bundles the two.
+    pub fn new(id: MemoryId, before: Option<Memory>) -> Self {
+        Self { id, before }
+    }
+}

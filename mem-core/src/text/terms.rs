@@ -1,0 +1,164 @@
+//! The keywords of a text: stems, identifiers whole and split, and CJK characters and pairs.
+
+use std::collections::BTreeMap;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
+
+use super::is_cjk;
+
+/// Sorted. Words that also name tools, such as `go` and `make`, are left out on purpose.
+const STOP_WORDS: &[&str] = &[
+    "a", "about", "also", "am", "an", "and", "any", "are", "as", "at", "be", "been", "being",
+    "but", "by", "can", "could", "d", "did", "do", "does", "doing", "for", "from", "had", "has",
+    "have", "he", "her", "here", "him", "his", "how", "i", "if", "in", "into", "is", "it", "its",
+    "just", "let", "ll", "m", "me", "my", "of", "on", "or", "our", "please", "re", "s", "she",
+    "should", "so", "some", "t", "than", "that", "the", "their", "them", "then", "there", "these",
+    "they", "this", "those", "to", "us", "ve", "was", "we", "were", "what", "when", "where",
+    "which", "who", "why", "will", "with", "would", "you", "your",
+];
+/// Particles and pronouns. They count only in a pair with a character that says more.
+const STOP_CHARS: &str = "的了吗呢吧啊呀是在我你他她它们这那个一和与把就都也有么什怎请帮下";
+/// What may join the parts of an identifier, a path or a version.
+const JOINERS: &[char] = &['_', '-', '.', '/'];
+
+/// One keyword, as a hash, so that no index holds the words of an erased memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(pub u32);
+
+impl Term {
+    /// FNV-1a, which is fixed for good, unlike the standard library's hasher.
+    fn of(word: &str) -> Self {
+        Self(
+            word.bytes()
+                .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)),
+        )
+    }
+}
+
+/// The keywords of a text, each with how often it occurs.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Terms(BTreeMap<Term, u8>);
+
+impl Terms {
+    pub(crate) fn of(text: &str) -> Self {
+        let stemmer = Stemmer::create(Algorithm::English);
+        let chars: Vec<char> = text.nfkc().collect();
+        let mut terms = Self::default();
+        for run in chars.chunk_by(|a, b| is_cjk(*a) == is_cjk(*b)) {
+            if is_cjk(run[0]) {
+                terms.add_characters(run);
+            } else {
+                let in_word =
+                    |c: char| c.is_alphanumeric() || JOINERS.contains(&c) || matches!(c, '+' | '#');
+                let run: String = run.iter().collect();
+                run.split(|c| !in_word(c)).for_each(|word| terms.add_word(word, &stemmer));
+            }
+        }
+        terms
+    }
+
+    /// Each distinct term with its count, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (Term, u8)> {
+        self.0.iter().map(|(&term, &count)| (term, count))
+    }
+
+    /// How often `term` occurs.
+    pub fn count(&self, term: Term) -> u8 {
+        self.0.get(&term).copied().unwrap_or(0)
+    }
+
+    /// The length of the text, in terms.
+    pub fn length(&self) -> u32 {
+        self.0.values().map(|&count| u32::from(count)).sum()
+    }
+
+    fn add(&mut self, word: &str) {
+        let count = self.0.entry(Term::of(word)).or_default();
+        *count = count.saturating_add(1);
+    }
+
+    fn add_characters(&mut self, run: &[char]) {
+        for gram in run.chunks(1).chain(run.windows(2)) {
+            if !gram.iter().all(|&c| STOP_CHARS.contains(c)) {
+                self.add(&gram.iter().collect::<String>());
+            }
+        }
+    }
+
+    fn add_word(&mut self, word: &str, stemmer: &Stemmer) {
+        let word =
+            word.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches(JOINERS);
+        let parts = split_identifier(word);
+        if parts.len() > 1 || word.ends_with(['+', '#']) {
+            self.add(&word.to_lowercase());
+        }
+        for part in parts {
+            if STOP_WORDS.binary_search(&part.as_str()).is_err() {
+                self.add(&stemmer.stem(&part));
+            }
+        }
+    }
+}
+
+/// `parseHTTPRequest_v2` gives `parse`, `http`, `request` and `v2`.
+fn split_identifier(word: &str) -> Vec<String> {
+    let mut parts = Vec::new();
+    for piece in word.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty()) {
+        let chars: Vec<char> = piece.chars().collect();
+        let lower_at = |at: usize| chars.get(at).is_some_and(|c| c.is_lowercase());
+        // Two small letters must follow a run of capitals, or `APIs` would split.
+        let starts_part = |&at: &usize| {
+            chars[at].is_uppercase() && (lower_at(at - 1) || (lower_at(at + 1) && lower_at(at + 2)))
+        };
+        let mut start = 0;
+        for end in (1..chars.len()).filter(starts_part).chain([chars.len()]) {
+            parts.push(chars[start..end].iter().flat_map(|c| c.to_lowercase()).collect());
+            start = end;
+        }
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finds(query: &str, text: &str) -> bool {
+        let (query, text) = (Terms::of(query), Terms::of(text));
+        query.length() > 0 && query.iter().all(|(term, _)| text.count(term) > 0)
+    }
+
+    #[test]
+    fn short_mixed_and_odd_words_are_found() {
+        for (query, text) in [
+            ("部署", "周五不要部署生产环境"),
+            ("go", "The CLI is written in Go."),
+            ("C盘", "缓存不要放在C盘里"),
+            ("pnpm", "安装命令都用pnpm不要用别的"),
+            ("c++", "The engine is C++17 and C++."),
+            ("deploying", "We deployed on Friday"),
+            ("request", "see parseHTTPRequest"),
+            ("postgresql", "We chose PostgreSQL"),
+            ("MAX_CONNECTIONS", "raise max_connections first"),
+            ("pool.rs", "\"pool.rs\" OR -x *"),
+            ("ＰＮＰＭ", "use pnpm"),
+            ("デプロイ", "デプロイの前に実行する"),
+            ("배포", "금요일에는 배포하지 않습니다"),
+        ] {
+            assert!(finds(query, text), "{query} in {text}");
+        }
+    }
+
+    #[test]
+    fn lookalikes_are_not() {
+        for (query, text) in [("npm", "use pnpm"), ("c++", "written in C"), ("the", "the end")] {
+            assert!(!finds(query, text), "{query} in {text}");
+        }
+    }
+
+    #[test]
+    fn stop_words_are_sorted_for_the_binary_search() {
+        assert!(STOP_WORDS.is_sorted());
+    }
+}
