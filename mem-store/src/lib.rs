@@ -1,4 +1,38 @@
 //! Storage for mem: SQLite, the embedding model, project identity and settings.
+//!
+//! [`Home::open`] builds an engine over the same files that the `mem` command uses.
+//!
+//! ```
+//! use mem_core::{Draft, Origin, Search, Timestamp};
+//! use mem_store::{Environment, Home};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let mut home = Home::open(&Environment::new(folder.path()))?;
+//! let place = home.locate(folder.path())?;
+//! let cx = home.context(Some(&place), Timestamp::now());
+//!
+//! home.engine.remember(&cx, &Draft::new("部署之前先跑数据库迁移", Origin::Direct))?;
+//! assert_eq!(home.engine.recall(&cx, &Search::new(&cx, "部署"))?.hits.len(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+pub mod config;
+mod environment;
+mod error;
+mod home;
+mod ignore;
+mod log;
 #[cfg(feature = "model")]
 pub mod model;
+mod platform;
+mod project;
+mod sqlite;
+mod state;
+
+pub use environment::Environment;
+pub use error::Error;
+pub use home::{Home, ModelProblem};
+pub use log::{Log, LogLine};
+pub use project::Place;
+pub use sqlite::SqliteStore;
+pub use state::{Channel, Given, State};

@@ -1,4 +1,5 @@
 //! Tests of the public interface, a module for each subject.
 
+mod contract;
 #[cfg(feature = "model")]
 mod model;

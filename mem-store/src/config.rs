@@ -1,0 +1,184 @@
+//! `config.toml`.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use mem_core::{GuardMode, RecallSettings, Redactor, Retention};
+use serde::Deserialize;
+use toml_edit::Document;
+
+use crate::ignore::Ignore;
+use crate::{Environment, Error};
+
+/// The person's settings. Every one has a default.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each field is the section of that name")]
+pub struct Config {
+    pub storage: Storage,
+    pub embedding: Embedding,
+    pub recall: RecallSettings,
+    pub capture: Capture,
+    pub summary: Summary,
+    pub retention: Retention,
+    pub guard: Guard,
+}
+
+/// Where memories are kept.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Storage {
+    /// The folder of `memories.db`, if it is not mem's home.
+    pub path: Option<PathBuf>,
+}
+
+/// Which model gives the vectors.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Embedding {
+    /// A folder with the built-in model's files, in place of a download.
+    pub path: Option<PathBuf>,
+}
+
+/// What mem learns unasked.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Capture {
+    /// Whether it learns unasked at all.
+    pub auto: bool,
+    /// Whether it learns from scripted runs too.
+    pub headless: bool,
+    /// More things to redact, as regular expressions.
+    pub redact: Vec<String>,
+    /// Globs of the files and projects that it never reads or records.
+    pub ignore: Vec<String>,
+}
+
+impl Default for Capture {
+    fn default() -> Self {
+        Self { auto: true, headless: false, redact: Vec::new(), ignore: Vec::new() }
+    }
+}
+
+/// How sessions are summarised.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Who writes the summaries.
+    pub provider: Provider,
+    /// The URL of an OpenAI-compatible chat endpoint.
+    pub endpoint: Option<String>,
+    /// The provider's name for its model.
+    pub model: Option<String>,
+    /// How many old summaries roll up into one.
+    pub batch_size: usize,
+}
+
+impl Default for Summary {
+    fn default() -> Self {
+        Self { provider: Provider::Builtin, endpoint: None, model: None, batch_size: 40 }
+    }
+}
+
+/// Who writes summaries.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Provider {
+    /// mem itself, with no LLM.
+    Builtin,
+    /// `claude -p`.
+    Claude,
+    /// An OpenAI-compatible endpoint.
+    Endpoint,
+}
+
+/// What happens before a tool call that goes against a memory.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Guard {
+    /// How firmly mem steps in.
+    pub mode: GuardMode,
+}
+
+/// The settings with their patterns compiled.
+pub(crate) struct Loaded {
+    pub(crate) config: Config,
+    pub(crate) redactor: Redactor,
+    pub(crate) ignore: Ignore,
+}
+
+impl Config {
+    /// What `mem init` writes: every key commented out, so that defaults can improve.
+    pub(crate) const TEMPLATE: &str = include_str!("config.template.toml");
+
+    pub(crate) fn load(environment: &Environment) -> Result<Loaded, Error> {
+        let path = environment.config_file();
+        let text = match std::fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            read => read.map_err(Error::io("read", &path))?,
+        };
+        Self::parse(&text, environment).map_err(|(at, cause)| {
+            let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+            let key = text
+                .lines()
+                .nth(line - 1)
+                .and_then(|line| line.split_once('='))
+                .map(|(key, _)| key.trim());
+            let named = key
+                .filter(|key| !cause.contains(key))
+                .map(|key| format!("`{key}`: "))
+                .unwrap_or_default();
+            Error::Config { path, line, cause: mem_core::one_line(&(named + &cause)) }
+        })
+    }
+
+    /// An error is a byte offset in `text` and what is wrong there.
+    fn parse(text: &str, environment: &Environment) -> Result<Loaded, (usize, String)> {
+        let start = |span: Option<std::ops::Range<usize>>| span.map_or(0, |span| span.start);
+        let document = Document::parse(text.to_owned())
+            .map_err(|error| (start(error.span()), error.message().to_owned()))?;
+        let wrong = |section: &str, key: &str, cause: &dyn std::fmt::Display| {
+            let item = document.get(section).and_then(|table| table.get(key));
+            (start(item.and_then(toml_edit::Item::span)), format!("{section}.{key}: {cause}"))
+        };
+        let config: Self = toml_edit::de::from_document(document.clone())
+            .map_err(|error| (start(error.span()), error.message().to_owned()))?;
+        let Self { recall, summary, retention, .. } = &config;
+        let uses_endpoint = summary.provider == Provider::Endpoint;
+        let rules = [
+            (
+                "recall",
+                "threshold",
+                recall.threshold.is_none_or(|value| (0.0..=1.5).contains(&value)),
+                "must be from 0 to 1.5",
+            ),
+            ("recall", "top_k", recall.top_k > 0, "must be 1 or more"),
+            ("recall", "max_tokens", recall.max_tokens > 0, "must be 1 or more"),
+            ("summary", "batch_size", summary.batch_size > 1, "must be 2 or more"),
+            (
+                "summary",
+                "provider",
+                !uses_endpoint || summary.endpoint.is_some(),
+                "needs summary.endpoint to be set",
+            ),
+            ("retention", "doubtful", retention.doubtful > 0, "must be 1 or more"),
+            ("retention", "fact", retention.fact > 0, "must be 1 or more"),
+            ("retention", "summary", retention.summary > 0, "must be 1 or more"),
+        ];
+        if let Some((section, key, _, rule)) = rules.iter().find(|(_, _, holds, _)| !holds) {
+            return Err(wrong(section, key, rule));
+        }
+        let redactor = Redactor::with_patterns(&config.capture.redact)
+            .map_err(|cause| wrong("capture", "redact", &cause))?;
+        let ignore = Ignore::new(&config.capture.ignore, environment)
+            .map_err(|cause| wrong("capture", "ignore", &cause))?;
+        Ok(Loaded { config, redactor, ignore })
+    }
+}

@@ -1,0 +1,91 @@
+//! What mem takes from its surroundings. A program reads it once, and passes it in.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use jiff::tz::TimeZone;
+
+use crate::{Error, platform};
+
+/// The places and switches that mem works with.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Environment {
+    /// The user's home folder, for which `~` stands in settings.
+    pub user_home: PathBuf,
+    /// mem's own folder: `MEM_HOME`.
+    pub home: PathBuf,
+    /// Where the prepared model is: `MEM_CACHE`.
+    pub cache: PathBuf,
+    /// Where applications keep their settings on this system.
+    pub app_config: PathBuf,
+    /// A mirror of the model hub: `HF_ENDPOINT`.
+    pub hub: Option<String>,
+    /// Whether this session is neither given memories nor captured: `MEM_OFF`.
+    pub off: bool,
+    /// The zone in which dates are shown.
+    pub zone: TimeZone,
+}
+
+impl Environment {
+    /// The defaults for a user with this home folder, in UTC.
+    pub fn new(user_home: &Path) -> Self {
+        Self {
+            user_home: user_home.to_owned(),
+            home: user_home.join(".mem"),
+            cache: user_home.join(platform::CACHE.1).join("mem"),
+            app_config: user_home.join(platform::APP_CONFIG.1),
+            hub: None,
+            off: false,
+            zone: TimeZone::UTC,
+        }
+    }
+
+    /// From environment variables, as `std::env::var_os` gives them. An empty one counts as unset.
+    pub fn from_variables(
+        variable: impl Fn(&str) -> Option<OsString>,
+        zone: TimeZone,
+    ) -> Result<Self, Error> {
+        let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
+        let user_home = variable(platform::HOME_VARIABLE)
+            .or_else(|| variable("MEM_HOME"))
+            .ok_or(Error::NoHome)?;
+        let defaults = Self::new(Path::new(&user_home));
+        // A client's settings file passes `~` on unexpanded, and a hook's working folder moves.
+        let folder = |name: &str| {
+            let path = defaults.expand(Path::new(&variable(name)?));
+            Some(std::path::absolute(&path).unwrap_or(path))
+        };
+        Ok(Self {
+            home: folder("MEM_HOME").unwrap_or_else(|| defaults.home.clone()),
+            cache: folder("MEM_CACHE")
+                .or_else(|| Some(folder(platform::CACHE.0?)?.join("mem")))
+                .unwrap_or_else(|| defaults.cache.clone()),
+            app_config: platform::APP_CONFIG
+                .0
+                .and_then(folder)
+                .unwrap_or_else(|| defaults.app_config.clone()),
+            hub: variable("HF_ENDPOINT").map(|hub| hub.to_string_lossy().into_owned()),
+            off: variable("MEM_OFF").is_some_and(|value| {
+                !["0", "false", "no"].iter().any(|no| value.eq_ignore_ascii_case(no))
+            }),
+            zone,
+            user_home: defaults.user_home.clone(),
+        })
+    }
+
+    /// The settings file.
+    pub fn config_file(&self) -> PathBuf {
+        self.home.join("config.toml")
+    }
+
+    /// The folder of backups, of the database and of clients' settings.
+    pub fn backups(&self) -> PathBuf {
+        self.home.join("backups")
+    }
+
+    /// `path` with a leading `~` replaced by the user's home folder.
+    pub(crate) fn expand(&self, path: &Path) -> PathBuf {
+        path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| self.user_home.join(rest))
+    }
+}

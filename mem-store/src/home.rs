@@ -1,0 +1,178 @@
+//! A home: the one place where settings, store, model and state become an engine.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use mem_core::{Context, Engine};
+
+use crate::config::{Config, Loaded};
+use crate::ignore::Ignore;
+use crate::sqlite::Pace;
+use crate::{Environment, Error, Place, SqliteStore, State, platform};
+
+/// Memories indexed or embedded in one transaction.
+const CATCH_UP_BATCH: usize = 128;
+
+/// One person's memories on this machine.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Home {
+    /// The engine over the home's store and model.
+    pub engine: Engine,
+    /// The settings.
+    pub config: Config,
+    /// What this machine has shown, used and read.
+    pub state: State,
+    /// Where everything is.
+    pub environment: Environment,
+    model_problem: Option<ModelProblem>,
+    ignore: Ignore,
+    pub(crate) pace: Pace,
+}
+
+/// Why recall is by keywords alone.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelProblem {
+    /// The model has not been fetched, which may be the person's choice.
+    #[error("the model is not installed; `mem init` fetches it")]
+    Missing,
+    /// The model is there, but cannot be used.
+    #[error(transparent)]
+    Broken(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Home {
+    /// Opens the home, creating it if need be. Nothing is downloaded: without the model, recall is by keywords.
+    pub fn open(environment: &Environment) -> Result<Self, Error> {
+        Self::open_at(environment, Pace::Patient)
+    }
+
+    /// The same for a process that holds up a client: it waits only briefly for other writers, and
+    /// leaves housekeeping to them.
+    pub fn open_in_a_hurry(environment: &Environment) -> Result<Self, Error> {
+        Self::open_at(environment, Pace::Hurried)
+    }
+
+    fn open_at(environment: &Environment, pace: Pace) -> Result<Self, Error> {
+        let Loaded { config, redactor, ignore } = Config::load(environment)?;
+        let database = database_path(environment, &config);
+        for folder in [Some(&*environment.home), database.parent()].into_iter().flatten() {
+            platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
+        }
+        let engine = Engine::new(SqliteStore::open_at(&database, pace)?)
+            .with_redactor(redactor)
+            .with_settings(config.recall.clone());
+        let (engine, model_problem) = with_model(engine, environment);
+        let state = State::open(&environment.home.join("state.db"), pace)?;
+        Ok(Self {
+            engine,
+            config,
+            state,
+            environment: environment.clone(),
+            model_problem,
+            ignore,
+            pace,
+        })
+    }
+
+    /// Why recall is by keywords alone, if it is.
+    pub fn model_problem(&self) -> Option<&ModelProblem> {
+        self.model_problem.as_ref()
+    }
+
+    /// The path of `memories.db`.
+    pub fn database(&self) -> PathBuf {
+        database_path(&self.environment, &self.config)
+    }
+
+    /// Whether `capture.ignore` covers this file or folder.
+    pub fn ignores(&self, path: &Path) -> bool {
+        self.ignore.covers(path)
+    }
+
+    /// The context of a call at `place`, or outside any project.
+    pub fn context(&self, place: Option<&Place>, now: Timestamp) -> Context {
+        let mut cx = Context::new(place.map(|place| place.project.clone()), now);
+        cx.branch = place.and_then(|place| place.branch.clone());
+        cx.zone = self.environment.zone.clone();
+        cx
+    }
+
+    /// Indexes the rows that were edited by hand and embeds the memories that lack vectors, telling
+    /// `progress` of each batch's size. If only the model fails, the rest is done.
+    pub fn catch_up(
+        &mut self,
+        now: Timestamp,
+        mut progress: impl FnMut(usize),
+    ) -> Result<(), Error> {
+        let cx = self.context(None, now);
+        // Each batch of hand edits may end in a rewrite of the file, so they are large.
+        while self.engine.absorb_edits(&cx, 32 * CATCH_UP_BATCH)? > 0 {}
+        while let done @ 1.. = self.engine.embed_missing(&cx, CATCH_UP_BATCH)? {
+            progress(done);
+        }
+        Ok(())
+    }
+
+    /// Drops the per-machine state that nothing can need any more.
+    pub fn prune(&self, now: Timestamp) -> Result<(), Error> {
+        self.state.prune(now)?;
+        self.prune_folders()
+    }
+
+    /// Writes `config.toml` with every key commented out, unless there is one.
+    pub fn write_default_config(&self) -> Result<(), Error> {
+        let path = self.environment.config_file();
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.environment.home)?;
+            file.write_all(Config::TEMPLATE.as_bytes())?;
+            file.persist_noclobber(&path).map(drop).map_err(|failure| failure.error)
+        };
+        if path.exists() {
+            Ok(())
+        } else {
+            write()
+                .or_else(|error| if path.exists() { Ok(()) } else { Err(error) })
+                .map_err(Error::io("write", &path))
+        }
+    }
+
+    /// Fetches and prepares the built-in model unless it is ready, and opens the home again with it.
+    #[cfg(feature = "model")]
+    pub fn install_model(
+        self,
+        progress: &mut dyn FnMut(crate::model::Progress),
+    ) -> Result<Self, Error> {
+        use crate::model::{DEFAULT_HUB, Source, prepare};
+        let environment = &self.environment;
+        let source = match &self.config.embedding.path {
+            Some(folder) => Source::Folder(environment.home.join(environment.expand(folder))),
+            None => Source::Hub(environment.hub.clone().unwrap_or_else(|| DEFAULT_HUB.to_owned())),
+        };
+        prepare(&environment.cache, &source, progress)?;
+        Self::open_at(environment, self.pace)
+    }
+}
+
+/// A relative `storage.path` starts at the home, beside the file that sets it.
+fn database_path(environment: &Environment, config: &Config) -> PathBuf {
+    let folder =
+        config.storage.path.as_ref().map(|path| environment.expand(path)).unwrap_or_default();
+    environment.home.join(folder).join("memories.db")
+}
+
+#[cfg(feature = "model")]
+fn with_model(engine: Engine, environment: &Environment) -> (Engine, Option<ModelProblem>) {
+    match crate::model::Model::open(&environment.cache) {
+        Ok(Some(model)) => (engine.with_embedder(model), None),
+        Ok(None) => (engine, Some(ModelProblem::Missing)),
+        Err(cause) => (engine, Some(ModelProblem::Broken(Box::new(cause)))),
+    }
+}
+
+#[cfg(not(feature = "model"))]
+fn with_model(engine: Engine, _: &Environment) -> (Engine, Option<ModelProblem>) {
+    (engine, Some(ModelProblem::Missing))
+}

@@ -1,0 +1,110 @@
+//! Which project a folder belongs to.
+
+mod remote;
+mod repository;
+
+use std::path::{Component, Path, PathBuf};
+
+use mem_core::{Landmarks, Project, ProjectId};
+use repository::Repository;
+
+use crate::{Error, Home, platform};
+
+/// The prefix of the state's notes on which project each folder was found to be.
+const FOLDER_NOTE: &str = "folder:";
+
+/// A folder's project, and where that is on this machine.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The project.
+    pub project: Project,
+    /// The top of this checkout, or the plain folder. A memory's files are relative to it.
+    pub root: PathBuf,
+    /// The git branch that is checked out.
+    pub branch: Option<String>,
+    /// Whether `capture.ignore` covers it.
+    pub ignored: bool,
+}
+
+impl Place {
+    /// The absolute `path` as a memory names it; `None` if it is outside the project.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let mut steps = Vec::new();
+        for step in platform::real_path(path).strip_prefix(&self.root).ok()?.components() {
+            match step {
+                Component::ParentDir => drop(steps.pop()?),
+                step => steps.push(step.as_os_str().to_string_lossy().into_owned()),
+            }
+        }
+        Some(steps.join("/"))
+    }
+}
+
+impl Home {
+    /// The git repository around `folder`, or else the folder itself, which need not exist any more.
+    pub fn locate(&mut self, folder: &Path) -> Result<Place, Error> {
+        self.locate_session(folder, folder)
+    }
+
+    /// The project of a session that started in `start` and now works in `folder`: the repository
+    /// around `folder`, or else that around `start`, or else `start` itself.
+    pub fn locate_session(&mut self, folder: &Path, start: &Path) -> Result<Place, Error> {
+        let (folder, start) = (platform::real_path(folder), platform::real_path(start));
+        let repository = Repository::around(&folder).or_else(|| Repository::around(&start));
+        let root = repository.as_ref().map_or(start, |repository| repository.root.clone());
+        let main = repository.as_ref().map_or(&*root, Repository::main_folder);
+        let ignored = self.ignores(&folder) || self.ignores(main);
+
+        let name = main.file_name().unwrap_or(main.as_os_str()).to_string_lossy();
+        let mut landmarks =
+            Landmarks::new(name.strip_suffix(".git").unwrap_or(&name), main.to_string_lossy());
+        let anchor = repository.as_ref().map_or(&root, |repository| &repository.common);
+        landmarks.inode = anchor.metadata().ok().as_ref().and_then(platform::folder_identity);
+        landmarks.is_repository = repository.is_some();
+        let project = if ignored {
+            self.engine.recognise(&landmarks)?.project
+        } else {
+            self.identify(landmarks, repository.as_ref())?
+        };
+        Ok(Place {
+            project,
+            branch: repository.as_ref().and_then(Repository::branch),
+            root,
+            ignored,
+        })
+    }
+
+    /// Asks git only when the folder is new, or its remote or its root commit may have changed.
+    fn identify(
+        &mut self,
+        mut landmarks: Landmarks,
+        repository: Option<&Repository>,
+    ) -> Result<Project, Error> {
+        let key = format!("{FOLDER_NOTE}{}", landmarks.path);
+        let stamp = format!("{:?} {:?}", landmarks.inode, repository.map(Repository::stamp));
+        if let Some((_, id)) =
+            self.state.note::<(String, ProjectId)>(&key)?.filter(|(known, _)| *known == stamp)
+            && let Some(project) = self.engine.project_by_id(&id)?
+        {
+            return Ok(project);
+        }
+        let is_complete = repository
+            .is_none_or(|repository| repository.ask_git(&mut landmarks, self.pace.lock_timeout()));
+        match self.engine.identify(&landmarks) {
+            Ok(project) if is_complete => {
+                self.state.set_note(&key, &(stamp, &project.id)).map(|()| project)
+            }
+            Ok(project) => Ok(project),
+            // A store that cannot be written now can still be read.
+            Err(_) => Ok(self.engine.recognise(&landmarks)?.project),
+        }
+    }
+
+    /// Drops the notes on folders that no longer exist.
+    pub(crate) fn prune_folders(&self) -> Result<(), Error> {
+        let notes = self.state.notes::<serde::de::IgnoredAny>(FOLDER_NOTE)?;
+        let mut gone = notes.iter().filter(|(path, _)| !Path::new(path).exists());
+        gone.try_for_each(|(path, _)| self.state.remove_note(&format!("{FOLDER_NOTE}{path}")))
+    }
+}
