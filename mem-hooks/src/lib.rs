@@ -1,5 +1,11 @@
 //! mem for Claude Code: its hook events, transcripts and settings files.
 
+mod hook;
+mod host;
 pub mod install;
 mod json;
+mod request;
 pub mod transcript;
+
+pub use hook::handle;
+pub use host::Host;

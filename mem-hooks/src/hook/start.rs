@@ -1,0 +1,32 @@
+//! SessionStart and SubagentStart: the briefing.
+
+use mem_store::{Channel, Error};
+
+use super::{Call, Reply, notice};
+
+pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
+    // A resumed session still has all that it was given; after any other start, none of it is left.
+    let cleared = match call.event.source.as_deref() {
+        Some("resume") => Ok(()),
+        _ => call.home.state.clear_context(&call.event.session_id),
+    };
+    let mut reply = subagent(call)?;
+    reply.note_failure(cleared);
+    match notice::about_model(&call.home) {
+        Ok(message) => reply.messages.extend(message),
+        failed => reply.note_failure(failed),
+    }
+    Ok(reply)
+}
+
+/// A subagent does not inherit the briefing of its session.
+pub(super) fn subagent(call: &mut Call<'_>) -> Result<Reply, Error> {
+    let mut reply = Reply::new(call.home.engine.brief(&call.cx)?);
+    reply.note_failure(call.home.state.record(
+        &call.cx,
+        call.agent(),
+        Channel::Briefing,
+        &reply.context,
+    ));
+    Ok(reply)
+}
