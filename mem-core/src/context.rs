@@ -1,8 +1,8 @@
 //! What the core cannot find out for itself: where and when a call happens.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
-use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
+use jiff::{RoundMode, Span, Timestamp, TimestampRound, Unit};
 
 use crate::{Error, Project, Scope, Scopes};
 
@@ -40,6 +40,18 @@ impl Context {
         self.zone.to_datetime(time).date()
     }
 
+    /// The time that `text` names: a span back from now (`12h`, `7d`, `2w`, `3mo`, `1y`), a date or
+    /// a time of day in the person's zone, or an RFC 3339 timestamp.
+    pub fn parse_since(&self, text: &str) -> Result<Timestamp, Error> {
+        let text = text.trim();
+        let local = |_| self.zone.to_timestamp(text.parse::<DateTime>()?);
+        let ago = |_| {
+            let now = self.now.to_zoned_datetime(self.zone.clone());
+            now.checked_sub(text.parse::<Span>()?.abs()).map(|then| then.timestamp())
+        };
+        text.parse().or_else(local).or_else(ago).map_err(|_| Error::Since(text.to_owned()))
+    }
+
     pub(crate) fn project_scope(&self) -> Result<Scope, Error> {
         self.project.clone().map(Scope::Project).ok_or(Error::NoProject)
     }
@@ -49,4 +61,29 @@ impl Context {
 pub(crate) fn to_millisecond(time: Timestamp) -> Timestamp {
     time.round(TimestampRound::new().smallest(Unit::Millisecond).mode(RoundMode::Trunc))
         .unwrap_or(time)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn since_is_a_span_a_local_date_or_a_timestamp() {
+        let mut cx = Context::new(None, "2026-03-15T04:00:00Z".parse().unwrap());
+        cx.zone = TimeZone::fixed(jiff::tz::offset(8));
+        for (text, time) in [
+            ("12h", "2026-03-14T16:00:00Z"),
+            (" 7d ", "2026-03-08T04:00:00Z"),
+            ("2 weeks ago", "2026-03-01T04:00:00Z"),
+            ("1mo", "2026-02-15T04:00:00Z"),
+            ("1y", "2025-03-15T04:00:00Z"),
+            ("2026-03-01", "2026-02-28T16:00:00Z"),
+            ("2026-03-01T09:00:00-05:00", "2026-03-01T14:00:00Z"),
+        ] {
+            assert_eq!(cx.parse_since(text).unwrap().to_string(), time, "{text}");
+        }
+        for junk in ["", "7", "上周", "2026-13-01", "19000y", "99999999999999999999d"] {
+            assert!(matches!(cx.parse_since(junk), Err(Error::Since(_))), "{junk}");
+        }
+    }
 }

@@ -43,6 +43,9 @@ pub enum Error {
     /// A project's memory was written with no project in the context.
     #[error("there is no current project; name one, or use the global scope")]
     NoProject,
+    /// The start of a period is neither a span nor a date.
+    #[error("{0:?} is not a time; give a span (12h, 7d, 2w, 3mo, 1y) or a date (2026-03-01)")]
+    Since(String),
     /// The store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
