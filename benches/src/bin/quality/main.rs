@@ -1,0 +1,56 @@
+//! Measures how well mem recalls on a labelled set. `docs/recall.md` defines the figures.
+
+#![expect(clippy::print_stdout, reason = "the figures are this program's output")]
+
+mod locomo;
+mod madial;
+mod measure;
+mod set;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use mem_core::Timestamp;
+use mem_store::{Environment, Home};
+
+use crate::set::Set;
+
+const OWN_SET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/coding");
+
+/// Imports a labelled set into a temporary home, and prints how well it is searched and injected.
+#[derive(Parser)]
+struct Arguments {
+    /// A folder with memories.jsonl and queries.jsonl, LoCoMo's locomo10.json, or MADial-Bench's
+    /// MADial-Bench-zh-dialogue.json with its memory file beside it
+    #[arg(default_value = OWN_SET)]
+    set: PathBuf,
+    /// Recall by keywords alone
+    #[arg(long)]
+    no_model: bool,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let set = Set::read(&arguments.set)?;
+    let figures = score(&set, !arguments.no_model)?;
+    println!("{:<32}{:>7}{:>7}", "figure", "%", "of");
+    for (name, mean) in &figures {
+        println!("{name:<32}{:>7.1}{:>7}", mean.percent(), mean.count);
+    }
+    Ok(())
+}
+
+fn score(set: &Set, with_model: bool) -> Result<measure::Figures> {
+    let folder = tempfile::tempdir().context("cannot create a temporary home")?;
+    let mut environment = Environment::new(folder.path());
+    if with_model {
+        let zone = environment.zone.clone();
+        environment.cache = Environment::from_variables(|name| std::env::var_os(name), zone)?.cache;
+    }
+    let mut home = Home::open(&environment)?;
+    if let Some(problem) = home.model_problem().filter(|_| with_model) {
+        anyhow::bail!("{problem}; or set MEM_CACHE to a folder that has it, or pass --no-model");
+    }
+    measure::run(&mut home.engine, set, Timestamp::now())
+}
