@@ -1,1 +1,46 @@
-//! The MCP server of mem.
+//! The MCP server of mem: the tools `remember`, `recall`, `overview` and `forget`, over stdio.
+
+mod client;
+mod error;
+mod instructions;
+mod notes;
+mod resources;
+mod server;
+mod tools;
+mod visit;
+
+use std::path::PathBuf;
+
+use mem_store::Environment;
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+pub use error::Error;
+use server::Server;
+
+/// Serves one client on standard input and output, until the input ends or SIGINT arrives.
+///
+/// `folder` is where the client works, and decides the project. With none, the scope is global.
+/// This blocks on a runtime of its own, so it must not be called from within one.
+pub fn serve(environment: Environment, folder: Option<PathBuf>) -> Result<(), Error> {
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::Start)?;
+    let outcome = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            interrupted = tokio::signal::ctrl_c() => interrupted.map_err(Error::Start),
+            served = converse(Server::new(environment, folder)) => served,
+        }
+    });
+    // A read of standard input cannot be cancelled, and an orderly shutdown would wait for it.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn converse(server: Server) -> Result<(), Error> {
+    match server.serve(rmcp::transport::stdio()).await {
+        Ok(running) => running.waiting().await.map(drop).map_err(Error::connection),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(cause) => Err(Error::connection(cause)),
+    }
+}

@@ -1,0 +1,36 @@
+//! What can go wrong: with the server, and with one request.
+
+/// Why the server stopped. A failed request does not stop it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system refused the runtime or the signal handler.
+    #[error("cannot start the MCP server: {0}; check the limits on open files and threads")]
+    Start(std::io::Error),
+    /// The client did not keep to the protocol, or its end of the pipe closed.
+    #[error("the connection to the MCP client failed: {0}; reconnect from the client")]
+    Connection(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    pub(crate) fn connection(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::Connection(Box::new(cause))
+    }
+}
+
+/// Why a request failed, in words for the model that made it.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("mem is off for this session (MEM_OFF is set), so nothing is read or saved")]
+    Off,
+    #[error("capture.ignore in mem's settings covers this project, so nothing is read or saved")]
+    Ignored,
+    #[error("{0}; correct the arguments and call again")]
+    Arguments(String),
+    #[error("{name:?} names {count} projects; call overview for the projects, and give one's id")]
+    UnknownProject { name: String, count: usize },
+    #[error(transparent)]
+    Engine(#[from] mem_core::Error),
+    #[error(transparent)]
+    Store(#[from] mem_store::Error),
+}

@@ -1,0 +1,67 @@
+//! The four tools. Their schemas are written out in `tools.json`, as every session pays for each word.
+
+mod arguments;
+mod forget;
+mod overview;
+mod recall;
+mod remember;
+
+use std::sync::Arc;
+
+use rmcp::ErrorData;
+use rmcp::model::{JsonObject, Tool};
+use serde_json::json;
+
+use self::arguments::Arguments;
+pub(crate) use self::overview::overview;
+pub(crate) use self::recall::topic;
+use crate::client::Client;
+use crate::error::Failure;
+use crate::visit::Visit;
+
+/// The argument that every tool has for a client with no folder, and for no other.
+const PROJECT: &str = "project";
+
+type Handler = fn(&mut Visit<'_>, Arguments) -> Result<String, Failure>;
+
+const HANDLERS: [(&str, Handler); 4] = [
+    ("remember", remember::call),
+    ("recall", recall::call),
+    ("overview", overview::call),
+    ("forget", forget::call),
+];
+
+pub(crate) fn list(client: Client<'_>) -> Vec<Tool> {
+    let mut tools: Vec<Tool> =
+        serde_json::from_str(include_str!("tools.json")).expect("tools.json is a list of tools");
+    if client.folder.is_none() {
+        for tool in &mut tools {
+            Arc::make_mut(&mut tool.input_schema)["properties"][PROJECT] =
+                json!({"type": "string", "description": "A name from overview; else global"});
+        }
+    }
+    tools
+}
+
+pub(crate) fn find(name: &str) -> Result<Handler, ErrorData> {
+    HANDLERS.iter().find(|(known, _)| *known == name).map(|(_, handler)| *handler).ok_or_else(
+        || {
+            let known = HANDLERS.map(|(known, _)| known).join(", ");
+            ErrorData::invalid_params(format!("there is no tool {name:?}; use {known}"), None)
+        },
+    )
+}
+
+pub(crate) fn call(
+    handler: Handler,
+    visit: &mut Visit<'_>,
+    given: JsonObject,
+) -> Result<String, Failure> {
+    let mut arguments = Arguments::new(given);
+    if visit.client.folder.is_none()
+        && let Some(name) = arguments.optional::<String>(PROJECT)?
+    {
+        visit.enter(&name)?;
+    }
+    handler(visit, arguments)
+}

@@ -1,0 +1,69 @@
+//! `remember`: saves a statement as the model's, and says what that did.
+
+use mem_core::{Draft, Invalid, Memory, Origin, Remembered, Trust};
+
+use super::arguments::{Arguments, wrong};
+use crate::error::Failure;
+use crate::notes::Notes;
+use crate::visit::Visit;
+
+pub(super) fn call(visit: &mut Visit<'_>, mut arguments: Arguments) -> Result<String, Failure> {
+    let mut draft = Draft::new(arguments.required("text")?, Origin::Agent);
+    draft.kind = arguments.optional("kind")?;
+    let scope = arguments.optional::<String>("scope")?.map(|scope| scope.to_lowercase());
+    draft.global = match scope.as_deref() {
+        None => visit.cx.project.is_none(),
+        Some("global") => true,
+        Some("project") => false,
+        Some(other) => return Err(wrong("scope", Invalid::Scope(other.to_owned()))),
+    };
+    draft.reason = arguments.optional("reason")?;
+    draft.topics = arguments.list("topics")?;
+    draft.files = arguments.list("files")?.iter().map(|file| visit.relative(file)).collect();
+    draft.rejects = arguments.list("rejects")?;
+    draft.replaces = arguments.list("replaces")?;
+    arguments.finish()?;
+    let saved = visit.home.engine.remember(&visit.cx, &draft)?;
+    Ok(report(visit, &draft, &saved))
+}
+
+/// The new id comes before any other: the hook that tells the person takes the first.
+fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered) -> String {
+    let Remembered { memory, replaced, .. } = saved;
+    let (id, cx) = (&memory.id, &visit.cx);
+    let verb = if saved.repeated { "Already saved as" } else { "Saved" };
+    let is_named = |old: &Memory| {
+        draft.replaces.iter().any(|prefix| old.id.as_str().starts_with(prefix.trim()))
+    };
+    // A neighbour that the call asked to retire is one that a model may not.
+    let (protected, unclear): (Vec<_>, Vec<_>) =
+        saved.neighbours.iter().cloned().partition(is_named);
+    let overridden: Vec<_> = memory.overrides.iter().map(|id| id.as_str()).collect();
+    let awaiting = if visit.client.has_hooks {
+        "It stays out of the briefing until the user confirms it with `mem review`."
+    } else {
+        "It is marked unconfirmed until the user confirms it with `mem review`."
+    };
+    let lines = [
+        (true, format!("{verb} {id} ({} {}).", memory.scope.as_str(), memory.kind)),
+        (!replaced.is_empty(), Notes::new("It replaced:", replaced, cx).text),
+        (!overridden.is_empty(), format!("In this project it overrides {}.", overridden.join(", "))),
+        (!protected.is_empty(), Notes::new("Only the user can retire:", &protected, cx).text),
+        (!unclear.is_empty(), Notes::new("It may contradict or repeat:", &unclear, cx).text),
+        (
+            !unclear.is_empty(),
+            "If one of those is outdated, call remember again with the same text and its id in `replaces`.".to_owned(),
+        ),
+        (saved.redacted, "A secret or private part was removed before saving.".to_owned()),
+        (
+            memory.is_overlong(),
+            format!(
+                "It is over {} characters and may crowd out other notes; a shorter one can replace it.",
+                Memory::ADVISED_CHARS
+            ),
+        ),
+        (memory.trust == Trust::Doubtful, awaiting.to_owned()),
+    ];
+    let lines = lines.into_iter().filter_map(|(applies, line)| applies.then_some(line));
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,7 @@
+//! The `mem-mcp` binary, in a cleared environment and a temporary home.
+
+mod lifetime;
+mod sandbox;
+mod tools;
+mod wire;
+mod without_folder;
