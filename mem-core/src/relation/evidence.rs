@@ -8,7 +8,11 @@ use super::numbers::Unit;
 use super::statement::{Class, Keys, Part, Place, Role, Statement, Term, keys, linked_alike};
 use super::subject::{Fit, fit, job};
 use crate::stance::names::{Tool, canonical, rivals};
+use crate::stance::phrases::listed;
 use crate::stance::{Leaning, Side};
+
+/// Words that only take a side when they stand by a tool, and have other meanings elsewhere.
+const CHOOSING: &str = "drop ditch replace swap reject rejected ban adopt choose pick over favor";
 
 /// Why a statement replaces another. It displays as a short phrase for the history.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +80,7 @@ fn rejection(old: &Reading, new: &Reading) -> Option<Evidence> {
             || chosen.contains(&term.key)
             || (term.class == Class::Tool && rivals(term.text, lost.text))
     };
-    let (was, is) = (old.subject(&lost.key, is_option), new.subject(&lost.key, is_option));
+    let (was, is) = (old.subject(is_option), new.subject(is_option));
     let fits = match fit(&was, &is, Some(lost.text)) {
         Fit::Same => true,
         Fit::Broader => rejected.contains(&lost.key),
@@ -97,7 +101,7 @@ fn renewed_choice(old: &Reading, new: &Reading) -> Option<Evidence> {
     let back =
         new.statement.core().find(|t| chosen.contains(&t.key) && rejected.contains(&t.key))?;
     let is_option = |term: &Term| term.key == back.key || was_chosen.contains(&term.key);
-    let (was, is) = (old.subject(&back.key, is_option), new.subject(&back.key, is_option));
+    let (was, is) = (old.subject(is_option), new.subject(is_option));
     let fits = fit(&was, &is, Some(back.text)) == Fit::Same;
     (fits && rejected.is_subset(&chosen) && !new.statement.additive)
         .then(|| Evidence::ChoosesAgain(back.text.to_owned()))
@@ -185,12 +189,30 @@ impl Reading<'_> {
         names.map(|leaning| term_key(leaning.name)).collect()
     }
 
-    /// What the statement says about `option`: the other terms of its core and of that clause.
-    fn subject(&self, option: &str, is_option: impl Fn(&Term) -> bool) -> Keys<'_> {
-        let clause = self.statement.terms.iter().find(|t| t.key == option).map(|t| t.clause);
-        let is_near = |term: &&Term| term.part == Part::Core || Some(term.clause) == clause;
-        let is_version = |term: &Term| term.class == Class::Number(None);
-        keys(self.statement.claimed().filter(is_near).filter(|t| !is_option(t) && !is_version(t)))
+    /// What the options are for: the other terms of the core and of each clause that brings one up.
+    fn subject(&self, is_option: impl Fn(&Term) -> bool) -> Keys<'_> {
+        let rejected = self.names(Side::Rejected);
+        let clauses = self.statement.terms.chunk_by(|one, next| one.clause == next.clause);
+        let mut named = HashSet::new();
+        let relevant = clauses.filter(|clause| {
+            let options = clause.iter().filter(|term| is_option(term));
+            let names_another = options.filter(|term| named.insert(term.key.as_str())).count() > 0;
+            let first = &clause[0];
+            // "MobX is hard to learn" gives a reason, and no subject.
+            let is_complaint = first.place == Place::Loose
+                && first.role == Role::Affirmed
+                && rejected.contains(&first.key)
+                && !clause[1..].iter().any(&is_option);
+            match first.part {
+                Part::Core => !is_complaint,
+                Part::Detail => !is_complaint && names_another,
+                Part::Reason => false,
+            }
+        });
+        let is_incidental = |term: &Term| {
+            matches!(term.class, Class::Number(None) | Class::Nuance) || listed(CHOOSING, term.text)
+        };
+        keys(relevant.flatten().filter(|term| !is_option(term) && !is_incidental(term)))
     }
 }
 

@@ -77,10 +77,13 @@ const GRAMMAR: &[(Grammar, &str)] = &[
         Grammar::Preposition,
         "in|on|at|for|with|by|as|via|through|into|under|在|上|里|中|于|通过|内|以内|within",
     ),
-    (Grammar::Copula, "is|are|it's|=|equals|set to|defaults to|是|为|设为|设置为|定为|等于"),
+    (
+        Grammar::Copula,
+        "is|are|is too|are too|it's|=|equals|set to|defaults to|是|为|设为|设置为|定为|等于",
+    ),
     (
         Grammar::Verb(None),
-        "use|uses|using|used|done|backed|powered|have|has|follow|follows|prefer|chose|picked|\
+        "use|uses|using|used|done|backed|powered|have|has|follow|follows|prefer|go with|went with|chose|picked|\
          adopted|based|handle|handled|handling|manage|managed|management|manager|用|使用|采用|选用|\
          基于|管理|处理|走|做|遵循",
     ),
@@ -108,7 +111,7 @@ const GRAMMAR: &[(Grammar, &str)] = &[
     ),
     (
         Grammar::Cease,
-        "no longer|no more|stop|stopped|cancelled|dropped|ditched|abandoned|removed|deprecated|retired|\
+        "no longer|no more|stop|stopped|cancelled|dropping|dropped|ditched|abandoned|removed|deprecated|retired|\
          不再|弃用|废弃|放弃|停用|停止|移除|去掉|取消|下线",
     ),
     (
@@ -121,7 +124,7 @@ const GRAMMAR: &[(Grammar, &str)] = &[
          moved|moving|migrated|migrating|changed|updated|upgraded|downgraded|bumped|raised|lowered|\
          increased|decreased|reduced|cut to|was cut|extended|shortened|renamed|replaced|replaces|rewrote|\
          rewritten|reverted|correction|actually|现在|以后|今后|从现在起|从今天起|从现在开始|改成|\
-         改为|改用|改到|改回|换成|换为|换到|换回|换用|替换为|替换成|迁移到|迁到|迁至|搬到|切到|\
+         改为|改用|改到|改回|换|换成|换为|换到|换回|换用|替换为|替换成|迁移到|迁到|迁至|搬到|切到|\
          切换到|切换为|升级到|升级为|升到|降到|降为|降低到|提高到|提升到|增加到|减少到|调整为|调整成|修改为|修改成|\
          调整到|调到|调大到|调小到|延长到|缩短到|缩短为|放宽到|变成|变为|更新为|更正|重新",
     ),
@@ -134,13 +137,13 @@ const GRAMMAR: &[(Grammar, &str)] = &[
     ),
     (
         Grammar::Because,
-        "because|since|so|so that|due to|as it|which|after the|to save|to avoid|to reduce|to cut|\
+        "because|since|so that|due to|as it|which|after the|to save|to avoid|to reduce|to cut|\
          to match|last week|last month|last sprint|yesterday|因为|由于|原因是|以便|以免|否则|为了",
     ),
-    (Grammar::But, "but|但|但是|不过"),
+    (Grammar::But, "but|so|但|但是|不过|所以"),
     (
         Grammar::Doubt,
-        "maybe|perhaps|might|could|consider|considering|should we|plan to|planning|proposed|\
+        "maybe|perhaps|might|could|consider|considering|should we|plan to|planning|proposed|tried|evaluated|attempted|尝试|评估|调研|\
          temporarily|for now|today only|可能|也许|考虑|计划|打算|要不要|是否|吗|临时|暂时",
     ),
 ];

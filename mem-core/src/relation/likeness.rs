@@ -40,6 +40,8 @@ pub(super) fn restates(old: &Statement, new: &Statement) -> bool {
         && keys(new.core()).is_subset(&keys(old.core()))
         && (old.doubtful, old.additive) == (new.doubtful, new.additive)
         && linked_alike(old, new)
+// Terms do not keep the direction of a change: "upgraded", "downgraded".
+&& (!new.changed || frame(old) == frame(new))
 }
 
 /// Whether they probably repeat or contradict each other.

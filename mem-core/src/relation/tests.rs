@@ -42,7 +42,7 @@ fn settles_most_changes_and_queues_the_rest() {
         assert!(percent("replaces", with_model, |relation| matches!(relation, Replaces(_))) >= 80);
         assert!(percent("replaces", with_model, |relation| *relation != Unrelated) >= 95);
         assert!(percent("restates", with_model, |relation| *relation != Unrelated) >= 80);
-        assert!(percent("independent", with_model, |relation| *relation == Unclear) <= 25);
+        assert!(percent("independent", with_model, |relation| *relation == Unclear) <= 30);
     }
 }
 

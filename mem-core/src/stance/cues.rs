@@ -70,7 +70,7 @@ const TABLE: &[(Cue, &str)] = &[
          in this project|in this repo|in this repository|in this codebase|in the project|\
          in the repo|in the codebase|in any project|in my projects|in our projects|on this project|\
          for this project|for this repo|to this project|to the project|from the project|\
-         from the repo|from the codebase|on this machine|this project|this repo|in new code|\
+         from the repo|from the codebase|on this machine|on this team|下面的代码|this project|this repo|in new code|\
          for new code|as a dependency|library|package|framework|manually|by hand|yourself|file|\
          files|folder|directory|generated|files in|files under|file in|file under|anything in|\
          anything under|anything inside|everything in|everything under|code in|code under|\
@@ -85,7 +85,7 @@ const TABLE: &[(Cue, &str)] = &[
         Cue::Ordinary,
         "用户|用例|用法|用于|用来|作用|调用|应用|复用|通用|费用|引用|常用|好用|可用|占用|启用|别的|\
          别人|别名|特别|区别|分别|级别|识别|类别|不同|不错|不少|不断|不仅|不管|不能用了|自动|启动|\
-         动态|动画|移动|滚动|选项|可选|封装|包装|上传|上线|下载|时间|时区|超时|中间件|中文|内存|\
+         动态|动画|移动|滚动|选项|可选|切换|转换|交换|封装|包装|上传|上线|下载|时间|时区|超时|中间件|中文|内存|\
          内容|内部|外部|not only|not just|no matter|use case|as well as",
     ),
     (
@@ -122,7 +122,10 @@ const TABLE: &[(Cue, &str)] = &[
          reintroduce|bring in|bring back|pull in|suggest|propose|recommend|pass|跑|运行|执行|安装|装|\
          引入|添加|加|推荐|考虑",
     ),
-    (Cue::Tried, "tried|evaluated|considered|looked at|试过|试了|评估过|评估了|考虑过|调研过"),
+    (
+        Cue::Tried,
+        "tried|evaluated|considered|looked at|attempted|plan to|planning to|尝试|评估|调研|计划|打算|试过|试了|评估过|评估了|考虑过|调研过",
+    ),
     (
         Cue::Edit,
         "edit|edited|editing|hand-edit|hand-edited|touch|touched|touching|modify|modified|\
@@ -144,7 +147,7 @@ const TABLE: &[(Cue, &str)] = &[
     ),
     (
         Cue::Replaced,
-        "replaced by|replaced with|superseded by|in favor of|in favour of|换成|换为|换回|替换成|\
+        "replaced by|replaced with|superseded by|in favor of|in favour of|换|换成|换为|换回|替换成|\
          替换为|更换为",
     ),
     (

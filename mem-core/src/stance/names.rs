@@ -24,7 +24,7 @@ const ORDINARY: &str = "any var let const enum class interface type null none ni
     latest that this these those one other another something anything nothing more less own new \
     old raw inline native built-in builtin standard custom stdlib hard-coded third-party \
     force-push in-memory in-house self-hosted code script cache thread lock queue regex wrapper \
-    index store port log error exception key password support";
+    index store port log error exception key password support px rem em";
 
 /// Endings of English words; an unlisted tool's name seldom has them.
 const ENGLISH_ENDINGS: [&str; 9] = ["ing", "ed", "ly", "tion", "ment", "ness", "ity", "ance", "s"];

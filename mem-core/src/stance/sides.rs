@@ -58,7 +58,7 @@ pub(super) fn sides<'a>(sentences: &[Vec<Clause<'a>>]) -> Vec<Leaning<'a>> {
         // In "use pnpm; avoid recursion" only its spelling could show that the word is a package.
         Wording::Ban | Wording::Dropped => sure_choice && finding.name.text.contains('-'),
     });
-    let has_alternative = findings.iter().any(is_choice);
+    let has_alternative = findings.iter().any(|f| is_choice(f) && f.reach == Reach::Everywhere);
     let side = |finding: &Finding| match finding.reach {
         _ if is_choice(finding) => Side::Chosen,
         Reach::Everywhere => Side::Rejected,
@@ -99,6 +99,10 @@ struct Reader<'t, 'a> {
     earlier: Option<Earlier<'t, 'a>>,
     /// What "it" stands for in "we tried X but dropped it".
     topic: Option<&'t [Name<'a>]>,
+    /// The last list that was chosen in this sentence.
+    choice: Option<Earlier<'t, 'a>>,
+    /// The X of "X is too slow", which a switch to its rival gives up.
+    discussed: Option<&'t [Name<'a>]>,
     about_fault: bool,
 }
 
@@ -110,7 +114,7 @@ impl<'t, 'a> Reader<'t, 'a> {
             return;
         }
         let first_finding = self.findings.len();
-        (self.earlier, self.about_fault) = (None, false);
+        (self.earlier, self.choice, self.about_fault) = (None, None, false);
         let mut conditional = false;
         for clause in sentence {
             self.clause = SoFar { conditional, ..SoFar::default() };
@@ -132,11 +136,14 @@ impl<'t, 'a> Reader<'t, 'a> {
         for (index, token) in clause.tokens.iter().enumerate() {
             match token {
                 Token::Names(names) => self.read_names(names, clause, index),
-                Token::Cue(Never | Not | Unable | Cease | Avoid) => self.clause.negated = true,
+                Token::Cue(Never | Not | Unable | Cease | Avoid | Tried) => {
+                    self.clause.negated = true
+                }
                 Token::Cue(Move) => self.clause.moving = true,
                 Token::Cue(Prefer | Use) => {
                     self.clause.preferring |= *token == Token::Cue(Prefer);
                     self.about_fault = false;
+                    self.earlier = self.earlier.filter(|_| self.clause.negated);
                 }
                 Token::Cue(Condition) => self.clause.conditional = true,
                 Token::Cue(Fault) => self.about_fault = true,
@@ -152,11 +159,22 @@ impl<'t, 'a> Reader<'t, 'a> {
             Some(Token::Cue(cue)) => Some(*cue),
             _ => None,
         };
+        let is_rival = |other: &[Name]| rivals(other[0].text, names[0].text);
+        // In "uv for Python packages, not pip" the contrast passes over Python.
+        self.earlier = self.choice.filter(|choice| is_rival(choice.names)).or(self.earlier);
         let wording = self.wording(names, [cue(2), cue(1)], before, after);
         let is_sure = names.iter().any(|name| name.certainty > Certainty::Possible);
         if let Some(wording) = wording {
             if wording == Wording::Passed && matches!(cue(1), Some(Contrast | Not | Never | Over)) {
                 self.choose_earlier();
+            }
+            let is_switch = matches!(cue(1), Some(Replaced | Become | To | With | For));
+            if wording == Wording::Choice
+                && is_switch
+                && !self.clause.subject
+                && let Some(discussed) = self.discussed.take().filter(|names| is_rival(names))
+            {
+                self.record(discussed, Wording::Passed, Reach::Everywhere);
             }
             let reach = self.reach(names, wording, clause, after);
             if is_sure || matches!(reach, Reach::Everywhere | Reach::Purpose) {
@@ -170,6 +188,13 @@ impl<'t, 'a> Reader<'t, 'a> {
         if is_sure || wording.is_some() {
             let prominent = before.is_empty() || matches!(cue(1), Some(Run | With));
             self.earlier = Some(Earlier { names, wording, prominent });
+            if wording == Some(Wording::Choice) {
+                self.choice = self.earlier;
+            }
+            let is_confined =
+                || after.iter().any(|token| matches!(token, Token::Cue(For | Condition)));
+            self.discussed =
+                (wording.is_none() && before.is_empty() && !is_confined()).then_some(names);
             let is_described = before.is_empty() && after.first() == Some(&Token::Cue(Is));
             self.topic = (is_described || cue(1) == Some(Tried)).then_some(names);
         }
@@ -202,7 +227,13 @@ impl<'t, 'a> Reader<'t, 'a> {
             _ if is_succeeded(names, cues[1], after) => Some(Wording::Passed),
             [_, Some(Use | Prefer | Replaced | Become)] => Some(Wording::Choice),
             [_, Some(To)] if self.clause.moving => Some(Wording::Choice),
-            [_, Some(With | For)] if follows_drop => Some(Wording::Choice),
+            [_, Some(To)]
+                if self.clause.preferring
+                    && self.earlier.is_some_and(|e| rivals(e.names[0].text, names[0].text)) =>
+            {
+                Some(Wording::Passed)
+            }
+            [_, Some(With | For)] if follows_drop || cues[0] == Some(Drop) => Some(Wording::Choice),
             _ if before.is_empty() && after.starts_with(&[Token::Cue(Is), Token::Cue(Use)]) => {
                 Some(Wording::Choice)
             }
@@ -233,8 +264,11 @@ impl<'t, 'a> Reader<'t, 'a> {
         let after = if is_verdict(after) { &[] } else { after };
         let reach = reach(names, after);
         match wording {
+            Wording::Choice if self.clause.subject => reach.max(Reach::Purpose),
             Wording::Choice | Wording::Passed if reach < Reach::Compound => Reach::Everywhere,
-            Wording::Ban if self.clause.conditional => Reach::Part,
+            Wording::Ban if self.clause.conditional || after.first() == Some(&Token::Cue(With)) => {
+                Reach::Part
+            }
             Wording::Ban if self.clause.subject || clause.directly => reach.max(Reach::Purpose),
             _ => reach,
         }
@@ -242,7 +276,11 @@ impl<'t, 'a> Reader<'t, 'a> {
 
     fn record(&mut self, names: &[Name<'a>], wording: Wording, reach: Reach) {
         self.findings.extend(names.iter().map(|&name| {
-            let reach = if name.versioned { reach.max(Reach::Purpose) } else { reach };
+            let reach = if name.versioned && wording != Wording::Choice {
+                reach.max(Reach::Purpose)
+            } else {
+                reach
+            };
             Finding { name, wording, reach }
         }));
     }
