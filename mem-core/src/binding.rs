@@ -68,6 +68,16 @@ pub(crate) fn territory(memory: &Memory) -> Vec<&str> {
     }
 }
 
+/// Whether `part` is confined to some folders while `whole` is not.
+pub(crate) fn is_narrower(part: &Memory, whole: &Memory) -> bool {
+    territory(whole).is_empty() && !territory(part).is_empty()
+}
+
+/// The bindings that a memory's text does not name.
+pub(crate) fn bound_apart(memory: &Memory) -> impl Iterator<Item = &String> {
+    memory.files.iter().filter(|file| !memory.text.contains(file.trim_end_matches('/')))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,7 +14,7 @@ const MAX_ENTRY_CHARS: usize = 256;
 /// Redaction may shorten a text to fit, but input of this size is refused unread.
 const MAX_INPUT_BYTES: usize = 64 << 10;
 /// 0001-01-01T00:00:00Z.
-const EARLIEST: Timestamp = Timestamp::constant(-62_135_596_800, 0);
+pub(crate) const EARLIEST: Timestamp = Timestamp::constant(-62_135_596_800, 0);
 
 /// A memory that has passed the gate. A [`Put`](crate::store::Put) can only be made from one.
 #[derive(Debug, Clone)]

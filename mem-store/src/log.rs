@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use mem_core::{Redactor, one_line};
+use mem_core::{Redactor, one_line, printable};
 
 use crate::{Environment, platform};
 
@@ -54,8 +54,11 @@ impl Log {
 
     /// The cause of a failure as the log keeps it: short, on one line and redacted.
     pub fn loggable(cause: &str) -> String {
-        let short: String = one_line(cause).chars().take(MAX_DETAIL_CHARS).collect();
-        Redactor::default().redact(&short).into_owned()
+        // Cutting first could leave the start of a secret that is no longer recognised.
+        one_line(&Redactor::default().redact(&printable(cause)))
+            .chars()
+            .take(MAX_DETAIL_CHARS)
+            .collect()
     }
 
     /// The lines since the last rotation, oldest first.

@@ -237,7 +237,7 @@ impl State {
             })
             .optional();
         Ok(value
-            .map_err(|cause| Error::database(&self.path, cause))?
+            .map_err(|cause| self.failure(cause))?
             .and_then(|value| serde_json::from_str(&value).ok()))
     }
 
@@ -298,7 +298,7 @@ impl State {
     }
 
     fn execute(&self, sql: &str, values: impl Params) -> Result<(), Error> {
-        self.db.execute(sql, values).map(drop).map_err(|cause| Error::database(&self.path, cause))
+        self.db.execute(sql, values).map(drop).map_err(|cause| self.failure(cause))
     }
 
     fn query<T>(
@@ -309,7 +309,21 @@ impl State {
     ) -> Result<Vec<T>, Error> {
         let rows =
             self.db.prepare(sql).and_then(|mut select| select.query_map(values, read)?.collect());
-        rows.map_err(|cause| Error::database(&self.path, cause))
+        rows.map_err(|cause| self.failure(cause))
+    }
+
+    /// Damage can lie deeper than opening looks. The file then goes, and the next process starts afresh.
+    fn failure(&self, cause: rusqlite::Error) -> Error {
+        match Error::database(&self.path, cause) {
+            Error::Damaged { path, cause } if std::fs::remove_file(&path).is_ok() => {
+                Error::Database {
+                    path,
+                    cause: cause.into(),
+                    hint: "it has been reset, so try again",
+                }
+            }
+            error => error,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::inject::Builder;
 use crate::store::Key;
-use crate::{Context, Error, Injection, Kind, Memory, Origin};
+use crate::{Context, Error, Injection, Kind, Memory, Origin, Scopes, Trust};
 
 const HEADING: &str = "Notes from earlier sessions, kept by mem. Origins direct and auto are the user's own words; \
                        agent, import and file are not.";
@@ -65,7 +65,7 @@ impl Engine {
             wanted.insert(pinned, (LAST_SESSION, summary));
         }
 
-        let topics = topic_names(self.topics(&scopes)?);
+        let topics = self.topic_names(&scopes)?;
         let mut builder = Builder::new(cx, HEADING, self.settings.max_tokens);
         let mut left_out = false;
         builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
@@ -94,18 +94,22 @@ impl Engine {
             recent.iter().position(|summary| cx.branch.is_some() && summary.branch == cx.branch);
         Ok(recent.into_iter().nth(same_branch.unwrap_or(0)))
     }
-}
 
-fn topic_names(topics: Vec<String>) -> String {
-    let mut bytes = 0;
-    let fits = |topic: &&String| {
-        bytes += topic.len() + 2;
-        bytes <= MAX_TOPIC_BYTES
-    };
-    let mut names: Vec<&str> =
-        topics.iter().take(MAX_TOPICS).take_while(fits).map(String::as_str).collect();
-    if names.len() < topics.len() {
-        names.push("…");
+    /// As many names as fit. A topic with only doubtful memories stays out, as they do.
+    fn topic_names(&self, scopes: &Scopes) -> Result<String, Error> {
+        let (mut names, mut bytes, mut is_cut) = (Vec::new(), 0, false);
+        for topic in self.topics(scopes)? {
+            if names.len() == MAX_TOPICS || bytes + topic.len() > MAX_TOPIC_BYTES {
+                is_cut = true;
+                continue;
+            }
+            let best = self.store.lookup(scopes, &[Key::topic(&topic)], 1)?;
+            if best.iter().any(|memory| memory.trust != Trust::Doubtful) {
+                bytes += topic.len() + ", ".len();
+                names.push(topic);
+            }
+        }
+        names.extend((is_cut && !names.is_empty()).then(|| "…".to_owned()));
+        Ok(names.join(", "))
     }
-    names.join(", ")
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Engine;
 use crate::action::{Effects, effects};
-use crate::binding::{covers, is_inside, territory};
+use crate::binding::{bound_apart, covers, is_inside, normalise, territory};
 use crate::inject::Builder;
-use crate::stance::{mentions, same_option, stance};
+use crate::stance::{mentions, protects_unnamed, same_option, stance};
 use crate::store::{Filter, Key};
 use crate::{
     Action, Context, Error, GuardMode, Injection, Kind, Memory, MemoryId, Origin, Scopes, Trust,
@@ -248,33 +248,10 @@ impl Scene {
 
 /// Whether `memory` says never to edit `path`, by name or as "these files" with a binding.
 fn protects(memory: &Memory, path: &str) -> bool {
-    const FORBIDS: &[&str] = &[
-        "never touch",
-        "never edit",
-        "never modify",
-        "do not touch",
-        "do not edit",
-        "do not modify",
-        "don't touch",
-        "don't edit",
-        "don't modify",
-        "不要改",
-        "不要动",
-        "不要修改",
-        "不要手改",
-        "不要手动改",
-        "别改",
-        "别动",
-        "禁止修改",
-    ];
-    let protected = stance(&memory.text).protected;
-    let bound_apart =
-        |file: &String| !memory.text.contains(file.trim_end_matches('/')) && covers(file, path);
-    protected
-        .iter()
-        .any(|file| crate::binding::normalise(file).is_ok_and(|file| covers(&file, path)))
-        || (protected.is_empty()
-            && memory.trust == Trust::Confirmed
-            && memory.files.iter().any(bound_apart)
-            && FORBIDS.iter().any(|phrase| mentions(&memory.text, phrase)))
+    let mut named = stance(&memory.text).protected.into_iter();
+    // mem's own guess at a capture's files is no word from the person.
+    let is_bound =
+        memory.trust == Trust::Confirmed && bound_apart(memory).any(|file| covers(file, path));
+    named.any(|file| normalise(&file).is_ok_and(|file| covers(&file, path)))
+        || (is_bound && protects_unnamed(&memory.text))
 }

@@ -2,9 +2,9 @@
 
 use super::{Engine, Plan};
 use crate::store::{Put, Unindexed, Vectors};
-use crate::text::passages;
-use crate::write_gate::{Screened, extend};
-use crate::{Change, Context, EmbedError, Error, Memory, Past, binding};
+use crate::text::{one_line, passages};
+use crate::write_gate::{EARLIEST, Screened, extend};
+use crate::{Change, Context, Edit, EmbedError, Error, Memory, Past, binding};
 
 impl Engine {
     /// Passes up to `limit` memories that were edited, added or deleted by hand through the write
@@ -83,8 +83,8 @@ impl Engine {
 
     /// Plans one edit, and returns whether it leaves text behind that must be wiped.
     fn absorb(&self, plan: &mut Plan, edit: &Unindexed) -> Result<bool, Error> {
-        let Some(mut memory) = self.store.get(&edit.id)?.and_then(|memory| self.salvage(memory))
-        else {
+        let edited = self.store.get(&edit.id)?.map(|row| with_implied(row, edit.before.as_ref()));
+        let Some(mut memory) = edited.and_then(|memory| self.salvage(memory)) else {
             self.bury(plan, &edit.id, edit.before.as_ref())?;
             return Ok(true);
         };
@@ -114,7 +114,10 @@ impl Engine {
     /// Nobody is there to be told that the gate refuses a stored row, so it only loses the labels
     /// that are at fault. `None` if no text is left.
     fn salvage(&self, mut memory: Memory) -> Option<Screened> {
-        memory.files.retain(|file| binding::normalise(file).is_ok());
+        memory.files.retain(|file| binding::normalise(&one_line(file)).is_ok());
+        for time in [&mut memory.created_at, &mut memory.updated_at] {
+            *time = EARLIEST.max(*time);
+        }
         for list in [&mut memory.topics, &mut memory.files, &mut memory.rejects] {
             let entries = std::mem::take(list);
             extend(list, &entries);
@@ -127,4 +130,15 @@ impl Engine {
         }
         self.screen(memory).ok()
     }
+}
+
+/// A row whose text was typed by hand, with the rejected options and the files that follow from it.
+fn with_implied(mut row: Memory, before: Option<&Memory>) -> Memory {
+    let is_inserted = row.revision.as_str().is_empty();
+    let earlier = before.map(|before| before.text.clone()).or(is_inserted.then(String::new));
+    if let Some(earlier) = earlier.filter(|earlier| *earlier != row.text) {
+        let text = Some(std::mem::replace(&mut row.text, earlier));
+        Edit { text, ..Edit::default() }.apply(&mut row);
+    }
+    row
 }

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::reconcile::Incoming;
-use crate::binding::{is_inside, territory};
+use crate::binding::{bound_apart, is_inside, is_narrower, territory};
 use crate::relation::{Relation, relate};
 use crate::stance::{mentions, same_option, stance};
 use crate::store::{Candidate, Filter, Key};
@@ -21,6 +21,10 @@ const DISCARDED_COSINE: f32 = 0.88;
 pub(super) struct Neighbour {
     pub(super) memory: Memory,
     pub(super) cosine: Option<f32>,
+    /// Whether it counts as the later of the two.
+    pub(super) has_last_word: bool,
+    /// Whether it holds in one part of the project, and the new one in all of it.
+    pub(super) is_narrower: bool,
     /// What the later of the two does to the earlier.
     pub(super) relation: Relation,
 }
@@ -50,15 +54,22 @@ impl Engine {
             let cosine = cosine.filter(|_| self.is_tuned());
             // A project's rule has the last word over a global one, whichever was said first.
             let order = |memory: &Memory| (!memory.scope.is_global(), memory.created_at);
-            let (earlier, later) =
-                if order(new) >= order(&memory) { (&memory, new) } else { (new, &memory) };
+            let has_last_word = order(&memory) > order(new);
+            let (earlier, later) = if has_last_word { (new, &memory) } else { (&memory, new) };
+            let is_narrower = is_narrower(&memory, new);
             let relation = match relate(&earlier.text, &later.text, cosine) {
                 Relation::Restates | Relation::Unrelated if turns_down(later, earlier) => {
                     Relation::Unclear
                 }
+                // The texts alone do not show that one of the two is confined.
+                Relation::Restates | Relation::Replaces(_)
+                    if is_narrower && bound_apart(&memory).next().is_some() =>
+                {
+                    Relation::Unclear
+                }
                 relation => relation,
             };
-            Neighbour { memory, cosine, relation }
+            Neighbour { memory, cosine, has_last_word, is_narrower, relation }
         });
         Ok(neighbours.collect())
     }
@@ -112,10 +123,15 @@ impl Engine {
     }
 }
 
-/// Rules for different parts of a monorepo, or for one part and the whole, can both be true.
+/// Rules for different parts of a monorepo, or for one part and the whole, can both be true. A fact
+/// that names a folder is about it, and may be about another one tomorrow.
 fn share_ground(new: &Memory, old: &Memory) -> bool {
-    let (new, old) = (territory(new), territory(old));
-    new.is_empty() || new.iter().any(|folder| old.iter().any(|other| is_inside(other, folder)))
+    let names_folders =
+        |memory: &Memory| !memory.files.is_empty() && bound_apart(memory).next().is_none();
+    let (ours, theirs) = (territory(new), territory(old));
+    ours.is_empty()
+        || ours.iter().any(|folder| theirs.iter().any(|other| is_inside(other, folder)))
+        || (old.kind == Kind::Fact && names_folders(old) && names_folders(new))
 }
 
 /// Whether `later` was saved with a rejection of what `earlier` chose, which its text need not show.
@@ -130,7 +146,8 @@ fn turns_down(later: &Memory, earlier: &Memory) -> bool {
 }
 
 fn shared_topic(new: &Memory, neighbours: &[Neighbour]) -> Option<String> {
-    let mut close = neighbours.iter().filter(|near| near.memory.scope == new.scope);
+    let mut close =
+        neighbours.iter().filter(|near| near.memory.scope.project_id() == new.scope.project_id());
     let (first, second) = (close.next()?, close.next());
     let is_within =
         |near: &Neighbour, least: f32| near.cosine.is_some_and(|cosine| cosine >= least);

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use super::Engine;
 use crate::context::to_millisecond;
 use crate::store::{Batch, Flag, Put, Vectors};
+use crate::text::one_line;
 use crate::{Change, Error, Memory, MemoryId, Past, Problem, Status, Verdict};
 
 pub(super) struct Plan {
@@ -77,6 +78,7 @@ impl Plan {
             // The person may have added a pattern since the old version was written.
             let past = engine.screen(past.memory.clone()).ok().map(|clean| {
                 past.memory = clean.into_memory();
+                past.why = past.why.map(|why| engine.redactor.redact(&one_line(&why)).into_owned());
                 past
             });
             self.batch.puts.push(Put::update(&before, memory, past).with_vectors(vectors));

@@ -8,6 +8,7 @@ use crate::{Change, Context, Error, Project, ProjectId, Scope, Scopes, Status};
 
 const ID: &str = "id:";
 const PATH: &str = "path:";
+const FORMER_PATH: &str = "was:";
 const INODE: &str = "inode:";
 const REMOTE: &str = "remote:";
 const ROOT: &str = "root:";
@@ -61,6 +62,12 @@ impl Engine {
                     plan.batch.unlink.extend(
                         holders.into_iter().map(|holder| (holder.project.id, alias.clone())),
                     );
+                    if let Some(path) = known.moved_from(landmarks) {
+                        plan.batch.unlink.push((known.project.id.clone(), format!("{PATH}{path}")));
+                        plan.batch
+                            .link
+                            .push((known.project.clone(), format!("{FORMER_PATH}{path}")));
+                    }
                 } else if alias.starts_with(REMOTE) {
                     let former = known.aliases.iter().filter(|own| own.starts_with(REMOTE));
                     plan.batch
@@ -86,15 +93,17 @@ impl Engine {
         // Two repositories made from one template have the same root and different remotes.
         let mut same_root = holders(ROOT, landmarks.root.as_ref())?;
         same_root.retain(|known| landmarks.remote.is_none() || !has(known, REMOTE));
-        // A path can come to hold another repository.
+        // A path can come to hold something else. One that holds nothing is what it last was, as
+        // old transcripts still name it.
+        let is_gone = landmarks.inode.is_none() && !landmarks.is_repository;
         let mut same_path = holders(PATH, Some(&landmarks.path))?;
-        same_path
-            .retain(|known| !landmarks.is_repository || !(has(known, REMOTE) || has(known, ROOT)));
+        same_path.retain(|known| is_gone || !(has(known, REMOTE) || has(known, ROOT)));
         for mut found in [
             holders(INODE, landmarks.inode.as_ref())?,
             holders(REMOTE, landmarks.remote.as_ref())?,
             same_root,
             same_path,
+            holders(FORMER_PATH, is_gone.then_some(&landmarks.path))?,
         ] {
             if found.len() == 1 {
                 return Ok(found.remove(0));
@@ -195,6 +204,13 @@ fn id_alias(id: &ProjectId) -> String {
 }
 
 impl KnownProject {
+    /// Its only folder, if that is the very one which `landmarks` finds at another path.
+    fn moved_from(&self, landmarks: &Landmarks) -> Option<&str> {
+        let is_same_folder =
+            self.aliases.contains(&format!("{INODE}{}", landmarks.inode.as_ref()?));
+        self.paths().next().filter(|_| is_same_folder && self.paths().count() == 1)
+    }
+
     /// The folders in which it has been seen.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.aliases.iter().filter_map(|alias| alias.strip_prefix(PATH))

@@ -2,6 +2,7 @@
 
 use super::neighbours::Neighbour;
 use super::{Engine, Plan, Remembered};
+use crate::binding::{bound_apart, is_narrower, territory};
 use crate::relation::Relation;
 use crate::stance::{mentions, same_option, stance};
 use crate::store::{Key, Vectors};
@@ -34,17 +35,18 @@ impl Engine {
     ) -> Result<Remembered, Error> {
         let new = &incoming.memory;
         let twin = self.store.lookup(&Scopes::of(&new.scope), &[Key::twin(new)], 1)?.pop();
-        let neighbours = if twin.is_some() || new.kind == Kind::Summary {
+        // A repeat has met its neighbours before, unless the person only now stands behind it.
+        let is_settled = |twin: &Memory| twin.has_authority() || new.origin > Origin::Auto;
+        let mut neighbours = if twin.as_ref().is_some_and(is_settled) || new.kind == Kind::Summary {
             Vec::new()
         } else {
             self.neighbours(incoming)?
         };
+        neighbours.retain(|near| !incoming.replaces.contains(&near.memory.id));
         let restated = neighbours.iter().find(|near| {
-            let old = &near.memory;
             near.relation == Relation::Restates
-                && old.scope == new.scope
-                && !outranks(new, old)
-                && !incoming.replaces.contains(&old.id)
+                && share_scope(new, &near.memory)
+                && !outranks(new, &near.memory)
         });
         let existing = twin.or_else(|| restated.map(|near| near.memory.clone()));
         let mut saved = Remembered {
@@ -63,14 +65,18 @@ impl Engine {
                 replace(plan, &mut saved, &old, new, "the writer said so");
             }
         }
+        if existing.as_ref().is_none_or(|old| !old.has_authority() && saved.memory.has_authority())
+        {
+            // What it replaces comes first, so that whatever replaces it in turn inherits from both.
+            let (later, earlier): (Vec<_>, Vec<_>) =
+                neighbours.iter().partition(|near| near.has_last_word);
+            for near in earlier.into_iter().chain(later) {
+                meet(plan, &mut saved, near);
+            }
+        }
         match existing {
             Some(old) => *plan.change(&old, Change::Repeated, None) = saved.memory.clone(),
             None => {
-                for near in
-                    neighbours.iter().filter(|near| !incoming.replaces.contains(&near.memory.id))
-                {
-                    meet(plan, &mut saved, near);
-                }
                 self.place(&mut saved.memory, incoming, &neighbours)?;
                 plan.create(saved.memory.clone(), incoming.vectors.clone());
             }
@@ -79,24 +85,36 @@ impl Engine {
     }
 }
 
+fn share_scope(one: &Memory, other: &Memory) -> bool {
+    one.scope.project_id() == other.scope.project_id()
+}
+
 /// Whether the person's own words should stand in for what a model or a file said.
 fn outranks(new: &Memory, old: &Memory) -> bool {
-    new.has_authority() && old.trust != Trust::Confirmed && old.origin > Origin::Auto
+    new.origin <= Origin::Auto && old.origin > Origin::Auto && !old.has_authority()
 }
 
 /// Whether `writer` may change or retire `old` with no further word from the person.
 fn may_change(writer: &Memory, old: &Memory) -> bool {
-    match writer.origin {
-        Origin::Direct => true,
-        Origin::Auto => writer.has_authority() || old.trust != Trust::Confirmed,
-        _ => !old.has_authority(),
-    }
+    writer.has_authority()
+        || !old.has_authority()
+        || (writer.origin <= Origin::Auto && old.trust != Trust::Confirmed)
+}
+
+/// Whether `heir` may take over what `old` rejects or is bound to. Otherwise a model could get the
+/// person's authority for a rejection that they never saw.
+fn may_inherit(heir: &Memory, old: &Memory) -> bool {
+    old.has_authority() || !heir.has_authority()
 }
 
 /// Adds to `old` what saying it again adds.
 fn strengthen(old: &mut Memory, incoming: &Incoming) {
     let new = &incoming.memory;
     let is_news = !incoming.captured || new.created_at > old.updated_at;
+    if outranks(new, old) && (is_news || new.origin == Origin::Direct) {
+        // The person vouches for the words, not for what was filed with them.
+        old.rejects.clear();
+    }
     if new.origin == Origin::Direct {
         (old.origin, old.trust, old.confidence) = (Origin::Direct, Trust::Confirmed, 1.0);
     } else if !is_news {
@@ -120,49 +138,43 @@ fn strengthen(old: &mut Memory, incoming: &Incoming) {
 /// Gives `keeper` the topics, files and rejected options of `other`.
 pub(super) fn absorb(keeper: &mut Memory, other: &Memory) {
     extend(&mut keeper.topics, &other.topics);
-    extend(&mut keeper.files, &other.files);
+    // A folder would confine a rejection that has held in the whole project.
+    if keeper.rejects.is_empty() || !keeper.files.is_empty() || territory(other).is_empty() {
+        extend(&mut keeper.files, &other.files);
+    }
     extend(&mut keeper.rejects, &other.rejects);
 }
 
-/// Settles what the new memory and one neighbour do to each other.
+/// Settles what the saved memory and one neighbour do to each other.
 fn meet(plan: &mut Plan, saved: &mut Remembered, near: &Neighbour) {
     let (new, old) = (saved.memory.clone(), &near.memory);
-    let is_latest = new.created_at >= old.created_at;
-    let same_scope = new.scope.project_id() == old.scope.project_id();
-    if !new.is_active() {
-        return;
-    }
+    // What mem read off a file follows that file, so the person is not asked about it.
+    let is_arguable = share_scope(&new, old) && old.origin != Origin::File && new.is_active();
     match &near.relation {
-        Relation::Replaces(_) if !same_scope && new.scope.is_global() && may_change(old, &new) => {
-            let why = format!("overrides {} in this project", new.id);
-            plan.change(old, Change::Edited, Some(why)).overrides.push(new.id);
+        _ if old.id == new.id => {}
+        Relation::Replaces(evidence) if !near.has_last_word => {
+            replace(plan, saved, old, &new, &evidence.to_string());
         }
-        _ if !same_scope && new.scope.is_global() => {}
-        Relation::Replaces(evidence) if is_latest => {
-            replace(plan, saved, old, &new, &evidence.to_string())
-        }
-        // It was said before the stored one, and only read later.
-        Relation::Replaces(_) if !same_scope => saved.memory.overrides.push(old.id.clone()),
         Relation::Replaces(evidence) if may_change(old, &new) => {
-            saved.memory.status = Status::Superseded;
-            plan.change(old, Change::Edited, Some(format!("replaces {}: {evidence}", new.id)))
-                .replaces
-                .push(new.id);
+            let why = format!("takes the place of {}: {evidence}", new.id);
+            if take_over(plan.change(old, Change::Edited, Some(why)), &new) {
+                saved.memory.status = Status::Superseded;
+            }
         }
-        _ if !same_scope => {}
-        Relation::Restates if old.origin != Origin::File => {
-            absorb(&mut saved.memory, old);
+        Relation::Restates if is_arguable => {
             replace(plan, saved, old, &new, "the person said it too");
         }
-        Relation::Replaces(_) | Relation::Unclear if old.origin != Origin::File => {
-            let is_alike = near.cosine.is_some_and(|cosine| cosine >= DUPLICATE_COSINE);
-            queue(plan, saved, old, if is_alike { Problem::Duplicate } else { Problem::Conflict });
-            if is_latest && new.has_authority() {
+        relation => {
+            if is_arguable && *relation != Relation::Unrelated {
+                let is_alike = near.cosine.is_some_and(|cosine| cosine >= DUPLICATE_COSINE);
+                let problem = if is_alike { Problem::Duplicate } else { Problem::Conflict };
+                queue(plan, saved, old, problem);
+            }
+            let has_the_say = new.has_authority() && !near.has_last_word && !near.is_narrower;
+            if has_the_say && share_scope(&new, old) {
                 lift_rejections(plan, &new, old);
             }
         }
-        _ if is_latest && new.has_authority() => lift_rejections(plan, &new, old),
-        _ => {}
     }
 }
 
@@ -174,36 +186,54 @@ fn replace(plan: &mut Plan, saved: &mut Remembered, old: &Memory, writer: &Memor
         }
         let problem =
             if writer.origin == Origin::Agent { Problem::Replacement } else { Problem::Conflict };
-        return queue(plan, saved, old, problem);
-    }
-    if saved.memory.origin == Origin::Auto {
-        // Whatever clearly changes a memory was meant to last as long.
-        saved.memory.trust = saved.memory.trust.min(old.trust.max(Trust::Likely));
-    }
-    if succeed(plan, &mut saved.memory, old, why) {
+        queue(plan, saved, old, problem);
+    } else if succeed(plan, &mut saved.memory, old, why) {
         saved.replaced.push(old.clone());
     }
 }
 
-/// Puts `new` in the place of `old`, and returns whether that retired it. A global rule only gives
-/// way inside the project.
+/// Puts `new` in the place of the stored `old`, and returns whether that retired it.
 pub(super) fn succeed(plan: &mut Plan, new: &mut Memory, old: &Memory, why: &str) -> bool {
+    let retires = take_over(new, old);
+    if retires {
+        plan.supersede(old, new, why);
+    }
+    retires
+}
+
+/// Gives `new` what it inherits from `old`, and returns whether `old` is to retire. A global rule
+/// only gives way inside the project.
+fn take_over(new: &mut Memory, old: &Memory) -> bool {
+    if new.origin == Origin::Auto {
+        // Whatever clearly changes a memory was meant to last as long.
+        new.trust = new.trust.min(old.trust.max(Trust::Likely));
+    }
     if old.scope.is_global() && !new.scope.is_global() {
-        if !new.overrides.contains(&old.id) {
-            new.overrides.push(old.id.clone());
-        }
+        link(&mut new.overrides, &old.id);
         return false;
     }
-    plan.supersede(old, new, why);
+    link(&mut new.replaces, &old.id);
+    old.overrides.iter().for_each(|id| link(&mut new.overrides, id));
     new.pinned |= old.pinned;
     extend(&mut new.topics, &old.topics);
-    // Moving from B to C does not make A acceptable again.
-    if !stance(&new.text).chosen.is_empty() {
-        let still_rejected: Vec<_> =
-            old.rejects.iter().filter(|option| !mentions(&new.text, option)).cloned().collect();
-        extend(&mut new.rejects, &still_rejected);
+    if may_inherit(new, old) {
+        if new.files.is_empty() && share_scope(new, old) {
+            new.files.extend(bound_apart(old).cloned());
+        }
+        // Moving from B to C does not make A acceptable again.
+        if !stance(&new.text).chosen.is_empty() && !is_narrower(old, new) {
+            let unnamed = old.rejects.iter().filter(|option| !mentions(&new.text, option));
+            let still_rejected: Vec<_> = unnamed.cloned().collect();
+            extend(&mut new.rejects, &still_rejected);
+        }
     }
     true
+}
+
+fn link(ids: &mut Vec<MemoryId>, id: &MemoryId) {
+    if !ids.contains(id) {
+        ids.push(id.clone());
+    }
 }
 
 fn queue(plan: &mut Plan, saved: &mut Remembered, old: &Memory, problem: Problem) {

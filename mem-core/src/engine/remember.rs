@@ -55,10 +55,13 @@ impl Engine {
             incoming.vectors = self.vectors(&incoming.memory);
         }
         let save = |engine: &Self, plan: &mut Plan| {
-            engine
-                .capture_id(cx, &incoming.memory)?
-                .map(|id| engine.reconcile(plan, &incoming, id))
-                .transpose()
+            let said = &incoming.memory;
+            let Some(id) = engine.capture_id(cx, said)? else { return Ok(None) };
+            // The memory that takes it in may have other words, now or after an edit.
+            let (mark, project) =
+                (Tombstone::said_mark(said, said.origin), said.scope.project_id());
+            plan.batch.tombstones.push(Tombstone::new(mark, project.cloned(), plan.now));
+            engine.reconcile(plan, &incoming, id).map(Some)
         };
         self.commit(cx.now, save)?.map(|saved| self.as_stored(saved)).transpose()
     }
@@ -95,6 +98,14 @@ impl Engine {
         if let Some(session) = &cx.session
             && self.is_excluded(session)?
         {
+            return Ok(None);
+        }
+        let as_firmly = Origin::ALL.iter().filter(|&&origin| origin <= memory.origin);
+        let marks: Vec<_> = as_firmly.map(|&origin| Tombstone::said_mark(memory, origin)).collect();
+        let is_read = |mark: &Tombstone| {
+            said <= mark.at && mark.project.as_ref() == memory.scope.project_id()
+        };
+        if self.store.tombstones(&marks)?.iter().any(is_read) {
             return Ok(None);
         }
         // Only a fresh request from the person brings an erased statement back.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::reconcile::lift_rejections;
 use super::{Engine, Plan};
 use crate::store::Key;
-use crate::{Change, Context, Edit, Error, Memory, MemoryId, Scopes, Status, Trust};
+use crate::{Change, Context, Edit, Error, Memory, MemoryId, Problem, Scopes, Status, Trust};
 
 impl Engine {
     /// Applies the person's `edit` to each memory. Rewording or pinning one also vouches for it.
@@ -15,13 +15,17 @@ impl Engine {
         ids: &[MemoryId],
         edit: &Edit,
     ) -> Result<Vec<Memory>, Error> {
-        self.change_each(cx, ids, |_, plan, stored| {
+        self.change_each(cx, ids, |engine, plan, stored| {
             let memory = plan.change(stored, Change::Edited, None);
             edit.apply(memory);
             if memory.text != stored.text || (memory.pinned && !stored.pinned) {
                 memory.trust = Trust::Confirmed;
             }
-            Ok(())
+            let edited = memory.clone();
+            if edited.text == stored.text && edited.scope == stored.scope {
+                return Ok(());
+            }
+            engine.queue_twin(plan, &edited)
         })
     }
 
@@ -54,27 +58,51 @@ impl Engine {
                 plan.change(&successor, Change::Edited, Some(why))
                     .replaces
                     .retain(|id| *id != stored.id);
-                lift_rejections(plan, stored, &successor);
             }
-            Ok(())
+            // A rejection is handed down the whole chain.
+            for heir in engine.reachable(stored, |link| engine.successors(link))?.iter().skip(1) {
+                lift_rejections(plan, stored, heir);
+            }
+            engine.queue_twin(plan, stored)
         })
     }
 
     /// The memories that `memory` replaced or was replaced by, at any distance, with itself, oldest first.
     pub fn chain(&self, memory: &Memory) -> Result<Vec<Memory>, Error> {
-        let mut chain = vec![memory.clone()];
-        let mut met = HashSet::from([memory.id.clone()]);
-        let mut next = 0;
-        while let Some(link) = chain.get(next) {
+        let mut chain = self.reachable(memory, |link| {
             let mut linked = self.successors(link)?;
             for id in &link.replaces {
                 linked.extend(self.store.get(id)?);
             }
-            chain.extend(linked.into_iter().filter(|memory| met.insert(memory.id.clone())));
-            next += 1;
-        }
+            Ok(linked)
+        })?;
         chain.sort_by_key(|memory| (memory.created_at, memory.is_active()));
         Ok(chain)
+    }
+
+    /// `start`, and then every memory that `links` leads to from it.
+    fn reachable(
+        &self,
+        start: &Memory,
+        links: impl Fn(&Memory) -> Result<Vec<Memory>, Error>,
+    ) -> Result<Vec<Memory>, Error> {
+        let mut found = vec![start.clone()];
+        let mut met = HashSet::from([start.id.clone()]);
+        let mut next = 0;
+        while let Some(memory) = found.get(next) {
+            found.extend(links(memory)?.into_iter().filter(|memory| met.insert(memory.id.clone())));
+            next += 1;
+        }
+        Ok(found)
+    }
+
+    /// Asks the person about an active memory that has the same text as `memory` is about to have.
+    fn queue_twin(&self, plan: &mut Plan, memory: &Memory) -> Result<(), Error> {
+        let twins = self.store.lookup(&Scopes::of(&memory.scope), &[Key::twin(memory)], 2)?;
+        if let Some(twin) = twins.into_iter().find(|twin| twin.id != memory.id) {
+            plan.flag(Problem::Duplicate, vec![memory.id.clone(), twin.id], None);
+        }
+        Ok(())
     }
 
     fn successors(&self, memory: &Memory) -> Result<Vec<Memory>, Error> {

@@ -14,10 +14,10 @@ use crate::stance::{Leaning, Side};
 /// Words that only take a side when they stand by a tool, and have other meanings elsewhere.
 const CHOOSING: &str = "drop ditch replace swap reject rejected ban adopt choose pick over favor";
 
-/// Why a statement replaces another. It displays as a short phrase for the history.
+/// Why a statement replaces another. It displays as a short phrase for the history, which quotes
+/// nothing that only one of the two says, as that one may be erased.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Evidence {
+pub(crate) enum Evidence {
     /// It rejects this option, which the older one chose.
     Rejects(String),
     /// It chooses this option, which the older one rejected.
@@ -25,12 +25,7 @@ pub enum Evidence {
     /// It gives another number for the same thing.
     Number,
     /// It gives another value for the same thing.
-    Value {
-        /// The older statement's value.
-        from: String,
-        /// The newer statement's.
-        to: String,
-    },
+    Value,
     /// It denies what the older one said, or allows what it forbade.
     Reversed,
 }
@@ -41,7 +36,7 @@ impl fmt::Display for Evidence {
             Self::Rejects(option) => write!(f, "it rejects {option}"),
             Self::ChoosesAgain(option) => write!(f, "it chooses {option} again"),
             Self::Number => f.write_str("the number changed"),
-            Self::Value { from, to } => write!(f, "{from} changed to {to}"),
+            Self::Value => f.write_str("the value changed"),
             Self::Reversed => f.write_str("it says the opposite"),
         }
     }
@@ -152,9 +147,10 @@ fn changed_value(old: &Statement, new: &Statement) -> Option<Evidence> {
         Fit::Narrower | Fit::Apart => false,
     };
     let adds = new.additive && !(is_number && is_set);
-    (excludes && fits && !adds).then(|| match is_number {
-        true => Evidence::Number,
-        false => Evidence::Value { from: from.text.to_owned(), to: to.text.to_owned() },
+    (excludes && fits && !adds).then_some(if is_number {
+        Evidence::Number
+    } else {
+        Evidence::Value
     })
 }
 

@@ -13,14 +13,13 @@ mod subject;
 #[cfg(test)]
 mod tests;
 
-pub use evidence::Evidence;
-use evidence::Reading;
+use evidence::{Evidence, Reading};
 
 use crate::stance::leanings;
 
 /// What a new statement means for an older one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Relation {
+pub(crate) enum Relation {
     /// It adds nothing to the older one.
     Restates,
     /// It makes the older one untrue.
@@ -35,7 +34,7 @@ pub enum Relation {
 ///
 /// `cosine` is their similarity under the built-in model, if that is at hand. Retiring a true
 /// memory is the worst error, so anything short of clear evidence is at most [`Relation::Unclear`].
-pub fn relate(old: &str, new: &str, cosine: Option<f32>) -> Relation {
+pub(crate) fn relate(old: &str, new: &str, cosine: Option<f32>) -> Relation {
     if old.split_whitespace().eq(new.split_whitespace()) {
         return Relation::Restates;
     }

@@ -17,24 +17,25 @@ mod tests;
 use std::collections::HashSet;
 
 use names::canonical;
-pub use paths::paths;
+pub(crate) use paths::paths;
+pub(crate) use protected::protects_unnamed;
 pub(crate) use sides::{Leaning, Side};
 
 /// The options and paths on which a text takes a position, as written and in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Stance {
+pub(crate) struct Stance {
     /// Tools, packages and technologies to use.
-    pub chosen: Vec<String>,
+    pub(crate) chosen: Vec<String>,
     /// Those not to use at all, and commands such as `git push --force`.
-    pub rejected: Vec<String>,
+    pub(crate) rejected: Vec<String>,
     /// Files, folders and globs never to edit.
-    pub protected: Vec<String>,
+    pub(crate) protected: Vec<String>,
 }
 
 /// Reads the stance of an English, Chinese or mixed statement.
 ///
 /// A rule on how to use a tool, such as "never run npm install as root", rejects nothing.
-pub fn stance(text: &str) -> Stance {
+pub(crate) fn stance(text: &str) -> Stance {
     let sentences = clauses::sentences(text);
     let leanings = sides::sides(&sentences);
     let on = |side| leanings.iter().filter(move |l| l.side == side).map(|l| l.name);
@@ -52,7 +53,7 @@ pub fn stance(text: &str) -> Stance {
 }
 
 /// Whether `text` has `option` as a whole name, in any case: `npm` is in "用npm装" but not in "pnpm".
-pub fn mentions(text: &str, option: &str) -> bool {
+pub(crate) fn mentions(text: &str, option: &str) -> bool {
     let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let (text, option) = (plain(text), plain(option));
     let option = option.strip_suffix(".js").filter(|stem| is_tool(stem)).unwrap_or(&option);

@@ -28,7 +28,7 @@ const FOLDERS: &str = "app apps assets bin charts cmd components conf config con
 /// The relative files, folders and globs that `text` names, in order and each once.
 ///
 /// URLs, routes, versions, `and/or` and `Node.js` are not paths.
-pub fn paths(text: &str) -> Vec<String> {
+pub(crate) fn paths(text: &str) -> Vec<String> {
     let pieces = pieces(text);
     let mut seen = HashSet::new();
     let found = (0..pieces.len()).filter_map(|index| path_at(&pieces[index..]));

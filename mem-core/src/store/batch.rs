@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, Key, Vectors};
 use crate::id::digest;
 use crate::write_gate::Screened;
-use crate::{Memory, MemoryId, Past, Problem, Project, ProjectId, Revision, Verdict, inject};
+use crate::{
+    Memory, MemoryId, Origin, Past, Problem, Project, ProjectId, Revision, Verdict, inject,
+};
 
 /// Writes that succeed or fail together, applied in the order of these fields.
 #[derive(Debug, Default)]
@@ -132,15 +134,16 @@ fn revision_of(memory: &Memory) -> Revision {
     ]))
 }
 
-/// What is left of an erased memory or an excluded session. It holds no text.
+/// What keeps an erased memory, an excluded session or a statement that was captured already from
+/// coming in again. It holds no text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tombstone {
-    /// What it blocks: `id:`, `text:` or `session:`, followed by an id or a digest.
+    /// What it blocks: `id:`, `text:`, `session:` or `said:`, followed by an id or a digest.
     pub mark: String,
     /// The project in which it blocks that, or `None` for everywhere.
     pub project: Option<ProjectId>,
-    /// When the person erased it.
+    /// When the person erased it, or last said it.
     pub at: Timestamp,
 }
 
@@ -156,6 +159,10 @@ impl Tombstone {
 
     pub(crate) fn text_mark(memory: &Memory) -> String {
         format!("text:{}", memory.fingerprint())
+    }
+
+    pub(crate) fn said_mark(memory: &Memory, origin: Origin) -> String {
+        format!("said:{}", digest(&[origin.as_str(), &memory.fingerprint()]))
     }
 
     pub(crate) fn session_mark(session: &str) -> String {

@@ -47,9 +47,7 @@ impl Key {
         keys.extend(memory.topics.iter().map(|topic| Self::topic(topic)));
         for binding in memory.files.iter().map(|binding| fixed_part(binding)) {
             keys.insert(Self(format!("file:{binding}")));
-            keys.extend(
-                ancestors(binding).skip(1).filter(|folder| !folder.is_empty()).map(Self::under),
-            );
+            keys.extend(ancestors(binding).skip(1).map(Self::under));
         }
         keys.extend(memory.rejects.iter().flat_map(|option| Self::rejecting(option)));
         if memory.kind != Kind::Summary {

@@ -1,3 +1,15 @@
-//! Tests of the public interface.
+//! Tests of the public interface, a module for each subject.
 
+mod authority;
+mod briefing;
+mod desk;
+mod guard;
+mod import;
+mod meaning;
+mod properties;
+mod recapture;
 mod redact;
+mod remember;
+mod review;
+mod supersede;
+mod topics;

@@ -83,8 +83,9 @@ impl Home {
     ) -> Result<Project, Error> {
         let key = format!("{FOLDER_NOTE}{}", landmarks.path);
         let stamp = format!("{:?} {:?}", landmarks.inode, repository.map(Repository::stamp));
-        if let Some((_, id)) =
-            self.state.note::<(String, ProjectId)>(&key)?.filter(|(known, _)| *known == stamp)
+        // The note only saves time, so a state that cannot be read or written stops nothing.
+        if let Ok(Some((known, id))) = self.state.note::<(String, ProjectId)>(&key)
+            && known == stamp
             && let Some(project) = self.engine.project_by_id(&id)?
         {
             return Ok(project);
@@ -92,10 +93,12 @@ impl Home {
         let is_complete = repository
             .is_none_or(|repository| repository.ask_git(&mut landmarks, self.pace.lock_timeout()));
         match self.engine.identify(&landmarks) {
-            Ok(project) if is_complete => {
-                self.state.set_note(&key, &(stamp, &project.id)).map(|()| project)
+            Ok(project) => {
+                if is_complete {
+                    let _ = self.state.set_note(&key, &(stamp, &project.id));
+                }
+                Ok(project)
             }
-            Ok(project) => Ok(project),
             // A store that cannot be written now can still be read.
             Err(_) => Ok(self.engine.recognise(&landmarks)?.project),
         }

@@ -1,0 +1,85 @@
+//! An import drops exact repeats, and merges or retires nothing else.
+
+use mem_core::{Error, ImportOptions, Imported, Invalid, Origin, Record};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, ids};
+
+fn records(lines: &Value) -> Vec<Record> {
+    serde_json::from_value(lines.clone()).unwrap()
+}
+
+fn import(desk: &mut Desk, lines: &Value) -> Imported {
+    let cx = desk.tick();
+    desk.engine.import(&cx, records(lines), ImportOptions::default(), drop).unwrap()
+}
+
+#[test]
+fn lookalikes_stay_in_their_order_and_repeats_are_dropped() {
+    let mut desk = Desk::new();
+    desk.say("The API timeout is 30 seconds");
+    let lines = json!([
+        {"text": "the API timeout is 30 seconds."},
+        {"text": "The API timeout is 60 seconds"},
+        {"text": "The API timeout is 90 seconds"},
+        {"text": "The API timeout is 90 seconds"},
+    ]);
+    let report = import(&mut desk, &lines);
+    assert_eq!((report.added, report.repeated), (2, 2));
+    assert_eq!(desk.active(), [30, 60, 90].map(|n| format!("The API timeout is {n} seconds")));
+    assert_eq!((desk.all()[0].origin, desk.problems()), (Origin::Import, vec![]));
+}
+
+#[test]
+fn importing_again_undoes_no_archiving_or_erasing() {
+    let mut desk = Desk::new();
+    let lines = json!([{"text": "One"}, {"text": "Two"}, {"text": "Three"}]);
+    import(&mut desk, &lines);
+    let all = desk.all();
+    desk.engine.archive(&desk.cx, &ids(&[&all[0]]), None).unwrap();
+    desk.engine.erase(&desk.cx, &ids(&[&all[1]])).unwrap();
+    let report = import(&mut desk, &lines);
+    assert_eq!((report.added, report.repeated, report.erased), (0, 2, 1));
+    assert_eq!(desk.active(), ["One"]);
+}
+
+#[test]
+fn a_line_joins_the_current_project_unless_it_names_a_scope() {
+    let mut desk = Desk::new();
+    let lines = json!([
+        {"text": "Here"},
+        {"text": "Here by name", "project": "shop"},
+        {"text": "Everywhere", "scope": "global"},
+        {"text": "Elsewhere", "project": "blog"},
+        {"text": "A namesake", "project": "shop", "project_id": "another-shop"},
+    ]);
+    assert_eq!(import(&mut desk, &lines).added, 5);
+    assert_eq!(desk.active(), ["Here", "Here by name", "Everywhere"]);
+}
+
+#[test]
+fn an_id_that_is_taken_or_malformed_costs_no_memory() {
+    let mut desk = Desk::new();
+    let taken = desk.say("Mine").id;
+    let lines = json!([
+        {"text": "One", "id": taken},
+        {"text": "Two", "id": "shared-id"},
+        {"text": "Three", "id": "shared-id"},
+        {"text": "Four", "id": "../] forged"},
+    ]);
+    assert_eq!((import(&mut desk, &lines).added, import(&mut desk, &lines).added), (4, 0));
+    assert_eq!(desk.active(), ["Mine", "One", "Two", "Three", "Four"]);
+    assert!(!desk.briefing().contains("forged"));
+}
+
+#[test]
+fn a_bad_record_or_a_dry_run_writes_nothing() {
+    let mut desk = Desk::new();
+    let mut options = ImportOptions::default();
+    let lines = records(&json!([{"text": "One"}, {"text": " "}]));
+    let error = desk.engine.import(&desk.cx, lines.clone(), options, drop).unwrap_err();
+    assert!(matches!(error, Error::InvalidRecord { index: 1, cause: Invalid::Empty }));
+    options.dry_run = true;
+    assert_eq!(desk.engine.import(&desk.cx, lines[..1].to_vec(), options, drop).unwrap().added, 1);
+    assert_eq!(desk.all(), []);
+}
