@@ -44,4 +44,10 @@ impl Host {
         };
         Self { environment, places, binary, start: folder("CLAUDE_PROJECT_DIR"), headless }
     }
+
+    /// Whether Claude Code has a transcript of this session on disk.
+    pub fn has_transcript(&self, session: &str) -> bool {
+        let transcripts = crate::transcript::find(&self.places.claude_dir());
+        transcripts.iter().any(|path| path.file_stem().is_some_and(|stem| stem == session))
+    }
 }

@@ -11,7 +11,7 @@ const REPLACEMENT: &str = r"\ufffd";
 const ESCAPE_LEN: usize = REPLACEMENT.len();
 
 /// Parses `bytes`, reading invalid UTF-8 and unpaired surrogate escapes as U+FFFD.
-pub(crate) fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     serde_json::from_str(&mend(bytes))
 }
 

@@ -3,7 +3,7 @@
 mod hook;
 mod host;
 pub mod install;
-mod json;
+pub mod json;
 mod request;
 pub mod transcript;
 

@@ -33,6 +33,6 @@ pub use environment::Environment;
 pub use error::Error;
 pub use home::{Home, ModelProblem};
 pub use log::{Log, LogLine};
-pub use project::Place;
+pub use project::{Place, main_folder};
 pub use sqlite::SqliteStore;
 pub use state::{Channel, Given, State};

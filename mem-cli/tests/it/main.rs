@@ -1,3 +1,9 @@
 //! The `mem` binary, run as people and clients run it.
 
 mod claude;
+mod commands;
+mod guard;
+mod hooks;
+mod install;
+mod sandbox;
+mod stories;

@@ -41,6 +41,12 @@ impl Place {
     }
 }
 
+/// The main checkout of the repository around `folder`, or else the real path of `folder`.
+pub fn main_folder(folder: &Path) -> PathBuf {
+    let folder = platform::real_path(folder);
+    Repository::around(&folder).map_or(folder, |repository| repository.main_folder().to_owned())
+}
+
 impl Home {
     /// The git repository around `folder`, or else the folder itself, which need not exist any more.
     pub fn locate(&mut self, folder: &Path) -> Result<Place, Error> {

@@ -1,0 +1,131 @@
+//! What every command works with. This is where the environment and the clock are read.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use mem_core::{Context, Memory, MemoryId};
+use mem_hooks::Host;
+use mem_store::{Environment, Home, Place};
+
+use crate::view;
+
+/// Hand edits indexed in one transaction.
+const EDITS_AT_ONCE: usize = 4_096;
+
+pub(crate) fn host() -> Result<Host> {
+    let variable = |name: &str| std::env::var_os(name);
+    let environment = Environment::from_variables(variable, TimeZone::system())?;
+    let binary = std::env::current_exe().context("cannot tell where the mem program is")?;
+    Ok(Host::from_variables(environment, binary, variable))
+}
+
+/// Where a command was started. It needs no home that works.
+#[derive(Clone)]
+pub(crate) struct Invocation {
+    pub(crate) host: Host,
+    /// The current folder, or that of `-C`.
+    pub(crate) folder: PathBuf,
+}
+
+impl Invocation {
+    pub(crate) fn new(folder: Option<PathBuf>) -> Result<Self> {
+        let mut host = host()?;
+        // An explicit folder wins over that of the session around this command.
+        host.start = host.start.filter(|_| folder.is_none());
+        let folder = std::path::absolute(folder.unwrap_or_else(|| ".".into()))
+            .context("cannot tell the current folder; change to one that exists")?;
+        ensure!(folder.is_dir(), "{} is not a folder; give -C one that exists", folder.display());
+        Ok(Self { host, folder })
+    }
+
+    /// Opens the home, finds the project, and takes in what was edited by hand.
+    pub(crate) fn open(self) -> Result<App> {
+        let mut home = Home::open(&self.host.environment)?;
+        let place =
+            home.locate_session(&self.folder, self.host.start.as_deref().unwrap_or(&self.folder))?;
+        let cx = home.context(Some(&place), Timestamp::now());
+        let mut absorbed = std::iter::repeat_with(|| home.engine.absorb_edits(&cx, EDITS_AT_ONCE));
+        if let Some(Err(cause)) = absorbed.find(|count| !matches!(count, Ok(1..))) {
+            view::notice(format!("Changes made by hand are not indexed yet: {cause}"));
+        }
+        Ok(App { host: self.host, folder: self.folder, home, place, cx })
+    }
+}
+
+/// An open home, and the project in which the command runs.
+pub(crate) struct App {
+    pub(crate) host: Host,
+    pub(crate) folder: PathBuf,
+    pub(crate) home: Home,
+    pub(crate) place: Place,
+    pub(crate) cx: Context,
+}
+
+impl App {
+    /// The memories with these ids or prefixes. One that is unknown fails them all.
+    pub(crate) fn find_all(&self, ids: &[String]) -> Result<Vec<Memory>> {
+        let mut memories: Vec<Memory> = Vec::new();
+        for id in ids {
+            let memory = self.home.engine.find(id)?;
+            if memories.iter().all(|found| found.id != memory.id) {
+                memories.push(memory);
+            }
+        }
+        Ok(memories)
+    }
+
+    /// A file that the person named, as memories name it. It is taken from the current folder if it
+    /// is there, and otherwise from the project's root.
+    pub(crate) fn project_file(&self, given: &str) -> Result<String> {
+        let here = self.folder.join(given);
+        let is_explicit =
+            Path::new(given).is_absolute() || given.starts_with("./") || given.starts_with("..");
+        if !is_explicit && !here.exists() {
+            return Ok(given.to_owned());
+        }
+        let relative = self.place.relative(&here);
+        let relative = relative.with_context(|| {
+            format!(
+                "{given} is outside the project at {}; name a file inside it",
+                self.place.root.display()
+            )
+        })?;
+        Ok(if given.ends_with('/') && !relative.is_empty() { relative + "/" } else { relative })
+    }
+
+    /// Fails if nothing may be recorded about this project.
+    pub(crate) fn ensure_not_ignored(&self) -> Result<()> {
+        let (root, config) = (self.place.root.display(), self.home.environment.config_file());
+        ensure!(
+            !self.place.ignored,
+            "{root} is covered by capture.ignore, so mem records nothing about it; change that in {}",
+            config.display()
+        );
+        Ok(())
+    }
+
+    /// Gives vectors to the memories that lack them, with a progress bar.
+    pub(crate) fn embed_missing(&mut self) -> Result<()> {
+        let missing = self.home.engine.missing_vectors(usize::MAX)?;
+        if missing > 0 {
+            let bar = view::progress("Indexing by meaning", missing);
+            self.home.catch_up(self.cx.now, |done| bar.inc(done as u64))?;
+        }
+        Ok(())
+    }
+
+    /// Readies recall by meaning, or says why recall is by keywords.
+    pub(crate) fn prepare_recall(&mut self) {
+        if let Some(problem) = self.home.model_problem() {
+            view::notice(format!("Matching by keywords only: {problem}"));
+        } else if let Err(cause) = self.embed_missing() {
+            view::notice(format!("Some memories are matched by keywords only: {cause}"));
+        }
+    }
+}
+
+pub(crate) fn ids(memories: &[Memory]) -> Vec<MemoryId> {
+    memories.iter().map(|memory| memory.id.clone()).collect()
+}

@@ -1,0 +1,85 @@
+//! The command line, and which command it runs.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::app::Invocation;
+use crate::commands;
+
+/// Long-term memory for Claude Code and other coding agents, in English and Chinese.
+#[derive(Debug, Parser)]
+#[command(
+    name = "mem",
+    version,
+    max_term_width = 100,
+    after_help = "Start with `mem install`. If something seems wrong, run `mem status`."
+)]
+pub(crate) struct Cli {
+    /// Act as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    folder: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Install(commands::install::Install),
+    Uninstall(commands::uninstall::Uninstall),
+    Init(commands::init::Init),
+    Add(commands::add::Add),
+    #[command(visible_alias = "query")]
+    Search(commands::search::Search),
+    List(commands::list::List),
+    Show(commands::show::Show),
+    Edit(commands::edit::Edit),
+    Archive(commands::archive::Archive),
+    Restore(commands::restore::Restore),
+    Delete(commands::delete::Delete),
+    Review(commands::review::Review),
+    Why(commands::why::Why),
+    Project(commands::project::Project),
+    #[command(visible_alias = "doctor")]
+    Status(commands::status::Status),
+    Import(commands::import::Import),
+    Export(commands::export::Export),
+    Backup(commands::backup::Backup),
+    /// Handle one Claude Code event from standard input; always exits 0
+    Hook,
+    /// Serve the Model Context Protocol on standard input and output
+    Mcp,
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<()> {
+        let Some(command) = self.command else { return Ok(Self::command().print_help()?) };
+        let invocation = Invocation::new(self.folder)?;
+        match command {
+            Command::Install(command) => command.run(invocation),
+            Command::Uninstall(command) => command.run(&invocation),
+            Command::Init(command) => command.run(invocation).map(drop),
+            Command::Add(command) => command.run(invocation.open()?),
+            Command::Search(command) => command.run(invocation.open()?),
+            Command::List(command) => command.run(&invocation.open()?),
+            Command::Show(command) => command.run(&invocation.open()?),
+            Command::Edit(command) => command.run(invocation.open()?),
+            Command::Archive(command) => command.run(invocation.open()?),
+            Command::Restore(command) => command.run(invocation.open()?),
+            Command::Delete(command) => command.run(invocation.open()?),
+            Command::Review(command) => command.run(invocation.open()?),
+            Command::Why(command) => command.run(invocation.open()?),
+            Command::Project(command) => command.run(invocation.open()?),
+            Command::Status(command) => command.run(&invocation),
+            Command::Import(command) => command.run(invocation.open()?),
+            Command::Export(command) => command.run(&invocation.open()?),
+            Command::Backup(command) => command.run(&invocation.open()?),
+            Command::Hook => {
+                commands::hook::run();
+                Ok(())
+            }
+            Command::Mcp => commands::mcp::run(invocation),
+        }
+    }
+}

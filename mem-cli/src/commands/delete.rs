@@ -1,0 +1,60 @@
+//! `mem delete`.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use crate::app::{App, ids};
+use crate::view;
+
+/// Erase memories for good; no scan or import brings them back
+#[derive(Debug, Args)]
+pub(crate) struct Delete {
+    /// Their ids, or the starts of them
+    #[arg(required_unless_present = "session", conflicts_with = "session", value_name = "ID")]
+    ids: Vec<String>,
+    /// All that came from this client session, which is never read again
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// Do not ask first on a terminal
+    #[arg(long, short)]
+    yes: bool,
+}
+
+impl Delete {
+    pub(crate) fn run(self, mut app: App) -> Result<()> {
+        let doomed = match &self.session {
+            Some(session) => app.home.engine.from_session(session)?,
+            None => app.find_all(&self.ids)?,
+        };
+        if let Some(session) = self.session.as_ref().filter(|_| doomed.is_empty()) {
+            let is_known =
+                app.host.has_transcript(session) || app.home.engine.is_excluded(session)?;
+            ensure!(
+                is_known,
+                "no memory or transcript is from the session {session:?}; `mem show ID` gives a memory's session"
+            );
+        }
+        if !self.yes && !doomed.is_empty() && view::is_interactive() {
+            view::memory::list(&app.cx, doomed.iter().map(|memory| (String::new(), memory)))?;
+            let question = format!("Erase {} for good?", view::count(doomed.len(), "memory"));
+            ensure!(
+                view::confirm(&question)?,
+                "nothing was erased; `mem archive` retires a memory and can be undone"
+            );
+        }
+        let erased = match &self.session {
+            Some(session) => app.home.engine.erase_session(&app.cx, session)?,
+            None => app.home.engine.erase(&app.cx, &ids(&doomed))?,
+        };
+        erased.iter().try_for_each(|memory| view::line(format!("Erased {}.", memory.id)))?;
+        if self.session.is_some() {
+            view::line("Nothing more will be learned from that session.")?;
+        }
+        if let Some(oldest) = erased.iter().map(|memory| memory.created_at).min() {
+            for backup in super::backup::made_since(&app, oldest) {
+                view::notice(format!("This backup may still hold it: {}", backup.display()));
+            }
+        }
+        Ok(())
+    }
+}

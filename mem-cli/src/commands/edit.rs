@@ -1,0 +1,95 @@
+//! `mem edit`.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use mem_core::{Kind, Scope};
+
+use super::filters::kinds;
+use crate::app::{App, ids};
+use crate::{editor, view};
+
+/// Change memories; with no option, edit the text in $EDITOR
+#[derive(Debug, Args)]
+pub(crate) struct Edit {
+    /// Their ids, or the starts of them
+    #[arg(required = true, value_name = "ID")]
+    ids: Vec<String>,
+    /// The new text, for one memory
+    #[arg(long)]
+    text: Option<String>,
+    /// The new reason; "" removes it
+    #[arg(long)]
+    reason: Option<String>,
+    /// The new kind
+    #[arg(long, value_parser = kinds())]
+    kind: Option<Kind>,
+    /// The topics, in place of the old ones; repeatable, and "" removes them
+    #[arg(long = "topic", value_name = "TOPIC")]
+    topics: Option<Vec<String>>,
+    /// The files, in the same way
+    #[arg(long = "file", value_name = "PATH")]
+    files: Option<Vec<String>>,
+    /// The rejected options, in the same way
+    #[arg(long, value_name = "OPTION")]
+    rejects: Option<Vec<String>>,
+    /// Make them hold in every project
+    #[arg(long, conflicts_with = "project")]
+    global: bool,
+    /// Move them to the current project
+    #[arg(long)]
+    project: bool,
+    /// Put them first in the briefing
+    #[arg(long, conflicts_with = "unpin")]
+    pin: bool,
+    /// Stop putting them first
+    #[arg(long)]
+    unpin: bool,
+    /// Print a JSON array of the changed memories
+    #[arg(long)]
+    json: bool,
+}
+
+impl Edit {
+    pub(crate) fn run(self, mut app: App) -> Result<()> {
+        let before = app.find_all(&self.ids)?;
+        ensure!(
+            self.text.is_none() || before.len() == 1,
+            "--text would give several memories the same text; give one id"
+        );
+        let mut edit = mem_core::Edit::default();
+        edit.text = self.text;
+        edit.reason = self.reason;
+        edit.kind = self.kind;
+        edit.topics = self.topics;
+        edit.rejects = self.rejects;
+        let files = |files: Vec<String>| {
+            files
+                .iter()
+                .filter(|file| !file.is_empty())
+                .map(|file| app.project_file(file))
+                .collect()
+        };
+        edit.files = self.files.map::<Result<_>, _>(files).transpose()?;
+        edit.pinned = (self.pin || self.unpin).then_some(self.pin);
+        edit.scope = self.global.then_some(Scope::Global);
+        if self.project {
+            app.ensure_not_ignored()?;
+            edit.scope = Some(Scope::Project(app.place.project.clone()));
+        }
+        let after = if edit == mem_core::Edit::default() {
+            before.iter().map(|memory| editor::reword(&mut app, memory)).collect::<Result<_>>()?
+        } else {
+            app.home.engine.revise(&app.cx, &ids(&before), &edit)?
+        };
+        if self.json {
+            return view::json(&after);
+        }
+        for (before, after) in before.iter().zip(&after) {
+            view::memory::outcome(
+                if before.revision == after.revision { "No change to" } else { "Changed" },
+                after,
+            )?;
+        }
+        Ok(())
+    }
+}

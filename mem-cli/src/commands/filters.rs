@@ -1,0 +1,68 @@
+//! The options that choose which memories a command covers.
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mem_core::store::Filter;
+use mem_core::{Kind, Origin, Scopes};
+
+use crate::app::App;
+use crate::view;
+
+#[derive(Debug, Args)]
+pub(super) struct Filters {
+    /// Only this kind
+    #[arg(long, value_parser = kinds())]
+    kind: Option<Kind>,
+    /// Only this topic
+    #[arg(long)]
+    topic: Option<String>,
+    /// Only those bound to this file, or to something in this folder
+    #[arg(long, value_name = "PATH")]
+    file: Option<String>,
+    /// Only this origin
+    #[arg(long, value_parser = PossibleValuesParser::new(Origin::ALL.iter().map(|origin| origin.as_str())).try_map(|name| name.parse::<Origin>()))]
+    origin: Option<Origin>,
+    /// Only those said since then: 7d, 2w, 2026-03-01
+    #[arg(long, value_name = "WHEN")]
+    since: Option<String>,
+    /// Every project, not only this one and the global scope
+    #[arg(long)]
+    all_projects: bool,
+}
+
+pub(super) fn kinds() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(Kind::ALL.iter().map(|kind| kind.as_str()))
+        .try_map(|name| name.parse::<Kind>())
+}
+
+impl Filters {
+    /// Over the active memories, or with `retired` over all.
+    pub(super) fn to_filter(&self, app: &App, retired: bool) -> Result<Filter> {
+        let mut filter = Filter::new(if self.all_projects { Scopes::All } else { app.cx.scopes() });
+        filter.retired = retired;
+        filter.kind = self.kind;
+        filter.origin = self.origin;
+        filter.topic.clone_from(&self.topic);
+        filter.file = self.file.as_deref().map(|file| app.project_file(file)).transpose()?;
+        filter.since = self.since.as_deref().map(|since| app.cx.parse_since(since)).transpose()?;
+        Ok(filter)
+    }
+}
+
+/// Says why nothing is shown although `filter` was searched, and where there is more.
+pub(super) fn explain_nothing(app: &App, filter: &Filter) -> Result<()> {
+    let count = |filter: &Filter| app.home.engine.count(filter);
+    let in_sight = count(&Filter::new(filter.scopes.clone()))?;
+    let retired = count(&Filter::with_retired(filter.scopes.clone()))? - in_sight;
+    let elsewhere = count(&Filter::new(Scopes::All))? - in_sight;
+    let memories = |number| view::count(number, "memory");
+    view::notice(match () {
+        () if count(filter)? > 0 => format!("Nothing matches among {}.", memories(count(filter)?)),
+        () if in_sight > 0 => format!("The filters hide all {}.", memories(in_sight)),
+        () if retired > 0 && !filter.retired => format!("No active memories here; --all shows {retired} retired."),
+        () if elsewhere > 0 => format!("No memories for {} yet; --all-projects covers {elsewhere} elsewhere.", app.place.project.name),
+        () => "No memories yet. Save one with `mem add \"…\"`, or tell Claude Code to remember something.".to_owned(),
+    });
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! `mem init`.
+
+use anyhow::{Context, Result};
+use clap::Args;
+use mem_store::model::Progress;
+
+use crate::app::{App, Invocation};
+use crate::view;
+
+/// Create the home and fetch the model
+#[derive(Debug, Args)]
+pub(crate) struct Init {
+    /// Skip the model (a 230 MB download); recall is then by keywords only
+    #[arg(long)]
+    no_model: bool,
+}
+
+impl Init {
+    pub(crate) fn run(self, invocation: Invocation) -> Result<App> {
+        let mut app = invocation.open()?;
+        app.home.write_default_config()?;
+        if !self.no_model {
+            let mut bar = None;
+            let mut show = |progress| match progress {
+                Progress::Downloading { done, total } => {
+                    let bar = bar.get_or_insert_with(|| {
+                        view::notice(format!(
+                            "Fetching the embedding model ({} MB), once.",
+                            total / 1_000_000
+                        ));
+                        view::byte_progress("Downloading")
+                    });
+                    bar.set_length(total);
+                    bar.set_position(done);
+                }
+                _ => {
+                    bar = None;
+                    view::notice("Preparing the model.");
+                }
+            };
+            app.home = app
+                .home
+                .install_model(&mut show)
+                .context("mem works by keywords for now, as the model is not ready")?;
+        }
+        app.embed_missing()?;
+        let recall = match app.home.model_problem() {
+            None => "by meaning and by keywords".to_owned(),
+            Some(problem) => format!("by keywords only ({problem})"),
+        };
+        view::line(format!(
+            "Memories are kept in {}, and recalled {recall}.",
+            app.home.database().display()
+        ))?;
+        Ok(app)
+    }
+}

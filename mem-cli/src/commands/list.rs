@@ -1,0 +1,39 @@
+//! `mem list`.
+
+use anyhow::Result;
+use clap::Args;
+use mem_core::store::Page;
+
+use super::filters::{Filters, explain_nothing};
+use crate::app::App;
+use crate::view;
+
+/// List memories, newest first
+#[derive(Debug, Args)]
+pub(crate) struct List {
+    #[command(flatten)]
+    filters: Filters,
+    /// Superseded and archived memories too
+    #[arg(long)]
+    all: bool,
+    /// The most to show
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<usize>,
+    /// Print a JSON array of memories
+    #[arg(long)]
+    json: bool,
+}
+
+impl List {
+    pub(crate) fn run(self, app: &App) -> Result<()> {
+        let filter = self.filters.to_filter(app, self.all)?;
+        let memories = app.home.engine.list(&filter, self.limit.map_or(Page::ALL, Page::first))?;
+        if self.json {
+            return view::json(&memories);
+        }
+        if memories.is_empty() {
+            explain_nothing(app, &filter)?;
+        }
+        Ok(view::memory::list(&app.cx, memories.iter().map(|memory| (String::new(), memory)))?)
+    }
+}

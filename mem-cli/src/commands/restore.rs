@@ -1,0 +1,41 @@
+//! `mem restore`.
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::app::{App, ids};
+use crate::view;
+
+/// Bring archived or superseded memories back
+#[derive(Debug, Args)]
+pub(crate) struct Restore {
+    /// Their ids, or the starts of them
+    #[arg(required = true, value_name = "ID")]
+    ids: Vec<String>,
+}
+
+impl Restore {
+    pub(crate) fn run(self, mut app: App) -> Result<()> {
+        let memories = app.find_all(&self.ids)?;
+        let mut successors = Vec::new();
+        for memory in memories.iter().filter(|memory| !memory.is_active()) {
+            successors.extend(
+                app.home.engine.chain(memory)?.into_iter().filter(mem_core::Memory::is_active),
+            );
+        }
+        app.home.engine.restore(&app.cx, &ids(&memories))?;
+        for memory in &memories {
+            view::memory::outcome(
+                if memory.is_active() { "Already active" } else { "Restored" },
+                memory,
+            )?;
+        }
+        for later in successors {
+            view::notice(format!(
+                "What replaced it is still active: {}\n  If that no longer holds: mem archive {}",
+                later.text, later.id
+            ));
+        }
+        Ok(())
+    }
+}

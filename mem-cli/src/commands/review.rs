@@ -1,0 +1,103 @@
+//! `mem review`.
+
+use anyhow::Result;
+use clap::Args;
+use console::{Key, Term, style};
+use mem_core::{Concern, MemoryId, Problem};
+use serde::Serialize;
+
+use crate::app::{App, ids};
+use crate::concern::{self, Answer};
+use crate::{editor, view};
+
+/// Settle conflicts, doubtful captures and stale memories, one key each
+#[derive(Debug, Args)]
+pub(crate) struct Review {
+    /// Every project, not only this one and the global scope
+    #[arg(long)]
+    all_projects: bool,
+    /// Print a JSON array of {problem, ids}, and settle nothing
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Item {
+    problem: Problem,
+    ids: Vec<MemoryId>,
+}
+
+impl Review {
+    pub(crate) fn run(self, mut app: App) -> Result<()> {
+        let concerns = concern::pending(&app, self.all_projects)?;
+        if self.json {
+            return view::json(
+                &concerns
+                    .iter()
+                    .map(|concern| Item { problem: concern.problem, ids: ids(&concern.memories) })
+                    .collect::<Vec<_>>(),
+            );
+        }
+        if concerns.is_empty() {
+            return Ok(view::line("Nothing needs review.")?);
+        }
+        for (index, listed) in concerns.iter().enumerate() {
+            // An earlier answer may have changed or retired one of its memories.
+            let Some(concern) = concern::refreshed(&app, listed) else { continue };
+            view::line(format!(
+                "{} {}",
+                style(format!("{}/{}", index + 1, concerns.len())).dim(),
+                style(concern::question(concern.problem)).bold()
+            ))?;
+            let labels: &[&str] = if concern.memories.len() > 1 { &["new", "old"] } else { &[""] };
+            view::memory::list(
+                &app.cx,
+                labels.iter().map(|&label| label.to_owned()).zip(&concern.memories),
+            )?;
+            if view::is_interactive() && !ask(&mut app, &concern)? {
+                break;
+            }
+            view::line("")?;
+        }
+        if !view::is_interactive() {
+            view::notice("Run `mem review` in a terminal to settle these.");
+        }
+        Ok(())
+    }
+}
+
+/// Carries out the person's answer, and returns whether to go on.
+fn ask(app: &mut App, concern: &Concern) -> Result<bool> {
+    let choices = concern::choices(concern);
+    let keys = choices
+        .iter()
+        .map(|choice| (choice.key, choice.label))
+        .chain([('s', "skip"), ('q', "quit")]);
+    let terminal = Term::stderr();
+    terminal.write_line(
+        &keys
+            .map(|(key, label)| format!("{} {label}", style(key).for_stderr().yellow().bold()))
+            .collect::<Vec<_>>()
+            .join("   "),
+    )?;
+    let choice = loop {
+        match terminal.read_key_raw()? {
+            Key::Char('q') | Key::Escape | Key::CtrlC => return Ok(false),
+            Key::Char('s' | ' ') | Key::Enter => return Ok(true),
+            Key::Char(key) => match choices.iter().find(|choice| choice.key == key) {
+                Some(choice) => break choice,
+                None => continue,
+            },
+            _ => {}
+        }
+    };
+    let mut topic = String::new();
+    match choice.answer {
+        Answer::Edit => drop(editor::reword(app, &concern.memories[0])?),
+        Answer::Topic => topic = view::ask("Topic:")?,
+        _ => {}
+    }
+    concern::settle(app, concern, choice.answer, &topic)?;
+    terminal.write_line(&style(format!("✓ {}", choice.label)).for_stderr().green().to_string())?;
+    Ok(true)
+}

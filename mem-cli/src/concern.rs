@@ -1,0 +1,119 @@
+//! The review as a person meets it: the question for each problem, and what each key does.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use mem_core::{Concern, Edit, Problem, ProjectId, Resolution, Scopes};
+
+use crate::app::{App, ids};
+
+pub(crate) struct Choice {
+    pub(crate) key: char,
+    pub(crate) label: &'static str,
+    pub(crate) answer: Answer,
+}
+
+/// All but `Resolve` change the first memory, and then keep it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Resolve(Resolution),
+    Pin,
+    Edit,
+    Topic,
+}
+
+/// What needs a person in this project and the global scope, or everywhere.
+pub(crate) fn pending(app: &App, all_projects: bool) -> Result<Vec<Concern>> {
+    let mut roots: HashMap<ProjectId, PathBuf> = HashMap::new();
+    for known in app.home.engine.projects()? {
+        roots.extend(
+            known
+                .paths()
+                .map(PathBuf::from)
+                .find(|path| path.is_dir())
+                .map(|root| (known.project.id.clone(), root)),
+        );
+    }
+    roots.insert(app.place.project.id.clone(), app.place.root.clone());
+    // Of a project that is not on this machine, nothing can be said to be gone.
+    let is_gone = |project: &mem_core::Project, path: &str| {
+        roots
+            .get(&project.id)
+            .is_some_and(|root| !root.join(path).exists() && !has_file_named(root, path))
+    };
+    Ok(app
+        .home
+        .engine
+        .review(&if all_projects { Scopes::All } else { app.cx.scopes() }, is_gone)?)
+}
+
+/// A binding with no `/` stands for a file of that name in any folder.
+fn has_file_named(root: &std::path::Path, name: &str) -> bool {
+    !name.contains('/')
+        && ignore::Walk::new(root).flatten().take(50_000).any(|entry| entry.file_name() == name)
+}
+
+/// `concern` with its memories as they are now; `None` if one is no longer active.
+pub(crate) fn refreshed(app: &App, concern: &Concern) -> Option<Concern> {
+    let mut concern = concern.clone();
+    for memory in &mut concern.memories {
+        *memory =
+            app.home.engine.find(memory.id.as_str()).ok().filter(mem_core::Memory::is_active)?;
+    }
+    Some(concern)
+}
+
+pub(crate) fn question(problem: Problem) -> &'static str {
+    match problem {
+        Problem::Replacement => "A model wants to replace something that you said.",
+        Problem::Conflict => "These two may contradict each other.",
+        Problem::Duplicate => "These two may say the same.",
+        Problem::Unconfirmed => "A model saved this. Is it right?",
+        Problem::Repeated => "You have said this in several sessions. Make it a rule?",
+        Problem::Doubtful => "mem learned this unasked. Is it meant to last?",
+        Problem::Stale => "The files that this is about are gone.",
+        Problem::Overlong => "This is long enough to crowd out others.",
+        _ => "Does this still hold?",
+    }
+}
+
+pub(crate) fn choices(concern: &Concern) -> Vec<Choice> {
+    use Answer::{Edit, Pin, Resolve, Topic};
+    let table: &[_] = match concern.problem {
+        _ if concern.memories.len() > 1 => &[
+            ('k', "keep both", Resolve(Resolution::Keep)),
+            ('m', "merge: new replaces old", Resolve(Resolution::Merge)),
+            ('a', "archive new", Resolve(Resolution::Archive)),
+            ('e', "edit new", Edit),
+        ],
+        Problem::Repeated => &[
+            ('p', "pin as a rule", Pin),
+            ('k', "keep", Resolve(Resolution::Keep)),
+            ('a', "archive", Resolve(Resolution::Archive)),
+            ('e', "edit", Edit),
+        ],
+        _ => &[
+            ('k', "keep", Resolve(Resolution::Keep)),
+            ('a', "archive", Resolve(Resolution::Archive)),
+            ('e', "edit", Edit),
+        ],
+    };
+    table
+        .iter()
+        .chain(&[('t', "topic", Topic)])
+        .map(|&(key, label, answer)| Choice { key, label, answer })
+        .collect()
+}
+
+/// Records `answer`. For `Edit` the caller has reworded the memory, and for `Topic` it gives the topic.
+pub(crate) fn settle(app: &mut App, concern: &Concern, answer: Answer, topic: &str) -> Result<()> {
+    app.cx.now = jiff::Timestamp::now();
+    let mut edit = Edit::default();
+    edit.pinned = (answer == Answer::Pin).then_some(true);
+    edit.topics = (!topic.is_empty()).then(|| vec![topic.to_owned()]);
+    app.home.engine.revise(&app.cx, &ids(&concern.memories[..1]), &edit)?;
+    let resolution =
+        if let Answer::Resolve(resolution) = answer { resolution } else { Resolution::Keep };
+    Ok(app.home.engine.settle(&app.cx, concern, resolution)?)
+}

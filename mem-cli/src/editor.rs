@@ -1,0 +1,59 @@
+//! Rewording a memory in the person's editor.
+
+use std::io::Write;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use mem_core::{Edit, Memory};
+
+use crate::app::App;
+use crate::{import, view};
+
+const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
+
+/// Opens the memory's text in `$VISUAL` or `$EDITOR`, and saves what comes back.
+pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {
+    let set = ["VISUAL", "EDITOR"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|editor| !editor.trim().is_empty());
+    let editor = set.or_else(|| view::is_interactive().then(|| DEFAULT_EDITOR.to_owned()));
+    let editor = editor
+        .context("there is no terminal and $EDITOR is not set; give --text or another option")?;
+    // A program's path may have spaces in it, and a command line such as `code --wait` does.
+    let words = if std::path::Path::new(&editor).is_file() {
+        Some(vec![editor.clone()])
+    } else {
+        shlex::split(&editor)
+    };
+    let words = words
+        .filter(|words| !words.is_empty())
+        .with_context(|| format!("cannot read the editor command {editor:?}; check its quotes"))?;
+
+    let mut file = tempfile::Builder::new()
+        .prefix("mem-")
+        .suffix(".md")
+        .tempfile()
+        .context("cannot create a file to edit")?;
+    writeln!(file, "{}", memory.text)?;
+    let path = file.into_temp_path();
+    let status = Command::new(&words[0])
+        .args(&words[1..])
+        .arg(&path)
+        .status()
+        .with_context(|| format!("cannot start the editor {editor:?}; set $EDITOR"))?;
+    ensure!(status.success(), "the editor ended with {status}, so nothing was changed");
+
+    let saved = import::read_text(&path).and_then(|text| {
+        let mut edit = Edit::default();
+        edit.text = Some(text.trim().to_owned());
+        app.cx.now = jiff::Timestamp::now();
+        Ok(app.home.engine.revise(&app.cx, std::slice::from_ref(&memory.id), &edit)?.remove(0))
+    });
+    match saved {
+        Err(error) if path.metadata().is_ok_and(|file| file.len() > 1) => Err(error.context(
+            format!("nothing was changed, and your text is in {}", path.keep()?.display()),
+        )),
+        other => other,
+    }
+}

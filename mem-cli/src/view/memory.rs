@@ -1,0 +1,168 @@
+//! Memories as people read them: in a list, and one in full.
+
+use std::io;
+
+use anyhow::Result;
+use console::{Style, style};
+use mem_core::{Context, Memory, Origin, Trust, one_line, printable};
+
+use super::{Table, line};
+use crate::app::App;
+
+/// The most lines of a memory's text in a list on a terminal.
+const LIST_LINES: usize = 3;
+
+/// One row for each memory, after a column of `leads` such as scores.
+pub(crate) fn list<'a>(
+    cx: &Context,
+    rows: impl IntoIterator<Item = (String, &'a Memory)>,
+) -> io::Result<()> {
+    let dim = Style::new().dim();
+    let mut table = Table::new(vec![
+        dim.clone(),
+        Style::new().cyan(),
+        dim.clone(),
+        dim.clone(),
+        dim,
+        Style::new(),
+    ])
+    .clipped(LIST_LINES);
+    for (lead, memory) in rows {
+        let scope = match memory.scope.project() {
+            None => "global",
+            Some(project)
+                if cx.project.as_ref().is_some_and(|current| current.id == project.id) =>
+            {
+                ""
+            }
+            Some(project) => &project.name,
+        };
+        let marks = marks(memory).iter().map(|mark| format!("[{mark}] ")).collect::<String>();
+        let topics = memory.topics.iter().map(|topic| format!(" #{topic}")).collect::<String>();
+        let (date, text) =
+            (cx.date(memory.created_at).to_string(), format!("{marks}{}{topics}", memory.text));
+        table.row([lead.as_str(), memory.id.as_str(), &date, memory.kind.as_str(), scope, &text]);
+    }
+    table.print()
+}
+
+/// `Verb ID: text`, for a command that changed the memory.
+pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
+    line(format!(
+        "{verb} {}: {}",
+        style(&memory.id).cyan(),
+        console::truncate_str(&one_line(&memory.text), 200, "…")
+    ))
+}
+
+/// What sets a memory apart from an ordinary active one.
+pub(crate) fn marks(memory: &Memory) -> Vec<&'static str> {
+    let doubt = if memory.origin == Origin::Agent { "unconfirmed" } else { "doubtful" };
+    let marks = [
+        (!memory.is_active(), memory.status.as_str()),
+        (memory.pinned, "pinned"),
+        (memory.is_unconfirmed(), doubt),
+    ];
+    marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect()
+}
+
+/// Every field that is set, with its name.
+pub(crate) fn fields(cx: &Context, memory: &Memory) -> Vec<(&'static str, String)> {
+    let time = |time| cx.zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string();
+    let scope = memory.scope.project().map_or_else(
+        || "every project".to_owned(),
+        |project| format!("the project {}", project.name),
+    );
+    let ids = |ids: &[mem_core::MemoryId]| {
+        ids.iter().map(|id| id.as_str()).collect::<Vec<_>>().join(", ")
+    };
+    let status = [memory.status.as_str()]
+        .into_iter()
+        .filter(|_| memory.is_active())
+        .chain(marks(memory))
+        .collect::<Vec<_>>();
+    let fields = [
+        ("Reason", memory.reason.clone().unwrap_or_default()),
+        ("Id", memory.id.to_string()),
+        ("Kind", format!("{}, for {scope}", memory.kind)),
+        ("Status", status.join(", ")),
+        ("Topics", memory.topics.join(", ")),
+        ("Files", memory.files.join(", ")),
+        ("Rejects", memory.rejects.join(", ")),
+        ("Replaces", ids(&memory.replaces)),
+        ("Overrides", ids(&memory.overrides)),
+        ("Source", source(memory)),
+        ("Author", memory.author.clone().unwrap_or_default()),
+        ("Session", memory.session_id.clone().unwrap_or_default()),
+        ("Branch", memory.branch.clone().unwrap_or_default()),
+        ("Created", time(memory.created_at)),
+        (
+            "Updated",
+            Some(time(memory.updated_at))
+                .filter(|_| memory.updated_at != memory.created_at)
+                .unwrap_or_default(),
+        ),
+    ];
+    fields.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+}
+
+fn source(memory: &Memory) -> String {
+    let mut source = format!("{}: ", memory.origin);
+    source += match memory.origin {
+        Origin::Direct => "you asked for it",
+        Origin::Auto => "learned from a session",
+        Origin::Agent => "a model saved it",
+        Origin::File => "read from the project's files",
+        _ => "imported from a file",
+    };
+    if memory.confidence < 1.0 {
+        source += &format!(", with confidence {:.2}", memory.confidence);
+    }
+    if memory.origin != Origin::Direct && memory.trust == Trust::Confirmed {
+        source += ", and you confirmed it";
+    }
+    if memory.repeats > 0 {
+        source += &format!("; said again {}", super::count(memory.repeats as usize, "time"));
+    }
+    source
+}
+
+/// Each change to a memory, oldest first, as its date and what happened.
+pub(crate) fn changes(app: &App, memory: &Memory) -> Result<Vec<(String, String)>> {
+    let history = app.home.engine.history(&memory.id)?;
+    let later_texts = history.iter().skip(1).map(|past| &past.memory.text).chain([&memory.text]);
+    let changes = history.iter().zip(later_texts).map(|(past, later)| {
+        let why = past.why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
+        let was = if past.memory.text == *later {
+            String::new()
+        } else {
+            format!("; it read: {}", past.memory.text)
+        };
+        (app.cx.date(past.at).to_string(), format!("{}{why}{was}", past.change))
+    });
+    Ok(changes.collect())
+}
+
+/// One memory in full, with its history and the chain of what replaced what.
+pub(crate) fn detail(app: &App, memory: &Memory) -> Result<()> {
+    line(format!("{}\n", style(printable(&memory.text)).bold()))?;
+    let mut table = Table::of_fields();
+    fields(&app.cx, memory).iter().for_each(|(name, value)| table.row([name, value.as_str()]));
+    table.print()?;
+    let changes = changes(app, memory)?;
+    if !changes.is_empty() {
+        line(format!("\n{}", style("History").bold()))?;
+        let mut table = Table::of_fields();
+        changes.iter().for_each(|(date, change)| table.row([date, change]));
+        table.print()?;
+    }
+    let chain = app.home.engine.chain(memory)?;
+    if chain.len() > 1 {
+        line(format!("\n{}", style("Chain, oldest first").bold()))?;
+        list(
+            &app.cx,
+            chain.iter().map(|link| (if link.id == memory.id { ">" } else { "" }.to_owned(), link)),
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! What people read: results on standard output, and notices and progress on standard error.
+
+pub(crate) mod memory;
+mod table;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use anyhow::Result;
+use console::{Term, style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use mem_core::printable;
+use serde::Serialize;
+pub(crate) use table::Table;
+
+/// Prints one line of a result.
+pub(crate) fn line(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{text}")
+}
+
+/// Prints a result as one JSON value.
+pub(crate) fn json(value: &impl Serialize) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
+}
+
+/// Tells the person something that is not the result.
+pub(crate) fn notice(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+}
+
+/// The one place where a failure is rendered.
+pub(crate) fn error(error: &anyhow::Error) {
+    // mem's own errors quote their causes, which must not appear twice.
+    let message = error.chain().map(ToString::to_string).reduce(|text, cause| {
+        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
+    });
+    let _ = writeln!(
+        io::stderr(),
+        "{} {}",
+        style("error:").for_stderr().red().bold(),
+        printable(&message.unwrap_or_default())
+    );
+}
+
+/// `1 memory`, `2 memories`.
+pub(crate) fn count(number: usize, one: &str) -> String {
+    match one.strip_suffix('y') {
+        _ if number == 1 => format!("1 {one}"),
+        Some(stem) => format!("{number} {stem}ies"),
+        None => format!("{number} {one}s"),
+    }
+}
+
+/// A bar that shows only on a terminal, and leaves nothing behind.
+pub(crate) fn progress(what: &'static str, total: usize) -> ProgressBar {
+    bar(what, total as u64, "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left")
+}
+
+/// The same for a download.
+pub(crate) fn byte_progress(what: &'static str) -> ProgressBar {
+    bar(what, 0, "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left")
+}
+
+fn bar(what: &'static str, total: u64, template: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_message(what)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Whether a person is there to answer.
+pub(crate) fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Asks a question to which only `y` or `yes` is yes.
+pub(crate) fn confirm(question: &str) -> Result<bool> {
+    Ok(["y", "yes"].contains(&ask(&format!("{question} [y/N]"))?.to_lowercase().as_str()))
+}
+
+/// Asks for one line.
+pub(crate) fn ask(question: &str) -> Result<String> {
+    let terminal = Term::stderr();
+    terminal.write_str(&format!("{question} "))?;
+    Ok(terminal.read_line()?.trim().to_owned())
+}

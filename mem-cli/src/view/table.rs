@@ -1,0 +1,114 @@
+//! Columns that line up, whatever the script.
+
+use std::io::{self, BufWriter, Write};
+
+use console::{Style, Term};
+use mem_core::one_line;
+use textwrap::WordSeparator;
+use textwrap::core::Word;
+use unicode_width::UnicodeWidthStr;
+
+const GAP: &str = "  ";
+/// The last column is never squeezed below this.
+const MIN_WIDTH: usize = 24;
+
+/// Rows whose last cell wraps on a terminal. In a pipe, each row is one whole line.
+pub(crate) struct Table {
+    styles: Vec<Style>,
+    rows: Vec<Vec<String>>,
+    max_lines: usize,
+}
+
+impl Table {
+    /// One style for each column.
+    pub(crate) fn new(styles: Vec<Style>) -> Self {
+        Self { styles, rows: Vec::new(), max_lines: usize::MAX }
+    }
+
+    /// Two columns: dim names and their values.
+    pub(crate) fn of_fields() -> Self {
+        Self::new(vec![Style::new().dim(), Style::new()])
+    }
+
+    /// Cuts each row's last cell after this many lines on a terminal.
+    pub(crate) fn clipped(self, max_lines: usize) -> Self {
+        Self { max_lines, ..self }
+    }
+
+    pub(crate) fn row<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) {
+        self.rows.push(cells.into_iter().map(|cell| one_line(cell.as_ref())).collect());
+    }
+
+    pub(crate) fn print(&self) -> io::Result<()> {
+        let width = Term::stdout().size_checked().map(|(_, columns)| columns.into());
+        let mut out = BufWriter::new(io::stdout().lock());
+        self.write(&mut out, width)?;
+        out.flush()
+    }
+
+    fn write(&self, out: &mut impl Write, width: Option<usize>) -> io::Result<()> {
+        let Some((last_style, styles)) = self.styles.split_last() else { return Ok(()) };
+        let widths: Vec<usize> = (0..styles.len())
+            .map(|column| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0))
+            .collect();
+        let indent: usize =
+            widths.iter().filter(|&&width| width > 0).map(|width| width + GAP.len()).sum();
+        for row in &self.rows {
+            for ((cell, style), width) in
+                row.iter().zip(styles).zip(&widths).filter(|(_, width)| **width > 0)
+            {
+                write!(out, "{}{}{GAP}", style.apply_to(cell), " ".repeat(width - cell.width()))?;
+            }
+            let last = &row[styles.len()];
+            let lines = width.map_or_else(
+                || vec![last.clone()],
+                |width| self.wrap(last, width.saturating_sub(indent).max(MIN_WIDTH)),
+            );
+            writeln!(
+                out,
+                "{}",
+                last_style.apply_to(lines.join(&format!("\n{}", " ".repeat(indent))))
+            )?;
+        }
+        Ok(())
+    }
+
+    fn wrap(&self, text: &str, width: usize) -> Vec<String> {
+        let mut lines: Vec<String> = textwrap::wrap(
+            text,
+            textwrap::Options::new(width - 1).word_separator(WordSeparator::Custom(words)),
+        )
+        .into_iter()
+        .map(String::from)
+        .collect();
+        if lines.len() > self.max_lines {
+            lines.truncate(self.max_lines);
+            lines[self.max_lines - 1].push('…');
+        }
+        lines
+    }
+}
+
+/// Chinese breaks between characters, but not before its punctuation. textwrap's own rules for that need all of ICU.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let ends = unicode_linebreak::linebreaks(text).map(|(end, _)| end);
+    Box::new(ends.scan(0, |start, end| Some(Word::from(&text[std::mem::replace(start, end)..end]))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_cells_line_up_and_wrap_within_the_terminal() {
+        let mut table = Table::new(vec![Style::new(); 3]).clipped(2);
+        table.row(["商店", "", &"部署之前先跑迁移，".repeat(9)]);
+        table.row(["blog-v2", "", "short\ntext"]);
+        let mut out = Vec::new();
+        table.write(&mut out, Some(40)).unwrap();
+        assert_eq!(
+            String::from_utf8(out).unwrap(),
+            "商店     部署之前先跑迁移，部署之前先跑\n         迁移，部署之前先跑迁移，部署之…\nblog-v2  short text\n"
+        );
+    }
+}

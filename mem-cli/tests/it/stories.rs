@@ -1,0 +1,98 @@
+//! Whole stories with the real Claude Code client, judged by what reaches the API.
+
+use serde_json::json;
+
+use crate::claude::{Claude, Reply, Request};
+use crate::sandbox::{Folder, Sandbox};
+
+const RULE: &str = "这个项目的包管理器是 pnpm，以后所有安装命令都用 pnpm，不要用 npm";
+
+/// One `claude -p` session, and the requests that it made.
+fn session(
+    sandbox: &Sandbox,
+    folder: &Folder<'_>,
+    prompt: &str,
+    replies: Vec<Reply>,
+) -> Vec<Request> {
+    let claude =
+        Claude::new(&sandbox.home).env("MEM_CACHE", std::env::var_os("MEM_CACHE").unwrap());
+    let run = claude.args(["--allowedTools", "Bash"]).run(&folder.path, prompt, replies);
+    assert!(run.status.success(), "{}{}", run.stdout, run.stderr);
+    run.requests
+}
+
+fn installed() -> Sandbox {
+    let sandbox = Sandbox::with_model();
+    sandbox.project("anywhere").ok(&["install"]);
+    sandbox
+}
+
+#[test]
+#[ignore = "needs the model and the real client"]
+fn said_once_it_is_known_next_time_in_that_project_alone() {
+    let sandbox = installed();
+    let (shop, blog) = (sandbox.project("我的 商店"), sandbox.project("blog"));
+    let first = session(&sandbox, &shop, &format!("记住：{RULE}"), vec![Reply::text("好的。")]);
+    assert!(first[0].text().contains("mem has just saved this"));
+
+    let question = "How do I add a dependency?";
+    let next = session(&sandbox, &shop, question, vec![Reply::text("pnpm add")]);
+    assert_eq!(next[0].text().matches(RULE).count(), 1);
+    assert!(
+        !session(&sandbox, &blog, question, vec![Reply::text("npm i")])[0]
+            .text()
+            .contains("包管理器")
+    );
+}
+
+#[test]
+#[ignore = "needs the model and the real client"]
+fn the_model_saves_and_recalls_through_mcp_with_no_permission_prompt() {
+    let sandbox = installed();
+    let shop = sandbox.project("我的 商店");
+    let fact = "预发布环境的数据库端口是 5433";
+    let save = Reply::tool("mcp__mem__remember", json!({ "text": fact }));
+    let requests = session(&sandbox, &shop, "Look around.", vec![save, Reply::text("Saved.")]);
+    let tools = requests[0].tools();
+    assert!(
+        ["mcp__mem__remember", "mcp__mem__recall"]
+            .iter()
+            .all(|name| tools.iter().any(|tool| tool == name)),
+        "{tools:?}"
+    );
+    let saved = &shop.json(&["list", "--origin", "agent"])[0];
+    assert!(saved["text"] == fact && requests[1].text().contains(saved["id"].as_str().unwrap()));
+
+    let recall = Reply::tool(
+        "mcp__mem__recall",
+        json!({ "query": "which port does the staging database use?" }),
+    );
+    let requests = session(&sandbox, &shop, "Look around.", vec![recall, Reply::text("5433.")]);
+    assert_eq!(
+        requests[1].text().matches(fact).count(),
+        requests[0].text().matches(fact).count() + 1
+    );
+}
+
+#[test]
+#[ignore = "needs the model and the real client"]
+fn a_paused_command_does_not_run_and_its_reason_reaches_the_model() {
+    let sandbox = installed();
+    let shop = sandbox.project("shop");
+    shop.add(&["Use pnpm, not npm.", "--reason", "npm breaks the workspace links"]);
+    let install = || {
+        Reply::tool(
+            "Bash",
+            json!({ "command": "echo ran >> runs.txt; PATH= npm install left-pad" }),
+        )
+    };
+    let requests =
+        session(&sandbox, &shop, "Add left-pad.", vec![install(), install(), Reply::text("Done.")]);
+    let reasons =
+        |request: &Request| request.text().matches("npm breaks the workspace links").count();
+    assert!(
+        requests[1].text().contains("mem paused this call")
+            && reasons(&requests[1]) == reasons(&requests[0]) + 1
+    );
+    assert_eq!(std::fs::read_to_string(shop.path.join("runs.txt")).unwrap(), "ran\n");
+}
