@@ -45,8 +45,8 @@ pub use context::Context;
 pub use draft::{Draft, Edit, Search};
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
 pub use engine::{
-    Caution, Concern, Considered, Engine, Found, ImportOptions, Imported, Landmarks, Outcome,
-    Prompt, Record, Remembered, Resolution, Selection, ToolCall,
+    Caution, Concern, Considered, Engine, FileFact, Found, ImportOptions, Imported, Landmarks,
+    Outcome, Prompt, Record, Remembered, Resolution, Selection, ToolCall,
 };
 pub use error::{Error, Invalid};
 pub use id::{MemoryId, ProjectId, Revision};

@@ -15,11 +15,13 @@
 mod cues;
 mod intent;
 mod prose;
+mod quotation;
 mod request;
 mod request_words;
 mod statement;
 mod traditional;
 
+pub use quotation::quoted;
 pub use request::{opens_with_request, requested};
 pub use statement::{Statement, kind_of};
 

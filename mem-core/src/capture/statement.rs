@@ -21,7 +21,8 @@ pub struct Statement {
 }
 
 impl Statement {
-    pub(super) fn new(said: &str, confidence: f32) -> Self {
+    /// `said`, with the kind, scope and reason that its words show.
+    pub fn new(said: &str, confidence: f32) -> Self {
         let (text, reason) =
             split_reason(said).map_or((said, None), |(text, reason)| (text, Some(reason)));
         Self {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Engine;
+use super::follow::is_finding;
 use crate::action::{Effects, effects};
 use crate::binding::{bound_apart, covers, is_inside, normalise, territory};
 use crate::inject::Builder;
@@ -170,7 +171,7 @@ impl Engine {
         Ok(self.lookup_any(scopes, Key::choosing(option).collect())?.iter().any(|memory| {
             let chooses =
                 stance(&memory.text).chosen.iter().any(|chosen| same_option(chosen, option));
-            let counts = memory.has_authority() || memory.origin == Origin::File;
+            let counts = memory.has_authority() || is_finding(memory);
             chooses
                 && counts
                 && closeness(memory) > closeness(wider)

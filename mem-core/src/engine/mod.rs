@@ -3,6 +3,7 @@
 mod brief;
 mod erase;
 mod expire;
+mod follow;
 mod guard;
 mod import;
 mod index;
@@ -16,6 +17,7 @@ mod review;
 mod revise;
 mod select;
 
+pub use follow::FileFact;
 pub use guard::{Caution, ToolCall};
 pub use import::{ImportOptions, Imported, Record};
 use plan::Plan;
