@@ -77,11 +77,22 @@ pub struct Summary {
     pub model: Option<String>,
     /// How many old summaries roll up into one.
     pub batch_size: usize,
+    /// The most calls to the provider in one day, failed ones included.
+    pub daily_limit: u32,
+    /// The seconds that one call may take.
+    pub timeout: u16,
 }
 
 impl Default for Summary {
     fn default() -> Self {
-        Self { provider: Provider::Builtin, endpoint: None, model: None, batch_size: 40 }
+        Self {
+            provider: Provider::Builtin,
+            endpoint: None,
+            model: None,
+            batch_size: 40,
+            daily_limit: 20,
+            timeout: 60,
+        }
     }
 }
 
@@ -161,6 +172,7 @@ impl Config {
             ),
             ("recall", "top_k", recall.top_k > 0, "must be 1 or more"),
             ("recall", "max_tokens", recall.max_tokens > 0, "must be 1 or more"),
+            ("summary", "timeout", summary.timeout > 0, "must be 1 or more"),
             ("summary", "batch_size", summary.batch_size > 1, "must be 2 or more"),
             (
                 "summary",

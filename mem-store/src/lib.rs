@@ -20,6 +20,8 @@ pub mod config;
 mod environment;
 mod error;
 mod home;
+#[cfg(feature = "http")]
+pub mod http;
 mod ignore;
 mod log;
 #[cfg(feature = "model")]

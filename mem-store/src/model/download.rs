@@ -3,17 +3,14 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::http::{StatusCode, header};
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
 use super::release::Published;
 use super::{Error, Progress};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Bounds silence, not the whole transfer, so that a slow line still finishes.
 const STALL_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -38,21 +35,8 @@ pub(super) fn download(
     Ok(())
 }
 
-/// Trusts the system's certificates, which a company's proxy needs.
 pub(super) fn agent(proxy: Option<Proxy>) -> Agent {
-    // ureq's default provider, aws-lc, is a long C build. `ring` lacks only post-quantum key
-    // exchange, which a public file with a pinned hash does not need.
-    #[allow(deprecated)]
-    let provider = rustls::crypto::ring::default_provider();
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(provider));
-    Agent::config_builder()
-        .tls_config(tls.build())
-        .proxy(proxy)
-        .user_agent(concat!("mem/", env!("CARGO_PKG_VERSION")))
-        .timeout_resolve(Some(CONNECT_TIMEOUT))
-        .timeout_connect(Some(CONNECT_TIMEOUT))
+    crate::http::config(proxy)
         .timeout_per_read(Some(STALL_TIMEOUT))
         .timeout_per_write(Some(STALL_TIMEOUT))
         .build()
