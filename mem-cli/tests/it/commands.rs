@@ -26,8 +26,8 @@ fn with_notes(sandbox: &Sandbox) -> Folder<'_> {
 fn lists_and_details_read_well() {
     let sandbox = Sandbox::new();
     let shop = with_notes(&sandbox);
-    insta::assert_snapshot!(shop.ok(&["list", "--all-projects"]), @"");
-    insta::assert_snapshot!(shop.ok(&["show", "aaaa00000002"]), @"");
+    insta::assert_snapshot!("list", shop.ok(&["list", "--all-projects"]));
+    insta::assert_snapshot!("show", shop.ok(&["show", "aaaa00000002"]));
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_memory_in_json_has_the_promised_fields() {
     for varying in ["project_id", "revision"] {
         assert_eq!(memory[varying].take().as_str().map(str::len), Some(12));
     }
-    insta::assert_snapshot!(format!("{memory:#}"), @"");
+    insta::assert_snapshot!("memory", format!("{memory:#}"));
 }
 
 #[test]

@@ -211,6 +211,7 @@ fn a_hook_whose_input_never_ends_gives_up() {
     let mut child = sandbox
         .project("shop")
         .command(&["hook"])
+        .env_remove("MEM_HOOK_DEADLINE_MS")
         .stdin(std::process::Stdio::piped())
         .spawn()
         .unwrap();

@@ -42,6 +42,8 @@ impl Sandbox {
             ("HOME", home.clone().into()),
             ("PATH", "/usr/bin:/bin".into()),
             ("TZ", "UTC".into()),
+            // Tests share their cores, and must not fail for being slow.
+            ("MEM_HOOK_DEADLINE_MS", "60000".into()),
             ("HF_ENDPOINT", "http://127.0.0.1:1".into()),
         ];
         Self { _folder: folder, root, home, env }

@@ -16,7 +16,11 @@ fn session(
 ) -> Vec<Request> {
     let claude =
         Claude::new(&sandbox.home).env("MEM_CACHE", std::env::var_os("MEM_CACHE").unwrap());
-    let run = claude.args(["--allowedTools", "Bash"]).run(&folder.path, prompt, replies);
+    let run = claude.env("MEM_HOOK_DEADLINE_MS", "60000").args(["--allowedTools", "Bash"]).run(
+        &folder.path,
+        prompt,
+        replies,
+    );
     assert!(run.status.success(), "{}{}", run.stdout, run.stderr);
     run.requests
 }

@@ -9,7 +9,7 @@ mod tool;
 
 use std::io::Read;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use event::{Event, Name};
 use jiff::Timestamp;
@@ -19,21 +19,19 @@ use reply::Reply;
 
 use crate::{Host, json};
 
-/// Leaves the process time to exit within a second.
-const DEADLINE: Duration = Duration::from_millis(900);
 const MAX_INPUT_BYTES: u64 = 64 << 20;
 /// The most hand edits that a hook indexes before its own work.
 const MAX_EDITS: usize = 64;
 
 /// Reads one event from `input`, and returns what to print for the client.
 ///
-/// It returns within a second even if the work is not done, so exit soon after. Failures go to the log.
+/// It returns by [`Host::deadline`] even if the work is not done, so exit soon after. Failures go to the log.
 pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> Option<String> {
-    let log = Log::new(&host.environment);
+    let (log, deadline) = (Log::new(&host.environment), host.deadline);
     let (sender, receiver) = mpsc::channel();
     let spawned =
         std::thread::Builder::new().spawn(move || sender.send(read_and_answer(input, &host, now)));
-    let cause = match spawned.map(|_| receiver.recv_timeout(DEADLINE)) {
+    let cause = match spawned.map(|_| receiver.recv_timeout(deadline)) {
         Ok(Ok(output)) => return output,
         Ok(Err(RecvTimeoutError::Timeout)) => "gave up at the deadline".to_owned(),
         Ok(Err(RecvTimeoutError::Disconnected)) => "panicked; please report this".to_owned(),
