@@ -37,6 +37,11 @@ impl Landmarks {
         Self { name: name.into(), path: path.into(), ..Self::default() }
     }
 
+    /// Whether nothing but the path is known, as of a folder that no longer exists.
+    fn is_gone(&self) -> bool {
+        self.inode.is_none() && !self.is_repository
+    }
+
     /// The strongest across machines first.
     fn aliases(&self) -> Vec<String> {
         let marks = [
@@ -54,6 +59,9 @@ impl Engine {
     pub fn identify(&mut self, landmarks: &Landmarks) -> Result<Project, Error> {
         self.commit(jiff::Timestamp::UNIX_EPOCH, |engine, plan| {
             let known = engine.recognise(landmarks)?;
+            if landmarks.is_gone() && known.paths().next().is_some() {
+                return Ok(known.project);
+            }
             let aliases = landmarks.aliases();
             for alias in aliases.iter().filter(|alias| !known.aliases.contains(alias)) {
                 // A path is one project's at a time, and so is a checkout that is pointed at another remote.
@@ -95,7 +103,7 @@ impl Engine {
         same_root.retain(|known| landmarks.remote.is_none() || !has(known, REMOTE));
         // A path can come to hold something else. One that holds nothing is what it last was, as
         // old transcripts still name it.
-        let is_gone = landmarks.inode.is_none() && !landmarks.is_repository;
+        let is_gone = landmarks.is_gone();
         let mut same_path = holders(PATH, Some(&landmarks.path))?;
         same_path.retain(|known| is_gone || !(has(known, REMOTE) || has(known, ROOT)));
         for mut found in [

@@ -1,5 +1,11 @@
 //! Tests of the public interface, a module for each subject.
 
+mod by_hand;
+mod config;
 mod contract;
+mod home;
 #[cfg(feature = "model")]
 mod model;
+mod parity;
+mod project;
+mod user;
