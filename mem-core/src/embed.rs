@@ -7,6 +7,25 @@ pub trait Embedder: Send {
 
     /// One embedding for each text, in order. A text past the model's limit is cut at its end.
     fn embed(&self, texts: &[&str]) -> Result<Vec<Embedding>, EmbedError>;
+
+    /// Whether texts leave the process. The engine then redacts a query before cutting it into parts.
+    fn is_remote(&self) -> bool {
+        false
+    }
+}
+
+impl<E: Embedder + ?Sized> Embedder for Box<E> {
+    fn profile(&self) -> &Profile {
+        (**self).profile()
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Embedding>, EmbedError> {
+        (**self).embed(texts)
+    }
+
+    fn is_remote(&self) -> bool {
+        (**self).is_remote()
+    }
 }
 
 /// An embedder could not answer. The engine carries on with keywords.

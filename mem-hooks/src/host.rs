@@ -2,14 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use mem_store::Environment;
 
 use crate::install::Places;
-
-/// Leaves a hook's process time to exit within a second.
-const DEADLINE: Duration = Duration::from_millis(900);
 
 /// mem's surroundings together with those of its clients.
 #[derive(Debug, Clone)]
@@ -25,8 +21,6 @@ pub struct Host {
     pub start: Option<PathBuf>,
     /// Whether a script drives the session, and not a person.
     pub headless: bool,
-    /// How long a hook may work before it gives up: `MEM_HOOK_DEADLINE_MS`, for a slow machine.
-    pub deadline: Duration,
 }
 
 impl Host {
@@ -48,17 +42,7 @@ impl Host {
             None => variable("CLAUDE_CODE_ENTRYPOINT")
                 .is_some_and(|entry| entry.to_string_lossy().starts_with("sdk")),
         };
-        let milliseconds =
-            variable("MEM_HOOK_DEADLINE_MS").and_then(|value| value.to_str()?.parse().ok());
-        let deadline = milliseconds.map_or(DEADLINE, Duration::from_millis);
-        Self {
-            environment,
-            places,
-            binary,
-            start: folder("CLAUDE_PROJECT_DIR"),
-            headless,
-            deadline,
-        }
+        Self { environment, places, binary, start: folder("CLAUDE_PROJECT_DIR"), headless }
     }
 
     /// Whether Claude Code has a transcript of this session on disk.

@@ -10,6 +10,9 @@ use toml_edit::Document;
 use crate::ignore::Ignore;
 use crate::{Environment, Error};
 
+/// Four times the widest common model; a batch of such vectors still fits in an answer.
+const MAX_DIMENSION: usize = 16_384;
+
 /// The person's settings. Every one has a default.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,6 +44,44 @@ pub struct Storage {
 pub struct Embedding {
     /// A folder with the built-in model's files, in place of a download.
     pub path: Option<PathBuf>,
+    /// The URL of an OpenAI-compatible embeddings endpoint, in place of the built-in model.
+    pub endpoint: Option<String>,
+    /// The endpoint's name for its model.
+    pub model: Option<String>,
+    /// The length of that model's vectors.
+    pub dimension: Option<usize>,
+}
+
+impl Embedding {
+    /// The key at fault, and what it must be.
+    fn broken_rule(&self) -> Option<(&'static str, &'static str)> {
+        let Self { path, endpoint, model, dimension } = self;
+        let is_url = |url: &String| url.starts_with("http://") || url.starts_with("https://");
+        let builtin = endpoint.is_none();
+        let rules = [
+            ("endpoint", endpoint.iter().all(is_url), "must start with http:// or https://"),
+            ("endpoint", builtin || model.is_some(), "needs embedding.model to be set"),
+            (
+                "endpoint",
+                builtin || dimension.is_some(),
+                "needs embedding.dimension to be set (guess, and `mem init` names the right one)",
+            ),
+            (
+                "path",
+                builtin || path.is_none(),
+                "is for the built-in model, but an endpoint is set",
+            ),
+            ("model", !builtin || model.is_none(), "needs embedding.endpoint to be set"),
+            ("model", model.iter().all(|name| !name.trim().is_empty()), "must not be empty"),
+            ("dimension", !builtin || dimension.is_none(), "needs embedding.endpoint to be set"),
+            (
+                "dimension",
+                dimension.is_none_or(|length| (1..=MAX_DIMENSION).contains(&length)),
+                "must be from 1 to 16384",
+            ),
+        ];
+        rules.into_iter().find(|(_, holds, _)| !holds).map(|(key, _, rule)| (key, rule))
+    }
 }
 
 /// What mem learns unasked.
@@ -129,6 +170,17 @@ impl Config {
     /// What `mem init` writes: every key commented out, so that defaults can improve.
     pub(crate) const TEMPLATE: &str = include_str!("config.template.toml");
 
+    /// The settings of this environment's home, which need not exist or open.
+    pub fn read(environment: &Environment) -> Result<Self, Error> {
+        Self::load(environment).map(|loaded| loaded.config)
+    }
+
+    /// The path of `memories.db`. A relative `storage.path` starts at the home, beside the file that sets it.
+    pub fn database(&self, environment: &Environment) -> PathBuf {
+        let folder = self.storage.path.as_ref().map(|path| environment.expand(path));
+        environment.home.join(folder.unwrap_or_default()).join("memories.db")
+    }
+
     pub(crate) fn load(environment: &Environment) -> Result<Loaded, Error> {
         let path = environment.config_file();
         let text = match std::fs::read_to_string(&path) {
@@ -186,6 +238,9 @@ impl Config {
         ];
         if let Some((section, key, _, rule)) = rules.iter().find(|(_, _, holds, _)| !holds) {
             return Err(wrong(section, key, rule));
+        }
+        if let Some((key, rule)) = config.embedding.broken_rule() {
+            return Err(wrong("embedding", key, &rule));
         }
         let redactor = Redactor::with_patterns(&config.capture.redact)
             .map_err(|cause| wrong("capture", "redact", &cause))?;

@@ -2,10 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use jiff::tz::TimeZone;
 
 use crate::{Error, platform};
+
+/// Leaves a hook's process time to exit within a second.
+const HOOK_DEADLINE: Duration = Duration::from_millis(900);
 
 /// The places and switches that mem works with.
 #[derive(Debug, Clone)]
@@ -25,6 +29,20 @@ pub struct Environment {
     pub off: bool,
     /// The zone in which dates are shown.
     pub zone: TimeZone,
+    /// How long a hook may work before it gives up: `MEM_HOOK_DEADLINE_MS`, for a slow machine or endpoint.
+    pub hook_deadline: Duration,
+    /// The bearer token for the embedding endpoint: `MEM_EMBEDDING_KEY`.
+    pub embedding_key: Option<Secret>,
+}
+
+/// A credential, which `Debug` does not show.
+#[derive(Clone)]
+pub struct Secret(pub String);
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Secret").finish_non_exhaustive()
+    }
 }
 
 impl Environment {
@@ -38,6 +56,8 @@ impl Environment {
             hub: None,
             off: false,
             zone: TimeZone::UTC,
+            hook_deadline: HOOK_DEADLINE,
+            embedding_key: None,
         }
     }
 
@@ -70,6 +90,11 @@ impl Environment {
                 !["0", "false", "no"].iter().any(|no| value.eq_ignore_ascii_case(no))
             }),
             zone,
+            hook_deadline: variable("MEM_HOOK_DEADLINE_MS")
+                .and_then(|value| value.to_str()?.parse().ok())
+                .map_or(HOOK_DEADLINE, Duration::from_millis),
+            embedding_key: variable("MEM_EMBEDDING_KEY")
+                .map(|key| Secret(key.to_string_lossy().trim().to_owned())),
             user_home: defaults.user_home.clone(),
         })
     }

@@ -9,7 +9,7 @@ use mem_core::{Context, Engine};
 use crate::config::{Config, Loaded};
 use crate::ignore::Ignore;
 use crate::sqlite::Pace;
-use crate::{Environment, Error, Place, SqliteStore, State, platform};
+use crate::{Environment, Error, ModelProblem, Place, SqliteStore, State, embedder, platform};
 
 /// Memories indexed or embedded in one transaction.
 const CATCH_UP_BATCH: usize = 128;
@@ -31,18 +31,6 @@ pub struct Home {
     pub(crate) pace: Pace,
 }
 
-/// Why recall is by keywords alone.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ModelProblem {
-    /// The model has not been fetched, which may be the person's choice.
-    #[error("the model is not installed; `mem init` fetches it")]
-    Missing,
-    /// The model is there, but cannot be used.
-    #[error(transparent)]
-    Broken(Box<dyn std::error::Error + Send + Sync>),
-}
-
 impl Home {
     /// Opens the home, creating it if need be. Nothing is downloaded: without the model, recall is by keywords.
     pub fn open(environment: &Environment) -> Result<Self, Error> {
@@ -57,14 +45,18 @@ impl Home {
 
     fn open_at(environment: &Environment, pace: Pace) -> Result<Self, Error> {
         let Loaded { config, redactor, ignore } = Config::load(environment)?;
-        let database = database_path(environment, &config);
+        let database = config.database(environment);
         for folder in [Some(&*environment.home), database.parent()].into_iter().flatten() {
             platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
         }
+        let embedder = embedder::open(&config.embedding, environment, &redactor, pace);
         let engine = Engine::new(SqliteStore::open_at(&database, pace)?)
             .with_redactor(redactor)
             .with_settings(config.recall.clone());
-        let (engine, model_problem) = with_model(engine, environment);
+        let (engine, model_problem) = match embedder {
+            Ok(embedder) => (engine.with_embedder(embedder), None),
+            Err(problem) => (engine, Some(problem)),
+        };
         let state = State::open(&environment.home.join("state.db"), pace)?;
         Ok(Self {
             engine,
@@ -84,7 +76,7 @@ impl Home {
 
     /// The path of `memories.db`.
     pub fn database(&self) -> PathBuf {
-        database_path(&self.environment, &self.config)
+        self.config.database(&self.environment)
     }
 
     /// Whether `capture.ignore` covers this file or folder.
@@ -140,12 +132,16 @@ impl Home {
     }
 
     /// Fetches and prepares the built-in model unless it is ready, and opens the home again with it.
+    /// With an endpoint in the settings there is nothing to fetch.
     #[cfg(feature = "model")]
     pub fn install_model(
         self,
         progress: &mut dyn FnMut(crate::model::Progress),
     ) -> Result<Self, Error> {
         use crate::model::{DEFAULT_HUB, Source, prepare};
+        if self.config.embedding.endpoint.is_some() {
+            return Ok(self);
+        }
         let environment = &self.environment;
         let source = match &self.config.embedding.path {
             Some(folder) => Source::Folder(environment.home.join(environment.expand(folder))),
@@ -154,25 +150,4 @@ impl Home {
         prepare(&environment.cache, &source, progress)?;
         Self::open_at(environment, self.pace)
     }
-}
-
-/// A relative `storage.path` starts at the home, beside the file that sets it.
-fn database_path(environment: &Environment, config: &Config) -> PathBuf {
-    let folder =
-        config.storage.path.as_ref().map(|path| environment.expand(path)).unwrap_or_default();
-    environment.home.join(folder).join("memories.db")
-}
-
-#[cfg(feature = "model")]
-fn with_model(engine: Engine, environment: &Environment) -> (Engine, Option<ModelProblem>) {
-    match crate::model::Model::open(&environment.cache) {
-        Ok(Some(model)) => (engine.with_embedder(model), None),
-        Ok(None) => (engine, Some(ModelProblem::Missing)),
-        Err(cause) => (engine, Some(ModelProblem::Broken(Box::new(cause)))),
-    }
-}
-
-#[cfg(not(feature = "model"))]
-fn with_model(engine: Engine, _: &Environment) -> (Engine, Option<ModelProblem>) {
-    (engine, Some(ModelProblem::Missing))
 }

@@ -15,12 +15,18 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_ANSWER_BYTES: u64 = 16 << 20;
 
 /// Why an endpoint gave no answer. It quotes neither the request nor the answer, so it can be logged.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The address is wrong, the connection failed, or time ran out.
+    /// The address is wrong, or the connection failed.
     #[error("the endpoint did not answer ({0}); check its address and that it is running")]
     Connection(String),
+    /// Time ran out.
+    #[error("the endpoint did not answer in time; check that it is running and not overloaded")]
+    Timeout,
+    /// The answer is larger than any that is expected.
+    #[error("the endpoint's answer is over {} MiB; check its address", MAX_ANSWER_BYTES >> 20)]
+    TooLarge,
     /// The status is not one of success.
     #[error("the endpoint answered with the status {0}; check its address, model and key")]
     Status(u16),
@@ -38,7 +44,13 @@ pub fn post_json(
     body: &Value,
     timeout: Duration,
 ) -> Result<Value, Error> {
-    let failed = |cause: ureq::Error| Error::Connection(cause.to_string());
+    let failed = |cause: ureq::Error| match cause {
+        ureq::Error::Timeout(_) => Error::Timeout,
+        ureq::Error::BodyExceedsLimit(_) => Error::TooLarge,
+        // Its message quotes the address, which may hold a password.
+        ureq::Error::BadUri(_) => Error::Connection("the address is malformed".to_owned()),
+        cause => Error::Connection(cause.to_string()),
+    };
     let proxy = Proxy::try_from_env().filter(|_| !is_local(url));
     let config = config(proxy).timeout_global(Some(timeout)).max_redirects(0);
     let agent = config.http_status_as_error(false).build().new_agent();

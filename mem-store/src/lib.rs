@@ -17,6 +17,9 @@
 //! ```
 
 pub mod config;
+mod embedder;
+#[cfg(feature = "http")]
+mod endpoint;
 mod environment;
 mod error;
 mod home;
@@ -31,9 +34,10 @@ mod project;
 mod sqlite;
 mod state;
 
-pub use environment::Environment;
+pub use embedder::ModelProblem;
+pub use environment::{Environment, Secret};
 pub use error::Error;
-pub use home::{Home, ModelProblem};
+pub use home::Home;
 pub use log::{Log, LogLine};
 pub use project::{Place, main_folder};
 pub use sqlite::SqliteStore;

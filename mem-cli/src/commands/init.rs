@@ -7,6 +7,8 @@ use mem_store::model::Progress;
 use crate::app::{App, Invocation};
 use crate::view;
 
+const KEYWORDS_FOR_NOW: &str = "mem works by keywords for now, as the model is not ready";
+
 /// Create the home and fetch the model
 #[derive(Debug, Args)]
 pub(crate) struct Init {
@@ -38,10 +40,11 @@ impl Init {
                     view::notice("Preparing the model.");
                 }
             };
-            app.home = app
-                .home
-                .install_model(&mut show)
-                .context("mem works by keywords for now, as the model is not ready")?;
+            app.home = app.home.install_model(&mut show).context(KEYWORDS_FOR_NOW)?;
+        }
+        let embedding = &app.home.config.embedding;
+        if embedding.endpoint.is_some() && !self.no_model {
+            embedding.verify(&app.home.environment).context(KEYWORDS_FOR_NOW)?;
         }
         app.embed_missing()?;
         let recall = match app.home.model_problem() {

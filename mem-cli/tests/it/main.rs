@@ -2,6 +2,7 @@
 
 mod claude;
 mod commands;
+mod endpoint;
 mod guard;
 mod hooks;
 mod install;

@@ -49,7 +49,10 @@ impl Engine {
         filter: &Filter,
         limit: usize,
     ) -> Result<Found, Error> {
-        let parts = query_parts(query);
+        // A cut could leave half of a secret, or of a private span, that is no longer recognised.
+        let is_remote = self.embedder.as_ref().is_some_and(|embedder| embedder.is_remote());
+        let query = if is_remote { self.redactor.redact(query) } else { query.into() };
+        let parts = query_parts(&query);
         let (meanings, embed_error) =
             match self.embedder.as_ref().map(|embedder| embedder.embed(&parts)) {
                 Some(Err(error)) => (Vec::new(), Some(error)),

@@ -103,8 +103,9 @@ impl Outcome {
 impl Engine {
     /// The few memories that bear on `prompt` and are new to its context.
     pub fn select(&self, cx: &Context, prompt: &Prompt<'_>) -> Result<Selection, Error> {
-        let gate = Gate::new(self.profile(), &self.settings);
         let found = self.rank(cx, prompt.text, &Filter::new(cx.scopes()), self.settings.top_k)?;
+        let gate =
+            Gate::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
         let typed = query_parts(prompt.text).join("\n");
         let matches = |passing: bool| {
             let judged = found

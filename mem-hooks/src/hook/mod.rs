@@ -25,9 +25,9 @@ const MAX_EDITS: usize = 64;
 
 /// Reads one event from `input`, and returns what to print for the client.
 ///
-/// It returns by [`Host::deadline`] even if the work is not done, so exit soon after. Failures go to the log.
+/// It returns by the environment's `hook_deadline` even if the work is not done, so exit soon after. Failures go to the log.
 pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> Option<String> {
-    let (log, deadline) = (Log::new(&host.environment), host.deadline);
+    let (log, deadline) = (Log::new(&host.environment), host.environment.hook_deadline);
     let (sender, receiver) = mpsc::channel();
     let spawned =
         std::thread::Builder::new().spawn(move || sender.send(read_and_answer(input, &host, now)));

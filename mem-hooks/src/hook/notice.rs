@@ -1,7 +1,7 @@
 //! What a hook tells the person, in the language in which they wrote.
 
 use mem_core::capture::requested;
-use mem_core::{Kind, Memory, Remembered, Trust, one_line};
+use mem_core::{EmbedError, Kind, Memory, Remembered, Trust, one_line};
 use mem_store::{Error, Home, Log, ModelProblem};
 
 use super::event::{Event, Name};
@@ -12,6 +12,8 @@ use crate::transcript::typed_text;
 const QUOTE_CHARS: usize = 160;
 /// The state's note of the last problem with the model that the person was told of.
 const TOLD_NOTE: &str = "told:model";
+/// Its note of whether they were told that prompts cannot be embedded.
+const OUTAGE_NOTE: &str = "told:outage";
 
 pub(super) fn saved(saved: &Remembered) -> Vec<String> {
     let Remembered { memory, .. } = saved;
@@ -71,6 +73,18 @@ pub(super) fn about_model(home: &Home) -> Result<Option<String>, Error> {
     }
     home.state.set_note(TOLD_NOTE, &cause)?;
     Ok(cause.map(|cause| format!("mem is recalling by keywords only: {}", one_line(&cause))))
+}
+
+/// Says once that prompts cannot be embedded, and again only after one could be.
+pub(super) fn about_embedding(
+    home: &Home,
+    failure: Option<&EmbedError>,
+) -> Result<Option<String>, Error> {
+    if home.state.note(OUTAGE_NOTE)?.unwrap_or(false) == failure.is_some() {
+        return Ok(None);
+    }
+    home.state.set_note(OUTAGE_NOTE, &failure.is_some())?;
+    Ok(failure.map(|cause| format!("mem is recalling by keywords only: {cause}")))
 }
 
 /// A failure that stopped a hook is told at the first session start that meets it, and at any

@@ -31,6 +31,10 @@ pub(super) fn submit(call: &mut Call<'_>) -> Result<Reply, Error> {
     prompt.saved = &saved;
     let selection = home.engine.select(cx, &prompt)?;
     reply.context = selection.injection;
+    match notice::about_embedding(home, selection.embed_error.as_ref()) {
+        Ok(message) => reply.messages.extend(message),
+        failed => reply.note_failure(failed),
+    }
     reply.note_failure(selection.embed_error.map_or(Ok(()), Err));
     reply.note_failure(home.state.record(
         cx,
