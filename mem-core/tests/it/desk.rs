@@ -152,6 +152,11 @@ impl Thesaurus {
     pub(crate) fn new(groups: &'static [&'static [&'static str]]) -> Self {
         Self { profile: Profile::new("thesaurus", groups.len() + 1), groups }
     }
+
+    /// Passes for the built-in model, whose cosines alone are trusted to judge by.
+    pub(crate) fn trusted(groups: &'static [&'static [&'static str]]) -> Self {
+        Self { profile: Profile::builtin(), groups }
+    }
 }
 
 impl Embedder for Thesaurus {
@@ -163,7 +168,8 @@ impl Embedder for Thesaurus {
         let embed = |text: &&str| {
             let count = |group: &&[&str]| group.iter().flat_map(|word| text.matches(word)).count();
             let counts = self.groups.iter().map(|group| count(group) as f32);
-            Embedding::new(counts.chain([0.01]).collect())
+            let padded = counts.chain([0.01]).chain(std::iter::repeat(0.0));
+            Embedding::new(padded.take(self.profile.dimension()).collect())
         };
         Ok(texts.iter().map(embed).collect())
     }

@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use jiff::civil::{Date, date};
 use mem_core::{Edit, Kind, Origin, Problem, Resolution, Retention, Scope, Trust};
 
-use crate::desk::{Desk, ids, strings};
+use crate::desk::{Desk, Thesaurus, ids, strings};
 
 fn settle_first(desk: &mut Desk, resolution: Resolution) {
     let (concerns, cx) = (desk.engine.review(&desk.cx.scopes(), |_, _| false), desk.tick());
@@ -68,11 +68,13 @@ fn an_unclear_pair_is_shown_to_the_writer_and_waits_while_both_are_active() {
 
 #[test]
 fn a_capture_like_a_discarded_one_stays_doubtful() {
-    let mut desk = Desk::new();
+    let model = Thesaurus::trusted(&[&["cold", "冷"], &["Deploys"]]);
+    let mut desk = Desk::with(|engine| engine.with_embedder(model));
     desk.save(Origin::Auto, "The office is cold", |draft| draft.confidence = 0.5);
     settle_first(&mut desk, Resolution::Archive);
     let mut trust = |text| desk.save(Origin::Auto, text, |_| {}).memory.trust;
     assert_eq!(trust("the office is cold."), Trust::Doubtful);
+    assert_eq!(trust("今天会议室有点冷"), Trust::Doubtful);
     assert_eq!(trust("Deploys go out on Tuesdays"), Trust::Likely);
 }
 

@@ -2,7 +2,7 @@
 
 use mem_core::Outcome;
 
-use crate::desk::{Desk, strings};
+use crate::desk::{Desk, Thesaurus, strings};
 
 #[test]
 fn a_memory_that_names_an_existing_topic_joins_it() {
@@ -13,6 +13,17 @@ fn a_memory_that_names_an_existing_topic_joins_it() {
     assert_eq!(desk.engine.topics(&desk.cx.scopes()).unwrap(), ["billing"]);
     desk.enter("blog");
     assert!(desk.say("The billing page is static").topics.is_empty());
+}
+
+#[test]
+fn a_memory_joins_the_topic_of_one_that_means_much_the_same() {
+    const GROUPS: &[&[&str]] = &[&["invoice", "账单"], &["logs"]];
+    for (model, joins) in [(Thesaurus::trusted(GROUPS), true), (Thesaurus::new(GROUPS), false)] {
+        let mut desk = Desk::with(|engine| engine.with_embedder(model));
+        desk.say_with("Each invoice has a number", |draft| draft.topics = strings(&["billing"]));
+        assert_eq!(desk.say("账单每月一号发出").topics == ["billing"], joins);
+        assert!(desk.say("We keep logs for a month").topics.is_empty());
+    }
 }
 
 #[test]
