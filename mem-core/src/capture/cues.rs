@@ -16,7 +16,10 @@ impl Cues {
     /// What follows the longest phrase that `text` starts with.
     pub(super) fn after(self, text: &str) -> Option<&str> {
         let first = text.chars().next().map(fold)?;
-        let candidates = self.0.split('|').filter(|phrase| phrase.starts_with(first));
+        // Searching the list for one character is several times faster than splitting it.
+        let starts =
+            self.0.match_indices(first).filter(|&(at, _)| at == 0 || self.0[..at].ends_with('|'));
+        let candidates = starts.filter_map(|(at, _)| self.0[at..].split('|').next());
         let ends = candidates.filter_map(|phrase| matched_len(text.chars(), phrase.chars()));
         ends.filter(|&end| !splits_word(text, end)).max().map(|end| text[end..].trim_start())
     }
@@ -45,11 +48,12 @@ impl Cues {
     }
 
     /// `text` without the run of phrases at its start.
-    pub(super) fn skip(self, mut text: &str) -> &str {
-        while let Some(rest) = self.after(text) {
-            text = rest;
-        }
-        text
+    pub(super) fn skip(self, text: &str) -> &str {
+        const MAX_RUN: usize = 12;
+        std::iter::successors(Some(text), |text| self.after(text))
+            .take(MAX_RUN + 1)
+            .last()
+            .unwrap_or(text)
     }
 }
 
@@ -60,6 +64,10 @@ pub(super) struct Folded(String);
 impl Folded {
     pub(super) fn new(text: &str) -> Self {
         Self(text.chars().map(fold).collect())
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
     }
 
     fn has(&self, phrase: &str) -> bool {

@@ -12,15 +12,27 @@
 //! assert!(capture::requested("Do you remember how we store money?").is_empty());
 //! ```
 
+mod acceptance;
+#[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
+mod claim;
 mod cues;
+#[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
+mod features;
+#[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
+mod head;
 mod intent;
+mod lasting;
+mod proposal;
 mod prose;
 mod quotation;
 mod request;
 mod request_words;
 mod statement;
 mod traditional;
+#[cfg(feature = "training")]
+pub mod training;
 
+pub use lasting::{SURE, lasting};
 pub use quotation::quoted;
 pub use request::{opens_with_request, requested};
 pub use statement::{Statement, kind_of};

@@ -19,9 +19,9 @@ const LOG_LEVELS: [&str; 9] =
 const INTRODUCES_QUOTE: Cues = Cues(
     "says|said|wrote|writes|reads|saying|prints|printed|replied|commented|translate|proofread|rephrase|reword|\
      summarize|summarise|pasted|pasting|forwarded|quote|here's the|here is the|here's what|this error|the output|\
-     this output|this email|this message|this text|this comment|this prompt|from the docs|from the readme|from slack|\
-     他说|她说|里说|上说|事说|板说|品说|户说|写着|写道|写的是|翻译|润色|原文|原话|发来|发的|报错如下|日志如下|输出如下|\
-     内容如下|报错信息|这段话|这段文|提示说",
+     this output|this email|this message|this text|this comment|this prompt|from the docs|from the readme|\
+     from slack|他说|她说|里说|上说|事说|板说|品说|户说|写着|写道|写的是|翻译|润色|原文|原话|发来|发的|报错如下|\
+     日志如下|输出如下|内容如下|报错信息|这段话|这段文|提示说|加一句|写一句|文案改成|文案是|提示词",
 );
 const ABBREVIATIONS: Cues = Cues("e.g|i.e|eg|ie|vs|cf|approx|incl|mr|ms|dr|..");
 const CONJUNCTIONS: Cues = Cues("and|but|so|- |-- ");
@@ -117,14 +117,21 @@ fn is_machine_text(line: &str) -> bool {
     let mut words = line.split([' ', '[', ']']).filter(|word| !word.is_empty());
     let is_clock =
         |word: &str| word.matches(':').count() >= 2 && word.matches(char::is_numeric).count() >= 6;
-    let first = words.next().unwrap_or_default();
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     MACHINE_STARTS.opens(line)
         || LOG_LEVELS.contains(&first.trim_end_matches(':'))
+        || (matches!(first, "error" | "warning")
+            && second.ends_with(':')
+            && second.contains(char::is_numeric))
         || first.ends_with("Error:")
         || first.ends_with("Exception:")
         || is_clock(first)
-        || (first.starts_with(char::is_numeric) && words.next().is_some_and(is_clock))
+        || (first.starts_with(char::is_numeric) && is_clock(second))
         || (first == "at" && line.ends_with(')'))
+        || (first.is_ascii()
+            && line.strip_prefix(first).is_some_and(|rest| rest.starts_with(" = ")))
+        || (Cues("const|let|var|export").opens(line) && line.contains('='))
+        || (Cues("def|class|if|for|with").opens(line) && line.ends_with("):"))
         || line.ends_with('{')
         || line.ends_with(");")
 }
@@ -138,7 +145,6 @@ fn introduced_quote(sentence: &str) -> Option<&str> {
 }
 
 fn sentence_end(text: &str) -> usize {
-    let is_stop = |c| matches!(c, '。' | '！' | '？' | '.' | '!' | '?');
     let ends = |&(at, c): &(usize, char)| {
         is_stop(c)
             && ends_clause(text, at, c)
@@ -148,6 +154,10 @@ fn sentence_end(text: &str) -> usize {
     unquoted(text)
         .find(ends)
         .map_or(text.len(), |(at, _)| text.len() - text[at..].trim_start_matches(is_stop).len())
+}
+
+pub(super) fn is_stop(c: char) -> bool {
+    matches!(c, '。' | '！' | '？' | '.' | '!' | '?')
 }
 
 /// ASCII punctuation also occurs inside paths, numbers and URLs, where no space or Chinese follows it.
@@ -194,6 +204,11 @@ pub(super) fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
         awaited = closer(c).filter(|_| !(matches!(c, '\'' | '"') && after_word()));
         awaited.is_none()
     })
+}
+
+/// `text` for matching cues, without what it quotes.
+pub(super) fn own_words(text: &str) -> Folded {
+    Folded::new(&unquoted(text).map(|(_, c)| c).collect::<String>())
 }
 
 fn closer(opener: char) -> Option<char> {

@@ -3,22 +3,18 @@
 use std::ops::Range;
 
 use super::cues::{Cues, Folded, word_count};
-use super::intent::{FILLERS, before_task, is_passing, is_question, is_task};
+use super::intent::{FILLERS, NEWS, before_task, is_passing, is_question, is_task};
 use super::prose::{self, Sentence, clause_starts, trim};
 use super::request_words::{Wording, may_occur_in};
 use super::statement::{Statement, is_global};
 
 /// How many sentences after its first a statement may run on for.
 const MAX_RUN_ON: usize = 3;
+/// More requests than this in one message come from a pasted document.
+const MAX_REQUESTS: usize = 32;
 /// The longest list that one request takes.
 const MAX_ITEMS: usize = 50;
 const MIN_WORDS: usize = 2;
-
-/// Marks a sentence as news of the work in hand, which ends a statement.
-const NEWS: Cues = Cues(
-    "is failing|are failing|is broken|still|just|i'm getting|i get|^thanks|^thank you|^anyway|^now|^ok|^next|\
-     报错了|挂了|失败了|刚才|刚刚|^现在|^谢谢|^好了",
-);
 
 /// The statements that `message` asks to have remembered, without the asking words or any task.
 pub fn requested(message: &str) -> Vec<Statement> {
@@ -39,6 +35,16 @@ pub fn opens_with_request(message: &str) -> bool {
             .is_some_and(|request| request.sentences.start == 0)
 }
 
+/// Whether `sentence` is only a request, such as "remember that", whose statement is somewhere else.
+pub(super) fn is_bare_request(sentence: &str) -> bool {
+    // "记住了" on its own is the person saying that they will remember.
+    Wording::opening(sentence).is_some_and(|wording| {
+        wording.rest.is_empty()
+            && (wording.polite || !is_question(sentence))
+            && !Cues("记住了|记下了").closes(trim(sentence))
+    })
+}
+
 /// One request, with the sentences that it takes up.
 pub(super) struct Request {
     pub(super) sentences: Range<usize>,
@@ -47,7 +53,10 @@ pub(super) struct Request {
 
 pub(super) fn requests(sentences: &[Sentence<'_>]) -> Vec<Request> {
     let mut found: Vec<Request> = Vec::new();
-    for at in 0..sentences.len() {
+    for at in (0..sentences.len())
+        .filter(|&at| wording_in(sentences[at].text).is_some())
+        .take(MAX_REQUESTS)
+    {
         let free = found.last().map_or(0, |request| request.sentences.end);
         if at >= free {
             found.extend(request_at(sentences, at, free));
@@ -61,17 +70,20 @@ fn request_at(sentences: &[Sentence<'_>], at: usize, free: usize) -> Option<Requ
     let sentence = sentences[at].text;
     let (before, wording) = wording_in(sentence)?;
     let own_words = before_task(&sentence[before.len()..]);
-    if is_question(own_words) && !wording.polite {
+    if is_question(own_words) && !wording.polite && !Cues("ok?|okay?").closes(own_words) {
         return None;
     }
     let lead = trim(FILLERS.skip(before));
-    let announces =
-        sentence.ends_with([':', '：']) || sentences.get(at + 1).is_some_and(|next| next.listed);
-    let asks_after = wording.rest.is_empty()
+    let ends_in_colon = sentence.ends_with([':', '：']);
+    let announces = ends_in_colon || sentences.get(at + 1).is_some_and(|next| next.listed);
+    let points_elsewhere = wording.rest.is_empty()
         || Wording::opening(own_words).is_some_and(|own| own.rest.is_empty());
 
-    let (taken, texts) = if !asks_after && !sentence.ends_with([':', '：']) {
-        let (end, text) = run_on(wording.rest, sentences, at);
+    let (taken, texts) = if !points_elsewhere && !ends_in_colon {
+        let in_brackets =
+            before.ends_with(['(', '（']).then(|| wording.rest.rsplit_once([')', '）'])).flatten();
+        let (end, text) =
+            run_on(in_brackets.map_or(wording.rest, |(inside, _)| inside), sentences, at);
         (at..end, vec![text])
     } else if announces {
         following(sentences, at)?

@@ -1,109 +1,96 @@
 //! The words that ask for something to be remembered, and their look-alikes.
 
-use super::cues::{Cues, Folded, is_pause};
-use super::intent::{FILLERS, STANDING, is_passing};
+use super::cues::{Cues, Folded, is_han, is_pause, word_count};
+use super::intent::{FILLERS, STANDING, is_passing, is_task};
 use super::prose::trim;
 
 /// Every request holds one of these, so a message without any needs no closer look.
-const STEMS: [&str; 20] = [
-    "remember",
-    "mind",
-    "forget",
-    "memor",
-    "note",
-    "future",
-    "save",
-    "store",
-    "down",
-    "jot",
-    "记",
-    "記",
-    "忘",
-    "存下",
-    "存一下",
-    "存起",
-    "保存",
-    "存到",
-    "存进",
-    "存進",
-];
+const STEMS: &str = "remem|remeb|rember|mind|forget|memor|note|future|save|store|down|hold on|keep th|记|記|忘|存|备注|備註|留个|留個";
 
 /// How much a phrase says about what follows it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Force {
-    /// Names the memory itself, so whatever follows is meant.
+    /// Names the memory itself, or comes before a colon, so the statement is kept whatever it says.
     Explicit,
     /// Usually a request, but also a feature's name or the start of a reminiscence.
     Usual,
-    /// A request only when a pause or the sentence's end follows: "save this: …", not "save this to a file".
-    Alone,
+    /// A request only before a colon, or with a word that rules out saving a file.
+    Saving,
     /// Usually a reminder within the task, and a request only before a standing rule.
     Reminder,
 }
 
 const PHRASES: [(Force, Cues); 4] = [
-    (
-        Force::Explicit,
-        Cues(
-            "save to memory|save to your memory|save this to memory|save this to your memory|save that to memory|\
-             save it to memory|save this in memory|save this in your memory|save this as a memory|add to memory|\
-             add to your memory|add this to memory|add this to your memory|add that to memory|add that to your memory|\
-             store this in your memory|put this in your memory|commit this to memory|commit that to memory|\
-             commit to memory|note for the future|note for future|note for next time|note for later|note to self|\
-             for future reference|for future sessions|保存到记忆|存到记忆|存进记忆|存入记忆|加到记忆|加入记忆|\
-             添加到记忆|写进记忆|写入记忆|写到记忆|记到记忆|记入记忆|保存到长期记忆|存到长期记忆|写入长期记忆",
-        ),
-    ),
-    (
-        Force::Usual,
-        Cues(
-            "remember|memorize|memorise|keep in mind|keep this in mind|keep that in mind|bear in mind|\
-             bear this in mind|bear that in mind|don't forget|dont forget|do not forget|never forget|make a note|\
-             make a note of|make note|make a mental note|take note|note down|jot down|记住|记一下|记下|记下来|记着|\
-             记好|记牢|牢记|谨记|切记|记一笔|记一条|记个事|记在心里",
-        ),
-    ),
-    (
-        Force::Alone,
-        Cues(
-            "save this|save that|store this|note this|note that down|note this down|write this down|write that down|\
-             jot this down|jot that down|something to remember|one thing to remember|things to remember|\
-             a few things to remember|two things to remember|one thing to keep in mind|things to keep in mind|\
-             something to keep in mind|记录一下|记录下来|记录下|保存下来|保存一下|存下来|存一下|存起来|备忘",
-        ),
-    ),
-    (
-        Force::Reminder,
-        Cues(
-            "remember to|don't forget to|dont forget to|do not forget to|keep in mind to|记得|别忘了|别忘记|不要忘了|\
-             不要忘记|记住了",
-        ),
-    ),
+    (Force::Explicit, EXPLICIT),
+    (Force::Usual, USUAL),
+    (Force::Saving, SAVING),
+    (Force::Reminder, REMINDERS),
 ];
+const EXPLICIT: Cues = Cues(
+    "update your memory|save a memory|add a memory|for your memory|save in memory|store in memory|\
+     store this in memory|keep this in your memory|put this in memory|put this in your memory|\
+     store this in your memory|save to memory|save to your memory|save this to memory|save this to your memory|\
+     save that to memory|save that to your memory|save this in memory|save this in your memory|\
+     save this as a memory|add to memory|add to your memory|add this to memory|add this to your memory|\
+     add that to memory|add that to your memory|add to your notes|add this to your notes|commit this to memory|\
+     commit that to memory|commit to memory|note for the future|note for future|note for future sessions|\
+     note for future reference|note for next time|note for later|note to self|for future reference|\
+     for future sessions|保存到记忆|存到记忆|存进记忆|存入记忆|加到记忆|加入记忆|添加到记忆|写进记忆|写入记忆|\
+     写到记忆|记到记忆|记入记忆|记进记忆|保存到长期记忆|存到长期记忆|写入长期记忆|存到你的记忆|加到你的记忆|\
+     保存为记忆|存个记忆",
+);
+const USUAL: Cues = Cues(
+    "remember|remeber|rember|rememeber|remembr|rememer|memorize|memorise|keep in mind|keep this in mind|\
+     keep that in mind|bear in mind|bear this in mind|bear that in mind|don't forget|dont forget|do not forget|\
+     never forget|make a note|make a note of|make note|make a mental note|take note|take a note|keep a note|\
+     note down|jot down|note that down|note this down|note it down|write this down|write that down|jot this down|\
+     jot that down|hold on to this|hold on to that|to remember|to keep in mind|worth remembering|记住|记一下|记下|\
+     记下来|记着|记好|记牢|牢记|谨记|切记|记一笔|记一条|记个事|记个东西|记在心里|记着点|记住点|记好了",
+);
+const SAVING: Cues = Cues(
+    "save this|save that|store this|store that|note this|keep this|记录一下|记录下来|记录下|保存下来|保存一下|\
+     存下来|存一下|存起来|备忘|留个记录|做个记录",
+);
+const REMINDERS: Cues = Cues(
+    "remember to|don't forget to|dont forget to|do not forget to|keep in mind to|记得|别忘了|别忘记|不要忘了|\
+     不要忘记|记住了",
+);
 
 /// Asks politely, so that a question mark does not make a question.
 const POLITE: Cues =
     Cues("can you|could you|would you|will you|can u|能不能|能否|可以|能|你能|你可以");
 const LEAD_INS: Cues = Cues(
     "please|just|now|do|always|kindly|make sure you|make sure to|be sure to|i want you to|i need you to|\
-     i'd like you to|you should|you must|you need to|let's|important|quick|a|你|请|帮我|帮忙|给我|替我|要|得|一定|\
-     务必|千万|先|再|也|顺便|以后|都|需要|希望你|我希望你",
+     i'd like you to|you should|you must|you need to|let's|important|quick|a|you can|you have to|try to|also|really|\
+     go ahead and|so you|it's important that you|it's important to|something|one thing|things|a few things|\
+     two things|few things|你|请|帮我|帮忙|给我|替我|要|得|一定|务必|千万|先|再|也|顺便|以后|都|需要|希望你|\
+     我希望你|好好|可以|那就|那|就|还要|永久|长期|全局|有个事",
 );
 /// Stands for the statement, before a Chinese verb.
 const FRONTED: Cues = Cues(
     "把这条|把这一条|把这点|把这一点|把这个|把这些|把这句话|把这句|把这件事|把这几条|把这几点|把它|把下面|把以下|\
      把上面|这条|这一条|这点|这一点|这个|这些|这几条|这几点|这件事|下面|以下|有件事|有一点|规则|约定|决定|偏好|规矩|\
-     信息|内容|的",
+     信息|内容|的|这句话|这句|这事|把这事|上面|刚才|这两条|把这两条|以上|把以上|结论|习惯|说的|这段|把这段",
 );
-/// Stands for the statement after the verb, or says for how long or where to keep it.
-const TRAILING: Cues = Cues(
-    "this|that|it|these|the following|one thing|two things|three things|a few things|things|rule|rules|fact|decision|\
-     preference|convention|one|too|as well|please|for me|for later|for next time|next time|for the future|for future|\
-     for future sessions|for future reference|for good|going forward|from now on|forever|permanently|globally|\
-     everywhere|for all projects|for all my projects|for every project|across projects|across all projects|\
-     for this project|for this repo|about me|about this project|这条|这一条|这点|这一点|这个|这些|这几条|这几点|\
-     这件事|这两点|这句话|一件事|一点|两点|三点|几点|一条|一下|以下|下面|规则|约定|决定|偏好|规矩|内容|我的偏好|\
-     我的习惯|里|中|了|啊|哈|哦|吧|呀|啦|哟|喔|吗",
+/// Stands for the statement, after the verb.
+const POINTERS: Cues = Cues(
+    "this|that|it|these|the following|one thing|two things|three things|a few things|a couple of things|things|rule|\
+     rules|fact|decision|preference|convention|detail|one|my preference|这条|这一条|这点|这一点|这个|这些|这几条|\
+     这几点|这件事|这两点|这句话|这事|一件事|两件事|几件事|一点|两点|三点|几点|一条|以下|下面|规则|约定|决定|偏好|\
+     规矩|内容|信息|我的偏好|我的习惯|这次的教训|教训|里|中",
+);
+/// Says for how long or where to keep it, or only softens the request.
+const MANNERS: Cues = Cues(
+    "too|as well|please|ok|okay|thanks|somewhere|for me|for later|for next time|for the future|for future|\
+     for future sessions|for future reference|for good|going forward|from now on|in future|in the future|forever|\
+     permanently|long term|globally|everywhere|for all projects|for all my projects|for every project|\
+     in every project|across projects|across all projects|for this project|for this repo|about me|\
+     about this project|about this repo|about this codebase|一下|了|啊|哈|哦|吧|呀|啦|哟|喔|吗",
+);
+
+/// Shows that "save" is about memory.
+const MEANS_MEMORY: Cues = Cues(
+    "future|later|next time|rule|preference|这条|这一条|这点|这一点|这句|这件事|规则|约定|偏好",
 );
 
 /// After "remember", these begin a reminiscence or the name of a feature.
@@ -124,7 +111,7 @@ const HABITS: Cues = Cues("use|prefer|avoid|only|not|我们|咱们|这个项目|
 /// Whether `message` could hold a request.
 pub(super) fn may_occur_in(message: &str) -> bool {
     let message = message.to_ascii_lowercase();
-    STEMS.iter().any(|stem| message.contains(stem))
+    STEMS.split('|').any(|stem| message.contains(stem))
 }
 
 /// A request at the start of a clause.
@@ -140,40 +127,54 @@ impl<'a> Wording<'a> {
     pub(super) fn opening(clause: &'a str) -> Option<Self> {
         let clause = FILLERS.skip(clause);
         let asked = POLITE.after(clause);
-        let verb = LEAD_INS.skip(FRONTED.skip(LEAD_INS.skip(asked.unwrap_or(clause))));
+        let polite = asked.is_some();
+        let object = LEAD_INS.skip(asked.unwrap_or(clause));
+        if let Some(rest) = enclosed(object) {
+            return Some(Self { rest, polite, force: Force::Explicit });
+        }
+        let verb = LEAD_INS.skip(FRONTED.skip(object));
         let matches = PHRASES.iter().filter_map(|(force, phrases)| {
             Some((*force, phrases.after(verb).or_else(|| phrases.after(clause))?))
         });
         let (force, rest) = matches.min_by_key(|(_, rest)| rest.len())?;
-        let polite = asked.is_some();
 
-        let beyond = TRAILING.skip(rest);
-        if trim(beyond).trim_end_matches([')', '）', '.']).is_empty() {
-            let force = if force == Force::Reminder { Force::Usual } else { force };
-            return Some(Self { rest: "", polite, force });
+        let beyond = MANNERS.skip(POINTERS.skip(MANNERS.skip(POINTERS.skip(rest))));
+        let after_pause = beyond.trim_start_matches(is_pause).trim_start();
+        let ends = trim(beyond).trim_end_matches([')', '）', '.']).is_empty();
+        if beyond.starts_with([':', '：']) {
+            return Some(Self { rest: after_pause, polite, force: Force::Explicit });
         }
-        if beyond.starts_with(is_pause) || beyond.starts_with("- ") || beyond.starts_with("-- ") {
-            let force = if beyond.starts_with([':', '：']) { Force::Explicit } else { force };
-            return Some(Self {
-                rest: beyond.trim_start_matches(is_pause).trim_start(),
-                polite,
-                force,
-            });
+        if force == Force::Saving
+            && !MEANS_MEMORY.found_in(&Folded::new(&clause[..clause.len() - beyond.len()]))
+        {
+            return None;
         }
-        let clause = Cues("that").after(rest);
+        if ends {
+            return Some(Self { rest: "", polite, force: Force::Usual });
+        }
+        if beyond.starts_with(is_pause) || Cues("- |-- ").opens(beyond) {
+            let force = if force == Force::Explicit { Force::Saving } else { force };
+            return Some(Self { rest: after_pause, polite, force });
+        }
+        let rest = MANNERS.skip(rest);
+        let that = Cues("that").after(rest);
         let fits = match force {
-            Force::Explicit | Force::Reminder => true,
-            Force::Usual => !LOOK_ALIKES.opens(rest) && (clause.is_some() || is_clause(rest)),
-            Force::Alone => false,
+            Force::Reminder => true,
+            Force::Explicit | Force::Saving => that.is_some() || is_clause(rest),
+            Force::Usual => {
+                !LOOK_ALIKES.opens(rest)
+                    && (that.is_some() || is_clause(rest) || is_bare_clause(rest))
+            }
         };
-        fits.then_some(Self { rest: clause.unwrap_or(rest), polite, force })
+        fits.then_some(Self { rest: that.unwrap_or(rest), polite, force })
     }
 
     /// Whether these words ask for `statement` to outlast the task.
     pub(super) fn asks_to_keep(&self, statement: &str) -> bool {
         match self.force {
             Force::Explicit => true,
-            Force::Usual | Force::Alone => !is_passing(statement),
+            Force::Usual => !is_passing(statement),
+            Force::Saving => !is_passing(statement) && !is_task(statement),
             Force::Reminder => {
                 !is_passing(statement)
                     && (HABITS.opens(statement) || STANDING.found_in(&Folded::new(statement)))
@@ -182,7 +183,30 @@ impl<'a> Wording<'a> {
     }
 }
 
+/// The statement inside "把“…”记下来" or "把…这件事记住".
+fn enclosed(clause: &str) -> Option<&str> {
+    let object = USUAL
+        .before(trim(clause.strip_prefix('把')?))
+        .map(|object| object.trim_end_matches('给'))?;
+    let quoted = || object.trim().strip_prefix(['“', '「', '"'])?.strip_suffix(['”', '」', '"']);
+    Cues("这件事|这一点|这点|这条")
+        .before(object)
+        .filter(|statement| is_clause(statement))
+        .or_else(quoted)
+}
+
 fn is_clause(text: &str) -> bool {
-    let text = Folded::new(text);
-    PREDICATES.found_in(&text) || STANDING.found_in(&text)
+    let first = Folded::new(text.split(is_pause).next().unwrap_or(text));
+    let labels_a_value = text.contains(": ") || text.contains('：');
+    labels_a_value || PREDICATES.found_in(&first) || STANDING.found_in(&Folded::new(text))
+}
+
+/// In English the name of a thing to remember has an article, and "remember Dana reviews infra" has none.
+fn is_bare_clause(text: &str) -> bool {
+    let names_a_thing =
+        Cues("the|a|an|their|his|her|its|each|this|these|those|user|users|selected|scroll")
+            .opens(text);
+    let persists_state =
+        Cues("between|across|on reload|after reload|after restart").found_in(&Folded::new(text));
+    !names_a_thing && !persists_state && !text.contains(is_han) && word_count(text) > 3
 }

@@ -54,9 +54,11 @@ pub(super) const PRESCRIBES: Cues = Cues(
 pub(super) const EVERYWHERE: Cues = Cues(
     "all projects|all my projects|all of my projects|every project|any project|any of my projects|across projects|\
      all repos|all my repos|every repo|any repo|any codebase|every codebase|whatever the project|whatever project|\
-     which project|of project|of the project|remember globally|remember this globally|global preference|not just this|\
+     which project|remember globally|remember this globally|global preference|not just this|all our chats|\
+     every chat|every conversation|all conversations|all our conversations|regardless of project|\
+     regardless of the project|no matter the project|whatever the repo|anything i work on|everything i work on|\
      所有项目|所有的项目|任何项目|每个项目|哪个项目|什么项目|全部项目|所有仓库|任何仓库|哪个仓库|跨项目|全局偏好|\
-     全局记|不只是这个|不限于这个|不光是这个",
+     全局记|不只是这个|不限于这个|不光是这个|所有对话|哪次对话|任何对话",
 );
 /// Is about the person, or how to talk to them.
 pub(super) const PERSONAL: Cues = Cues(
@@ -70,7 +72,8 @@ pub(super) const PERSONAL: Cues = Cues(
 /// Ties a statement to this project or team.
 pub(super) const LOCAL: Cues = Cues(
     "this project|this repo|this repository|this codebase|this app|this service|this package|this crate|this team|\
-     here|we|we're|our|这个项目|本项目|该项目|这项目|这个仓库|本仓库|这个服务|这个库|这里|我们|咱们|团队|项目里|项目中",
+     here|we|we're|our|这个项目|本项目|该项目|这项目|这个仓库|本仓库|这个服务|这个库|这里|我们|咱们|团队|项目里|\
+     项目中|咱",
 );
 
 const BECAUSE: Cues = Cues(

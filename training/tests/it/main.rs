@@ -1,0 +1,3 @@
+//! The checked-in head, with the real model.
+
+mod head;
