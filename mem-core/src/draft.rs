@@ -1,6 +1,6 @@
 //! What callers hand to the engine: a new statement, a change, or a search.
 
-use crate::capture::Statement;
+use crate::capture::{SURE, Statement};
 use crate::stance::{paths, stance};
 use crate::store::Filter;
 use crate::write_gate::extend;
@@ -74,7 +74,7 @@ impl Draft {
         memory.branch.clone_from(&cx.branch);
         memory.confidence = self.confidence.into();
         // A model may have read a poisoned page, and a global memory reaches every project.
-        if self.confidence < 0.75 || (self.origin == Origin::Agent && self.global) {
+        if self.confidence < SURE || (self.origin == Origin::Agent && self.global) {
             memory.trust = Trust::Doubtful;
         }
         Ok(memory)
