@@ -43,6 +43,7 @@ enum Command {
     Project(commands::project::Project),
     #[command(visible_alias = "doctor")]
     Status(commands::status::Status),
+    Scan(commands::scan::Scan),
     Import(commands::import::Import),
     Export(commands::export::Export),
     Backup(commands::backup::Backup),
@@ -50,6 +51,9 @@ enum Command {
     Hook,
     /// Serve the Model Context Protocol on standard input and output
     Mcp,
+    /// Read the transcripts that hooks have named, and exit; hooks start this
+    #[command(hide = true)]
+    Worker,
 }
 
 impl Cli {
@@ -72,11 +76,16 @@ impl Cli {
             Command::Why(command) => command.run(invocation.open()?),
             Command::Project(command) => command.run(invocation.open()?),
             Command::Status(command) => command.run(&invocation),
+            Command::Scan(command) => command.run(invocation.open()?),
             Command::Import(command) => command.run(invocation.open()?),
             Command::Export(command) => command.run(&invocation.open()?),
             Command::Backup(command) => command.run(&invocation.open()?),
             Command::Hook => {
                 commands::hook::run();
+                Ok(())
+            }
+            Command::Worker => {
+                mem_hooks::worker::work(&invocation.host, jiff::Timestamp::now);
                 Ok(())
             }
             Command::Mcp => commands::mcp::run(invocation),

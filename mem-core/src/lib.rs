@@ -57,6 +57,6 @@ pub use rank::Hit;
 pub use redact::{BadPattern, Redactor};
 pub use scope::{Project, Scope, Scopes};
 pub use settings::{GuardMode, RecallSettings, Retention};
-pub use summary::{SummarizeError, Summarized, Summarizer, Summary};
+pub use summary::{Recap, SummarizeError, Summarized, Summarizer, Summary};
 pub use text::{one_line, printable};
 pub use vocabulary::{Change, Kind, Origin, Problem, Status, Trust, UnknownName, Verdict};

@@ -5,7 +5,8 @@ mod host;
 pub mod install;
 pub mod json;
 mod request;
-pub mod transcript;
+mod transcript;
+pub mod worker;
 
 pub use hook::handle;
 pub use host::Host;

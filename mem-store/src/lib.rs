@@ -31,6 +31,7 @@ mod log;
 pub mod model;
 mod platform;
 mod project;
+mod queue;
 mod sqlite;
 mod state;
 
@@ -40,5 +41,6 @@ pub use error::Error;
 pub use home::Home;
 pub use log::{Log, LogLine};
 pub use project::{Place, main_folder};
+pub use queue::{Queue, QueueLock};
 pub use sqlite::SqliteStore;
 pub use state::{Channel, Given, State};

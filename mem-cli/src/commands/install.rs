@@ -65,7 +65,10 @@ impl Install {
         // The home comes first: it takes the backups, and wrong settings should stop us before any change.
         mem_store::Home::open(&invocation.host.environment)?;
         carry_out(plan, &invocation, false)?;
-        self.init.run(invocation)?;
+        let app = self.init.run(invocation)?;
+        if self.client == Client::ClaudeCode {
+            super::scan::offer(app)?;
+        }
         view::line(format!(
             "{} Start a new session and say: \"Remember: we use pnpm here, not npm.\"",
             style("Ready.").green().bold()

@@ -16,6 +16,7 @@ pub(crate) mod mcp;
 pub(crate) mod project;
 pub(crate) mod restore;
 pub(crate) mod review;
+pub(crate) mod scan;
 pub(crate) mod search;
 pub(crate) mod show;
 pub(crate) mod status;

@@ -134,6 +134,7 @@ fn reason(one: &Considered, threshold: f32) -> String {
     match &one.outcome {
         Outcome::Rejects(option) => format!("the prompt brings up {option}, which it rejects"),
         Outcome::InTopic(topic) => format!("the prompt names its topic, {topic}"),
+        Outcome::Resumed => "the prompt asks to go on from the last session".to_owned(),
         Outcome::BelowThreshold => format!("{scored}, under the threshold of {threshold:.2}"),
         Outcome::FarFromBest => format!("{scored}, too far behind the best match"),
         Outcome::PastTopK => format!("{scored}, but recall.top_k others score higher"),

@@ -6,5 +6,6 @@ mod endpoint;
 mod guard;
 mod hooks;
 mod install;
+mod learning;
 mod sandbox;
 mod stories;

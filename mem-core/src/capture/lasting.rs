@@ -37,7 +37,7 @@ const POINTS_BACK: Cues = Cues(
      ever do that|这样做|这么做|这么干|这样干|这么写|这样写|别这样|都这样|这么来|这个来",
 );
 /// The person does not want this kept.
-const OFF_THE_RECORD: Cues = Cues(
+pub(super) const OFF_THE_RECORD: Cues = Cues(
     "don't remember this|don't remember that|do not remember|don't save this|don't save that|do not save this|\
      don't store this|no need to remember|off the record|不用记|不要记住|不要记下|别记|不必记|不需要记住|不用保存",
 );

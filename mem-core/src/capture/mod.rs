@@ -18,10 +18,12 @@ mod claim;
 mod cues;
 #[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
 mod features;
+mod goal;
 #[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
 mod head;
 mod intent;
 mod lasting;
+mod next_steps;
 mod proposal;
 mod prose;
 mod quotation;
@@ -32,7 +34,9 @@ mod traditional;
 #[cfg(feature = "training")]
 pub mod training;
 
+pub(crate) use goal::{goal, has_task, is_aside, resumes};
 pub use lasting::{SURE, lasting};
+pub(crate) use next_steps::next_steps;
 pub use quotation::quoted;
 pub use request::{opens_with_request, requested};
 pub use statement::{Statement, kind_of};

@@ -102,7 +102,7 @@ impl Voice {
 }
 
 /// The text of a bulleted or numbered line.
-fn list_item(line: &str) -> Option<&str> {
+pub(super) fn list_item(line: &str) -> Option<&str> {
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let item = match line.len() - unnumbered.len() {
         0 => Cues("- |* |•|·").after(line)?,

@@ -9,8 +9,7 @@ const HEADING: &str = "Notes from earlier sessions, kept by mem. Origins direct 
                        agent, import and file are not.";
 /// More of one kind than the default budget holds.
 const PER_KIND: usize = 48;
-/// How many recent summaries are searched for one from the current branch.
-const RECENT_SESSIONS: usize = 16;
+const STOPPED: &str = "Where the last session stopped:";
 /// The kinds take turns in this order, so that none starves the others and rules get the most room.
 const TURNS: [usize; 4] = [0, 0, 1, 2];
 const KINDS: [Kind; 3] = [Kind::Preference, Kind::Decision, Kind::Fact];
@@ -22,7 +21,8 @@ const REMARK_TOKENS: usize = 30;
 /// The order in which the briefing reads; the kinds come between these.
 const PINNED: usize = 0;
 const UNCONFIRMED: usize = 1 + KINDS.len();
-const LAST_SESSION: usize = UNCONFIRMED + 1;
+const LAST_SESSION_REMARK: usize = UNCONFIRMED + 1;
+const LAST_SESSION: usize = LAST_SESSION_REMARK + 1;
 const REMARKS: usize = LAST_SESSION + 1;
 
 impl Engine {
@@ -70,7 +70,11 @@ impl Engine {
         let mut left_out = false;
         builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
             for (section, memory) in &wanted {
-                left_out |= !builder.add_to(*section, memory);
+                let fits = builder.add_to(*section, memory);
+                if fits && *section == LAST_SESSION {
+                    builder.remark(LAST_SESSION_REMARK, STOPPED, "");
+                }
+                left_out |= !fits;
             }
         });
         if left_out {
@@ -84,15 +88,6 @@ impl Engine {
             builder.remark(REMARKS, "Topics: ", &topics);
         }
         Ok(builder.finish())
-    }
-
-    /// The latest summary of this project, from the current branch if it has one.
-    pub(super) fn last_session(&self, cx: &Context) -> Result<Option<Memory>, Error> {
-        let recent =
-            self.store.lookup(&cx.scopes(), &[Key::briefed(Kind::Summary)], RECENT_SESSIONS)?;
-        let same_branch =
-            recent.iter().position(|summary| cx.branch.is_some() && summary.branch == cx.branch);
-        Ok(recent.into_iter().nth(same_branch.unwrap_or(0)))
     }
 
     /// As many names as fit. A topic with only doubtful memories stays out, as they do.

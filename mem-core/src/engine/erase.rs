@@ -90,6 +90,7 @@ impl Engine {
         for memory in &doomed {
             self.bury(plan, &memory.id, Some(memory))?;
         }
+        self.unquote_erased(plan, &doomed)?;
         Ok(doomed)
     }
 

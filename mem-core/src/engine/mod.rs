@@ -7,6 +7,7 @@ mod follow;
 mod guard;
 mod import;
 mod index;
+mod learn;
 mod neighbours;
 mod plan;
 mod projects;
@@ -16,6 +17,7 @@ mod remember;
 mod review;
 mod revise;
 mod select;
+mod summarize;
 
 pub use follow::FileFact;
 pub use guard::{Caution, ToolCall};

@@ -62,7 +62,8 @@ impl Plan {
     }
 
     pub(super) fn seal(mut self, engine: &Engine) -> Result<Batch, Error> {
-        for Pending { memory, past, vectors } in self.pending.into_values() {
+        let mut outdated = Vec::new();
+        for Pending { memory, past, vectors } in std::mem::take(&mut self.pending).into_values() {
             let mut memory = engine.screen(memory)?;
             let Some(mut past) = past else {
                 self.batch.puts.push(Put::create(memory).with_vectors(vectors));
@@ -70,6 +71,9 @@ impl Plan {
             };
             if *memory == past.memory {
                 continue;
+            }
+            if past.memory.is_active() && (!memory.is_active() || memory.text != past.memory.text) {
+                outdated.push(past.memory.clone());
             }
             memory.touch(self.now);
             let vectors =
@@ -83,6 +87,7 @@ impl Plan {
             });
             self.batch.puts.push(Put::update(&before, memory, past).with_vectors(vectors));
         }
+        engine.unquote_outdated(&mut self, &outdated)?;
         Ok(self.batch)
     }
 }

@@ -37,6 +37,13 @@ impl Engine {
             );
             passes && !overridden.contains(&hit.memory.id)
         });
+        if let Some(summary) = self.resumed(cx, &search.query)?
+            && search.filter.matches(&summary)
+        {
+            found.hits.retain(|hit| hit.memory.id != summary.id);
+            let score = found.hits.first().map_or(1.0, |best| best.score.max(1.0));
+            found.hits.insert(0, Hit { memory: summary, score, cosine: None, lexical: 0.0 });
+        }
         found.hits.truncate(search.limit);
         Ok(found)
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::summarize::is_own_summary;
 use super::{Engine, Remembered};
 use crate::inject::Builder;
 use crate::rank::Gate;
@@ -79,6 +80,8 @@ pub enum Outcome {
     Rejects(String),
     /// Injected because the prompt names this topic.
     InTopic(String),
+    /// Injected because the prompt asks to go on, and it says where the last session stopped.
+    Resumed,
     /// Its score is under the threshold.
     BelowThreshold,
     /// Another memory fits much better.
@@ -96,7 +99,7 @@ pub enum Outcome {
 impl Outcome {
     /// Whether the memory reached the model.
     pub fn is_injected(&self) -> bool {
-        matches!(self, Self::Relevant | Self::Rejects(_) | Self::InTopic(_))
+        matches!(self, Self::Relevant | Self::Rejects(_) | Self::InTopic(_) | Self::Resumed)
     }
 }
 
@@ -121,6 +124,7 @@ impl Engine {
         let claims = self
             .rejections(cx, &typed)?
             .into_iter()
+            .chain(self.resumed(cx, prompt.text)?.map(|summary| (summary, Outcome::Resumed)))
             .chain(matches(true))
             .chain(topics.clone())
             .chain(matches(false));
@@ -138,6 +142,7 @@ impl Engine {
                     _ if prompt.seen.contains(&memory.id) || told.contains(&memory.id) => {
                         Outcome::Seen
                     }
+                    _ if is_own_summary(cx, &memory) => Outcome::Seen,
                     claim if builder.add(&memory) => claim,
                     _ => Outcome::OverBudget,
                 };

@@ -1,6 +1,13 @@
 //! What a session came to: its goal, what was decided, the files changed and what is left.
 
+mod quote;
+mod recap;
+mod roll_up;
 mod wording;
+
+pub(crate) use quote::{Quote, unquote};
+pub use recap::Recap;
+pub(crate) use roll_up::roll_up;
 
 use crate::capture::Statement;
 

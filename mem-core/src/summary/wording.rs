@@ -8,7 +8,7 @@ use crate::one_line;
 /// The most characters for the goal, the decisions, the files and what is left. Few sessions fill all four.
 const ROOM: [usize; 4] = [110, 110, 70, 90];
 /// Ends an item that was cut, and stands for the items that did not fit.
-const MORE: &str = "…";
+pub(super) const MORE: &str = "…";
 
 struct Language {
     labels: [&'static str; 4],
@@ -69,7 +69,7 @@ fn fit(items: &[String], separator: &str, room: usize) -> Option<String> {
         one_line(item).trim_end_matches(['.', '。', '!', '！', ';', '；']).replace(separator, inner)
     };
     let mut items = items.iter().map(tidy).filter(|item| !item.is_empty());
-    let mut line = clip(&items.next()?, room);
+    let mut line = clip(&items.find(|item| item != MORE)?, room);
     for item in items {
         let fits = item != MORE && line.chars().count() + item.chars().count() < room;
         line.push_str(separator);
@@ -82,7 +82,7 @@ fn fit(items: &[String], separator: &str, room: usize) -> Option<String> {
 }
 
 /// At most `room` characters of `text`, ending between two words where it has spaces.
-pub(crate) fn clip(text: &str, room: usize) -> String {
+pub(super) fn clip(text: &str, room: usize) -> String {
     if text.chars().nth(room).is_none() {
         return text.to_owned();
     }

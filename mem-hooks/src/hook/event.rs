@@ -11,6 +11,7 @@ pub(super) struct Event {
     pub(super) name: Name,
     pub(super) session_id: String,
     pub(super) cwd: PathBuf,
+    pub(super) transcript_path: Option<PathBuf>,
     pub(super) agent_id: Option<String>,
     /// Of SessionStart.
     pub(super) source: Option<String>,

@@ -17,6 +17,7 @@ use mem_core::Context;
 use mem_store::{Error, Home, Log, Place};
 use reply::Reply;
 
+use crate::worker::{self, Job};
 use crate::{Host, json};
 
 const MAX_INPUT_BYTES: u64 = 64 << 20;
@@ -76,21 +77,25 @@ fn read(input: impl Read) -> Result<Event, String> {
 }
 
 fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Reply, Error> {
+    if host.environment.off {
+        let mut home = Home::open_in_a_hurry(&host.environment)?;
+        home.engine.exclude_session(&home.context(None, now), &event.session_id)?;
+        return Ok(Reply::default());
+    }
     let handler = match event.name {
         Name::SessionStart => start::session,
         Name::SubagentStart => start::subagent,
         Name::UserPromptSubmit => prompt::submit,
         Name::PreToolUse => tool::before,
         Name::PostToolUse => tool::after,
-        Name::Stop | Name::SubagentStop | Name::PreCompact | Name::SessionEnd | Name::Other => {
-            return Ok(Reply::default());
+        Name::Stop | Name::SubagentStop | Name::PreCompact | Name::SessionEnd => {
+            let mut reply = Reply::default();
+            reply.note_failure(worker::wake(host, &job(event, host)));
+            return Ok(reply);
         }
+        Name::Other => return Ok(Reply::default()),
     };
     let mut home = Home::open_in_a_hurry(&host.environment)?;
-    if host.environment.off {
-        home.engine.exclude_session(&home.context(None, now), &event.session_id)?;
-        return Ok(Reply::default());
-    }
     let place = home.locate_session(&event.cwd, host.start.as_deref().unwrap_or(&event.cwd))?;
     if place.ignored {
         return Ok(Reply::default());
@@ -102,6 +107,14 @@ fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Reply, Error> {
     let mut reply = handler(&mut Call { event, host, home, place, cx })?;
     reply.note_failure(absorbed);
     Ok(reply)
+}
+
+/// The event's session, as the worker is told of it.
+fn job(event: &Event, host: &Host) -> Job {
+    Job {
+        transcript: event.transcript_path.clone().filter(|path| path.is_absolute()),
+        folder: host.start.clone().unwrap_or_else(|| event.cwd.clone()),
+    }
 }
 
 /// One event, with the home open and the project known.

@@ -10,6 +10,9 @@ use crate::Host;
 use crate::transcript::typed_text;
 
 const QUOTE_CHARS: usize = 160;
+/// How many new memories are quoted in the one line about them, and at what length.
+const LEARNED_QUOTES: usize = 3;
+const LEARNED_CHARS: usize = 60;
 /// The state's note of the last problem with the model that the person was told of.
 const TOLD_NOTE: &str = "told:model";
 /// Its note of whether they were told that prompts cannot be embedded.
@@ -34,6 +37,35 @@ pub(super) fn saved(saved: &Remembered) -> Vec<String> {
         true => format!("它和这条很接近：{}（处理：mem review）", quote(near)),
     }));
     lines
+}
+
+/// One line on what the worker learned, newest first.
+pub(super) fn learned(memories: &[Memory]) -> Option<String> {
+    let undo = if let [only] = memories { only.id.as_str() } else { "ID" };
+    let chinese = is_chinese(&memories.first()?.text);
+    let quotes = memories.iter().take(LEARNED_QUOTES).map(|memory| {
+        let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
+        match (memories.len(), chinese) {
+            (1, _) => quote(memory),
+            (_, false) => format!("{text} [{id}]"),
+            (_, true) => format!("{text}［{id}］"),
+        }
+    });
+    let quotes = quotes.collect::<Vec<_>>().join(if chinese { "；" } else { "; " });
+    Some(match (chinese, memories.len().saturating_sub(LEARNED_QUOTES)) {
+        (false, 0) => format!("mem learned: {quotes} (undo: mem delete {undo})"),
+        (false, more) => {
+            format!("mem learned: {quotes}; and {more} more (see: mem list; undo: mem delete ID)")
+        }
+        (true, 0) => format!("mem 新记住了：{quotes}（撤销：mem delete {undo}）"),
+        (true, more) => {
+            format!("mem 新记住了：{quotes}；另有 {more} 条（查看：mem list；撤销：mem delete ID）")
+        }
+    })
+}
+
+pub(super) fn scan_failed(cause: &str) -> String {
+    format!("mem's last scan failed, and `mem scan` tries again: {cause}")
 }
 
 pub(super) fn by_model(memory: &Memory) -> String {
@@ -124,9 +156,13 @@ fn what(memory: &Memory) -> String {
 }
 
 fn quote(memory: &Memory) -> String {
-    let text = one_line(&memory.text);
+    shorten(&memory.text, QUOTE_CHARS)
+}
+
+fn shorten(text: &str, chars: usize) -> String {
+    let text = one_line(text);
     text.char_indices()
-        .nth(QUOTE_CHARS)
+        .nth(chars)
         .map_or_else(|| text.clone(), |(at, _)| format!("{}…", &text[..at]))
 }
 

@@ -3,12 +3,14 @@
 use mem_core::{Draft, Origin, Prompt};
 use mem_store::{Channel, Error};
 
-use super::{Call, Reply, notice};
+use super::{Call, Reply, job, notice};
 use crate::request::requests;
 use crate::transcript::typed_text;
 
 pub(super) fn submit(call: &mut Call<'_>) -> Result<Reply, Error> {
     let mut reply = Reply::default();
+    // If the session is killed before it stops, the next worker still knows of it.
+    reply.note_failure(job(call.event, call.host).queue(call.host));
     let Some(typed) = call.event.prompt.as_deref().and_then(typed_text) else { return Ok(reply) };
     let Call { event, home, cx, .. } = call;
 

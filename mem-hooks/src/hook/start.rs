@@ -2,7 +2,8 @@
 
 use mem_store::{Channel, Error};
 
-use super::{Call, Reply, notice};
+use super::{Call, Reply, job, notice};
+use crate::worker;
 
 pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
     // A resumed session still has all that it was given; after any other start, none of it is left.
@@ -12,10 +13,21 @@ pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
     };
     let mut reply = subagent(call)?;
     reply.note_failure(cleared);
-    match notice::about_model(&call.home) {
-        Ok(message) => reply.messages.extend(message),
-        failed => reply.note_failure(failed),
+    let learned = worker::take_learned(&call.home, &call.place.project.id);
+    let notices = [
+        learned.map(|memories| notice::learned(&memories)),
+        worker::take_failure(&call.home.state)
+            .map(|cause| cause.as_deref().map(notice::scan_failed)),
+        notice::about_model(&call.home),
+    ];
+    for notice in notices {
+        match notice {
+            Ok(message) => reply.messages.extend(message),
+            failed => reply.note_failure(failed),
+        }
     }
+    // It picks up whatever a killed session or worker left unread.
+    reply.note_failure(worker::wake(call.host, &job(call.event, call.host)));
     Ok(reply)
 }
 

@@ -1,31 +1,49 @@
 //! Where Claude Code keeps its transcripts.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 /// claude-mem runs a client of its own to take notes, whose prompts no person typed.
 const OBSERVER_SUFFIX: &str = "claude-mem-observer-sessions";
+/// How far into a file its first time is looked for.
+const HEAD_BYTES: u64 = 1 << 20;
 const SUBAGENT_PREFIX: &str = "agent-";
 
 /// Every session's transcript under Claude Code's configuration folder, in order of path.
-pub fn find(claude_dir: &Path) -> Vec<PathBuf> {
+pub(crate) fn find(claude_dir: &Path) -> Vec<PathBuf> {
     let mut found: Vec<_> = children(&claude_dir.join("projects"))
         .filter(|project| !name(project).ends_with(OBSERVER_SUFFIX))
-        .flat_map(|project| children(&project))
-        // Older clients keep subagents' transcripts beside the sessions'.
-        .filter(|path| is_transcript(path) && !name(path).starts_with(SUBAGENT_PREFIX))
+        .flat_map(|project| sessions_in(&project))
         .collect();
     found.sort();
     found
 }
 
+/// The sessions' transcripts in one project's folder.
+pub(crate) fn sessions_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    // Older clients keep subagents' transcripts beside the sessions'.
+    children(folder).filter(|path| is_transcript(path) && !name(path).starts_with(SUBAGENT_PREFIX))
+}
+
 /// The transcripts of a session's subagents, in order of path.
-pub fn subagents_of(transcript: &Path) -> Vec<PathBuf> {
+pub(crate) fn subagents_of(transcript: &Path) -> Vec<PathBuf> {
     let mut found: Vec<_> = children(&transcript.with_extension("").join("subagents"))
         .filter(|path| is_transcript(path) && name(path).starts_with(SUBAGENT_PREFIX))
         .collect();
     found.sort();
     found
+}
+
+/// The time on the first line that has one. In a fork, that may be later than the history below it.
+pub(crate) fn opened_at(transcript: &Path) -> Option<jiff::Timestamp> {
+    #[derive(serde::Deserialize)]
+    struct Dated {
+        timestamp: jiff::Timestamp,
+    }
+    let file = is_transcript(transcript).then(|| File::open(transcript).ok())??;
+    let mut lines = BufReader::new(file.take(HEAD_BYTES)).split(b'\n').map_while(Result::ok);
+    lines.find_map(|line| Some(serde_json::from_slice::<Dated>(&line).ok()?.timestamp))
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

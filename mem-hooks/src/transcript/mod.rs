@@ -5,6 +5,8 @@
 mod files;
 mod line;
 mod lines;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod typed;
 
@@ -13,51 +15,52 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::files::{find, subagents_of};
+pub(crate) use self::files::{find, opened_at, sessions_in, subagents_of};
 use self::line::Line;
 use self::lines::{Lines, Mark};
 use self::tools::{Bookmarks, Tools};
-pub use self::typed::typed_text;
+pub(crate) use self::typed::typed_text;
 use crate::json;
 
 /// The entries of one transcript, from a position to its last whole line.
 #[derive(Debug)]
-pub struct Reader {
+pub(crate) struct Reader {
     lines: Lines,
     tools: Tools,
     restarted: bool,
+    before_reply: Position,
 }
 
 /// Where to resume reading. The default is the start. It holds none of the conversation's text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Position {
+pub(crate) struct Position {
     mark: Mark,
     tools: Bookmarks,
 }
 
 /// One thing that happened in a session.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub(crate) struct Entry {
     /// The id of the line that it came from. A forked session repeats the ids of the history that it copies.
-    pub uuid: String,
+    pub(crate) uuid: String,
     /// The session. A subagent's entries carry their parent's.
-    pub session_id: String,
+    pub(crate) session_id: String,
     /// When it happened.
-    pub at: jiff::Timestamp,
+    pub(crate) at: jiff::Timestamp,
     /// The client's working folder, which follows the model's `cd`.
-    pub cwd: PathBuf,
+    pub(crate) cwd: PathBuf,
     /// The git branch, if one was checked out.
-    pub branch: Option<String>,
+    pub(crate) branch: Option<String>,
     /// Whether a script drove the client, through `claude -p` or the SDK.
-    pub headless: bool,
+    pub(crate) headless: bool,
     /// What happened.
-    pub event: Event,
+    pub(crate) event: Event,
 }
 
 /// What an [`Entry`] records.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
+pub(crate) enum Event {
     /// What the person typed, as [`typed_text`] gives it.
     Typed(String),
     /// What the model said to the person.
@@ -70,7 +73,7 @@ pub enum Event {
 
 impl Reader {
     /// Opens a transcript at `from`, or at its start if it no longer holds what was read before.
-    pub fn open(path: &Path, from: &Position) -> io::Result<Self> {
+    pub(crate) fn open(path: &Path, from: &Position) -> io::Result<Self> {
         let mut lines = Lines::open(path)?;
         let restarted = !lines.holds(&from.mark)?;
         let mut tools = Tools::default();
@@ -80,16 +83,26 @@ impl Reader {
             tools = Tools::restore(&from.tools, &mut lines)?;
             lines.seek(from.offset())?;
         }
-        Ok(Self { lines, tools, restarted })
+        Ok(Self { lines, tools, restarted, before_reply: Position::default() })
     }
 
     /// The position from which a later reader gives exactly the entries that this one has not given yet.
-    pub fn position(&self) -> Position {
+    pub(crate) fn position(&self) -> Position {
         Position { mark: self.lines.mark(), tools: self.tools.bookmarks() }
     }
 
+    /// The position from which a later reader gives the last reply again.
+    pub(crate) fn position_before_reply(&self) -> Position {
+        self.before_reply.clone()
+    }
+
+    /// The byte offset after the last line that was read.
+    pub(crate) fn offset(&self) -> u64 {
+        self.lines.offset()
+    }
+
     /// Whether the file had been rewritten or truncated, so that entries may come a second time.
-    pub fn restarted(&self) -> bool {
+    pub(crate) fn restarted(&self) -> bool {
         self.restarted
     }
 
@@ -106,7 +119,11 @@ impl Reader {
             let event = self.tools.settle_one(&line, bytes).or_else(|| line.speech());
             let entry = event.map(|event| line.entry(event));
             // A line with several tool results is read once for each, so that a position can fall between them.
-            if !self.tools.awaits(&line) {
+            let is_spent = !self.tools.awaits(&line);
+            if let Some(Entry { event: Event::Reply(_), .. }) = entry {
+                self.before_reply = Self::position(self);
+            }
+            if is_spent {
                 self.lines.advance();
             }
             if entry.is_some() {
@@ -126,7 +143,7 @@ impl Iterator for Reader {
 
 impl Position {
     /// The byte offset after the last line that was read.
-    pub fn offset(&self) -> u64 {
+    pub(crate) fn offset(&self) -> u64 {
         self.mark.offset
     }
 }

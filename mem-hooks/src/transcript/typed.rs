@@ -35,7 +35,7 @@ const PASTE_START: &str = "<pasted_content id=\"";
 /// What the person typed in `prompt`: its text without pasted blocks, or a slash command's arguments.
 ///
 /// `None` if that is nothing, or if the client made the prompt up. The reader gives the same text for the same prompt.
-pub fn typed_text(prompt: &str) -> Option<Cow<'_, str>> {
+pub(crate) fn typed_text(prompt: &str) -> Option<Cow<'_, str>> {
     let prompt = without_preambles(prompt);
     if MACHINE_MADE.iter().any(|start| prompt.starts_with(start)) {
         return None;

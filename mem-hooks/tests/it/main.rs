@@ -2,4 +2,3 @@
 
 mod inspect;
 mod install;
-mod transcript;

@@ -4,9 +4,10 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use mem_hooks::transcript::{Entry, Event, Position, Reader, find, subagents_of, typed_text};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
+
+use super::*;
 
 fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)

@@ -1,0 +1,93 @@
+//! `mem scan`, and the offer of it after `mem install`.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use jiff::Timestamp;
+use mem_hooks::worker::{self, History, Progress, Report};
+
+use crate::app::App;
+use crate::view;
+
+/// Learn from unread transcripts and project files now
+#[derive(Debug, Args)]
+pub(crate) struct Scan {
+    /// Read the transcripts of every project
+    #[arg(long)]
+    all_projects: bool,
+    /// Print a JSON object with the counts, the `learned` memories and any `failures`
+    #[arg(long)]
+    json: bool,
+}
+
+impl Scan {
+    pub(crate) fn run(self, mut app: App) -> Result<()> {
+        let report = scan(&mut app, self.all_projects)?;
+        if self.json {
+            view::json(&report)?;
+        } else {
+            describe(&report, self.all_projects)?;
+        }
+        // One bad transcript among many is reported above, and is no reason to stop a script.
+        ensure!(
+            report.failures.is_empty() || report.transcripts > 0,
+            "nothing was read; mend what is named above, and run `mem scan` again"
+        );
+        Ok(())
+    }
+}
+
+/// Offers to learn from the sessions that took place before mem was installed.
+pub(super) fn offer(mut app: App) -> Result<()> {
+    let unread = worker::unread_history(&app.home, &app.host)?.len();
+    if unread == 0 || !app.home.config.capture.auto {
+        return Ok(());
+    }
+    let sessions = view::count(unread, "earlier session");
+    let question = format!("Learn from {sessions} of Claude Code now?");
+    if view::is_interactive() && view::confirm(&question)? {
+        return describe(&scan(&mut app, true)?, true);
+    }
+    Ok(view::line(format!("To learn from {sessions}, run `mem scan --all-projects`."))?)
+}
+
+fn scan(app: &mut App, all_projects: bool) -> Result<Report> {
+    if let Some(problem) = app.home.model_problem() {
+        view::notice(format!("Learning from plain cues only: {problem}"));
+    }
+    let history = if all_projects { History::All } else { History::Of(&app.place) };
+    let mut bar = None;
+    let show = |progress| match progress {
+        Progress::Reading { done, total } => {
+            let bar = bar.get_or_insert_with(|| view::progress("Reading transcripts", total));
+            bar.set_position(done as u64);
+        }
+        _ => view::notice("Waiting for the background worker to finish."),
+    };
+    let report = worker::scan(&mut app.home, &app.host, history, Timestamp::now, show)?;
+    drop(bar);
+    report.failures.iter().for_each(view::notice);
+    Ok(report)
+}
+
+fn describe(report: &Report, all_projects: bool) -> Result<()> {
+    let learned = report.learned.len();
+    view::line(match report.transcripts {
+        0 if all_projects => "No transcript has anything new.".to_owned(),
+        0 => "No transcript of this project has anything new.".to_owned(),
+        read => format!(
+            "Read {}: learned {}, and summarised {}.",
+            view::count(read, "transcript"),
+            view::count(learned, "memory"),
+            view::count(report.summaries, "session")
+        ),
+    })?;
+    if report.archived > 0 {
+        let archived = view::count(report.archived, "memory");
+        view::line(format!("Archived {archived}, unused or rolled up."))?;
+    }
+    if learned > 0 {
+        let flag = if all_projects { " --all-projects" } else { "" };
+        view::line(format!("`mem list{flag}` shows them, and `mem delete ID` erases one."))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Writes sessions as Claude Code records them.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+
+use crate::sandbox::{Folder, write};
+
+pub(super) struct Transcript {
+    pub(super) path: PathBuf,
+    session: String,
+    cwd: PathBuf,
+    at: Timestamp,
+    pub(super) entrypoint: &'static str,
+}
+
+impl Transcript {
+    /// A session in `folder` on this day of March 2026, at the path that the sandbox's events name.
+    pub(super) fn new(folder: &Folder<'_>, session: &str, day: u8) -> Self {
+        let event = folder.event("Stop", session, json!({}));
+        let path = PathBuf::from(event["transcript_path"].as_str().unwrap());
+        write(&path, "");
+        Self {
+            path,
+            session: session.to_owned(),
+            cwd: folder.path.clone(),
+            at: format!("2026-03-{day:02}T09:00:00Z").parse().unwrap(),
+            entrypoint: "cli",
+        }
+    }
+
+    /// A new session that starts with a copy of this one.
+    pub(super) fn fork(&self, folder: &Folder<'_>, session: &str) -> Self {
+        let fork = Self { at: self.at, ..Self::new(folder, session, 1) };
+        let history = std::fs::read_to_string(&self.path).unwrap();
+        let field = |session: &str| format!("\"sessionId\":\"{session}\"");
+        write(&fork.path, history.replace(&field(&self.session), &field(session)));
+        fork
+    }
+
+    pub(super) fn typed(&mut self, text: &str) -> &mut Self {
+        self.line("user", json!(text))
+    }
+
+    pub(super) fn reply(&mut self, text: &str) -> &mut Self {
+        self.line("assistant", json!([{ "type": "text", "text": text }]))
+    }
+
+    pub(super) fn edit(&mut self, file: &str) -> &mut Self {
+        self.tool("Edit", json!({ "file_path": self.cwd.join(file) }), "ok")
+    }
+
+    pub(super) fn tool(&mut self, name: &str, input: Value, output: &str) -> &mut Self {
+        let id = format!("call-{}", self.at);
+        self.line(
+            "assistant",
+            json!([{ "type": "tool_use", "id": id, "name": name, "input": input }]),
+        )
+        .line("user", json!([{ "type": "tool_result", "tool_use_id": id, "content": output }]))
+    }
+
+    fn line(&mut self, role: &str, content: Value) -> &mut Self {
+        self.at += SignedDuration::from_secs(10);
+        let line = json!({
+            "type": role,
+            "uuid": format!("{}-{}", self.session, self.at),
+            "timestamp": self.at,
+            "sessionId": self.session,
+            "cwd": self.cwd,
+            "gitBranch": "main",
+            "entrypoint": self.entrypoint,
+            "message": { "role": role, "content": content },
+        });
+        let mut file = std::fs::File::options().append(true).open(&self.path).unwrap();
+        file.write_all(format!("{line}\n").as_bytes()).unwrap();
+        self
+    }
+}

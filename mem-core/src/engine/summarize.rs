@@ -1,0 +1,258 @@
+//! Session summaries: one for each session, kept in step with the memories that it quotes.
+
+use super::{Engine, Plan};
+use crate::capture::resumes;
+use crate::id::digest;
+use crate::store::{Filter, Key, Page, Put, Tombstone};
+use crate::summary::{Quote, roll_up, unquote};
+use crate::{
+    Change, Context, Error, Kind, Memory, MemoryId, Origin, Recap, Scopes, Status, Summary, Trust,
+};
+
+/// How many recent summaries are searched for one from the current branch.
+const RECENT_SESSIONS: usize = 16;
+
+impl Engine {
+    /// The stored summary of a client session, of any status.
+    pub fn summary_of(&self, session: &str) -> Result<Option<Memory>, Error> {
+        Ok(self.store.get(&summary_id(session))?)
+    }
+
+    /// The built-in summary of `cx.session`: `recap` with what the person settled in the session.
+    /// `None` if the session is trivial so far.
+    pub fn recap(&self, cx: &Context, recap: &Recap) -> Result<Option<Summary>, Error> {
+        let scope = cx.project_scope()?;
+        let mut settled = self.from_session(cx.session.as_deref().unwrap_or_default())?;
+        settled.retain(|memory| {
+            matches!(memory.kind, Kind::Decision | Kind::Preference)
+                && memory.is_active()
+                && memory.has_authority()
+                && memory.scope.project_id() == scope.project_id()
+        });
+        settled.sort_by_key(|memory| (memory.kind != Kind::Decision, memory.created_at));
+        Ok(recap.finish(settled.into_iter().map(|memory| memory.text).collect()))
+    }
+
+    /// Saves `summary` as that of `cx.session` up to `cx.now`, in place of the one before, and
+    /// returns whether it did. One that was erased, archived or edited stays as it is.
+    pub fn summarize(&mut self, cx: &Context, summary: &Summary) -> Result<bool, Error> {
+        let Some(session) = cx.session.as_deref() else { return Ok(false) };
+        let (id, scope) = (summary_id(session), cx.project_scope()?);
+        self.commit(cx.now, |engine, plan| {
+            let stored = engine.store.get(&id)?;
+            let fresh = Memory {
+                session_id: cx.session.clone(),
+                ..Memory::new(
+                    id.clone(),
+                    scope.clone(),
+                    Kind::Summary,
+                    Origin::Auto,
+                    String::new(),
+                    cx.now,
+                )
+            };
+            let mut memory = stored.clone().unwrap_or(fresh);
+            memory.text = engine.without_erased(cx, &memory, summary)?.to_string();
+            memory.branch = cx.branch.clone().or(memory.branch);
+            if memory.text.is_empty()
+                || !is_ours(&memory)
+                || engine.is_excluded(session)?
+                || !engine.store.tombstones(&[Tombstone::id_mark(&id)])?.is_empty()
+            {
+                return Ok(false);
+            }
+            let mut memory = engine.screen(memory)?;
+            memory.touch(plan.now);
+            if stored.as_ref() == Some(&*memory) {
+                return Ok(false);
+            }
+            let is_reworded = stored.as_ref().is_none_or(|stored| stored.text != memory.text);
+            let vectors = is_reworded.then(|| engine.vectors(&memory)).flatten();
+            let put = match &stored {
+                Some(stored) => Put::update(&stored.revision, memory, None),
+                None => Put::create(memory),
+            };
+            plan.batch.puts.push(put.with_vectors(vectors));
+            Ok(true)
+        })
+    }
+
+    /// Rolls the project's oldest summaries up, `batch_size` into one, and archives them. The
+    /// latest always stays. Returns how many were archived.
+    pub fn roll_up(&mut self, cx: &Context, batch_size: usize) -> Result<usize, Error> {
+        let scope = cx.project_scope()?;
+        let filter = Filter { kind: Some(Kind::Summary), ..Filter::new(Scopes::of(&scope)) };
+        self.commit(cx.now, |engine, plan| {
+            let mut summaries = engine.store.list(&filter, Page::ALL)?;
+            summaries.retain(|memory| is_ours(memory) && !is_roll_up(memory));
+            summaries.sort_by_key(|memory| memory.updated_at);
+            summaries.pop();
+            let mut archived = 0;
+            for batch in summaries.chunks_exact(batch_size.max(2)) {
+                let (first, last) = (&batch[0], &batch[batch.len() - 1]);
+                let text = roll_up(batch, cx.date(first.created_at), cx.date(last.updated_at));
+                let (id, at) = (MemoryId::default(), last.updated_at);
+                let mut whole =
+                    Memory::new(id, scope.clone(), Kind::Summary, Origin::Auto, text, at);
+                // Two batches of one day can read the same.
+                let twin = engine.store.lookup(&filter.scopes, &[Key::twin(&whole)], 1)?.pop();
+                whole.id = twin
+                    .as_ref()
+                    .map_or_else(|| engine.unused_id(&whole), |twin| Ok(twin.id.clone()))?;
+                for summary in batch {
+                    let why = format!("rolled up into {}", whole.id);
+                    plan.change(summary, Change::Archived, Some(why)).status = Status::Archived;
+                }
+                archived += batch.len();
+                if twin.is_none() {
+                    let vectors = engine.vectors(&whole);
+                    plan.create(whole, vectors);
+                }
+            }
+            Ok(archived)
+        })
+    }
+
+    /// The latest summary of a session in this project, from the current branch if it has one.
+    pub(super) fn last_session(&self, cx: &Context) -> Result<Option<Memory>, Error> {
+        self.latest_summary(cx, |_| true)
+    }
+
+    /// The summary of the session before this one, if `message` asks to go on from there.
+    pub(super) fn resumed(&self, cx: &Context, message: &str) -> Result<Option<Memory>, Error> {
+        if !resumes(message) {
+            return Ok(None);
+        }
+        self.latest_summary(cx, |summary| !is_own_summary(cx, summary))
+    }
+
+    fn latest_summary(
+        &self,
+        cx: &Context,
+        counts: impl Fn(&Memory) -> bool,
+    ) -> Result<Option<Memory>, Error> {
+        let mut recent =
+            self.store.lookup(&cx.scopes(), &[Key::briefed(Kind::Summary)], RECENT_SESSIONS)?;
+        recent.retain(|summary| !is_roll_up(summary) && counts(summary));
+        let same_branch =
+            recent.iter().position(|summary| cx.branch.is_some() && summary.branch == cx.branch);
+        Ok(recent.into_iter().nth(same_branch.unwrap_or(0)))
+    }
+
+    /// `summary` without the items that the person erased as memories.
+    fn without_erased(
+        &self,
+        cx: &Context,
+        like: &Memory,
+        summary: &Summary,
+    ) -> Result<Summary, Error> {
+        let mut erased = Vec::new();
+        for item in std::iter::once(&summary.goal).chain(&summary.left) {
+            let statement = Memory { kind: Kind::Fact, text: item.clone(), ..like.clone() };
+            if self.erased_at(&MemoryId::default(), &statement, cx.project.as_ref())?.is_some() {
+                erased.push(item);
+            }
+        }
+        let mut summary = summary.clone();
+        summary.left.retain(|item| !erased.contains(&item));
+        if erased.contains(&&summary.goal) {
+            summary.goal.clear();
+        }
+        Ok(summary)
+    }
+
+    /// Plans the rewriting of every summary that quotes any version of the `erased` memories.
+    pub(super) fn unquote_erased(&self, plan: &mut Plan, erased: &[Memory]) -> Result<(), Error> {
+        let mut versions = erased.to_vec();
+        for memory in erased {
+            versions.extend(self.store.history(&memory.id)?.into_iter().map(|past| past.memory));
+        }
+        // Another session may have had the same goal, so only a roll-up can be quoting a summary.
+        let quotes: Vec<(&Memory, Quote)> = versions
+            .iter()
+            .flat_map(|memory| {
+                let goal = Summary::parse(&memory.text).map(|summary| summary.goal);
+                let texts =
+                    [Some(goal.unwrap_or_else(|| memory.text.clone())), memory.reason.clone()];
+                texts.into_iter().flatten().map(move |text| (memory, Quote::of(&text)))
+            })
+            .filter(|(memory, _)| !is_roll_up(memory))
+            .collect();
+        let filter = Filter { kind: Some(Kind::Summary), ..Filter::with_retired(Scopes::All) };
+        for summary in self.store.list(&filter, Page::ALL)? {
+            let reaches = |memory: &Memory| {
+                (memory.scope.is_global()
+                    || memory.scope.project_id() == summary.scope.project_id())
+                    && (memory.kind != Kind::Summary || is_roll_up(&summary))
+            };
+            let quotes: Vec<&Quote> = quotes
+                .iter()
+                .filter(|(memory, _)| reaches(memory))
+                .map(|(_, quote)| quote)
+                .collect();
+            if quotes.is_empty() || plan.batch.erase.contains(&summary.id) {
+                continue;
+            }
+            let history = self.store.history(&summary.id)?;
+            if history.iter().any(|past| unquote(&past.memory.text, &quotes).is_some()) {
+                plan.batch.erase_history.push(summary.id.clone());
+            }
+            if let Some(text) = unquote(&summary.text, &quotes) {
+                self.reword(plan, summary, text)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plans that the summaries of their sessions no longer give the `outdated` memories as decided.
+    pub(super) fn unquote_outdated(
+        &self,
+        plan: &mut Plan,
+        outdated: &[Memory],
+    ) -> Result<(), Error> {
+        let quotes: Vec<Quote> = outdated.iter().map(|memory| Quote::of(&memory.text)).collect();
+        for session in outdated.iter().filter_map(|memory| memory.session_id.as_deref()) {
+            let is_free = |stored: &Memory| {
+                is_ours(stored) && !plan.batch.puts.iter().any(|put| put.memory().id == stored.id)
+            };
+            let Some(stored) = self.summary_of(session)?.filter(is_free) else { continue };
+            let Some(mut summary) = Summary::parse(&stored.text) else { continue };
+            summary.decided.retain(|item| !quotes.iter().any(|quote| quote.is_in(item)));
+            let text = summary.to_string();
+            if text != stored.text {
+                self.reword(plan, stored, text)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The time of the summary stays, since it says which session was the last.
+    fn reword(&self, plan: &mut Plan, stored: Memory, text: String) -> Result<(), Error> {
+        if text.trim().is_empty() {
+            return self.bury(plan, &stored.id, None);
+        }
+        let before = stored.revision.clone();
+        let memory = self.screen(Memory { text, ..stored })?;
+        let vectors = self.vectors(&memory);
+        plan.batch.puts.push(Put::update(&before, memory, None).with_vectors(vectors));
+        Ok(())
+    }
+}
+
+/// Whether `memory` sums up the very session that is asking, which knows it all.
+pub(super) fn is_own_summary(cx: &Context, memory: &Memory) -> bool {
+    memory.kind == Kind::Summary && cx.session.is_some() && memory.session_id == cx.session
+}
+
+fn summary_id(session: &str) -> MemoryId {
+    MemoryId::new(digest(&["summary", session]))
+}
+
+/// Whether mem wrote this summary, and the person has not taken it in hand.
+fn is_ours(summary: &Memory) -> bool {
+    summary.origin == Origin::Auto && summary.is_active() && summary.trust != Trust::Confirmed
+}
+
+fn is_roll_up(memory: &Memory) -> bool {
+    memory.kind == Kind::Summary && memory.origin == Origin::Auto && memory.session_id.is_none()
+}

@@ -1,0 +1,69 @@
+//! Telling whether a summary repeats a memory's words, and taking them out.
+
+use super::Summary;
+use crate::text::{canonical, sentences};
+
+/// A shorter run of letters, in bytes, turns up in unrelated words by chance.
+const MIN_WHOLE: usize = 4;
+/// A shorter piece of a text does not give that text away.
+const MIN_PIECE: usize = 12;
+
+/// A text without the case, spacing and punctuation that a summary may change.
+#[derive(Debug)]
+pub(crate) struct Quote(String);
+
+impl Quote {
+    pub(crate) fn of(text: &str) -> Self {
+        Self(canonical(text).chars().filter(|c| c.is_alphanumeric()).collect())
+    }
+
+    /// Whether `text` holds all of these words, or one of its sentences is a piece of them.
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        let whole = Self::of(text).0;
+        let is_piece = |piece: &str| piece.len() >= MIN_PIECE && self.0.contains(piece);
+        (whole == self.0 && !whole.is_empty())
+            || (self.0.len() >= MIN_WHOLE && whole.contains(&self.0))
+            || sentences(text).any(|sentence| is_piece(&Self::of(sentence).0))
+            || self.is_cut_off_in(text, &whole)
+    }
+
+    /// Whether `text` was clipped in the middle of these words.
+    fn is_cut_off_in(&self, text: &str, whole: &str) -> bool {
+        let mut tails = whole.char_indices().map(|(at, _)| &whole[at..]);
+        text.ends_with('…') && tails.any(|tail| tail.len() >= MIN_PIECE && self.0.starts_with(tail))
+    }
+}
+
+/// The text of a summary without the items that repeat any of `quotes`; `None` if none does.
+/// A roll-up, or a summary that someone else wrote, loses whole lines.
+pub(crate) fn unquote(text: &str, quotes: &[&Quote]) -> Option<String> {
+    let is_clean = |item: &str| !quotes.iter().any(|quote| quote.is_in(item));
+    let Some(before) = Summary::parse(text) else {
+        let clean: Vec<&str> = text.lines().filter(|line| is_clean(line)).collect();
+        return (clean.len() < text.lines().count()).then(|| clean.join("\n"));
+    };
+    let mut after = before.clone();
+    if !is_clean(&after.goal) {
+        after.goal.clear();
+    }
+    after.decided.retain(|item| is_clean(item));
+    after.left.retain(|item| is_clean(item));
+    // A memory that names a file does not make the file's name its own.
+    after.changed.retain(|file| !quotes.iter().any(|quote| quote.0 == Quote::of(file).0));
+    (after != before).then(|| after.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quote_is_found_whole_tidied_or_cut() {
+        let quote = Quote::of("We bill through Paddle; never through Stripe.");
+        assert!(quote.is_in("we bill through Paddle, never through Stripe"));
+        assert!(quote.is_in("Note that we bill through Paddle, never through Stripe, and fix it"));
+        assert!(quote.is_in("Fix the invoice, as we bill through Paddle…"));
+        assert!(!quote.is_in("Add a Paddle webhook"));
+        assert!(!Quote::of("Go").is_in("Fix the logo"));
+    }
+}

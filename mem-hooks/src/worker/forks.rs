@@ -1,0 +1,88 @@
+//! Which part of a transcript is a copy of another session's history.
+//!
+//! A fork repeats its parent's lines, with their ids, in a younger file of the same folder. This is
+//! read from the files, so it holds after the state is lost and for a parent that was never read.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use crate::transcript::{Entry, Position, Reader, opened_at, sessions_in};
+
+/// Some file systems round times down by this much.
+const CLOCK_SLACK: Duration = Duration::from_secs(2);
+
+/// What one pass has found out about the folders of its transcripts.
+#[derive(Debug, Default)]
+pub(super) struct Forks {
+    folders: HashMap<PathBuf, Vec<Sibling>>,
+    hasher: RandomState,
+}
+
+#[derive(Debug)]
+struct Sibling {
+    path: PathBuf,
+    born: SystemTime,
+    modified: SystemTime,
+    opened: Option<jiff::Timestamp>,
+    /// The hashed ids of its entries, once they were needed.
+    ids: Option<HashSet<u64>>,
+}
+
+impl Forks {
+    /// The offset at which the copied history of `transcript` ends, given its `first` entry.
+    pub(super) fn copied(&mut self, transcript: &Path, first: &Entry) -> io::Result<u64> {
+        let (Some(folder), Some(own)) = (transcript.parent(), Sibling::at(transcript.to_owned()))
+        else {
+            return Ok(0);
+        };
+        let began =
+            SystemTime::UNIX_EPOCH + Duration::from_secs(first.at.as_second().max(0) as u64);
+        let hash = |entry: &Entry| self.hasher.hash_one((&entry.uuid, entry.at));
+        let siblings = self
+            .folders
+            .entry(folder.to_owned())
+            .or_insert_with(|| sessions_in(folder).filter_map(Sibling::at).collect());
+        // Only a session that was still written to when this history began can hold it.
+        let parents: Vec<&HashSet<u64>> = siblings
+            .iter_mut()
+            .filter(|other| other.is_older_than(&own))
+            .filter(|other| other.modified + CLOCK_SLACK >= began)
+            .map(|Sibling { path, ids, .. }| {
+                let entries = || Reader::open(path, &Position::default()).into_iter().flatten();
+                &*ids.get_or_insert_with(|| {
+                    entries().map_while(Result::ok).map(|entry| hash(&entry)).collect()
+                })
+            })
+            .filter(|ids| ids.contains(&hash(first)))
+            .collect();
+
+        let (mut reader, mut end) = (Reader::open(transcript, &Position::default())?, 0);
+        while let Some(entry) = reader.next().transpose()?
+            && parents.iter().any(|ids| ids.contains(&hash(&entry)))
+        {
+            end = reader.offset();
+        }
+        Ok(end)
+    }
+}
+
+impl Sibling {
+    fn at(path: PathBuf) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        let modified = file.modified().ok()?;
+        let (born, opened) = (file.created().unwrap_or(modified), opened_at(&path));
+        Some(Self { path, born, modified, opened, ids: None })
+    }
+
+    /// Files that were copied here together were born in any order, so their own first lines decide.
+    fn is_older_than(&self, other: &Self) -> bool {
+        match other.born.duration_since(self.born) {
+            Ok(gap) if gap > CLOCK_SLACK => true,
+            Err(gap) if gap.duration() > CLOCK_SLACK => false,
+            _ => (self.opened, self.born, &self.path) < (other.opened, other.born, &other.path),
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! What one session's new entries teach: statements, the files behind decisions, and its summary.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use mem_core::capture::Statement;
+use mem_core::{Context, Draft, Kind, Memory, MemoryId, Origin, Recap, Summary, Trust};
+use mem_store::{Home, Place};
+
+use super::bookmark::Bookmark;
+use super::pass::Report;
+use super::{Error, news};
+use crate::request::requests;
+use crate::transcript::{Entry, Event};
+
+/// More files than a decision is bound to.
+const MAX_TURN_FILES: usize = 16;
+
+pub(super) struct Lesson<'a> {
+    home: &'a mut Home,
+    /// Where the session started, which is the project of its summary.
+    place: &'a Place,
+    start: &'a Path,
+    bookmark: &'a Bookmark,
+    report: &'a mut Report,
+    /// The project of each folder that the session moved to.
+    places: HashMap<PathBuf, Place>,
+    session: Option<Session>,
+    turn: Turn,
+    workday: Option<Date>,
+}
+
+/// What is known once the first new entry has named the session.
+struct Session {
+    /// The session's project, at the time and on the branch of the last entry in `recap`.
+    cx: Context,
+    is_excluded: bool,
+    /// `None` until an entry counts for the summary.
+    recap: Option<Recap>,
+    stored: Option<Summary>,
+    /// When the bookmark was lost: the time up to which the stored summary covers the session.
+    /// Going over that part again could bring back words that were erased from it.
+    covered: Option<Timestamp>,
+}
+
+/// One message of the person's, and what the model did about it.
+#[derive(Default)]
+struct Turn {
+    decisions: Vec<MemoryId>,
+    files: Vec<String>,
+    /// The last reply, as it was written.
+    reply: Option<String>,
+    /// Whether the summary has yet to hear of that reply.
+    is_reply_new: bool,
+}
+
+impl<'a> Lesson<'a> {
+    pub(super) fn new(
+        home: &'a mut Home,
+        place: &'a Place,
+        start: &'a Path,
+        bookmark: &'a Bookmark,
+        report: &'a mut Report,
+    ) -> Self {
+        let turn = Turn { decisions: bookmark.decisions.clone(), ..Turn::default() };
+        let places = HashMap::from([(start.to_owned(), place.clone())]);
+        Self { home, place, start, bookmark, report, places, session: None, turn, workday: None }
+    }
+
+    /// Takes in an entry that was dealt with before, for what the next message may refer to.
+    pub(super) fn recall(&mut self, entry: Entry) {
+        match entry.event {
+            Event::Reply(reply) => self.turn.reply = Some(reply),
+            Event::Typed(_) => self.turn.reply = None,
+            Event::FileChanged(_) | Event::Todos(_) => {}
+        }
+    }
+
+    pub(super) fn learn(&mut self, entry: Entry) -> Result<(), Error> {
+        let mut session = self.session.take().map_or_else(|| self.meet(&entry), Ok)?;
+        if !session.is_excluded {
+            self.learn_in(&mut session, entry)?;
+        }
+        self.session = Some(session);
+        Ok(())
+    }
+
+    /// Saves the summary, and notes in `next` what the next reading needs. Returns whether the
+    /// session is too trivial for a summary so far.
+    pub(super) fn finish(mut self, next: &mut Bookmark) -> Result<bool, Error> {
+        let Some(mut session) = self.session.take() else { return Ok(false) };
+        next.decisions.clone_from(&self.turn.decisions);
+        self.end_turn(&mut session)?;
+        let Some(recap) = &session.recap else { return Ok(false) };
+        next.has_todos = recap.has_todos();
+        let Some(summary) = self.home.engine.recap(&session.cx, recap)? else { return Ok(true) };
+        self.report.summaries += usize::from(self.home.engine.summarize(&session.cx, &summary)?);
+        Ok(false)
+    }
+
+    fn meet(&self, entry: &Entry) -> Result<Session, Error> {
+        let stored = self.home.engine.summary_of(&entry.session_id)?;
+        let is_from_start = self.bookmark.position.offset() == 0;
+        Ok(Session {
+            cx: self.context(self.place, entry),
+            is_excluded: self.home.engine.is_excluded(&entry.session_id)?,
+            recap: None,
+            covered: stored.as_ref().filter(|_| is_from_start).map(|stored| stored.updated_at),
+            stored: stored.and_then(|stored| Summary::parse(&stored.text)),
+        })
+    }
+
+    fn learn_in(&mut self, session: &mut Session, entry: Entry) -> Result<(), Error> {
+        let place = self.locate(&entry.cwd)?;
+        if place.ignored {
+            self.end_turn(session)?;
+            return Ok(());
+        }
+        let settings = &self.home.config.capture;
+        let is_scripted = entry.headless && !settings.headless;
+        let is_auto = settings.auto && !is_scripted;
+        let counts = is_auto && session.covered.is_none_or(|covered| entry.at > covered);
+        let cx = self.context(&place, &entry);
+        let previous_reply = match entry.event {
+            Event::Typed(_) => self.end_turn(session)?,
+            _ => None,
+        };
+        let mut recap = counts.then(|| session.recap_at(&entry, self.bookmark));
+        match entry.event {
+            Event::Typed(typed) => {
+                self.mark_workday(&place, cx.date(cx.now))?;
+                let mut kept = requests(&typed, self.home.engine.redactor(), is_scripted);
+                self.capture(&cx, &kept, Origin::Direct)?;
+                if is_auto {
+                    let message = self.redact(&typed);
+                    let lasting = self.home.engine.lasting(&message, previous_reply.as_deref())?;
+                    self.capture(&cx, &lasting, Origin::Auto)?;
+                    kept.extend(lasting);
+                    let saved = self.memories_of(&entry.session_id, &kept)?;
+                    // A doubtful capture is often the complaint that the session is about.
+                    let is_doubtful = |text: &str| {
+                        saved
+                            .iter()
+                            .any(|memory| memory.text == text && memory.trust == Trust::Doubtful)
+                    };
+                    kept.retain(|statement| !is_doubtful(&statement.text));
+                    recap.iter_mut().for_each(|recap| recap.typed(&message, &kept));
+                    let is_bindable = |memory: &Memory| {
+                        memory.kind == Kind::Decision
+                            && memory.scope.project_id() == Some(&self.place.project.id)
+                    };
+                    self.turn.decisions =
+                        saved.into_iter().filter(is_bindable).map(|memory| memory.id).collect();
+                }
+            }
+            Event::Reply(reply) => {
+                (self.turn.reply, self.turn.is_reply_new) = (Some(reply), counts)
+            }
+            Event::FileChanged(path) => {
+                let path = entry.cwd.join(path);
+                // A worktree of the project has a root of its own.
+                let checkout =
+                    if place.project == self.place.project { &place } else { self.place };
+                let file = checkout.relative(&path).filter(|_| !self.home.ignores(&path));
+                if let (Some(recap), Some(file)) = (recap, file.map(|file| self.redact(&file))) {
+                    recap.changed(&file);
+                    if self.turn.files.len() < MAX_TURN_FILES && !self.turn.files.contains(&file) {
+                        self.turn.files.push(file);
+                    }
+                }
+            }
+            Event::Todos(open) => {
+                if let Some(recap) = recap {
+                    recap.listed(open.iter().map(|item| self.redact(item)).collect());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the turn, and returns its last reply, redacted.
+    fn end_turn(&mut self, session: &mut Session) -> Result<Option<String>, Error> {
+        let turn = std::mem::take(&mut self.turn);
+        if !turn.decisions.is_empty() && !turn.files.is_empty() {
+            unless_refused(self.home.engine.bind(&session.cx, &turn.decisions, &turn.files))?;
+        }
+        let reply = turn.reply.map(|reply| self.redact(&reply));
+        if let (Some(recap), Some(reply), true) = (&mut session.recap, &reply, turn.is_reply_new) {
+            recap.replied(reply);
+        }
+        Ok(reply)
+    }
+
+    fn capture(
+        &mut self,
+        cx: &Context,
+        statements: &[Statement],
+        origin: Origin,
+    ) -> Result<(), Error> {
+        for statement in statements {
+            let draft = Draft::from_statement(statement.clone(), origin);
+            let saved = unless_refused(self.home.engine.capture(cx, &draft))?;
+            if let Some(saved) = saved.filter(|saved| !saved.repeated) {
+                news::note_learned(&self.home.state, &self.place.project.id, &saved.memory.id)?;
+                self.report.learned.push(saved.memory);
+            }
+        }
+        Ok(())
+    }
+
+    /// The session's memories of `statements`. The prompt hook may have saved some of them.
+    fn memories_of(&self, session: &str, statements: &[Statement]) -> Result<Vec<Memory>, Error> {
+        if statements.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut saved = self.home.engine.from_session(session)?;
+        saved.retain(|memory| statements.iter().any(|statement| statement.text == memory.text));
+        Ok(saved)
+    }
+
+    fn locate(&mut self, folder: &Path) -> Result<Place, Error> {
+        if let Some(place) = self.places.get(folder) {
+            return Ok(place.clone());
+        }
+        let place = self.home.locate_session(folder, self.start)?;
+        self.places.insert(folder.to_owned(), place.clone());
+        Ok(place)
+    }
+
+    fn context(&self, place: &Place, entry: &Entry) -> Context {
+        let mut cx = self.home.context(Some(place), entry.at);
+        cx.session = Some(entry.session_id.clone());
+        cx.branch.clone_from(&entry.branch);
+        cx
+    }
+
+    fn mark_workday(&mut self, place: &Place, day: Date) -> Result<(), Error> {
+        if self.workday.replace(day) != Some(day) {
+            self.home.state.mark_workday(&place.project.id, day)?;
+        }
+        Ok(())
+    }
+
+    fn redact(&self, text: &str) -> String {
+        self.home.engine.redactor().redact(&mem_core::printable(text)).into_owned()
+    }
+}
+
+impl Session {
+    /// The recap, which from now on reaches as far as `entry`.
+    fn recap_at(&mut self, entry: &Entry, bookmark: &Bookmark) -> &mut Recap {
+        self.cx.now = self.cx.now.max(entry.at);
+        self.cx.branch = entry.branch.clone().or(self.cx.branch.take());
+        self.recap.get_or_insert_with(|| {
+            let continuing = |summary| Recap::continuing(summary, bookmark.has_todos);
+            self.stored.take().map(continuing).unwrap_or_default()
+        })
+    }
+}
+
+/// What the write gate refuses now it would refuse at every later reading, so it holds nothing up.
+fn unless_refused<T: Default>(result: Result<T, mem_core::Error>) -> Result<T, mem_core::Error> {
+    match result {
+        Err(mem_core::Error::Invalid(_)) => Ok(T::default()),
+        result => result,
+    }
+}

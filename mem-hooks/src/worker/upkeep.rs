@@ -1,0 +1,61 @@
+//! The daily chores: archiving what went unused, rolling up old summaries, and pruning the state.
+
+use jiff::{SignedDuration, Timestamp};
+use mem_core::{Project, Scope};
+use mem_store::Home;
+
+use super::Error;
+use super::bookmark::Bookmark;
+
+const NOTE: &str = "upkeep:";
+/// Under a day, so that it does not slip later with each day of work.
+const INTERVAL: SignedDuration = SignedDuration::from_hours(20);
+
+/// Whether the chores are due for `project`, or for `None`, the global scope and the home.
+pub(super) fn is_due(
+    home: &Home,
+    project: Option<&Project>,
+    now: Timestamp,
+) -> Result<bool, Error> {
+    let last = home.state.note::<Timestamp>(&key(project))?;
+    Ok(last.is_none_or(|last| now.duration_since(last).abs() >= INTERVAL))
+}
+
+/// Does those chores, and returns how many memories were archived.
+pub(super) fn run(
+    home: &mut Home,
+    project: Option<&Project>,
+    now: Timestamp,
+) -> Result<usize, Error> {
+    let mut cx = home.context(None, now);
+    cx.project = project.cloned();
+    let mut archived = 0;
+    if project.is_some() {
+        archived += home.engine.roll_up(&cx, home.config.summary.batch_size)?;
+    } else {
+        home.prune(now)?;
+        prune_bookmarks(home, now)?;
+    }
+    let scope = project.cloned().map_or(Scope::Global, Scope::Project);
+    let (workdays, uses) = (home.state.workdays(scope.project_id())?, home.state.uses()?);
+    let last_used = |id: &_| uses.get(id).copied();
+    archived +=
+        home.engine.expire(&cx, &scope, &home.config.retention, &workdays, last_used)?.len();
+    home.state.set_note(&key(project), &now)?;
+    Ok(archived)
+}
+
+fn prune_bookmarks(home: &Home, now: Timestamp) -> Result<(), Error> {
+    for (path, bookmark) in Bookmark::all(&home.state)? {
+        // A session is named before its transcript exists.
+        let is_awaited = bookmark.stamp.is_none() && now.duration_since(bookmark.named) < INTERVAL;
+        if !is_awaited && !path.exists() {
+            Bookmark::remove(&home.state, &path)?;
+        }
+    }
+    Ok(())
+}
+
+fn key(project: Option<&Project>) -> String {
+    format!("{NOTE}{}", project.map_or("", |project| project.id.as_str()))
+}

@@ -1,0 +1,64 @@
+//! A hook's side of the worker: naming a transcript, and starting the process.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use mem_store::Queue;
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use crate::Host;
+
+/// A session that the worker should look at.
+#[derive(Debug, Hash, Serialize, Deserialize)]
+pub(crate) struct Job {
+    /// Its transcript, which need not exist yet.
+    pub(crate) transcript: Option<PathBuf>,
+    /// The folder in which it started.
+    pub(crate) folder: PathBuf,
+}
+
+impl Job {
+    /// Leaves the job for whenever the worker next runs.
+    pub(crate) fn queue(&self, host: &Host) -> Result<(), Error> {
+        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(self);
+        Ok(Queue::new(&host.environment).push(key, self)?)
+    }
+}
+
+/// Queues `job`, and starts the worker unless it is running.
+pub(crate) fn wake(host: &Host, job: &Job) -> Result<(), Error> {
+    job.queue(host)?;
+    let is_idle = Queue::new(&host.environment).try_lock()?.is_some();
+    if is_idle { spawn(host) } else { Ok(()) }
+}
+
+/// The worker holds none of the client's pipes, gets none of its signals, and keeps no project's folder in use.
+pub(super) fn spawn(host: &Host) -> Result<(), Error> {
+    let environment = &host.environment;
+    let mut command = Command::new(&host.binary);
+    command
+        .arg("worker")
+        .current_dir(&environment.home)
+        // A relative setting would mean another place from there.
+        .envs([("MEM_HOME", &environment.home), ("MEM_CACHE", &environment.cache)])
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    detach(&mut command);
+    command.spawn().map(drop).map_err(Error::Spawn)
+}
+
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    const CREATE_NO_WINDOW: u32 = 0x800_0000;
+    let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
+    std::os::windows::process::CommandExt::creation_flags(command, flags);
+}
