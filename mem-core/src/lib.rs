@@ -53,7 +53,7 @@ pub use id::{MemoryId, ProjectId, Revision};
 pub use inject::Injection;
 pub use jiff::Timestamp;
 pub use memory::{Memory, Past};
-pub use rank::Hit;
+pub use rank::{Breakdown, Hit};
 pub use redact::{BadPattern, Redactor};
 pub use scope::{Project, Scope, Scopes};
 pub use settings::{GuardMode, RecallSettings, Retention};

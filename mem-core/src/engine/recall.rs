@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::Engine;
-use crate::rank::{self, Gate};
-use crate::store::{Candidate, Filter, Key, Query, Term, Terms};
-use crate::text::query_parts;
+use crate::rank::{self, Ask, Gate, Period};
+use crate::store::{Candidate, Filter, Key, Query};
+use crate::text::{Keywords, query_parts};
 use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Search};
 
-/// Candidates fetched beyond the limit, since the final score can reorder close ones.
-const SLACK: usize = 16;
+/// Candidates fetched beyond the limit, since their dates and sessions can bring them to the top.
+const SLACK: usize = 64;
 
 /// The answer to a search.
 #[derive(Debug)]
@@ -24,18 +24,25 @@ pub struct Found {
 impl Engine {
     /// The best matches, with no injection gate.
     pub fn recall(&self, cx: &Context, search: &Search) -> Result<Found, Error> {
-        let mut found = self.rank(cx, &search.query, &search.filter, search.limit)?;
+        let period = Period::named_in(&query_parts(&search.query).join("\n"), cx.date(cx.now));
+        // "What did we do last week?" resembles no memory, so those of a recent period are fetched apart.
+        let since = period.as_ref().and_then(|period| period.recent_start(cx));
+        let recent =
+            (since > search.filter.since).then(|| Filter { since, ..search.filter.clone() });
+        let filters: Vec<Filter> = recent.into_iter().chain([search.filter.clone()]).collect();
+        let pool = search.limit.saturating_add(SLACK);
+        let mut found = self.rank(cx, &search.query, &filters, pool, |_| 0.0)?;
+
         let overridden = if search.filter.retired {
             HashSet::new()
         } else {
             self.overridden(&search.filter.scopes)?
         };
-        found.hits.retain(|hit| {
-            let passes = search.threshold.map_or_else(
-                || !Gate::is_noise(self.profile(), hit),
-                |least| hit.score.max(0.0) >= least,
-            );
-            passes && !overridden.contains(&hit.memory.id)
+        found.hits.retain(|hit| !overridden.contains(&hit.memory.id));
+        rank::weigh_circumstances(&mut found.hits, period.as_ref(), cx);
+        found.hits.retain(|hit| match search.threshold {
+            Some(least) => hit.score.max(0.0) >= least,
+            None => !Gate::is_noise(self.profile(), hit),
         });
         if let Some(summary) = self.resumed(cx, &search.query)?
             && search.filter.matches(&summary)
@@ -48,13 +55,15 @@ impl Engine {
         Ok(found)
     }
 
-    /// At least the best `limit`, each scored by the part of the query that suits it best.
+    /// The best `pool` under each filter, each scored by the part of the query that suits it best,
+    /// with what `need` says of that part.
     pub(super) fn rank(
         &self,
         cx: &Context,
         query: &str,
-        filter: &Filter,
-        limit: usize,
+        filters: &[Filter],
+        pool: usize,
+        need: fn(&Ask) -> f32,
     ) -> Result<Found, Error> {
         // A cut could leave half of a secret, or of a private span, that is no longer recognised.
         let is_remote = self.embedder.as_ref().is_some_and(|embedder| embedder.is_remote());
@@ -66,10 +75,13 @@ impl Engine {
                 embedded => (embedded.and_then(Result::ok).unwrap_or_default(), None),
             };
         let mut hits = Vec::new();
-        for (at, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_empty()) {
-            let candidates =
-                self.candidates(part, meanings.get(at), filter, limit.saturating_add(SLACK))?;
-            hits.extend(candidates.into_iter().map(|candidate| Hit::new(candidate, cx.now)));
+        for (at, part) in parts.iter().enumerate() {
+            let ask = Ask::new(part, meanings.get(at), self.profile());
+            let need = need(&ask);
+            for filter in filters {
+                let candidates = self.fetch(&ask.keywords, ask.direction(), filter, pool)?;
+                hits.extend(candidates.into_iter().map(|one| Hit::new(one, &ask, need, cx.now)));
+            }
         }
         rank::sort(&mut hits);
         let mut seen = HashSet::new();
@@ -77,6 +89,7 @@ impl Engine {
         Ok(Found { hits, embed_error })
     }
 
+    /// The memories closest to `text`, with their plain cosines to `meaning`.
     pub(super) fn candidates(
         &self,
         text: &str,
@@ -84,9 +97,18 @@ impl Engine {
         filter: &Filter,
         limit: usize,
     ) -> Result<Vec<Candidate>, Error> {
-        let terms: Vec<Term> = Terms::of(text).iter().map(|(term, _)| term).collect();
-        let meaning = self.profile().map(|profile| profile.name()).zip(meaning);
-        Ok(self.store.candidates(&Query { terms: &terms, meaning, filter, limit })?)
+        self.fetch(&Keywords::of(text), meaning, filter, limit)
+    }
+
+    fn fetch(
+        &self,
+        Keywords { terms, weights }: &Keywords,
+        vector: Option<&Embedding>,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Candidate>, Error> {
+        let meaning = self.profile().map(|profile| profile.name()).zip(vector);
+        Ok(self.store.candidates(&Query { terms, weights, meaning, filter, limit })?)
     }
 
     /// The global memories that give way to a project's own. Across all projects, none does.

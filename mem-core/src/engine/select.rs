@@ -5,17 +5,19 @@ use std::collections::{BTreeSet, HashSet};
 use super::summarize::is_own_summary;
 use super::{Engine, Remembered};
 use crate::inject::Builder;
-use crate::rank::Gate;
+use crate::rank::{Ask, Gate};
 use crate::stance::mentions;
 use crate::store::{Filter, Key};
 use crate::text::query_parts;
-use crate::{Context, EmbedError, Error, Hit, Injection, Memory, MemoryId, Trust};
+use crate::{Breakdown, Context, EmbedError, Error, Hit, Injection, Memory, MemoryId, Trust};
 
 const HEADING: &str =
     "Saved notes that may bear on this prompt. Origins direct and auto are the user's own words.";
 const SAVED: &str =
     "mem has just saved this from the prompt, so the remember tool is not needed for it:";
 const NEIGHBOURS: &str = "These earlier notes are close to it and remain active:";
+/// Candidates fetched beyond `top_k`, since the final score can reorder close ones.
+const SLACK: usize = 12;
 /// The most decisions that come back because a prompt names what they rejected.
 const MAX_REJECTIONS: usize = 3;
 /// More than any budget holds; past it, the count of what was left out is a lower bound.
@@ -64,8 +66,8 @@ pub struct Considered {
     pub memory: Memory,
     /// Its score, if it was among the best matches.
     pub score: Option<f32>,
-    /// The share of meaning in that score.
-    pub cosine: Option<f32>,
+    /// What that score is made of.
+    pub breakdown: Option<Breakdown>,
     /// What became of it.
     pub outcome: Outcome,
 }
@@ -106,7 +108,8 @@ impl Outcome {
 impl Engine {
     /// The few memories that bear on `prompt` and are new to its context.
     pub fn select(&self, cx: &Context, prompt: &Prompt<'_>) -> Result<Selection, Error> {
-        let found = self.rank(cx, prompt.text, &Filter::new(cx.scopes()), self.settings.top_k)?;
+        let (filter, pool) = (Filter::new(cx.scopes()), self.settings.top_k.saturating_add(SLACK));
+        let found = self.rank(cx, prompt.text, &[filter], pool, Ask::need)?;
         let gate =
             Gate::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
         let typed = query_parts(prompt.text).join("\n");
@@ -149,7 +152,7 @@ impl Engine {
                 let hit: Option<&Hit> = found.hits.iter().find(|hit| hit.memory.id == memory.id);
                 considered.push(Considered {
                     score: hit.map(|hit| hit.score),
-                    cosine: hit.and_then(|hit| hit.cosine),
+                    breakdown: hit.map(|hit| hit.breakdown),
                     memory,
                     outcome,
                 });

@@ -14,18 +14,18 @@ pub struct Bm25 {
 }
 
 impl Bm25 {
-    /// From the number of memories, the sum of their lengths, and for each term of the query, the
-    /// number of memories that have it.
-    pub fn new(
+    /// `terms` gives each term's weight in the query, and the number of memories that have it.
+    pub(crate) fn new(
         memories: u64,
         total_length: u64,
-        frequencies: impl IntoIterator<Item = u64>,
+        terms: impl IntoIterator<Item = (f32, u64)>,
     ) -> Self {
         let idf = |frequency: u64| {
             let frequency = frequency.max(1) as f32;
             (1.0 + ((memories as f32 - frequency).max(0.0) + 0.5) / (frequency + 0.5)).ln()
         };
-        let idfs: Vec<f32> = frequencies.into_iter().map(idf).collect();
+        let idfs: Vec<f32> =
+            terms.into_iter().map(|(weight, frequency)| weight * idf(frequency)).collect();
         // Between the most that the query could score and one rare term: a long query need not
         // match whole, and a short one cannot score high on a common word.
         let scale = (idfs.iter().sum::<f32>() * idf(1)).sqrt();
@@ -51,13 +51,16 @@ mod tests {
     #[test]
     fn one_rare_term_in_an_average_memory_scores_one_at_any_size() {
         for memories in [1, 10, 100_000] {
-            assert!((Bm25::new(memories, memories * 20, [1]).weight(0, 1, 20) - 1.0).abs() < 1e-5);
+            assert!(
+                (Bm25::new(memories, memories * 20, [(1.0, 1)]).weight(0, 1, 20) - 1.0).abs()
+                    < 1e-5
+            );
         }
     }
 
     #[test]
     fn rare_terms_and_short_memories_weigh_more() {
-        let bm25 = Bm25::new(1_000, 20_000, [2, 500]);
+        let bm25 = Bm25::new(1_000, 20_000, [(1.0, 2), (1.0, 500)]);
         assert!(bm25.weight(0, 1, 20) > 5.0 * bm25.weight(1, 1, 20));
         assert!(bm25.weight(0, 1, 10) > bm25.weight(0, 1, 200));
         assert_eq!(bm25.weight(0, 0, 20), 0.0);

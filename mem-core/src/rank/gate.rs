@@ -10,7 +10,7 @@ const CAUTIOUS_THRESHOLD: f32 = 0.85;
 /// How far behind the best match a memory may be.
 const MARGIN: f32 = 0.05;
 /// With the built-in model, a match this weak that shares no keyword is noise even in a search.
-const NOISE: f32 = 0.58;
+const NOISE: f32 = 0.55;
 
 pub(crate) struct Gate {
     pub(crate) threshold: f32,
@@ -37,6 +37,6 @@ impl Gate {
     }
 
     pub(crate) fn is_noise(profile: Option<&Profile>, hit: &Hit) -> bool {
-        profile.is_some_and(Profile::is_tuned) && hit.lexical == 0.0 && hit.score < NOISE
+        profile.is_some_and(Profile::is_tuned) && hit.breakdown.keywords == 0.0 && hit.score < NOISE
     }
 }

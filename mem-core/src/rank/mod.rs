@@ -1,20 +1,33 @@
-//! How well a memory answers a query.
+//! How well a memory answers a query. `docs/recall.md` has the measurements behind the constants.
 
+mod ask;
 mod bm25;
 mod gate;
+mod period;
+mod session;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use ask::Ask;
 pub use bm25::Bm25;
 pub(crate) use gate::Gate;
 use jiff::Timestamp;
+pub(crate) use period::Period;
 
 use crate::store::Candidate;
-use crate::{Memory, Status, Trust};
+use crate::{Context, Memory, Status, Trust};
 
 /// The share of the keyword score beside the cosine.
 const LEXICAL_WEIGHT: f32 = 0.1;
 /// Without a cosine, the keyword score is put on the same scale, so that one threshold serves both.
 const KEYWORD_BASE: f32 = 0.5;
 const KEYWORD_WEIGHT: f32 = 0.3;
+/// For having every word that the query is about, where the model often misses a rare name.
+const WHOLE_MATCH: f32 = 0.1;
+/// Under this keyword score those words are in too many memories to single one out.
+const WHOLE_MATCH_FLOOR: f32 = 0.5;
+/// For being from the period that the query names.
+const IN_PERIOD: f32 = 0.07;
 /// The most that trust, and likewise age, takes off: enough to order equals, and no more.
 const TIE_BREAK: f32 = 0.002;
 /// The age at which half of that is taken off.
@@ -30,23 +43,77 @@ pub struct Hit {
     pub memory: Memory,
     /// Higher is better; about 0.7 and up is relevant. The scale may change between releases.
     pub score: f32,
-    /// The likeness in meaning, if there is a model.
-    pub cosine: Option<f32>,
-    /// The keyword score, where 1 is a match on one rare word.
-    pub lexical: f32,
+    /// What the score is the sum of.
+    pub breakdown: Breakdown,
 }
 
-impl Hit {
-    pub(crate) fn new(candidate: Candidate, now: Timestamp) -> Self {
-        let Candidate { memory, cosine, lexical } = candidate;
-        Self { score: relevance(cosine, lexical) - discount(&memory, now), memory, cosine, lexical }
+/// The parts of a score.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Breakdown {
+    /// The likeness in meaning, on the scale of a cosine, if there is a model.
+    pub meaning: Option<f32>,
+    /// For shared keywords. Without a model it stands in for the meaning too.
+    pub keywords: f32,
+    /// At a prompt: how much it reads like project work, rather than chat or general knowledge.
+    pub prompt: f32,
+    /// In a search: for being from the period that the query names.
+    pub date: f32,
+    /// In a search: for being from the same session as a better match.
+    pub session: f32,
+    /// What age, doubt and retirement take off.
+    pub standing: f32,
+}
+
+impl Breakdown {
+    /// The parts that are not zero, each with its name.
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, f32)> + use<> {
+        let parts = [
+            ("meaning", self.meaning.unwrap_or(0.0)),
+            ("keywords", self.keywords),
+            ("kind of prompt", self.prompt),
+            ("date", self.date),
+            ("session", self.session),
+            ("age and trust", self.standing),
+        ];
+        parts.into_iter().filter(|&(_, value)| value != 0.0)
+    }
+
+    fn total(&self) -> f32 {
+        self.parts().map(|(_, value)| value).sum()
     }
 }
 
+impl Hit {
+    pub(crate) fn new(candidate: Candidate, ask: &Ask, need: f32, now: Timestamp) -> Self {
+        let Candidate { memory, cosine, lexical } = candidate;
+        let is_whole = lexical >= WHOLE_MATCH_FLOOR && ask.keywords.are_all_in(&memory.body());
+        let breakdown = Breakdown {
+            meaning: cosine.map(|cosine| ask.likeness(cosine)),
+            keywords: keywords(cosine, lexical) + if is_whole { WHOLE_MATCH } else { 0.0 },
+            prompt: need,
+            standing: -discount(&memory, now),
+            ..Breakdown::default()
+        };
+        Self { memory, score: breakdown.total(), breakdown }
+    }
+
+    fn adjust(&mut self, change: impl FnOnce(&mut Breakdown)) {
+        change(&mut self.breakdown);
+        self.score = self.breakdown.total();
+    }
+}
+
+/// The part of the score that a store can work out.
 #[inline]
 pub(crate) fn relevance(cosine: Option<f32>, lexical: f32) -> f32 {
+    cosine.unwrap_or(0.0) + keywords(cosine, lexical)
+}
+
+#[inline]
+fn keywords(cosine: Option<f32>, lexical: f32) -> f32 {
     match cosine {
-        Some(cosine) => cosine + LEXICAL_WEIGHT * lexical,
+        Some(_) => LEXICAL_WEIGHT * lexical,
         None => KEYWORD_BASE + KEYWORD_WEIGHT * lexical,
     }
 }
@@ -60,6 +127,19 @@ fn discount(memory: &Memory, now: Timestamp) -> f32 {
     };
     let retired = if memory.status == Status::Active { 0.0 } else { RETIRED_PENALTY };
     TIE_BREAK * (distrust + days / (days + HALF_AGE_DAYS)) + retired
+}
+
+/// Reorders a search by when each memory was said, and after what. Neither makes a memory worth
+/// injecting, so a prompt goes without.
+pub(crate) fn weigh_circumstances(hits: &mut [Hit], period: Option<&Period>, cx: &Context) {
+    if let Some(period) = period {
+        for hit in &mut *hits {
+            let fit = period.fit(cx.date(hit.memory.created_at));
+            hit.adjust(|breakdown| breakdown.date = IN_PERIOD * fit);
+        }
+    }
+    session::draw_together(hits);
+    sort(hits);
 }
 
 /// Best first, and the newer first among equals.

@@ -405,7 +405,8 @@ fn search(
     let terms: Vec<Term> = Terms::of(words).iter().map(|(term, _)| term).collect();
     let meaning = meaning.map(|(model, angle)| (model, vector(angle)));
     let meaning = meaning.as_ref().map(|(model, vector)| (*model, vector));
-    let mut found = store.candidates(&Query { terms: &terms, meaning, filter, limit }).unwrap();
+    let query = Query { terms: &terms, weights: &vec![1.0; terms.len()], meaning, filter, limit };
+    let mut found = store.candidates(&query).unwrap();
     found.sort_by(|a, b| {
         b.cosine.partial_cmp(&a.cosine).unwrap().then(b.lexical.total_cmp(&a.lexical))
     });

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Batch, Bm25, Candidate, Entry, Filter, Flag, Key, KnownProject, Page, Put, Query, Store,
-    StoreError, Tombstone,
+    Batch, Candidate, Entry, Filter, Flag, Key, KnownProject, Page, Put, Query, Store, StoreError,
+    Tombstone,
 };
 use crate::{Memory, MemoryId, Past, ProjectId, Scopes};
 
@@ -78,7 +78,7 @@ impl Store for InMemoryStore {
         let wide =
             Filter { retired: query.filter.retired, ..Filter::new(query.filter.scopes.clone()) };
         let corpus: Vec<&Row> = self.matching(&wide).collect();
-        let bm25 = Bm25::new(
+        let bm25 = query.bm25(
             corpus.len() as u64,
             corpus.iter().map(|row| u64::from(row.entry.terms.length())).sum(),
             query.terms.iter().map(|&term| {

@@ -100,6 +100,8 @@ pub enum StoreError {
 pub struct Query<'a> {
     /// The distinct keywords.
     pub terms: &'a [Term],
+    /// How much each of them counts.
+    pub(crate) weights: &'a [f32],
     /// The model's name and the query's vector. Vectors from another model are ignored.
     pub meaning: Option<(&'a str, &'a Embedding)>,
     /// Which memories may be returned. Keyword statistics cover all that are in its scopes and
@@ -107,6 +109,19 @@ pub struct Query<'a> {
     pub filter: &'a Filter,
     /// The most candidates wanted.
     pub limit: usize,
+}
+
+impl Query<'_> {
+    /// The keyword scorer, from the number of memories, the sum of their lengths, and for each of
+    /// [`Query::terms`], the number of memories that have it.
+    pub fn bm25(
+        &self,
+        memories: u64,
+        total_length: u64,
+        frequencies: impl IntoIterator<Item = u64>,
+    ) -> Bm25 {
+        Bm25::new(memories, total_length, self.weights.iter().copied().zip(frequencies))
+    }
 }
 
 /// A memory that has a comparable vector or shares a keyword with the query.

@@ -1,11 +1,16 @@
 //! Ways to cut and compare text that work for English and Chinese alike.
 
+mod glossary;
+mod keywords;
 mod passages;
+mod query;
 mod terms;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use passages::{clip, passages, query_parts, sentences};
+pub(crate) use keywords::Keywords;
+pub(crate) use passages::{clip, passages, sentences};
+pub(crate) use query::query_parts;
 pub use terms::{Term, Terms};
 
 /// Whether `c` is from a script that is indexed by characters rather than by words.

@@ -3,9 +3,7 @@
 use super::is_cjk;
 
 /// The size of a passage, about 80 tokens. One vector for much more blurs what each sentence says.
-const PASSAGE: usize = 360;
-/// A query up to this size is embedded whole.
-const WHOLE_QUERY: usize = 900;
+pub(super) const PASSAGE: usize = 360;
 
 /// A Chinese character says about as much as three Latin letters.
 fn weight(c: char) -> usize {
@@ -13,7 +11,7 @@ fn weight(c: char) -> usize {
 }
 
 /// The longest start of `text` whose size is within `limit`.
-fn head(text: &str, limit: usize) -> &str {
+pub(super) fn head(text: &str, limit: usize) -> &str {
     let mut used = 0;
     let past = text.char_indices().find(|&(_, c)| {
         used += weight(c);
@@ -23,7 +21,7 @@ fn head(text: &str, limit: usize) -> &str {
 }
 
 /// The longest end of `text` whose size is within `limit`.
-fn tail(text: &str, limit: usize) -> &str {
+pub(super) fn tail(text: &str, limit: usize) -> &str {
     let mut used = 0;
     let past = text.char_indices().rfind(|&(_, c)| {
         used += weight(c);
@@ -74,21 +72,6 @@ pub(crate) fn passages(text: &str) -> Vec<&str> {
     passages
 }
 
-/// The parts of a query that are searched for. The question in a long one is at one end of a paste.
-pub(crate) fn query_parts(query: &str) -> Vec<&str> {
-    let query = query.trim();
-    if head(query, WHOLE_QUERY).len() == query.len() {
-        return vec![query];
-    }
-    let (start, end) = (head(query, PASSAGE), tail(query, PASSAGE));
-    let first = start.lines().next().and_then(|line| sentences(line).next());
-    let last = sentences(end).last();
-    let mut parts: Vec<&str> =
-        [first, Some(start), Some(end), last].into_iter().flatten().map(str::trim).collect();
-    parts.dedup();
-    parts
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -120,13 +103,6 @@ mod tests {
         let text = "a字".repeat(1_000);
         assert!(passages(&text).iter().all(|passage| size(passage) <= PASSAGE));
         assert_eq!(passages(&text).concat(), text);
-    }
-
-    #[test]
-    fn a_long_query_is_searched_by_its_ends() {
-        let query = format!("Why does this fail?\n{}怎么回滚？", "ERROR timeout\n".repeat(500));
-        let parts = query_parts(&query);
-        assert_eq!((parts[0], parts[parts.len() - 1]), ("Why does this fail?", "怎么回滚？"));
     }
 
     #[test]

@@ -1,11 +1,12 @@
-//! The keywords of a text: stems, identifiers whole and split, and CJK characters and pairs.
+//! The keywords of a text: stems, identifiers whole and split, CJK characters and pairs, and the
+//! English for Chinese developer terms.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
-use super::is_cjk;
+use super::{glossary, is_cjk};
 
 /// Sorted. Words that also name tools, such as `go` and `make`, are left out on purpose.
 const STOP_WORDS: &[&str] = &[
@@ -18,7 +19,8 @@ const STOP_WORDS: &[&str] = &[
     "which", "who", "why", "will", "with", "would", "you", "your",
 ];
 /// Particles and pronouns. They count only in a pair with a character that says more.
-const STOP_CHARS: &str = "的了吗呢吧啊呀是在我你他她它们这那个一和与把就都也有么什怎请帮下";
+pub(super) const STOP_CHARS: &str =
+    "的了吗呢吧啊呀是在我你他她它们这那个一和与把就都也有么什怎请帮下";
 /// What may join the parts of an identifier, a path or a version.
 const JOINERS: &[char] = &['_', '-', '.', '/'];
 
@@ -28,7 +30,7 @@ pub struct Term(pub u32);
 
 impl Term {
     /// FNV-1a, which is fixed for good, unlike the standard library's hasher.
-    fn of(word: &str) -> Self {
+    pub(super) fn of(word: &str) -> Self {
         Self(
             word.bytes()
                 .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)),
@@ -42,20 +44,12 @@ pub struct Terms(BTreeMap<Term, u8>);
 
 impl Terms {
     pub(crate) fn of(text: &str) -> Self {
-        let stemmer = Stemmer::create(Algorithm::English);
-        let chars: Vec<char> = text.nfkc().collect();
-        let mut terms = Self::default();
-        for run in chars.chunk_by(|a, b| is_cjk(*a) == is_cjk(*b)) {
-            if is_cjk(run[0]) {
-                terms.add_characters(run);
-            } else {
-                let in_word =
-                    |c: char| c.is_alphanumeric() || JOINERS.contains(&c) || matches!(c, '+' | '#');
-                let run: String = run.iter().collect();
-                run.split(|c| !in_word(c)).for_each(|word| terms.add_word(word, &stemmer));
-            }
-        }
-        terms
+        let mut terms = BTreeMap::new();
+        each_word(text, |word| {
+            let count: &mut u8 = terms.entry(Term::of(word)).or_default();
+            *count = count.saturating_add(1);
+        });
+        Self(terms)
     }
 
     /// Each distinct term with its count, in order.
@@ -72,31 +66,40 @@ impl Terms {
     pub fn length(&self) -> u32 {
         self.0.values().map(|&count| u32::from(count)).sum()
     }
+}
 
-    fn add(&mut self, word: &str) {
-        let count = self.0.entry(Term::of(word)).or_default();
-        *count = count.saturating_add(1);
-    }
-
-    fn add_characters(&mut self, run: &[char]) {
-        for gram in run.chunks(1).chain(run.windows(2)) {
-            if !gram.iter().all(|&c| STOP_CHARS.contains(c)) {
-                self.add(&gram.iter().collect::<String>());
+/// Tells `each` the spelling of every keyword in `text`.
+pub(super) fn each_word(text: &str, mut each: impl FnMut(&str)) {
+    let stemmer = Stemmer::create(Algorithm::English);
+    let chars: Vec<char> = text.nfkc().collect();
+    let mut translations = BTreeSet::new();
+    for run in chars.chunk_by(|a, b| is_cjk(*a) == is_cjk(*b)) {
+        if is_cjk(run[0]) {
+            let grams = run.chunks(1).chain(run.windows(2));
+            grams
+                .filter(|gram| !gram.iter().all(|&c| STOP_CHARS.contains(c)))
+                .for_each(|gram| each(&String::from_iter(gram)));
+            translations.extend(glossary::english(&String::from_iter(run)));
+        } else {
+            let in_word =
+                |c: char| c.is_alphanumeric() || JOINERS.contains(&c) || matches!(c, '+' | '#');
+            for word in String::from_iter(run).split(|c| !in_word(c)) {
+                each_part(word, &stemmer, &mut each);
             }
         }
     }
+    translations.into_iter().for_each(|word| each(&stemmer.stem(word)));
+}
 
-    fn add_word(&mut self, word: &str, stemmer: &Stemmer) {
-        let word =
-            word.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches(JOINERS);
-        let parts = split_identifier(word);
-        if parts.len() > 1 || word.ends_with(['+', '#']) {
-            self.add(&word.to_lowercase());
-        }
-        for part in parts {
-            if STOP_WORDS.binary_search(&part.as_str()).is_err() {
-                self.add(&stemmer.stem(&part));
-            }
+fn each_part(word: &str, stemmer: &Stemmer, each: &mut impl FnMut(&str)) {
+    let word = word.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches(JOINERS);
+    let parts = split_identifier(word);
+    if parts.len() > 1 || word.ends_with(['+', '#']) {
+        each(&word.to_lowercase());
+    }
+    for part in parts {
+        if STOP_WORDS.binary_search(&part.as_str()).is_err() {
+            each(&stemmer.stem(&part));
         }
     }
 }
@@ -148,6 +151,13 @@ mod tests {
         ] {
             assert!(finds(query, text), "{query} in {text}");
         }
+    }
+
+    #[test]
+    fn a_chinese_term_shares_a_keyword_with_its_english() {
+        assert!(finds("database backups", "数据库每晚备份"));
+        assert!(!finds("database backups", "周五不要部署"));
+        assert_eq!(Terms::of("回滚").count(Term::of("rollback")), 1);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use mem_core::Embedding;
-use mem_core::store::{Bm25, Candidate, Filter, Page, Query};
+use mem_core::store::{Candidate, Filter, Page, Query};
 use rusqlite::{Connection, OptionalExtension, Result, params_from_iter};
 
 use super::shelf::{Shelf, Slot};
@@ -108,7 +108,7 @@ fn shortlist(
                 .collect::<Result<Vec<_>>>()?,
         );
     }
-    let bm25 = Bm25::new(
+    let bm25 = query.bm25(
         shelves.iter().map(|shelf| shelf.memories.unsigned_abs()).sum(),
         shelves.iter().map(|shelf| shelf.length.unsigned_abs()).sum(),
         (0..query.terms.len()).map(|term| lists.iter().map(|lists| lists[term].len() as u64).sum()),

@@ -1,0 +1,80 @@
+//! One part of a query, made ready for a store and for the gate.
+
+use crate::embed::{Calibration, dot};
+use crate::text::Keywords;
+use crate::{Embedding, Profile};
+
+/// A bland memory is close to the average text, and so to every query. This much of that closeness is taken off.
+const BLANDNESS: f32 = 0.6;
+/// What a prompt loses when it names nothing: more than a chance likeness can make up.
+const NO_SUBJECT: f32 = -0.2;
+/// What it loses when it reads wholly like chat or general knowledge.
+const GENERAL: f32 = -0.13;
+/// What it gains when it reads like project work. This is small, since much work has no memory that bears on it.
+const PROJECT_WORK: f32 = 0.017;
+/// The reading from which a prompt counts wholly as project work.
+const SURELY_WORK: f32 = 0.25;
+
+pub(crate) struct Ask {
+    pub(crate) keywords: Keywords,
+    direction: Option<Embedding>,
+    /// With `offset`, turns a cosine to `direction` into a likeness.
+    scale: f32,
+    offset: f32,
+    /// From -1 for chat and general knowledge to 1 for project work, if the model can tell.
+    reading: Option<f32>,
+}
+
+impl Ask {
+    pub(crate) fn new(text: &str, meaning: Option<&Embedding>, profile: Option<&Profile>) -> Self {
+        let plain = Self {
+            keywords: Keywords::of(text),
+            direction: meaning.cloned(),
+            scale: 1.0,
+            offset: 0.0,
+            reading: None,
+        };
+        match meaning.zip(profile.and_then(Profile::calibration)) {
+            Some((meaning, calibration)) => plain.calibrated(meaning.values(), &calibration),
+            None => plain,
+        }
+    }
+
+    /// The likeness of query `q` and memory `v` is `q·v - b·m·(v - m)`, for the mean vector `m`.
+    /// That is `(q - b·m)·v` plus a constant, so a store needs to know nothing of `m`.
+    fn calibrated(
+        self,
+        query: &[f32],
+        Calibration { mean, work, work_bias }: &Calibration,
+    ) -> Self {
+        let shifted: Vec<f32> = query.iter().zip(mean).map(|(q, m)| q - BLANDNESS * m).collect();
+        Self {
+            scale: dot(&shifted, &shifted).sqrt(),
+            offset: BLANDNESS * dot(mean, mean),
+            direction: Some(Embedding::new(shifted)),
+            reading: Some(dot(query, work) + work_bias),
+            ..self
+        }
+    }
+
+    /// The vector with which a store compares memories.
+    pub(crate) fn direction(&self) -> Option<&Embedding> {
+        self.direction.as_ref()
+    }
+
+    /// The likeness in meaning of a memory that has this cosine to [`Ask::direction`].
+    pub(super) fn likeness(&self, cosine: f32) -> f32 {
+        self.scale * cosine + self.offset
+    }
+
+    /// What is added to every score at a prompt, for how likely the prompt is to need a memory at all.
+    pub(crate) fn need(&self) -> f32 {
+        if !self.keywords.has_subject() {
+            return NO_SUBJECT;
+        }
+        self.reading.map_or(0.0, |reading| {
+            let work = ((reading + 1.0) / (SURELY_WORK + 1.0)).clamp(0.0, 1.0);
+            GENERAL + work * (PROJECT_WORK - GENERAL)
+        })
+    }
+}
