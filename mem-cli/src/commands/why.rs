@@ -124,13 +124,9 @@ impl Why {
 
 fn reason(one: &Considered, threshold: f32) -> String {
     let score = one.score.unwrap_or_default();
-    let scored = match one.cosine {
-        Some(cosine) => format!(
-            "it scores {score:.3} (meaning {cosine:.3}, keywords and the rest {:+.3})",
-            score - cosine
-        ),
-        None => format!("it scores {score:.3} on keywords"),
-    };
+    let parts = one.breakdown.iter().flat_map(|breakdown| breakdown.parts());
+    let parts: Vec<String> = parts.map(|(name, value)| format!("{name} {value:+.3}")).collect();
+    let scored = format!("it scores {score:.3} ({})", parts.join(", "));
     match &one.outcome {
         Outcome::Rejects(option) => format!("the prompt brings up {option}, which it rejects"),
         Outcome::InTopic(topic) => format!("the prompt names its topic, {topic}"),
