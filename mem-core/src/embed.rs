@@ -124,7 +124,7 @@ impl Profile {
     }
 }
 
-/// The contents of `calibration.bin`, in order. `training/README.md` says how it is made.
+/// The contents of `calibration.bin`, in order. `docs/recall.md` says how it is made.
 pub(crate) struct Calibration {
     /// The mean vector of developers' messages.
     pub(crate) mean: Vec<f32>,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Engine;
 use crate::rank::{self, Ask, Gate, Period};
 use crate::store::{Candidate, Filter, Key, Query};
-use crate::text::{Keywords, query_parts};
+use crate::text::{Keywords, is_typed, query_parts};
 use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Search};
 
 /// Candidates fetched beyond the limit, since their dates and sessions can bring them to the top.
@@ -76,7 +76,8 @@ impl Engine {
             };
         let mut hits = Vec::new();
         for (at, part) in parts.iter().enumerate() {
-            let ask = Ask::new(part, meanings.get(at), self.profile());
+            let mut ask = Ask::new(part, meanings.get(at), self.profile());
+            ask.is_pasted = parts.len() > 1 && !part.lines().any(is_typed);
             let need = need(&ask);
             for filter in filters {
                 let candidates = self.fetch(&ask.keywords, ask.direction(), filter, pool)?;

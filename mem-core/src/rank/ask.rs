@@ -8,7 +8,9 @@ use crate::{Embedding, Profile};
 const BLANDNESS: f32 = 0.6;
 /// What a prompt loses when it names nothing: more than a chance likeness can make up.
 const NO_SUBJECT: f32 = -0.2;
-/// What it loses when it reads wholly like chat or general knowledge.
+/// What a line of a pasted log loses: it is full of words that nobody chose.
+const PASTED: f32 = -0.08;
+/// What a prompt loses when it reads wholly like chat or general knowledge.
 const GENERAL: f32 = -0.13;
 /// What it gains when it reads like project work. This is small, since much work has no memory that bears on it.
 const PROJECT_WORK: f32 = 0.017;
@@ -17,6 +19,7 @@ const SURELY_WORK: f32 = 0.25;
 
 pub(crate) struct Ask {
     pub(crate) keywords: Keywords,
+    pub(crate) is_pasted: bool,
     direction: Option<Embedding>,
     /// With `offset`, turns a cosine to `direction` into a likeness.
     scale: f32,
@@ -29,6 +32,7 @@ impl Ask {
     pub(crate) fn new(text: &str, meaning: Option<&Embedding>, profile: Option<&Profile>) -> Self {
         let plain = Self {
             keywords: Keywords::of(text),
+            is_pasted: false,
             direction: meaning.cloned(),
             scale: 1.0,
             offset: 0.0,
@@ -71,6 +75,9 @@ impl Ask {
     pub(crate) fn need(&self) -> f32 {
         if !self.keywords.has_subject() {
             return NO_SUBJECT;
+        }
+        if self.is_pasted {
+            return PASTED;
         }
         self.reading.map_or(0.0, |reading| {
             let work = ((reading + 1.0) / (SURELY_WORK + 1.0)).clamp(0.0, 1.0);

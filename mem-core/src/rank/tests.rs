@@ -86,6 +86,14 @@ fn a_prompt_with_no_subject_is_silent_until_the_threshold_is_lowered() {
 }
 
 #[test]
+fn a_pasted_line_must_match_better_than_a_typed_one() {
+    let engine = holding(with_cosines(&[("Ship", 0.9), ("Look", 0.0)]), [Record::new("Ship it.")]);
+    let log = "09:00:01 GET /v1/items 200\n".repeat(100);
+    assert_eq!(injected(&engine, &format!("Look at the log\n{log}")), 0);
+    assert_eq!(injected(&engine, &format!("{log}Is the release blocked?")), 1);
+}
+
+#[test]
 fn a_whole_match_beats_a_closer_meaning() {
     let texts = ["Retry on E4417.", "Errors go to Sentry."];
     let engine = with_cosines(&[("Retry", 0.55), ("Errors", 0.7)]);

@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use keywords::Keywords;
 pub(crate) use passages::{clip, passages, sentences};
-pub(crate) use query::query_parts;
+pub(crate) use query::{is_typed, query_parts};
 pub use terms::{Term, Terms};
 
 /// Whether `c` is from a script that is indexed by characters rather than by words.

@@ -65,7 +65,7 @@ fn closing(query: &str) -> Vec<&str> {
 }
 
 /// Whether a line reads as prose: not indented or fenced, and with few digits and symbols.
-fn is_typed(line: &str) -> bool {
+pub(crate) fn is_typed(line: &str) -> bool {
     let is_plain = |c: char| c.is_alphabetic() || !c.is_ascii() || " ,'?\r\n".contains(c);
     let weight = |c: char| match (is_plain(c), is_cjk(c)) {
         (true, true) => 3,

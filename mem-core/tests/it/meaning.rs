@@ -11,7 +11,7 @@ const GROUPS: &[&[&str]] = &[&["revert", "回滚"], &["invoice", "账单"], &["d
 
 fn best_cosine(desk: &Desk, query: &str) -> Option<f32> {
     let found = desk.engine.recall(&desk.cx, &Search::new(&desk.cx, query)).unwrap();
-    found.hits.first()?.cosine
+    found.hits.first()?.breakdown.meaning
 }
 
 #[test]

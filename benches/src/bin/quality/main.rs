@@ -6,6 +6,8 @@ mod locomo;
 mod madial;
 mod measure;
 mod set;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 
