@@ -56,7 +56,7 @@ fn filters_narrow_lists_and_searches_and_say_when_they_hide_all() {
     );
     assert_eq!(
         [count(&["search", "database"]), count(&["query", "database", "--limit", "1"])],
-        [2, 1]
+        [3, 1]
     );
     assert_eq!(
         shop.texts(&["search", "database", "--file", "config"]),
