@@ -7,6 +7,9 @@ use mem_store::Environment;
 
 use crate::install::Places;
 
+/// The variable that holds the key of `summary.endpoint`.
+pub(crate) const SUMMARY_KEY: &str = "MEM_SUMMARY_KEY";
+
 /// mem's surroundings together with those of its clients.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -21,6 +24,19 @@ pub struct Host {
     pub start: Option<PathBuf>,
     /// Whether a script drives the session, and not a person.
     pub headless: bool,
+    /// Where programs are found: `PATH`.
+    pub(crate) search_path: OsString,
+    pub(crate) summary_key: Secret,
+}
+
+/// Text that `Debug` does not show.
+#[derive(Clone)]
+pub(crate) struct Secret(pub(crate) Option<String>);
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Secret").finish_non_exhaustive()
+    }
 }
 
 impl Host {
@@ -42,7 +58,16 @@ impl Host {
             None => variable("CLAUDE_CODE_ENTRYPOINT")
                 .is_some_and(|entry| entry.to_string_lossy().starts_with("sdk")),
         };
-        Self { environment, places, binary, start: folder("CLAUDE_PROJECT_DIR"), headless }
+        let key = variable(SUMMARY_KEY).map(|key| key.to_string_lossy().trim().to_owned());
+        Self {
+            environment,
+            places,
+            binary,
+            start: folder("CLAUDE_PROJECT_DIR"),
+            headless,
+            search_path: variable("PATH").unwrap_or_default(),
+            summary_key: Secret(key.filter(|key| !key.is_empty())),
+        }
     }
 
     /// Whether Claude Code has a transcript of this session on disk.

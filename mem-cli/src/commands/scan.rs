@@ -81,6 +81,12 @@ fn describe(report: &Report, all_projects: bool) -> Result<()> {
             view::count(report.summaries, "session")
         ),
     })?;
+    if report.file_facts > 0 {
+        let facts = view::count(report.file_facts, "fact");
+        view::line(format!(
+            "Updated {facts} from project files; `mem list --origin file` shows them."
+        ))?;
+    }
     if report.archived > 0 {
         let archived = view::count(report.archived, "memory");
         view::line(format!("Archived {archived}, unused or rolled up."))?;

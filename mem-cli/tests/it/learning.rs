@@ -1,7 +1,7 @@
 //! Learning from transcripts: the worker, `mem scan`, and what is and is not captured.
 
 mod summaries;
-mod transcript;
+pub(crate) mod transcript;
 
 use std::fs::File;
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ const RULE: &str = "From now on, never mock the database in tests";
 const KEPT: &str = "never mock the database";
 
 /// Waits until the worker has emptied the queue and let go of the lock.
-fn settle(sandbox: &Sandbox) {
+pub(crate) fn settle(sandbox: &Sandbox) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while sandbox.data("queue").read_dir().unwrap().next().is_some() {
         assert!(Instant::now() < deadline, "no worker took the queue");

@@ -7,5 +7,7 @@ mod guard;
 mod hooks;
 mod install;
 mod learning;
+mod llm;
+mod project_files;
 mod sandbox;
 mod stories;

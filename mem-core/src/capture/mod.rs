@@ -37,7 +37,7 @@ pub mod training;
 pub(crate) use goal::{goal, has_task, is_aside, resumes};
 pub use lasting::{SURE, lasting};
 pub(crate) use next_steps::next_steps;
-pub use quotation::quoted;
+pub use quotation::{is_off_the_record, quoted};
 pub use request::{opens_with_request, requested};
 pub use statement::{Statement, kind_of};
 

@@ -1,6 +1,8 @@
 //! Checking that words which a model ascribes to the person are theirs.
 
 use super::Statement;
+use super::cues::Folded;
+use super::lasting::OFF_THE_RECORD;
 use super::prose::sentences;
 
 /// A shorter quotation could be found in anything.
@@ -13,6 +15,11 @@ pub fn quoted(message: &str, claim: &Statement) -> Option<Statement> {
     let sentence = sentences(message).into_iter().find(|own| letters(own.text).contains(&words))?;
     (words.chars().count() >= MIN_LETTERS && !sentence.text.ends_with(['?', '？']))
         .then(|| Statement::new(sentence.text, claim.confidence))
+}
+
+/// Whether `message` asks not to be remembered, so that no model may draw on it either.
+pub fn is_off_the_record(message: &str) -> bool {
+    OFF_THE_RECORD.found_in(&Folded::new(message))
 }
 
 /// Models change case, spacing and punctuation when they copy.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{Engine, Plan};
 use crate::store::{Key, Tombstone};
-use crate::{Context, Error, Memory, MemoryId, Project, Scopes};
+use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Project, Scopes};
 
 impl Engine {
     /// Erases the memories with their history and their retired copies, and returns what was erased.
@@ -48,6 +48,12 @@ impl Engine {
     /// Whether nothing may be captured from this session.
     pub fn is_excluded(&self, session: &str) -> Result<bool, Error> {
         Ok(!self.store.tombstones(&[Tombstone::session_mark(session)])?.is_empty())
+    }
+
+    /// Whether a memory with this text was erased from a scope in sight.
+    pub fn is_erased(&self, cx: &Context, text: &str) -> Result<bool, Error> {
+        let memory = Draft::new(text, Origin::Auto).to_memory(cx)?;
+        Ok(self.erased_at(&memory.id, &memory, cx.project.as_ref())?.is_some())
     }
 
     /// When this id, or this text in the memory's scope or in `project`, was last erased.

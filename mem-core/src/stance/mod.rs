@@ -53,7 +53,7 @@ pub(crate) fn stance(text: &str) -> Stance {
 }
 
 /// Whether `text` has `option` as a whole name, in any case: `npm` is in "用npm装" but not in "pnpm".
-pub(crate) fn mentions(text: &str, option: &str) -> bool {
+pub fn mentions(text: &str, option: &str) -> bool {
     let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let (text, option) = (plain(text), plain(option));
     let option = option.strip_suffix(".js").filter(|stem| is_tool(stem)).unwrap_or(&option);

@@ -114,6 +114,7 @@ fn job(event: &Event, host: &Host) -> Job {
     Job {
         transcript: event.transcript_path.clone().filter(|path| path.is_absolute()),
         folder: host.start.clone().unwrap_or_else(|| event.cwd.clone()),
+        is_closing: matches!(event.name, Name::PreCompact | Name::SessionEnd),
     }
 }
 

@@ -261,7 +261,9 @@ impl Session {
 }
 
 /// What the write gate refuses now it would refuse at every later reading, so it holds nothing up.
-fn unless_refused<T: Default>(result: Result<T, mem_core::Error>) -> Result<T, mem_core::Error> {
+pub(super) fn unless_refused<T: Default>(
+    result: Result<T, mem_core::Error>,
+) -> Result<T, mem_core::Error> {
     match result {
         Err(mem_core::Error::Invalid(_)) => Ok(T::default()),
         result => result,

@@ -6,8 +6,10 @@
 mod bookmark;
 mod forks;
 mod lesson;
+mod llm;
 mod news;
 mod pass;
+mod project_files;
 mod reading;
 mod upkeep;
 mod wake;
@@ -96,10 +98,10 @@ pub fn work(host: &Host, clock: Clock) {
         while queue.waiting() > 0 {
             let Some(_lock) = queue.try_lock()? else { break };
             let mut home = Home::open(&host.environment)?;
-            Pass::new(&mut home, clock, Thoroughness::Daily).run(Vec::new(), |_| {})?;
+            Pass::new(&mut home, host, clock, Thoroughness::Daily).run(Vec::new(), |_| {})?;
             std::thread::sleep(SETTLE);
             if queue.waiting() == 0 {
-                Pass::new(&mut home, clock, Thoroughness::Daily).run(Vec::new(), |_| {})?;
+                Pass::new(&mut home, host, clock, Thoroughness::Daily).run(Vec::new(), |_| {})?;
             }
         }
         Ok(())
@@ -126,7 +128,7 @@ pub fn scan(
         }
     };
     let mut found = unread_history(home, host)?;
-    let mut pass = Pass::new(home, clock, Thoroughness::Full);
+    let mut pass = Pass::new(home, host, clock, Thoroughness::Full);
     match history {
         History::Of(place) => pass.confine(&mut found, place)?,
         History::All => pass.visit_every_project()?,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mem_core::{Memory, Project, ProjectId};
 use mem_store::{Home, Log, Place, Queue};
@@ -10,8 +10,10 @@ use serde::Serialize;
 
 use super::bookmark::Bookmark;
 use super::forks::Forks;
+use super::llm::{self, Finished};
 use super::reading::{self, first_entry};
-use super::{Clock, Error, Job, Progress, TASK, news, upkeep};
+use super::{Clock, Error, Job, Progress, TASK, news, project_files, upkeep};
+use crate::Host;
 
 /// What a scan did.
 #[derive(Debug, Default, Serialize)]
@@ -23,6 +25,8 @@ pub struct Report {
     pub learned: Vec<Memory>,
     /// How many summaries it wrote or brought up to date.
     pub summaries: usize,
+    /// How many facts from project files it added, updated or archived.
+    pub file_facts: usize,
     /// How many memories it archived, as unused or rolled up.
     pub archived: usize,
     /// What it could not do, each with its cause. The next scan tries again.
@@ -38,19 +42,27 @@ pub(super) enum Thoroughness {
 
 pub(super) struct Pass<'a> {
     home: &'a mut Home,
+    host: &'a Host,
     clock: Clock,
     thoroughness: Thoroughness,
     /// The checkouts in which a session started or went on, by their roots.
     places: BTreeMap<PathBuf, Place>,
     /// Their projects, and any others that are to be looked after.
     projects: BTreeMap<ProjectId, Project>,
+    /// The transcripts of the sessions that have ended, or are about to be compacted.
+    closing: BTreeSet<PathBuf>,
     report: Report,
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn new(home: &'a mut Home, clock: Clock, thoroughness: Thoroughness) -> Self {
-        let (places, projects, report) = Default::default();
-        Self { home, clock, thoroughness, places, projects, report }
+    pub(super) fn new(
+        home: &'a mut Home,
+        host: &'a Host,
+        clock: Clock,
+        thoroughness: Thoroughness,
+    ) -> Self {
+        let (places, projects, closing, report) = Default::default();
+        Self { home, host, clock, thoroughness, places, projects, closing, report }
     }
 
     /// Keeps only the `transcripts` of the project at `place`.
@@ -71,8 +83,13 @@ impl<'a> Pass<'a> {
     }
 
     pub(super) fn visit_every_project(&mut self) -> Result<(), Error> {
-        let known = self.home.engine.projects()?.into_iter();
-        self.projects.extend(known.map(|known| (known.project.id.clone(), known.project)));
+        for known in self.home.engine.projects()? {
+            if let Some(folder) = known.paths().map(Path::new).find(|folder| folder.is_dir()) {
+                let place = self.home.locate(folder)?;
+                self.visit(place);
+            }
+            self.projects.insert(known.project.id.clone(), known.project);
+        }
         Ok(())
     }
 
@@ -100,9 +117,14 @@ impl<'a> Pass<'a> {
             let read = catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(Error::Panicked));
             if let Some(place) = self.attempt(&format!("cannot read {}", path.display()), read) {
                 self.report.transcripts += 1;
+                llm::note_read(self.home, path)?;
                 place.into_iter().for_each(|place| self.visit(place));
             }
         }
+        let followed = self.follow_files();
+        self.attempt("cannot save facts from project files", followed);
+        let consulted = self.consult();
+        self.attempt("cannot improve summaries", consulted);
         let tended = self.tend();
         self.attempt("cannot tidy up", tended);
         self.conclude()
@@ -112,6 +134,7 @@ impl<'a> Pass<'a> {
     fn take_jobs(&mut self) -> Result<BTreeSet<PathBuf>, Error> {
         let (state, mut folders) = (&self.home.state, BTreeSet::new());
         Queue::new(&self.home.environment).drain(|job: Job| {
+            self.closing.extend(job.transcript.clone().filter(|_| job.is_closing));
             if let Some(path) = job.transcript.filter(|_| !self.home.ignores(&job.folder))
                 && Bookmark::load(state, &path)?.is_none()
             {
@@ -139,6 +162,23 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// Reads one checkout of each project, as two would undo each other's facts.
+    fn follow_files(&mut self) -> Result<(), Error> {
+        let mut followed = BTreeSet::new();
+        for place in self.places.values().filter(|place| followed.insert(&place.project.id)) {
+            self.report.file_facts += project_files::follow(self.home, place, (self.clock)())?;
+        }
+        Ok(())
+    }
+
+    fn consult(&mut self) -> Result<(), Error> {
+        let finished = match self.thoroughness {
+            Thoroughness::Daily => Finished::These(&self.closing),
+            Thoroughness::Full => Finished::All,
+        };
+        llm::improve(self.home, self.host, &finished, (self.clock)(), &mut self.report)
+    }
+
     /// What is done for the visited projects, beside reading their transcripts.
     fn tend(&mut self) -> Result<(), Error> {
         let now = (self.clock)();
@@ -156,11 +196,12 @@ impl<'a> Pass<'a> {
 
     fn conclude(self) -> Result<Report, Error> {
         let (now, log) = ((self.clock)(), Log::new(&self.home.environment));
-        let Report { transcripts, learned, summaries, archived, failures } = &self.report;
-        if transcripts + archived > 0 || self.thoroughness == Thoroughness::Full {
+        let Report { transcripts, learned, summaries, file_facts, archived, failures } =
+            &self.report;
+        if transcripts + file_facts + archived > 0 || self.thoroughness == Thoroughness::Full {
             let learned = learned.len();
             let outcome = format!(
-                "read {transcripts}, learned {learned}, summarised {summaries}, archived {archived}"
+                "read {transcripts}, learned {learned}, summarised {summaries}, file facts {file_facts}, archived {archived}"
             );
             log.record(now, TASK, Ok(&outcome));
         }

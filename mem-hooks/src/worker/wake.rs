@@ -17,6 +17,8 @@ pub(crate) struct Job {
     pub(crate) transcript: Option<PathBuf>,
     /// The folder in which it started.
     pub(crate) folder: PathBuf,
+    /// Whether it has ended, or is about to be compacted.
+    pub(crate) is_closing: bool,
 }
 
 impl Job {

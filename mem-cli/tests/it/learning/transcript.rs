@@ -8,17 +8,17 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Folder, write};
 
-pub(super) struct Transcript {
-    pub(super) path: PathBuf,
+pub(crate) struct Transcript {
+    pub(crate) path: PathBuf,
     session: String,
     cwd: PathBuf,
     at: Timestamp,
-    pub(super) entrypoint: &'static str,
+    pub(crate) entrypoint: &'static str,
 }
 
 impl Transcript {
     /// A session in `folder` on this day of March 2026, at the path that the sandbox's events name.
-    pub(super) fn new(folder: &Folder<'_>, session: &str, day: u8) -> Self {
+    pub(crate) fn new(folder: &Folder<'_>, session: &str, day: u8) -> Self {
         let event = folder.event("Stop", session, json!({}));
         let path = PathBuf::from(event["transcript_path"].as_str().unwrap());
         write(&path, "");
@@ -32,7 +32,7 @@ impl Transcript {
     }
 
     /// A new session that starts with a copy of this one.
-    pub(super) fn fork(&self, folder: &Folder<'_>, session: &str) -> Self {
+    pub(crate) fn fork(&self, folder: &Folder<'_>, session: &str) -> Self {
         let fork = Self { at: self.at, ..Self::new(folder, session, 1) };
         let history = std::fs::read_to_string(&self.path).unwrap();
         let field = |session: &str| format!("\"sessionId\":\"{session}\"");
@@ -40,19 +40,19 @@ impl Transcript {
         fork
     }
 
-    pub(super) fn typed(&mut self, text: &str) -> &mut Self {
+    pub(crate) fn typed(&mut self, text: &str) -> &mut Self {
         self.line("user", json!(text))
     }
 
-    pub(super) fn reply(&mut self, text: &str) -> &mut Self {
+    pub(crate) fn reply(&mut self, text: &str) -> &mut Self {
         self.line("assistant", json!([{ "type": "text", "text": text }]))
     }
 
-    pub(super) fn edit(&mut self, file: &str) -> &mut Self {
+    pub(crate) fn edit(&mut self, file: &str) -> &mut Self {
         self.tool("Edit", json!({ "file_path": self.cwd.join(file) }), "ok")
     }
 
-    pub(super) fn tool(&mut self, name: &str, input: Value, output: &str) -> &mut Self {
+    pub(crate) fn tool(&mut self, name: &str, input: Value, output: &str) -> &mut Self {
         let id = format!("call-{}", self.at);
         self.line(
             "assistant",
