@@ -6,7 +6,9 @@ pub mod install;
 pub mod json;
 mod request;
 mod transcript;
+mod unheard;
 pub mod worker;
 
 pub use hook::handle;
 pub use host::Host;
+pub use unheard::unheard_sessions;

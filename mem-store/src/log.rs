@@ -1,7 +1,7 @@
 //! `logs/mem.log`: one line for each hook and each scan. It holds no prompt and no memory.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use mem_core::{Redactor, one_line, printable};
@@ -39,7 +39,7 @@ impl Log {
     }
 
     /// The file.
-    pub fn path(&self) -> &std::path::Path {
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
@@ -63,7 +63,20 @@ impl Log {
 
     /// The lines since the last rotation, oldest first.
     pub fn lines(&self) -> Vec<LogLine> {
-        let text = std::fs::read(&self.path).unwrap_or_default();
+        Self::read(&self.path)
+    }
+
+    /// The same, after those from before that rotation.
+    pub fn history(&self) -> Vec<LogLine> {
+        [Self::read(&self.rotated()), self.lines()].concat()
+    }
+
+    fn rotated(&self) -> PathBuf {
+        self.path.with_extension("log.1")
+    }
+
+    fn read(path: &Path) -> Vec<LogLine> {
+        let text = std::fs::read(path).unwrap_or_default();
         let parse = |line: &str| {
             let mut fields = line.splitn(4, ' ');
             let (at, what, verdict) =
@@ -81,7 +94,7 @@ impl Log {
     fn append(&self, line: &str) -> std::io::Result<()> {
         self.path.parent().map_or(Ok(()), platform::create_private_dir)?;
         if self.path.metadata().is_ok_and(|log| log.len() >= ROTATE_BYTES) {
-            std::fs::rename(&self.path, self.path.with_extension("log.1"))?;
+            std::fs::rename(&self.path, self.rotated())?;
         }
         platform::append_private(&self.path)?.write_all(line.as_bytes())
     }

@@ -7,6 +7,8 @@ use mem_store::model::Progress;
 use crate::app::{App, Invocation};
 use crate::view;
 
+/// The state's note of whether the last `mem init` left a model in use.
+pub(super) const MODEL_NOTE: &str = "model:in-use";
 const KEYWORDS_FOR_NOW: &str = "mem works by keywords for now, as the model is not ready";
 
 /// Create the home and fetch the model
@@ -22,26 +24,9 @@ impl Init {
         let mut app = invocation.open()?;
         app.home.write_default_config()?;
         if !self.no_model {
-            let mut bar = None;
-            let mut show = |progress| match progress {
-                Progress::Downloading { done, total } => {
-                    let bar = bar.get_or_insert_with(|| {
-                        view::notice(format!(
-                            "Fetching the embedding model ({} MB), once.",
-                            total / 1_000_000
-                        ));
-                        view::byte_progress("Downloading")
-                    });
-                    bar.set_length(total);
-                    bar.set_position(done);
-                }
-                _ => {
-                    bar = None;
-                    view::notice("Preparing the model.");
-                }
-            };
-            app.home = app.home.install_model(&mut show).context(KEYWORDS_FOR_NOW)?;
+            app = fetch_model(app)?;
         }
+        app.home.state.set_note(MODEL_NOTE, &app.home.model_problem().is_none())?;
         let embedding = &app.home.config.embedding;
         if embedding.endpoint.is_some() && !self.no_model {
             embedding.verify(&app.home.environment).context(KEYWORDS_FOR_NOW)?;
@@ -57,4 +42,28 @@ impl Init {
         ))?;
         Ok(app)
     }
+}
+
+/// Fetches the built-in model unless it is intact, with a progress bar.
+pub(super) fn fetch_model(mut app: App) -> Result<App> {
+    let mut bar = None;
+    let mut show = |progress| match progress {
+        Progress::Downloading { done, total } => {
+            let bar = bar.get_or_insert_with(|| {
+                view::notice(format!(
+                    "Fetching the embedding model ({} MB), once.",
+                    total / 1_000_000
+                ));
+                view::byte_progress("Downloading")
+            });
+            bar.set_length(total);
+            bar.set_position(done);
+        }
+        _ => {
+            bar = None;
+            view::notice("Preparing the model.");
+        }
+    };
+    app.home = app.home.install_model(&mut show).context(KEYWORDS_FOR_NOW)?;
+    Ok(app)
 }

@@ -1,5 +1,6 @@
 //! Columns that line up, whatever the script.
 
+use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 
 use console::{Style, Term};
@@ -16,13 +17,15 @@ const MIN_WIDTH: usize = 24;
 pub(crate) struct Table {
     styles: Vec<Style>,
     rows: Vec<Vec<String>>,
+    /// The rows whose first cell has a style of its own, by their number.
+    marks: HashMap<usize, Style>,
     max_lines: usize,
 }
 
 impl Table {
     /// One style for each column.
     pub(crate) fn new(styles: Vec<Style>) -> Self {
-        Self { styles, rows: Vec::new(), max_lines: usize::MAX }
+        Self { styles, rows: Vec::new(), marks: HashMap::new(), max_lines: usize::MAX }
     }
 
     /// Two columns: dim names and their values.
@@ -39,6 +42,12 @@ impl Table {
         self.rows.push(cells.into_iter().map(|cell| one_line(cell.as_ref())).collect());
     }
 
+    /// A row whose first cell is in the style `mark`.
+    pub(crate) fn marked_row<const N: usize>(&mut self, mark: Style, cells: [&str; N]) {
+        self.marks.insert(self.rows.len(), mark);
+        self.row(cells);
+    }
+
     pub(crate) fn print(&self) -> io::Result<()> {
         let width = Term::stdout().size_checked().map(|(_, columns)| columns.into());
         let mut out = BufWriter::new(io::stdout().lock());
@@ -53,9 +62,11 @@ impl Table {
             .collect();
         let indent: usize =
             widths.iter().filter(|&&width| width > 0).map(|width| width + GAP.len()).sum();
-        for row in &self.rows {
+        for (number, row) in self.rows.iter().enumerate() {
+            let mark = self.marks.get(&number);
+            let row_styles = mark.into_iter().chain(styles.iter().skip(mark.iter().len()));
             for ((cell, style), width) in
-                row.iter().zip(styles).zip(&widths).filter(|(_, width)| **width > 0)
+                row.iter().zip(row_styles).zip(&widths).filter(|(_, width)| **width > 0)
             {
                 write!(out, "{}{}{GAP}", style.apply_to(cell), " ".repeat(width - cell.width()))?;
             }

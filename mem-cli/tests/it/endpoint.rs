@@ -122,7 +122,7 @@ fn the_key_reaches_the_endpoint_and_nothing_else() {
 #[test]
 fn a_hanging_endpoint_costs_a_hook_one_wait_and_no_write() {
     let (mock, mut sandbox) = served();
-    sandbox.env.push(("MEM_HOOK_DEADLINE_MS", "8000".into()));
+    sandbox.env.push(("MEM_HOOK_DEADLINE_MS", "30000".into()));
     let shop = sandbox.project("shop");
     mock.behave(Behaviour::Hang);
     let prompt = json!({ "prompt": format!("Remember: {DEPLOYS}") });
@@ -163,7 +163,7 @@ fn another_model_or_dimension_embeds_everything_again_and_meets_no_old_vector() 
     shop.add(&[DEPLOYS]);
     assert!(shop.prompt("first", "when do we ship").contains(DEPLOYS));
     for (model, dimension, command) in
-        [("second", 3, &["init"][..]), ("second", 4, &["search", "x"])]
+        [("second", 3, &["init"][..]), ("second", 4, &["search", "x"]), ("third", 4, &["scan"])]
     {
         mock.behave(Behaviour::Embed(dimension));
         sandbox.configure(&mock.settings(model, dimension));

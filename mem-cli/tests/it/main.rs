@@ -10,4 +10,5 @@ mod learning;
 mod llm;
 mod project_files;
 mod sandbox;
+mod status;
 mod stories;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use jiff::Timestamp;
 use serde_json::Value;
 
 use super::document::Document;
@@ -22,6 +23,10 @@ pub struct Wiring {
     pub scopes: Vec<Scope>,
     /// The server that the client would start.
     pub server: Option<Server>,
+    /// Whether that entry is in the file that the project commits, which anyone may have written.
+    pub server_is_shared: bool,
+    /// When any of the files that can hold hooks last changed.
+    pub changed: Option<Timestamp>,
     /// What is broken. Where mem is not installed, only unreadable files are listed.
     pub problems: Vec<Problem>,
 }
@@ -53,7 +58,12 @@ pub fn inspect(client: Client, places: &Places, project_root: &Path) -> Wiring {
         .into_iter()
         .filter(|scope| layers.has_entries(places, scope))
         .collect();
-    wiring.server = layers.server_entries().next().and_then(|(_, entry)| Server::ours(entry));
+    if let Some((file, entry)) = layers.server_entries().next() {
+        wiring.server = Server::ours(entry);
+        wiring.server_is_shared = !layers.is_users(file);
+    }
+    let modified = |file: &Document| file.path.metadata().ok()?.modified().ok()?.try_into().ok();
+    wiring.changed = layers.settings().filter_map(modified).max();
     wiring.installed = layers.server_entries().any(|(_, entry)| Server::ours(entry).is_some())
         || layers.settings().any(|file| !hooks::find(file).is_empty());
     // An unreadable file may hold whatever seems to be missing.
@@ -103,7 +113,7 @@ impl Report<'_> {
                 "the MCP server in {path} runs {}, which does not exist",
                 server.command.display()
             );
-            if layers.user_servers.as_ref().is_some_and(|user| user.path == file.path) {
+            if layers.is_users(file) {
                 self.needs_install(cause);
             } else {
                 self.needs(cause, "correct or remove that entry");

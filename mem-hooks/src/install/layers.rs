@@ -59,6 +59,11 @@ impl<'a> Layers<'a> {
             })
     }
 
+    /// Whether `file` is the user's own list of servers.
+    pub(super) fn is_users(&self, file: &Document) -> bool {
+        self.user_servers.as_ref().is_some_and(|user| user.path == file.path)
+    }
+
     pub(super) fn has_entries(&self, places: &Places, scope: &Scope) -> bool {
         let keys = server::keys(self.client.descriptor(), scope);
         let path = places.claude_settings(scope);

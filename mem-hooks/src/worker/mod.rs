@@ -63,6 +63,8 @@ pub enum History<'a> {
     Of(&'a Place),
     /// Those of every project.
     All,
+    /// These alone.
+    Only(&'a [PathBuf]),
 }
 
 /// How far a scan is.
@@ -132,6 +134,7 @@ pub fn scan(
     match history {
         History::Of(place) => pass.confine(&mut found, place)?,
         History::All => pass.visit_every_project()?,
+        History::Only(wanted) => found.retain(|path| wanted.contains(path)),
     }
     let report = pass.run(found, progress)?;
     drop(lock);

@@ -32,6 +32,12 @@ impl SqliteStore {
         }
     }
 
+    /// Whether any model has given vectors to these memories.
+    pub fn has_vectors(&self) -> Result<bool, Error> {
+        let model = index::meta::<String>(&self.db, "model");
+        Ok(model.map_err(|cause| Error::database(&self.path, cause))?.is_some())
+    }
+
     /// Empties the index, for [`Engine::absorb_edits`](mem_core::Engine::absorb_edits) and
     /// [`Engine::embed_missing`](mem_core::Engine::embed_missing) to build it again.
     pub fn reset_index(&mut self) -> Result<(), Error> {

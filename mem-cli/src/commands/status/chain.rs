@@ -1,44 +1,96 @@
-//! The links of the chain, in the order in which a memory passes them.
+//! The links of the chain in order. Each is checked as far as the broken ones before it allow.
 
-use mem_hooks::install::{Client, inspect};
-use mem_store::{ModelProblem, SqliteStore};
+use std::path::Path;
 
-use super::{Check, Level};
-use crate::app::Invocation;
+use mem_store::config::Config;
+use mem_store::{Environment, Error, Home, SqliteStore};
 
-pub(super) fn check(invocation: &Invocation) -> Vec<Check> {
-    let mut checks = Vec::new();
-    match invocation.clone().open() {
-        Err(cause) => checks.push(Check::new("home", Level::Broken, cause)),
-        Ok(app) => {
-            let database = app.home.database();
-            checks.push(match SqliteStore::open(&database).and_then(|store| store.verify()) {
-                Ok(()) => Check::new("database", Level::Ok, database.display()),
-                Err(cause) => Check::new("database", Level::Broken, cause),
-            });
-            checks.push(match app.home.model_problem() {
-                None => Check::new("model", Level::Ok, "recall is by meaning and by keywords"),
-                Some(problem @ ModelProblem::Missing) => {
-                    Check::new("model", Level::Warning, format!("keywords only: {problem}"))
-                }
-                Some(problem) => Check::new("model", Level::Broken, problem),
-            });
+use super::check::{Check, Level};
+use super::contents::Contents;
+use super::repair::Repair;
+use super::{activity, clients, model, permissions};
+use crate::app::{App, Invocation};
+
+pub(super) struct Findings {
+    pub(super) checks: Vec<Check>,
+    /// `None` if the home cannot be read.
+    pub(super) contents: Option<Contents>,
+}
+
+pub(super) fn examine(invocation: &Invocation) -> Findings {
+    let environment = &invocation.host.environment;
+    let config = Config::read(environment);
+    let database = config.as_ref().unwrap_or(&Config::default()).database(environment);
+    let opened = config.is_ok().then(|| invocation.clone().open());
+    let app = opened.as_ref().and_then(|opened| opened.as_ref().ok());
+
+    let mut stored = match &opened {
+        Some(Err(cause)) => Check::failure("database", cause),
+        None if !database.exists() => Check::note("database", "not checked, for want of settings"),
+        _ => verify(&database),
+    };
+    let contents = app.map(Contents::of).transpose().unwrap_or_else(|cause| {
+        if stored.level == Level::Ok {
+            stored = Check::failure("database", cause);
         }
-    }
-    let wiring = inspect(
-        Client::ClaudeCode,
-        &invocation.host.places,
-        &mem_store::main_folder(&invocation.folder),
-    );
-    checks.extend(wiring.problems.iter().map(|problem| {
-        Check::new("client", Level::Broken, format!("{}; {}", problem.cause, problem.remedy))
+        None
+    });
+
+    let mut checks = vec![home(environment), settings(environment, config.as_ref().err())];
+    checks.extend(permissions::check(environment, &database));
+    checks.push(stored);
+    checks.extend(model::check(environment, config.as_ref().ok(), app.map(|app| &app.home)));
+    let (wired, claude_code) = clients::check(invocation);
+    checks.extend(wired);
+    checks.extend(app.map(project));
+    checks.extend(environment.off.then(|| {
+        Check::note("MEM_OFF", "it is set, so sessions from this shell get and leave no memories")
+            .remedy("unset it to use mem")
     }));
-    if !wiring.installed {
-        checks.push(Check::new(
-            "client",
-            Level::Warning,
-            "mem is not wired into Claude Code; run `mem install`",
-        ));
+    let home: Option<&Home> = app.map(|app| &app.home);
+    checks.extend(activity::check(&invocation.host, home, &claude_code));
+    checks.extend(contents.iter().flat_map(Contents::checks));
+    Findings { checks, contents }
+}
+
+fn home(environment: &Environment) -> Check {
+    let path = environment.home.display();
+    if environment.home.is_file() {
+        Check::broken("home", format!("{path} is a file"), "move it, or set MEM_HOME to a folder")
+    } else {
+        Check::ok("home", format!("{path} (mem {})", env!("CARGO_PKG_VERSION")))
     }
-    checks
+}
+
+fn settings(environment: &Environment, failure: Option<&Error>) -> Check {
+    let path = environment.config_file();
+    match failure {
+        Some(cause) => Check::failure("settings", cause),
+        None if path.exists() => Check::ok("settings", path.display()),
+        None => Check::ok("settings", "the defaults"),
+    }
+}
+
+fn verify(database: &Path) -> Check {
+    match SqliteStore::open(database).and_then(|store| store.verify()) {
+        // Whether free pages hold old text cannot be seen, so `--fix` always wipes them.
+        Ok(()) => Check::ok("database", database.display()).repair(Repair::Wipe),
+        Err(cause @ Error::StaleIndex(_)) => {
+            Check::failure("database", cause).repair(Repair::Index)
+        }
+        Err(cause) => Check::failure("database", cause),
+    }
+}
+
+fn project(app: &App) -> Check {
+    let (name, root) = (&app.place.project.name, app.place.root.display());
+    if app.place.ignored {
+        Check::note(
+            "project",
+            format!("{root} is ignored, so mem neither records nor recalls here"),
+        )
+        .remedy("to use mem here, change `capture.ignore` in the settings")
+    } else {
+        Check::ok("project", format!("{name}, at {root}"))
+    }
 }

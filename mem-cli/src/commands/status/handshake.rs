@@ -1,0 +1,84 @@
+//! Starting a registered MCP server as a client would, and asking for its tools.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use mem_hooks::install::Server;
+use serde_json::{Value, json};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_OUTPUT_BYTES: u64 = 1 << 20;
+const PROTOCOL: &str = "2025-06-18";
+
+/// The names of the server's tools. Whatever it started is gone when this returns.
+pub(super) fn tools(server: &Server, folder: &Path) -> Result<Vec<String>> {
+    let mut command = Command::new(&server.command);
+    command.args(&server.args).current_dir(folder);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut running = Running(command.spawn().context("it cannot be started")?);
+    let (input, output) =
+        running.0.stdin.take().zip(running.0.stdout.take()).context("it has no pipes")?;
+
+    let (sender, receiver) = mpsc::channel();
+    let output = BufReader::new(output.take(MAX_OUTPUT_BYTES));
+    std::thread::Builder::new().spawn(move || sender.send(converse(input, output)))?;
+    receiver.recv_timeout(TIMEOUT).map_err(|_| anyhow!("no answer came within {TIMEOUT:?}"))?
+}
+
+fn converse(mut input: impl Write, output: impl BufRead) -> Result<Vec<String>> {
+    // A server that has exited is noticed by its silence.
+    let mut send = |mut message: Value| {
+        message["jsonrpc"] = "2.0".into();
+        let _ = writeln!(input, "{message}");
+    };
+    let mut lines = output.lines().map_while(Result::ok);
+    let client = json!({ "name": "mem-status", "version": env!("CARGO_PKG_VERSION") });
+    let params = json!({ "protocolVersion": PROTOCOL, "capabilities": {}, "clientInfo": client });
+    send(json!({ "id": 1, "method": "initialize", "params": params }));
+    ensure!(
+        result(&mut lines)?["serverInfo"]["name"] == "mem",
+        "the server that answers is not mem"
+    );
+
+    send(json!({ "method": "notifications/initialized" }));
+    send(json!({ "id": 2, "method": "tools/list" }));
+    let listed = result(&mut lines)?;
+    let tools = listed["tools"].as_array().into_iter().flatten();
+    let names: Vec<_> = tools.filter_map(|tool| tool["name"].as_str()).map(String::from).collect();
+    ensure!(!names.is_empty(), "it offers no tools");
+    Ok(names)
+}
+
+/// The result in the next response.
+fn result(lines: &mut impl Iterator<Item = String>) -> Result<Value> {
+    loop {
+        let line = lines.next().context("it exited without an answer")?;
+        let message: Value = serde_json::from_str(&line)
+            .map_err(|_| anyhow!("it printed something that is not JSON"))?;
+        if message.get("method").is_none() {
+            return message.get("result").cloned().context("it answered with an error");
+        }
+    }
+}
+
+/// A server's process, which is ended when this is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // The command may be a script, whose children are in its group.
+        #[cfg(unix)]
+        let _ = nix::sys::signal::killpg(
+            nix::unistd::Pid::from_raw(self.0.id().cast_signed()),
+            nix::sys::signal::SIGKILL,
+        );
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

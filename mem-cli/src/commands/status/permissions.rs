@@ -1,0 +1,91 @@
+//! Whether mem's files are their owner's, and no one else's. Windows has no modes, so there none is flawed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use mem_store::{Environment, Log};
+
+use super::check::{Check, Level};
+use super::repair::Repair;
+
+const PRIVATE_FILE: u32 = 0o600;
+const PRIVATE_FOLDER: u32 = 0o700;
+const OTHERS: u32 = 0o077;
+const ANYONE_WRITES: u32 = 0o002;
+
+/// A file or folder with the wrong mode.
+struct Flaw {
+    path: PathBuf,
+    mode: u32,
+    wanted: u32,
+    level: Level,
+}
+
+pub(super) fn check(environment: &Environment, database: &Path) -> Option<Check> {
+    let flaws = flaws(environment, database);
+    if flaws.is_empty() {
+        return cfg!(unix).then(|| Check::ok("permissions", "only you can read mem's files"));
+    }
+    let described = flaws.iter().map(|Flaw { path, mode, wanted, .. }| {
+        let inside =
+            path.strip_prefix(&environment.home).ok().filter(|_| *path != environment.home);
+        format!("{} has the mode {mode:03o}, not {wanted:o}", inside.unwrap_or(path).display())
+    });
+    let is_broken = flaws.iter().any(|flaw| flaw.level == Level::Broken);
+    let check = Check::note("permissions", described.collect::<Vec<_>>().join("; "));
+    let check = if is_broken { check.at(Level::Broken) } else { check };
+    Some(check.remedy("set that with chmod").repair(Repair::Permissions))
+}
+
+/// Gives each file its mode, and returns how many had another.
+pub(super) fn mend(environment: &Environment, database: &Path) -> io::Result<usize> {
+    let flaws = flaws(environment, database);
+    flaws.iter().try_for_each(|flaw| set_mode(&flaw.path, flaw.wanted)).map(|()| flaws.len())
+}
+
+fn flaws(environment: &Environment, database: &Path) -> Vec<Flaw> {
+    let home = &environment.home;
+    let mut data = Vec::from(["db", "db-wal", "db-shm"].map(|end| database.with_extension(end)));
+    data.extend([home.join("state.db"), Log::new(environment).path().to_owned()]);
+    // People make these themselves, and that others can read them shows no memory by itself.
+    let mut around = vec![home.clone(), environment.config_file(), environment.backups()];
+    around.extend(["logs", "memory"].map(|folder| home.join(folder)));
+
+    let data = data.into_iter().map(|path| (path, OTHERS));
+    let all = around.into_iter().map(|path| (path, ANYONE_WRITES)).chain(data);
+    all.filter_map(|(path, harmful)| {
+        let mode = mode(&path)?;
+        let wanted = if path.is_dir() { PRIVATE_FOLDER } else { PRIVATE_FILE };
+        // The settings may be a link into a read-only store, and are only read.
+        let is_settings = path == environment.config_file();
+        let is_usable = is_settings || mode & wanted == wanted;
+        let level = match mode & OTHERS {
+            _ if is_settings && path.is_symlink() => return None,
+            open if open & harmful != 0 || !is_usable => Level::Broken,
+            0 => return None,
+            _ => Level::Note,
+        };
+        Some(Flaw { path, mode, wanted, level })
+    })
+    .collect()
+}
+
+#[cfg(unix)]
+fn mode(path: &Path) -> Option<u32> {
+    Some(std::os::unix::fs::MetadataExt::mode(&path.metadata().ok()?) & 0o777)
+}
+
+#[cfg(unix)]
+fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+fn mode(_: &Path) -> Option<u32> {
+    None
+}
+
+#[cfg(not(unix))]
+fn set_mode(_: &Path, _: u32) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
