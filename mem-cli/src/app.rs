@@ -21,6 +21,11 @@ pub(crate) fn host() -> Result<Host> {
     Ok(Host::from_variables(environment, binary, variable))
 }
 
+/// Where claude-mem was told to keep its database.
+pub(crate) fn claude_mem_folder() -> Option<PathBuf> {
+    std::env::var_os("CLAUDE_MEM_DATA_DIR").filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
 /// Where a command was started. It needs no home that works.
 #[derive(Clone)]
 pub(crate) struct Invocation {

@@ -122,6 +122,12 @@ impl Memory {
             || (self.origin == Origin::Agent && self.trust != Trust::Confirmed)
     }
 
+    /// Whether it was imported to be found, and not to stand in the briefing or be reviewed:
+    /// another tool's history, or notes that the client loads by itself.
+    pub fn is_background(&self) -> bool {
+        self.origin == Origin::Import && self.trust == Trust::Doubtful
+    }
+
     /// Whether the person clearly said it or confirmed it. Only such a memory can pause a tool call.
     pub(crate) fn has_authority(&self) -> bool {
         self.trust == Trust::Confirmed

@@ -18,7 +18,7 @@ pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
 /// The text that [`from_slice`] parses, for callers that borrow from it.
 ///
 /// Valid UTF-8 keeps its length, so offsets into the result hold for the original.
-pub(crate) fn mend(bytes: &[u8]) -> Cow<'_, str> {
+pub fn mend(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::from_utf8_lossy(bytes);
     let mut at = 0;
     while let Some(skipped) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest))

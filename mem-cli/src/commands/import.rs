@@ -2,22 +2,27 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::Args;
 use mem_core::ImportOptions;
 
 use crate::app::App;
-use crate::{import, view};
+use crate::import::{self, Intake, Report};
+use crate::view;
 
-/// Take in memories from a file
+/// Take in memories from an export, another memory tool, or a file of rules
 #[derive(Debug, Args)]
 pub(crate) struct Import {
-    /// A file of JSON Lines, each with at least "text"; - for standard input
+    /// JSON Lines, each with at least "text"; a claude-mem database or its folder; the MCP memory
+    /// server's file; Claude Code's memory folder; or Markdown rules. - is standard input
     path: PathBuf,
-    /// It is your own export, so its memories keep their origin and their authority
+    /// It is your own export or your own rules, so its memories have your authority
     #[arg(long)]
     mine: bool,
-    /// Count what would be imported, and write nothing
+    /// The memories hold in every project
+    #[arg(long)]
+    global: bool,
+    /// Show what would be imported, and import nothing
     #[arg(long)]
     dry_run: bool,
 }
@@ -27,35 +32,54 @@ impl Import {
         app.ensure_not_ignored()?;
         let path =
             if self.path.as_os_str() == "-" { self.path } else { app.folder.join(self.path) };
-        let (places, records): (Vec<_>, Vec<_>) = import::read(&path)?.into_iter().unzip();
         let mut options = ImportOptions::default();
         (options.mine, options.dry_run) = (self.mine, self.dry_run);
-        let bar = view::progress("Importing", records.len());
-        let imported = app
-            .home
-            .engine
-            .import(&app.cx, records, options, |done| bar.set_position(done as u64))
-            .map_err(|error| match error {
-                mem_core::Error::InvalidRecord { index, cause } => {
-                    anyhow!("{}, {}: {cause}. Nothing was imported", path.display(), places[index])
-                }
-                other => other.into(),
-            })?;
-        drop(bar);
-        let others = [
-            (imported.repeated, "already here"),
-            (imported.erased, "erased earlier, and left out"),
-            (imported.redacted, "with a secret redacted"),
-        ];
-        let others: String = others
-            .iter()
-            .filter(|(number, _)| *number > 0)
-            .map(|(number, what)| format!("; {number} {what}"))
-            .collect();
-        Ok(view::line(format!(
-            "{} {}{others}.",
-            if self.dry_run { "Would import" } else { "Imported" },
-            view::count(imported.added, "memory")
-        ))?)
+        let mut intake = Intake::new(&mut app, &path, options, self.global);
+        import::read(&path, &mut intake)?;
+        let report = intake.finish()?;
+
+        if !report.preview.is_empty() {
+            view::memory::list(&app.cx, report.preview.iter().map(|one| (String::new(), one)))?;
+            if report.added > report.preview.len() {
+                view::line(format!("… and {} more.", report.added - report.preview.len()))?;
+            }
+        }
+        let verb = if self.dry_run { "Would import" } else { "Imported" };
+        view::line(format!("{verb} {}{}.", view::count(report.added, "memory"), details(&report)))?;
+        for (reason, number) in &report.skipped {
+            view::line(format!("Skipped {number}: {reason}."))?;
+        }
+        if report.added > 0 {
+            report.notes.iter().for_each(view::notice);
+        }
+        if !report.unplaced.is_empty() {
+            view::notice(
+                "These projects have only a name, so no session sees their memories yet. \
+                 In the folder of each, run:",
+            );
+        }
+        for project in &report.unplaced {
+            view::notice(format!("  mem project merge {}  # {}", project.id, project.name));
+        }
+        Ok(())
     }
+}
+
+fn details(report: &Report) -> String {
+    let counts = [
+        (report.repeated, "already here"),
+        (report.erased, "erased earlier, and left out"),
+        (report.split, "too long, and split"),
+        (if report.redacted_uncut { 0 } else { report.redacted }, "with a secret redacted"),
+    ];
+    let counts = counts.iter().filter(|(number, _)| *number > 0);
+    let mut details: String = counts.map(|(number, what)| format!("; {number} {what}")).collect();
+    if report.redacted_uncut {
+        details += "; secrets redacted";
+    }
+    if report.files_dropped > 0 {
+        let paths = view::count(report.files_dropped, "file path");
+        details += &format!("; {paths} dropped, as outside the project or too many");
+    }
+    details
 }

@@ -66,6 +66,7 @@ impl Install {
         mem_store::Home::open(&invocation.host.environment)?;
         carry_out(plan, &invocation, false)?;
         let app = self.init.run(invocation)?;
+        crate::import::mention_sources(&app)?;
         if self.client == Client::ClaudeCode {
             super::scan::offer(app)?;
         }

@@ -57,7 +57,11 @@ pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
 
 /// What sets a memory apart from an ordinary active one.
 pub(crate) fn marks(memory: &Memory) -> Vec<&'static str> {
-    let doubt = if memory.origin == Origin::Agent { "unconfirmed" } else { "doubtful" };
+    let doubt = match memory.origin {
+        Origin::Agent => "unconfirmed",
+        _ if memory.is_background() => "background",
+        _ => "doubtful",
+    };
     let marks = [
         (!memory.is_active(), memory.status.as_str()),
         (memory.pinned, "pinned"),

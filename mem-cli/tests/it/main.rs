@@ -5,6 +5,7 @@ mod commands;
 mod endpoint;
 mod guard;
 mod hooks;
+mod import;
 mod install;
 mod learning;
 mod llm;

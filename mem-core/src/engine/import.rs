@@ -69,7 +69,7 @@ pub struct ImportOptions {
 }
 
 /// What an import did with its records.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Imported {
     /// How many became memories.
@@ -80,6 +80,8 @@ pub struct Imported {
     pub repeated: usize,
     /// How many had been erased before, and stay so.
     pub erased: usize,
+    /// In a dry run, the memories that would be added.
+    pub preview: Vec<Memory>,
 }
 
 /// The ids and the active texts that an import has accepted so far.
@@ -134,7 +136,9 @@ impl Engine {
             }
             report.added += fresh.len();
             report.redacted += fresh.iter().filter(|memory| memory.redacted).count();
-            if !options.dry_run {
+            if options.dry_run {
+                report.preview.extend(fresh.into_iter().map(Screened::into_memory));
+            } else {
                 self.commit(cx.now, |engine, plan| engine.plan_import(plan, &fresh))?;
             }
             done += chunk.len();

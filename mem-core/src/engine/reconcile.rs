@@ -165,7 +165,7 @@ fn meet(plan: &mut Plan, saved: &mut Remembered, near: &Neighbour) {
             replace(plan, saved, old, &new, "the person said it too");
         }
         relation => {
-            if is_arguable && *relation != Relation::Unrelated {
+            if is_arguable && !old.is_background() && *relation != Relation::Unrelated {
                 let is_alike = near.cosine.is_some_and(|cosine| cosine >= DUPLICATE_COSINE);
                 let problem = if is_alike { Problem::Duplicate } else { Problem::Conflict };
                 queue(plan, saved, old, problem);

@@ -140,5 +140,8 @@ fn problems_of(
         ),
         (Problem::Overlong, is_statement && memory.is_overlong()),
     ];
-    problems.into_iter().filter_map(|(problem, applies)| applies.then_some(problem))
+    let is_reviewed = !memory.is_background();
+    problems
+        .into_iter()
+        .filter_map(move |(problem, applies)| (is_reviewed && applies).then_some(problem))
 }

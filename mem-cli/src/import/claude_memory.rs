@@ -1,0 +1,125 @@
+//! Claude Code's own memory folder: an index, and a file for each note. Claude Code goes on
+//! loading it, so all of it comes in as background.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use mem_core::{Kind, Project, Record, Status};
+
+use super::folders::{children, place_of};
+use super::intake::background;
+use super::markdown::{self, FrontMatter};
+use super::{Intake, fit, read_text};
+use crate::app::App;
+
+const FOLDER: &str = "memory";
+const INDEX: &str = "MEMORY.md";
+/// Up to this size a note is one memory, as its rule, its reason and its use belong together.
+const WHOLE_NOTE_CHARS: usize = 1_000;
+
+/// The memory folder that `path` is, holds, or is the index of.
+pub(super) fn folder_at(path: &Path) -> Option<PathBuf> {
+    let is_index = path.ends_with(Path::new(FOLDER).join(INDEX));
+    let folder = if is_index { path.parent()? } else { path };
+    let is_memory = |folder: &PathBuf| {
+        folder.join(INDEX).is_file() || (folder.ends_with(FOLDER) && !notes(folder).is_empty())
+    };
+    [folder.to_owned(), folder.join(FOLDER)].into_iter().find(is_memory)
+}
+
+pub(super) fn read(folder: &Path, intake: &mut Intake<'_>) -> Result<()> {
+    let project = if intake.global { None } else { Some(project_of(folder, intake.app)?) };
+    for path in notes(folder) {
+        if intake.app.home.ignores(&path) {
+            intake.skip("covered by capture.ignore");
+            continue;
+        }
+        let mut text = intake.redact(&read_text(&path)?);
+        if path.ends_with(INDEX) {
+            let (links, facts): (Vec<_>, Vec<_>) =
+                text.lines().partition(|line| points_to_note(line, folder));
+            links.iter().for_each(|_| intake.skip("index lines, whose notes are read instead"));
+            text = facts.join("\n");
+        }
+        for mut record in records(&text, intake) {
+            record.project_id = project.as_ref().map(|project| project.id.clone());
+            record.project = project.as_ref().map(|project| project.name.clone());
+            intake.offer(path.display().to_string(), background(record));
+        }
+    }
+    let scope = project.map_or("every project".to_owned(), |project| project.name);
+    intake.note(format!(
+        "These are background for {scope}: they can be found, but stay out of the briefing, as \
+         Claude Code loads this folder itself."
+    ));
+    Ok(())
+}
+
+/// The Markdown files in the folder and in those just below it, such as `team`.
+fn notes(folder: &Path) -> Vec<PathBuf> {
+    let paths =
+        children(folder).into_iter().flat_map(|path| [children(&path), vec![path]].concat());
+    paths.filter(|path| path.is_file() && path.extension().is_some_and(|end| end == "md")).collect()
+}
+
+/// The folder's name cannot be turned back into a path, but the transcripts beside it have one.
+fn project_of(folder: &Path, app: &mut App) -> Result<Project> {
+    let mut places = Vec::new();
+    for path in children(&folder.join("..")) {
+        if path.extension().is_some_and(|ending| ending == "jsonl") {
+            places.extend(place_of(app, &path)?);
+        }
+    }
+    places.sort_by(|a, b| a.project.id.cmp(&b.project.id));
+    places.dedup_by(|a, b| a.project.id == b.project.id);
+    if places.is_empty() || places.iter().any(|place| place.project.id == app.place.project.id) {
+        return Ok(app.place.project.clone());
+    }
+    let [place] = &places[..] else {
+        let roots: Vec<_> = places.iter().map(|place| place.root.display().to_string()).collect();
+        bail!(
+            "{} is shared by {}; import it from the one you mean",
+            folder.display(),
+            roots.join(" and ")
+        );
+    };
+    ensure!(
+        !place.ignored,
+        "{} belongs to {}, which capture.ignore covers, so mem records nothing about it",
+        folder.display(),
+        place.root.display()
+    );
+    Ok(place.project.clone())
+}
+
+/// Whether a line of the index opens with a link to a note, and so holds no fact of its own.
+fn points_to_note(line: &str, folder: &Path) -> bool {
+    let target = || {
+        let (before, link) = line.split_once('[')?;
+        let (target, _) = link.split_once("](")?.1.split_once(')')?;
+        (!before.contains(char::is_alphabetic)).then_some(target)
+    };
+    target().is_some_and(|target| folder.join(target).is_file())
+}
+
+fn records(text: &str, intake: &mut Intake<'_>) -> Vec<Record> {
+    let (front, body) = FrontMatter::split(text);
+    let mut records = markdown::records(body, intake);
+    let is_note = front.get("type").or(front.get("name")).is_some();
+    if is_note && body.chars().count() <= WHOLE_NOTE_CHARS && !records.is_empty() {
+        let lines: Vec<_> = records.iter().map(|record| &*record.text).collect();
+        records = vec![Record::new(lines.join("\n"))];
+    } else {
+        records.extend(front.get("description").map(Record::new));
+    }
+    for record in &mut records {
+        let name = front.get("name").map(str::to_owned);
+        record.topics =
+            Some(fit::labels(name.into_iter().chain(record.topics.take().into_iter().flatten())));
+        record.kind = (front.get("type") == Some("feedback")).then_some(Kind::Preference);
+        record.status = (front.get("archived") == Some("true")).then_some(Status::Archived);
+        record.session_id = front.get("originSessionId").map(str::to_owned);
+        record.created_at = front.get("modified").and_then(|time| time.parse().ok());
+    }
+    records
+}

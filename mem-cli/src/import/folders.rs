@@ -1,0 +1,24 @@
+//! Finding the project of a session from its transcript.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use mem_hooks::transcript::{Position, Reader};
+use mem_store::Place;
+
+use crate::app::App;
+
+/// The project in which a session started, unless its folder is gone.
+pub(super) fn place_of(app: &mut App, transcript: &Path) -> Result<Option<Place>> {
+    let first = Reader::open(transcript, &Position::default()).ok().and_then(|mut all| all.next());
+    let folder = first.and_then(Result::ok).map(|entry| entry.cwd).filter(|cwd| cwd.is_dir());
+    Ok(folder.map(|folder| app.home.locate(&folder)).transpose()?)
+}
+
+/// What is in a folder, in order of path; nothing if it cannot be read.
+pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
