@@ -5,6 +5,7 @@ mod cli;
 mod commands;
 mod concern;
 mod editor;
+mod export;
 mod import;
 mod view;
 

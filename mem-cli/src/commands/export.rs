@@ -8,6 +8,7 @@ use mem_core::store::Page;
 
 use super::filters::{Filters, explain_nothing};
 use crate::app::App;
+use crate::export::{Document, html, markdown};
 
 /// Write memories to standard output, retired ones too
 #[derive(Debug, Args)]
@@ -23,6 +24,10 @@ pub(crate) struct Export {
 enum Format {
     /// One JSON object on each line, for `mem import`
     Jsonl,
+    /// A document by kind; with `--kind decision`, a timeline
+    Markdown,
+    /// One web page with search, filters and the timeline
+    Html,
 }
 
 impl Export {
@@ -40,6 +45,10 @@ impl Export {
                     writeln!(out)?;
                 }
             }
+            Format::Markdown => {
+                markdown::write(&mut out, &Document::new(app, &filter, &memories)?)?
+            }
+            Format::Html => html::write(&mut out, &Document::new(app, &filter, &memories)?)?,
         }
         Ok(out.flush()?)
     }

@@ -3,6 +3,7 @@
 mod claude;
 mod commands;
 mod endpoint;
+mod export;
 mod guard;
 mod hooks;
 mod import;

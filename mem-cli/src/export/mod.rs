@@ -1,0 +1,91 @@
+//! Memories as documents for people: Markdown, and a web page.
+
+pub(crate) mod html;
+pub(crate) mod markdown;
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use jiff::civil::Date;
+use mem_core::store::Filter;
+use mem_core::{Kind, Memory, MemoryId, Scopes, Status};
+use serde::Serialize;
+
+use crate::app::App;
+
+/// What every format shows.
+#[derive(Serialize)]
+pub(crate) struct Document {
+    /// The project's name, unless it covers all of them.
+    project: Option<String>,
+    since: Option<Date>,
+    until: Date,
+    /// Whether only decisions were asked for.
+    timeline: bool,
+    /// Newest first.
+    entries: Vec<Entry>,
+}
+
+/// A memory with those on either side of it, which may lie outside the period.
+#[derive(Serialize)]
+struct Entry {
+    #[serde(flatten)]
+    memory: Memory,
+    date: Date,
+    replaced: Vec<Mention>,
+    replaced_by: Vec<Mention>,
+}
+
+#[derive(Serialize)]
+struct Mention {
+    date: Date,
+    text: String,
+}
+
+impl Document {
+    /// `memories` are those that `filter` matched, newest first.
+    pub(crate) fn new(app: &App, filter: &Filter, memories: &[Memory]) -> Result<Self> {
+        let engine = &app.home.engine;
+        let mention = |memory: &Memory| Mention {
+            date: app.cx.date(memory.created_at),
+            text: memory.text.clone(),
+        };
+        let mut successors: HashMap<&MemoryId, Vec<Mention>> = HashMap::new();
+        for memory in memories {
+            for id in &memory.replaces {
+                successors.entry(id).or_default().push(mention(memory));
+            }
+        }
+        let mut entries = Vec::new();
+        for memory in memories {
+            // An imported line can name any id, and another project's text must not come along.
+            let is_in_sight = |other: &Memory| filter.scopes.contains(other.scope.project_id());
+            let mut replaced = Vec::new();
+            for id in memory.replaces.iter().chain(&memory.overrides) {
+                match engine.find(id.as_str()) {
+                    Ok(old) if old.id == *id && is_in_sight(&old) => replaced.push(mention(&old)),
+                    Ok(_)
+                    | Err(mem_core::Error::UnknownId(_) | mem_core::Error::AmbiguousId { .. }) => {}
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            let replaced_by = match successors.remove(&memory.id) {
+                None if memory.status == Status::Superseded => {
+                    let chain = engine.chain(memory)?;
+                    let later = chain.iter().filter(|link| link.replaces.contains(&memory.id));
+                    later.filter(|link| is_in_sight(link)).map(mention).collect()
+                }
+                listed => listed.unwrap_or_default(),
+            };
+            let date = app.cx.date(memory.created_at);
+            entries.push(Entry { memory: memory.clone(), date, replaced, replaced_by });
+        }
+        Ok(Self {
+            project: (filter.scopes != Scopes::All).then(|| app.place.project.name.clone()),
+            since: filter.since.map(|since| app.cx.date(since)),
+            until: app.cx.date(app.cx.now),
+            timeline: filter.kind == Some(Kind::Decision),
+            entries,
+        })
+    }
+}
