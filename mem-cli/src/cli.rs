@@ -1,12 +1,13 @@
 //! The command line, and which command it runs.
 
+use std::io::{IsTerminal, stdin, stdout};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::Invocation;
-use crate::commands;
+use crate::{browser, commands};
 
 /// Long-term memory for Claude Code and other coding agents, in English and Chinese.
 #[derive(Debug, Parser)]
@@ -14,7 +15,8 @@ use crate::commands;
     name = "mem",
     version,
     max_term_width = 100,
-    after_help = "Start with `mem install`. If something seems wrong, run `mem status`."
+    after_help = "Start with `mem install`. If something seems wrong, run `mem status`.\n\
+                  With no command, mem opens a browser in the terminal."
 )]
 pub(crate) struct Cli {
     /// Act as if started in this folder
@@ -58,7 +60,12 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> Result<()> {
-        let Some(command) = self.command else { return Ok(Self::command().print_help()?) };
+        let Some(command) = self.command else {
+            if stdin().is_terminal() && stdout().is_terminal() {
+                return browser::run(Invocation::new(self.folder)?.open()?);
+            }
+            return Ok(Self::command().print_help()?);
+        };
         let invocation = Invocation::new(self.folder)?;
         match command {
             Command::Install(command) => command.run(invocation),

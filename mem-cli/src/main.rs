@@ -1,6 +1,7 @@
 //! The `mem` command.
 
 mod app;
+mod browser;
 mod cli;
 mod commands;
 mod concern;

@@ -32,6 +32,9 @@ pub enum Error {
     /// The memory belongs to a project that is out of sight.
     #[error("the memory {0} belongs to another project; change it from there")]
     OtherProject(MemoryId),
+    /// A change cannot be taken back, as it is not the memory's last.
+    #[error("the memory {0} has been changed since; edit it instead")]
+    ChangedSince(MemoryId),
     /// No project has this name or id, or several have this name.
     #[error("{name:?} names {count} projects; list the projects and give one's id")]
     UnknownProject {

@@ -11,7 +11,7 @@ use console::{Term, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use mem_core::printable;
 use serde::Serialize;
-pub(crate) use table::Table;
+pub(crate) use table::{Table, wrap};
 
 /// Prints one line of a result.
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
@@ -33,16 +33,17 @@ pub(crate) fn notice(text: impl Display) {
 
 /// The one place where a failure is rendered.
 pub(crate) fn error(error: &anyhow::Error) {
+    let label = style("error:").for_stderr().red().bold();
+    let _ = writeln!(io::stderr(), "{label} {}", explain(error));
+}
+
+/// A failure with its causes.
+pub(crate) fn explain(error: &anyhow::Error) -> String {
     // mem's own errors quote their causes, which must not appear twice.
     let message = error.chain().map(ToString::to_string).reduce(|text, cause| {
         if text.contains(&cause) { text } else { format!("{text}: {cause}") }
     });
-    let _ = writeln!(
-        io::stderr(),
-        "{} {}",
-        style("error:").for_stderr().red().bold(),
-        printable(&message.unwrap_or_default())
-    );
+    printable(&message.unwrap_or_default())
 }
 
 /// `1 memory`, `2 memories`.

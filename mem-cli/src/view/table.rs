@@ -85,19 +85,19 @@ impl Table {
     }
 
     fn wrap(&self, text: &str, width: usize) -> Vec<String> {
-        let mut lines: Vec<String> = textwrap::wrap(
-            text,
-            textwrap::Options::new(width - 1).word_separator(WordSeparator::Custom(words)),
-        )
-        .into_iter()
-        .map(String::from)
-        .collect();
+        let mut lines = wrap(text, width - 1);
         if lines.len() > self.max_lines {
             lines.truncate(self.max_lines);
             lines[self.max_lines - 1].push('…');
         }
         lines
     }
+}
+
+/// `text` in lines of at most `width` columns.
+pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
+    let options = textwrap::Options::new(width).word_separator(WordSeparator::Custom(words));
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
 
 /// Chinese breaks between characters, but not before its punctuation. textwrap's own rules for that need all of ICU.

@@ -47,7 +47,8 @@ impl Engine {
             settled.into_iter().map(|flag| (flag.problem, flag.ids)).collect();
 
         let mut concerns = Vec::new();
-        for flag in open {
+        // What is amiss with one memory is judged afresh below, also after its verdict was withdrawn.
+        for flag in open.into_iter().filter(|flag| flag.ids.len() > 1) {
             let memories: Option<Vec<Memory>> =
                 flag.ids.iter().map(|id| by_id.get(id).copied().cloned()).collect();
             concerns.extend(memories.map(|memories| Concern { problem: flag.problem, memories }));
@@ -114,6 +115,15 @@ impl Engine {
                 memories.iter().map(|memory| memory.id.clone()).collect(),
                 Some(verdict),
             );
+            Ok(())
+        })
+    }
+
+    /// Withdraws the verdict on a concern. [`Engine::revert`] takes back what it did to the memories.
+    pub fn reopen(&mut self, cx: &Context, concern: &Concern) -> Result<(), Error> {
+        self.commit(cx.now, |_, plan| {
+            let ids = concern.memories.iter().map(|memory| memory.id.clone()).collect();
+            plan.flag(concern.problem, ids, None);
             Ok(())
         })
     }

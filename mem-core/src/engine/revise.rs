@@ -1,4 +1,4 @@
-//! Changing stored memories: editing, archiving and restoring. Each call changes all or none.
+//! Changing stored memories: editing, archiving, restoring and reverting. Each call changes all or none.
 
 use std::collections::HashSet;
 
@@ -64,6 +64,35 @@ impl Engine {
                 lift_rejections(plan, stored, heir);
             }
             engine.queue_twin(plan, stored)
+        })
+    }
+
+    /// Takes a change back. Each pair is a memory before and after it, and every field returns to
+    /// what it was, trust included. It fails if one has been changed again since.
+    pub fn revert(&mut self, cx: &Context, versions: &[(Memory, Memory)]) -> Result<(), Error> {
+        self.commit(cx.now, |engine, plan| {
+            for (before, after) in versions {
+                let stored = engine.get(&before.id)?;
+                // Fields are compared and not revisions, so that several changes can be taken back in turn.
+                let as_stored = |version: &Memory| Memory {
+                    updated_at: stored.updated_at,
+                    revision: stored.revision.clone(),
+                    parents: stored.parents.clone(),
+                    tokens: stored.tokens,
+                    ..version.clone()
+                };
+                if as_stored(after) != stored {
+                    return Err(Error::ChangedSince(stored.id));
+                }
+                let change = match before.status {
+                    status if status == stored.status => Change::Edited,
+                    Status::Active => Change::Restored,
+                    Status::Archived => Change::Archived,
+                    Status::Superseded => Change::Superseded,
+                };
+                *plan.change(&stored, change, Some("by an undo".to_owned())) = as_stored(before);
+            }
+            Ok(())
         })
     }
 

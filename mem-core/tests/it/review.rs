@@ -119,3 +119,21 @@ fn unused_captures_expire_by_days_of_work() {
         );
     }
 }
+
+#[test]
+fn a_reverted_verdict_asks_again_for_as_long_as_the_problem_lasts() {
+    let mut desk = Desk::new();
+    let (story, cx) = (desk.say(&"A long story. ".repeat(30)), desk.tick());
+    let concern = desk.engine.review(&cx.scopes(), |_, _| false).unwrap().remove(0);
+    desk.engine.settle(&cx, &concern, Resolution::Archive).unwrap();
+    let versions = [(story.clone(), desk.get(&story))];
+    desk.engine.revert(&cx, &versions).unwrap();
+    desk.engine.reopen(&cx, &concern).unwrap();
+    assert_eq!(desk.problems(), [Problem::Overlong]);
+    assert!(matches!(desk.engine.revert(&cx, &versions), Err(mem_core::Error::ChangedSince(_))));
+
+    let mut edit = Edit::default();
+    edit.text = Some("A short story.".into());
+    desk.engine.revise(&cx, &ids(&[&story]), &edit).unwrap();
+    assert_eq!(desk.problems(), []);
+}

@@ -1,0 +1,231 @@
+//! Changing memories, and taking the changes back.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Context, Result, ensure};
+use mem_core::{Concern, Edit, Memory, MemoryId, one_line};
+
+use super::input::Input;
+use super::state::{Browser, Focus, Page, Request};
+use crate::app::{App, ids};
+use crate::commands::backup;
+use crate::concern::Answer;
+use crate::view::count;
+
+/// One change that can be undone.
+pub(super) struct Step {
+    label: String,
+    /// Each memory that changed, before and after.
+    versions: Vec<(Memory, Memory)>,
+    /// The item of the review that it settled.
+    concern: Option<Concern>,
+}
+
+impl Browser {
+    /// What a change is for, as the store has it now: the marked memories, or else the one in view.
+    pub(super) fn targets(&self) -> Result<Vec<Memory>> {
+        let ids = match &self.page {
+            Page::Review(queue) => Vec::from_iter(queue.current().map(|it| &it.memories[0].id)),
+            Page::List if !self.marked.is_empty() => self.marked.iter().collect(),
+            _ => Vec::from_iter(self.listing.selected().map(|memory| &memory.id)),
+        };
+        ensure!(!ids.is_empty(), "no memory is selected");
+        ids.into_iter().map(|id| Ok(self.app.home.engine.find(id.as_str())?)).collect()
+    }
+
+    pub(super) fn pin(&mut self) -> Result<()> {
+        let mut targets = self.targets()?;
+        let pin = targets.iter().any(|memory| !memory.pinned);
+        targets.retain(|memory| memory.pinned != pin);
+        let mut edit = Edit::default();
+        edit.pinned = Some(pin);
+        let verb = if pin { "Pinned" } else { "Unpinned" };
+        self.revise(format!("{verb} {}", name(&targets)), &targets, &edit)
+    }
+
+    pub(super) fn move_to_topic(&mut self, topic: Option<String>) -> Result<()> {
+        let targets = self.targets()?;
+        let label = match &topic {
+            Some(topic) => format!("Moved {} to #{topic}", name(&targets)),
+            None => format!("Took the topics off {}", name(&targets)),
+        };
+        let mut edit = Edit::default();
+        edit.topics = Some(Vec::from_iter(topic));
+        if matches!(self.page, Page::Review(_)) {
+            return self.settle(Answer::Topic, |app| apply(app, &ids(&targets), &edit));
+        }
+        self.revise(label, &targets, &edit)
+    }
+
+    fn revise(&mut self, label: String, targets: &[Memory], edit: &Edit) -> Result<()> {
+        self.record(label, targets, None, |app| apply(app, &ids(targets), edit))?;
+        self.unmark_and_reload()
+    }
+
+    pub(super) fn archive(&mut self) -> Result<()> {
+        let mut targets = self.targets()?;
+        targets.retain(Memory::is_active);
+        ensure!(!targets.is_empty(), "that is retired already; r restores it");
+        self.record(format!("Archived {}", name(&targets)), &targets, None, |app| {
+            Ok(app.home.engine.archive(&app.cx, &ids(&targets), None).map(drop)?)
+        })?;
+        self.unmark_and_reload()
+    }
+
+    pub(super) fn restore(&mut self) -> Result<()> {
+        let mut targets = self.targets()?;
+        targets.retain(|memory| !memory.is_active());
+        ensure!(!targets.is_empty(), "that is active already; R shows the retired memories");
+        // Restoring a memory also changes those that replaced it.
+        let mut chains = Vec::new();
+        for memory in &targets {
+            chains.extend(self.app.home.engine.chain(memory)?);
+        }
+        let rival =
+            if chains.iter().any(Memory::is_active) { ", beside its successor" } else { "" };
+        self.record(format!("Restored {}{rival}", name(&targets)), &chains, None, |app| {
+            Ok(app.home.engine.restore(&app.cx, &ids(&targets)).map(drop)?)
+        })?;
+        self.unmark_and_reload()
+    }
+
+    fn unmark_and_reload(&mut self) -> Result<()> {
+        if matches!(self.page, Page::List) {
+            self.marked.clear();
+        }
+        self.reload()
+    }
+
+    /// A short line is edited in place, and anything else in the person's editor.
+    pub(super) fn begin_edit(&mut self) -> Result<()> {
+        let memory = self.targets()?.remove(0);
+        let input = Input::new(&memory.text);
+        if input.text() == memory.text && memory.text.chars().count() <= Memory::ADVISED_CHARS {
+            self.focus = Focus::Edit(memory.id, input);
+        } else {
+            self.request = Some(Request::Editor(memory.id));
+        }
+        Ok(())
+    }
+
+    /// Saves what was typed in place. If the engine refuses it, it stays there to be mended.
+    pub(super) fn reword(&mut self, id: &MemoryId, text: String) -> Result<()> {
+        let mut edit = Edit::default();
+        edit.text = Some(text);
+        self.finish_edit(id, |app, _| apply(app, std::slice::from_ref(id), &edit))
+    }
+
+    /// Answers [`Request::Editor`].
+    pub(super) fn reword_with(
+        &mut self,
+        id: &MemoryId,
+        editor: impl FnOnce(&mut App, &Memory) -> Result<Memory>,
+    ) {
+        self.attempt(|browser| browser.finish_edit(id, |app, old| editor(app, old).map(drop)));
+    }
+
+    /// Marked memories are edited one after another.
+    fn finish_edit(
+        &mut self,
+        id: &MemoryId,
+        save: impl FnOnce(&mut App, &Memory) -> Result<()>,
+    ) -> Result<()> {
+        let old = [self.app.home.engine.find(id.as_str())?];
+        if matches!(self.page, Page::Review(_)) {
+            self.settle(Answer::Edit, |app| save(app, &old[0]))?;
+        } else {
+            self.record(format!("Edited {}", name(&old)), &old, None, |app| save(app, &old[0]))?;
+            self.reload()?;
+        }
+        self.focus = Focus::Page;
+        if matches!(self.page, Page::List) && self.marked.contains(id) {
+            self.marked.retain(|marked| marked != id);
+            if !self.marked.is_empty() {
+                self.begin_edit()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `change`, and notes what it did to the `affected` memories so that it can be undone.
+    pub(super) fn record(
+        &mut self,
+        label: String,
+        affected: &[Memory],
+        concern: Option<Concern>,
+        change: impl FnOnce(&mut App) -> Result<()>,
+    ) -> Result<()> {
+        change(&mut self.app)?;
+        let mut versions = Vec::new();
+        for (id, &before) in &BTreeMap::from_iter(affected.iter().map(|it| (&it.id, it))) {
+            let after = self.app.home.engine.find(id.as_str())?;
+            if after.revision != before.revision {
+                versions.push((before.clone(), after));
+            }
+        }
+        if versions.is_empty() && concern.is_none() {
+            self.say("Nothing changed.");
+        } else {
+            self.say(format!("{label}. Press u to undo."));
+            self.steps.push(Step { label, versions, concern });
+        }
+        Ok(())
+    }
+
+    pub(super) fn undo(&mut self) -> Result<()> {
+        let step = self.steps.pop().context("there is nothing to undo")?;
+        let App { home, cx, .. } = &mut self.app;
+        let reverted = home.engine.revert(cx, &step.versions).and_then(|()| {
+            step.concern.iter().try_for_each(|concern| home.engine.reopen(cx, concern))
+        });
+        if let Err(error) = reverted {
+            // A busy store may work next time. A step that can never work would bar the earlier ones.
+            if matches!(error, mem_core::Error::Store(_)) {
+                self.steps.push(step);
+            }
+            return Err(error).context("cannot undo");
+        }
+        self.say(format!("Undone: {}.", step.label));
+        self.reload()?;
+        let row = step.versions.iter().filter_map(|(it, _)| self.listing.position(&it.id)).min();
+        match self.page {
+            Page::Review(_) => self.open_review(step.concern.as_ref()),
+            _ => self.select(row.unwrap_or(self.listing.cursor)),
+        }
+    }
+
+    pub(super) fn erase(&mut self, doomed: &[Memory]) -> Result<()> {
+        let erased = self.app.home.engine.erase(&self.app.cx, &ids(doomed))?;
+        // An earlier step would quote the text, or fail for want of the memory.
+        let gone: HashSet<_> = erased.iter().map(|memory| &memory.id).collect();
+        self.marked.retain(|id| !gone.contains(id));
+        self.steps.retain_mut(|step| {
+            step.versions.retain(|(memory, _)| !gone.contains(&memory.id));
+            match &step.concern {
+                Some(concern) => concern.memories.iter().all(|memory| !gone.contains(&memory.id)),
+                None => !step.versions.is_empty(),
+            }
+        });
+        let oldest = erased.iter().map(|memory| memory.created_at).min();
+        let backups = oldest.map(|time| backup::made_since(&self.app, time)).unwrap_or_default();
+        let backups: Vec<_> = backups.iter().map(|path| path.display().to_string()).collect();
+        let mut message = format!("Erased {}.", count(erased.len(), "memory"));
+        if !backups.is_empty() {
+            message += &format!(" A backup may still hold the text: {}", backups.join(", "));
+        }
+        self.say(message);
+        self.reload()
+    }
+}
+
+fn apply(app: &mut App, ids: &[MemoryId], edit: &Edit) -> Result<()> {
+    Ok(app.home.engine.revise(&app.cx, ids, edit).map(drop)?)
+}
+
+/// One memory by its first words, and several by their number.
+pub(super) fn name(memories: &[Memory]) -> String {
+    match memories {
+        [memory] => format!("\"{}\"", console::truncate_str(&one_line(&memory.text), 32, "…")),
+        _ => count(memories.len(), "memory"),
+    }
+}

@@ -1,0 +1,133 @@
+//! Which key does what, and how the screen says so.
+
+use ratatui::crossterm::event::KeyCode::{self, Char};
+
+use super::picker::Subject;
+use super::state::{Browser, Focus, Page};
+use crate::concern;
+
+#[derive(Clone, Copy)]
+pub(super) enum Command {
+    Move(Motion),
+    Open,
+    Back,
+    Search,
+    Pick(Subject),
+    Retired,
+    Mark,
+    MarkAll,
+    Edit,
+    Editor,
+    Pin,
+    Archive,
+    Restore,
+    Delete,
+    Undo,
+    Review,
+    Help,
+    Quit,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Motion {
+    Up,
+    Down,
+    PageUp,
+    PageDown,
+    First,
+    Last,
+}
+
+impl Motion {
+    /// Where it leads from `at`, among the positions up to `last`.
+    pub(super) fn apply(self, at: usize, last: usize, page: usize) -> usize {
+        let to = match self {
+            Self::Up => at.saturating_sub(1),
+            Self::Down => at + 1,
+            Self::PageUp => at.saturating_sub(page),
+            Self::PageDown => at + page,
+            Self::First => 0,
+            Self::Last => last,
+        };
+        to.min(last)
+    }
+}
+
+/// The keys, their command, and their line in the help. A Chinese input method types `、` for `/`.
+#[rustfmt::skip]
+const BINDINGS: &[(&[KeyCode], Command, &str, &str)] = &[
+    (&[KeyCode::Up, Char('k')],            Command::Move(Motion::Up),        "↑ k",    "up"),
+    (&[KeyCode::Down, Char('j')],          Command::Move(Motion::Down),      "↓ j",    "down"),
+    (&[KeyCode::PageUp],                   Command::Move(Motion::PageUp),    "PgUp",   "a page up"),
+    (&[KeyCode::PageDown],                 Command::Move(Motion::PageDown),  "PgDn",   "a page down"),
+    (&[KeyCode::Home, Char('g')],          Command::Move(Motion::First),     "Home g", "to the top"),
+    (&[KeyCode::End, Char('G')],           Command::Move(Motion::Last),      "End G",  "to the end"),
+    (&[KeyCode::Enter],                    Command::Open,                    "Enter",  "read the memory in full"),
+    (&[Char('/'), Char('、'), Char('／')], Command::Search,                  "/",      "search, or find an id"),
+    (&[Char('P')],                         Command::Pick(Subject::Project),  "P",      "filter by project"),
+    (&[Char('K')],                         Command::Pick(Subject::Kind),     "K",      "filter by kind"),
+    (&[Char('T')],                         Command::Pick(Subject::Topic),    "T",      "filter by topic"),
+    (&[Char('O')],                         Command::Pick(Subject::Origin),   "O",      "filter by origin"),
+    (&[Char('R')],                         Command::Retired,                 "R",      "show or hide retired memories"),
+    (&[KeyCode::Esc],                      Command::Back,                    "Esc",    "clear marks, search, filters"),
+    (&[Char(' ')],                         Command::Mark,                    "Space",  "mark, to change many at once"),
+    (&[Char('*')],                         Command::MarkAll,                 "*",      "mark all that are listed"),
+    (&[Char('e')],                         Command::Edit,                    "e",      "edit the text"),
+    (&[Char('E')],                         Command::Editor,                  "E",      "edit the text in $EDITOR"),
+    (&[Char('p')],                         Command::Pin,                     "p",      "pin or unpin"),
+    (&[Char('t')],                         Command::Pick(Subject::NewTopic), "t",      "move to a topic"),
+    (&[Char('a')],                         Command::Archive,                 "a",      "archive"),
+    (&[Char('r')],                         Command::Restore,                 "r",      "restore a retired memory"),
+    (&[Char('D'), KeyCode::Delete],        Command::Delete,                  "D Del",  "delete for good; asks first"),
+    (&[Char('u')],                         Command::Undo,                    "u",      "undo"),
+    (&[Char('v')],                         Command::Review,                  "v",      "review what needs you"),
+    (&[Char('?'), Char('？')],             Command::Help,                    "?",      "this list"),
+    (&[Char('q')],                         Command::Quit,                    "q",      "quit"),
+];
+
+/// These work while typing too, so they are not commands.
+const EVERYWHERE: [(&str, &str); 2] =
+    [("Ctrl-C", "quit, from anywhere"), ("Ctrl-L", "read the store again")];
+
+pub(super) fn command(key: KeyCode) -> Option<Command> {
+    BINDINGS.iter().find(|(keys, ..)| keys.contains(&key)).map(|&(_, command, ..)| command)
+}
+
+/// Every key, with what it does.
+pub(super) fn help() -> Vec<(&'static str, &'static str)> {
+    BINDINGS.iter().map(|&(.., keys, help)| (keys, help)).chain(EVERYWHERE).collect()
+}
+
+/// The keys that matter now. A narrow screen drops those just before the last two.
+pub(super) fn hints(browser: &Browser) -> Vec<(String, &'static str)> {
+    let selected = browser.listing.selected();
+    let pin = ("p", if selected.is_some_and(|memory| memory.pinned) { "unpin" } else { "pin" });
+    let is_retired = selected.is_some_and(|memory| !memory.is_active());
+    let retire = if is_retired { ("r", "restore") } else { ("a", "archive") };
+    let changes = [("e", "edit"), pin, ("t", "topic"), retire, ("D", "delete")];
+    let (search, review, undo) = (("/", "search"), ("v", "review"), ("u", "undo"));
+    let (help, quit, back) = (("?", "keys"), ("q", "quit"), ("Esc", "back"));
+    let mut answers = Vec::new();
+    let keys = match (&browser.focus, &browser.page) {
+        (Focus::Search, _) => vec![("↑↓", "move"), ("Enter", "to the list"), ("Esc", "clear")],
+        (Focus::Help, _) => vec![("↑↓", "scroll"), back],
+        (Focus::Edit(..), _) => vec![("Enter", "save"), ("Esc", "cancel")],
+        (Focus::Pick(_), _) => vec![("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel")],
+        (Focus::Erase(_), _) => vec![("y", "erase for good"), ("n", "keep")],
+        (Focus::Page, Page::List) if selected.is_none() => {
+            vec![search, review, undo, help, quit]
+        }
+        (Focus::Page, Page::List) => {
+            [&[search, ("Space", "mark")], &changes[..], &[review, undo, help, quit]].concat()
+        }
+        (Focus::Page, Page::Memory) => [&changes[..], &[undo, help, back]].concat(),
+        (Focus::Page, Page::Review(queue)) => {
+            let choices = queue.current().map(concern::choices).unwrap_or_default();
+            answers.extend(choices.iter().map(|choice| (choice.key.to_string(), choice.label)));
+            let skip = queue.current().map(|_| ("s", "skip"));
+            skip.into_iter().chain([undo, back]).collect()
+        }
+    };
+    answers.extend(keys.into_iter().map(|(key, label)| (key.to_owned(), label)));
+    answers
+}

@@ -1,0 +1,164 @@
+//! All that the browser knows between two keys.
+
+use anyhow::Result;
+use mem_core::store::Filter;
+use mem_core::{Memory, MemoryId};
+
+use super::change::Step;
+use super::input::Input;
+use super::listing::Listing;
+use super::picker::Picker;
+use super::review::Queue;
+use crate::app::App;
+use crate::view;
+
+pub(super) struct Browser {
+    pub(super) app: App,
+    pub(super) page: Page,
+    pub(super) focus: Focus,
+    pub(super) query: Input,
+    pub(super) filter: Filter,
+    /// What the project filter is called.
+    pub(super) project: String,
+    pub(super) listing: Listing,
+    pub(super) detail: Detail,
+    /// In the order of marking. Marks outlast searches and filters.
+    pub(super) marked: Vec<MemoryId>,
+    pub(super) steps: Vec<Step>,
+    /// The first line in sight of a page that scrolls.
+    pub(super) scroll: usize,
+    pub(super) viewport: Viewport,
+    /// What came of the last key.
+    pub(super) message: Option<Message>,
+    /// Why the search is by keywords, if it is.
+    pub(super) caveat: Option<String>,
+    pub(super) request: Option<Request>,
+}
+
+pub(super) enum Page {
+    List,
+    Memory,
+    Review(Queue),
+}
+
+/// What gets the keys.
+pub(super) enum Focus {
+    Page,
+    Search,
+    Help,
+    Edit(MemoryId, Input),
+    Pick(Picker),
+    Erase(Vec<Memory>),
+}
+
+pub(super) enum Message {
+    Done(String),
+    Failed(String),
+}
+
+/// What only the owner of the terminal can do.
+#[derive(Debug, PartialEq)]
+pub(super) enum Request {
+    Quit,
+    Redraw,
+    Editor(MemoryId),
+}
+
+/// What the store knows about the selected memory, besides its fields.
+#[derive(Default)]
+pub(super) struct Detail {
+    pub(super) changes: Vec<(String, String)>,
+    pub(super) chain: Vec<Memory>,
+}
+
+/// What fitted into the last frame.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Viewport {
+    /// The first row of the list in sight.
+    pub(super) top: usize,
+    /// How far a page key moves.
+    pub(super) rows: usize,
+    pub(super) max_scroll: usize,
+}
+
+impl Browser {
+    pub(super) fn new(app: App) -> Result<Self> {
+        let mut browser = Self {
+            page: Page::List,
+            focus: Focus::Page,
+            query: Input::default(),
+            filter: Filter::new(app.cx.scopes()),
+            project: app.place.project.name.clone(),
+            listing: Listing::default(),
+            detail: Detail::default(),
+            marked: Vec::new(),
+            steps: Vec::new(),
+            scroll: 0,
+            viewport: Viewport::default(),
+            message: None,
+            caveat: None,
+            request: None,
+            app,
+        };
+        browser.load()?;
+        Ok(browser)
+    }
+
+    /// Whether the list is that of an earlier query.
+    pub(super) fn is_behind(&self) -> bool {
+        self.query.text().trim() != self.listing.query
+    }
+
+    pub(super) fn catch_up(&mut self) {
+        if self.is_behind() {
+            self.attempt(Self::load);
+        }
+    }
+
+    /// Lists what the query and the filter find, from the top.
+    pub(super) fn load(&mut self) -> Result<()> {
+        self.listing = Listing::of(self.query.text().trim());
+        self.reload()
+    }
+
+    /// Reads the list again, staying on the same memory if it is still there.
+    pub(super) fn reload(&mut self) -> Result<()> {
+        let selected = self.listing.selected().map(|memory| memory.id.clone());
+        let embed_error = self.listing.read(&self.app, &self.filter)?;
+        let home = &self.app.home;
+        let cause = home.model_problem().map(ToString::to_string);
+        self.caveat = match cause.or(embed_error.map(|cause| cause.to_string())) {
+            Some(cause) => Some(format!("Keywords only: {cause}")),
+            None => (home.engine.missing_vectors(1)? > 0).then(|| {
+                "Some memories match by keywords only, until `mem init` indexes them".to_owned()
+            }),
+        };
+        let position = selected.and_then(|id| self.listing.position(&id));
+        if position.is_none() && matches!(self.page, Page::Memory) {
+            self.page = Page::List;
+        }
+        self.select(position.unwrap_or(self.listing.cursor))
+    }
+
+    pub(super) fn select(&mut self, row: usize) -> Result<()> {
+        self.detail = Detail::default();
+        self.listing.move_to(row, &self.app, &self.filter)?;
+        if let Some(memory) = self.listing.selected() {
+            self.detail.changes = view::memory::changes(&self.app, memory)?;
+            self.detail.chain = self.app.home.engine.chain(memory)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn say(&mut self, text: impl Into<String>) {
+        self.message = Some(Message::Done(text.into()));
+    }
+
+    /// A failure goes to the status line, and the browser stays open.
+    pub(super) fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) {
+        self.app.cx.now = jiff::Timestamp::now();
+        if let Err(error) = action(self) {
+            self.message = Some(Message::Failed(view::explain(&error)));
+        }
+    }
+}
