@@ -3,6 +3,7 @@
 pub(crate) mod add;
 pub(crate) mod archive;
 pub(crate) mod backup;
+pub(crate) mod completions;
 pub(crate) mod delete;
 pub(crate) mod edit;
 pub(crate) mod export;

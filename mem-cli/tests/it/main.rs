@@ -12,6 +12,7 @@ mod install;
 mod learning;
 mod llm;
 mod project_files;
+mod reference;
 mod sandbox;
 mod status;
 mod stories;
