@@ -1,0 +1,47 @@
+//! How fast mem is: `cargo bench -p mem-benches [-- SIZE…]`. `docs/performance.md` has the method.
+
+#![expect(
+    clippy::print_stdout,
+    clippy::print_stderr,
+    reason = "the figures are this program's output"
+)]
+
+mod baseline;
+mod corpus;
+mod fixture;
+mod processes;
+mod report;
+mod stages;
+mod transcript;
+
+use anyhow::Result;
+
+use crate::fixture::Fixture;
+use crate::report::Report;
+
+const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if arguments.first().is_some_and(|first| first == baseline::FLAG) {
+        return baseline::run(&arguments[1..]);
+    }
+    let chosen: Vec<usize> =
+        arguments.iter().filter_map(|argument| argument.parse().ok()).collect();
+    let sizes = if chosen.is_empty() { SIZES.to_vec() } else { chosen };
+
+    let binary = fixture::build_mem()?;
+    let mut report = Report::default();
+    for &size in &sizes {
+        let fixture = Fixture::open(size, &binary)?;
+        eprintln!("Measuring at {size} memories.");
+        report.start_column(size);
+        processes::measure(&fixture, &mut report)?;
+        stages::measure(&fixture, &mut report)?;
+        if size == sizes[0] {
+            transcript::measure(&fixture, &mut report)?;
+        }
+    }
+    report.print();
+    Ok(())
+}
