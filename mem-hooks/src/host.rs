@@ -1,9 +1,10 @@
 //! What Claude Code tells a hook through its environment.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use mem_store::Environment;
+use mem_store::{Environment, Secret};
 
 use crate::install::Places;
 
@@ -26,17 +27,7 @@ pub struct Host {
     pub headless: bool,
     /// Where programs are found: `PATH`.
     pub(crate) search_path: OsString,
-    pub(crate) summary_key: Secret,
-}
-
-/// Text that `Debug` does not show.
-#[derive(Clone)]
-pub(crate) struct Secret(pub(crate) Option<String>);
-
-impl std::fmt::Debug for Secret {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Secret").finish_non_exhaustive()
-    }
+    pub(crate) summary_key: Option<Secret>,
 }
 
 impl Host {
@@ -66,13 +57,13 @@ impl Host {
             start: folder("CLAUDE_PROJECT_DIR"),
             headless,
             search_path: variable("PATH").unwrap_or_default(),
-            summary_key: Secret(key.filter(|key| !key.is_empty())),
+            summary_key: key.filter(|key| !key.is_empty()).map(Secret),
         }
     }
 
-    /// Whether Claude Code has a transcript of this session on disk.
-    pub fn has_transcript(&self, session: &str) -> bool {
-        let transcripts = crate::transcript::find(&self.places.claude_dir());
-        transcripts.iter().any(|path| path.file_stem().is_some_and(|stem| stem == session))
+    /// The transcripts that Claude Code has on disk, by their sessions' ids.
+    pub fn transcripts(&self) -> HashMap<String, PathBuf> {
+        let paths = crate::transcript::find(&self.places.claude_dir()).into_iter();
+        paths.filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path))).collect()
     }
 }

@@ -11,4 +11,5 @@ pub mod worker;
 
 pub use hook::handle;
 pub use host::Host;
+pub use transcript::session_folder;
 pub use unheard::unheard_sessions;

@@ -16,6 +16,9 @@ const IMPORTED: usize = 1_000;
 /// Numbers for the memories that the benchmarks add, far from those in the fixture.
 const ADDED: usize = 1 << 30;
 
+/// Makes the event of each numbered run: its name and its fields.
+type Events<'a> = &'a dyn Fn(usize) -> (&'static str, Value);
+
 pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
     let this = std::env::current_exe()?;
     report.time("Empty process (`true`)", |_| {
@@ -29,7 +32,7 @@ pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
     };
     let file = fixture.project.join("src/billing/cart.py");
     // Each with whether it must speak, if that is certain, so that a hook which does nothing cannot pass for a fast one.
-    let hooks: [(&str, Option<bool>, &dyn Fn(usize) -> (&'static str, Value)); 7] = [
+    let hooks: [(&str, Option<bool>, Events<'_>); 7] = [
         ("UserPromptSubmit, 16 to 32 tokens", None, &|number| prompt(corpus::prompt(number))),
         ("UserPromptSubmit, 100 KB", None, &|number| prompt(corpus::long_prompt(number))),
         ("PreToolUse, a command, nothing to say", Some(false), &|_| {

@@ -27,8 +27,8 @@ impl Delete {
             None => app.find_all(&self.ids)?,
         };
         if let Some(session) = self.session.as_ref().filter(|_| doomed.is_empty()) {
-            let is_known =
-                app.host.has_transcript(session) || app.home.engine.is_excluded(session)?;
+            let is_known = app.host.transcripts().contains_key(session)
+                || app.home.engine.is_excluded(session)?;
             ensure!(
                 is_known,
                 "no memory or transcript is from the session {session:?}; `mem show ID` gives a memory's session"

@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mem_hooks::transcript::{Position, Reader};
 use mem_store::Place;
 
 use crate::app::App;
 
 /// The project in which a session started, unless its folder is gone.
 pub(super) fn place_of(app: &mut App, transcript: &Path) -> Result<Option<Place>> {
-    let first = Reader::open(transcript, &Position::default()).ok().and_then(|mut all| all.next());
-    let folder = first.and_then(Result::ok).map(|entry| entry.cwd).filter(|cwd| cwd.is_dir());
+    let folder = mem_hooks::session_folder(transcript).filter(|folder| folder.is_dir());
     Ok(folder.map(|folder| app.home.locate(&folder)).transpose()?)
 }
 

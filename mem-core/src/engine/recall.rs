@@ -49,7 +49,7 @@ impl Engine {
         {
             found.hits.retain(|hit| hit.memory.id != summary.id);
             let score = found.hits.first().map_or(1.0, |best| best.score.max(1.0));
-            found.hits.insert(0, Hit { memory: summary, score, cosine: None, lexical: 0.0 });
+            found.hits.insert(0, Hit::resumed(summary, score));
         }
         found.hits.truncate(search.limit);
         Ok(found)

@@ -59,7 +59,7 @@ pub struct Breakdown {
     pub prompt: f32,
     /// In a search: for being from the period that the query names.
     pub date: f32,
-    /// In a search: for being from the same session as a better match.
+    /// In a search: for being from the same session as a better match, or for summing up the one to go on with.
     pub session: f32,
     /// What age, doubt and retirement take off.
     pub standing: f32,
@@ -96,6 +96,11 @@ impl Hit {
             ..Breakdown::default()
         };
         Self { memory, score: breakdown.total(), breakdown }
+    }
+
+    /// The summary of the session that the query asks to go on with.
+    pub(crate) fn resumed(memory: Memory, score: f32) -> Self {
+        Self { memory, score, breakdown: Breakdown { session: score, ..Breakdown::default() } }
     }
 
     fn adjust(&mut self, change: impl FnOnce(&mut Breakdown)) {

@@ -22,6 +22,11 @@ use self::tools::{Bookmarks, Tools};
 pub(crate) use self::typed::typed_text;
 use crate::json;
 
+/// The folder in which the session with this transcript started, if the transcript can be read.
+pub fn session_folder(transcript: &Path) -> Option<PathBuf> {
+    Some(Reader::open(transcript, &Position::default()).ok()?.next()?.ok()?.cwd)
+}
+
 /// The entries of one transcript, from a position to its last whole line.
 #[derive(Debug)]
 pub(crate) struct Reader {

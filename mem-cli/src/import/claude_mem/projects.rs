@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::Result;
 use mem_core::Record;
-use mem_hooks::transcript;
 use mem_store::Place;
 
 use super::database::{Database, Row};
@@ -22,11 +21,7 @@ pub(super) struct Projects {
 
 impl Projects {
     pub(super) fn find(database: &Database, app: &mut App) -> Result<Self> {
-        let transcripts = transcript::find(&app.host.places.claude_dir());
-        let transcripts: HashMap<_, _> = transcripts
-            .iter()
-            .filter_map(|path| Some((path.file_stem()?.to_str()?, path)))
-            .collect();
+        let transcripts = app.host.transcripts();
         let mut projects = Self::default();
         database.each_row("sdk_sessions", |row| {
             let session = row.either(["content_session_id", "claude_session_id"]);

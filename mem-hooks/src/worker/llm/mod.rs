@@ -125,7 +125,10 @@ fn summarizer<'a>(settings: &'a Settings, host: &'a Host) -> Option<Box<dyn Summ
             Some(Box::new(ChatSummarizer(Claude { path, folder, model, timeout })))
         }
         Provider::Endpoint => {
-            let (url, key) = (settings.endpoint.as_deref()?, host.summary_key.0.as_deref());
+            let (url, key) = (
+                settings.endpoint.as_deref()?,
+                host.summary_key.as_ref().map(|key| key.0.as_str()),
+            );
             Some(Box::new(ChatSummarizer(Endpoint { url, key, model, timeout })))
         }
         _ => None,
