@@ -51,7 +51,8 @@ pub struct Put {
     memory: Memory,
     entry: Entry,
     expected: Option<Revision>,
-    past: Option<Past>,
+    pasts: Vec<Past>,
+    is_unique: bool,
 }
 
 impl Put {
@@ -74,12 +75,20 @@ impl Put {
         Self::seal(memory.into_memory(), Some(expected), None)
     }
 
+    /// A version from another machine, with the revision and the parents that it has there, in
+    /// place of `expected`. It may have a twin, as a sync drops nothing.
+    #[cfg(any(test, feature = "contract"))]
+    pub(crate) fn synced(expected: Option<Revision>, memory: Screened, pasts: Vec<Past>) -> Self {
+        Self { pasts, is_unique: false, ..Self::seal(memory.into_memory(), expected, None) }
+    }
+
     fn seal(mut memory: Memory, expected: Option<Revision>, past: Option<Past>) -> Self {
         memory.tokens = inject::count_tokens(&memory);
         if memory.revision.as_str().is_empty() {
             memory.revision = revision_of(&memory);
         }
-        Self { entry: Entry::of(&memory), memory, expected, past }
+        let is_unique = expected.is_none() && memory.is_active();
+        Self { entry: Entry::of(&memory), memory, expected, pasts: Vec::from_iter(past), is_unique }
     }
 
     pub(crate) fn with_vectors(mut self, vectors: Option<Vectors>) -> Self {
@@ -105,12 +114,12 @@ impl Put {
     /// A precondition: no memory in the same scope had this key before the batch. It keeps two
     /// writers from saving the same statement at once.
     pub fn unique_key(&self) -> Option<Key> {
-        (self.expected.is_none() && self.memory.is_active()).then(|| Key::twin(&self.memory))
+        self.is_unique.then(|| Key::twin(&self.memory))
     }
 
-    /// The version to add to its history.
-    pub fn past(&self) -> Option<&Past> {
-        self.past.as_ref()
+    /// The versions to add to its history, oldest first.
+    pub fn pasts(&self) -> &[Past] {
+        &self.pasts
     }
 }
 

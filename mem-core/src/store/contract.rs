@@ -20,7 +20,7 @@ macro_rules! store_contract {
             gives_back_every_field, lists_by_filter_and_page, applies_all_or_nothing, keeps_one_of_two_twins,
             looks_up_by_key_and_rank, scores_keywords_within_the_scopes, scores_meaning_by_the_best_passage,
             keeps_vectors_while_the_text_holds, never_mixes_models, erases_all_that_belongs_to_a_memory,
-            keeps_tombstones_and_flags, keeps_project_aliases);
+            keeps_tombstones_and_flags, keeps_project_aliases, takes_a_synced_twin_with_its_history);
     };
     ($open:expr; $($rule:ident),+) => {$(
         #[test]
@@ -149,6 +149,20 @@ pub fn keeps_one_of_two_twins(store: &mut dyn Store) {
             ..memory("d", Some("shop"), "Use pnpm.", 2)
         })],
     );
+}
+
+pub fn takes_a_synced_twin_with_its_history(store: &mut dyn Store) {
+    apply(store, vec![create(memory("a", Some("shop"), "Use pnpm.", 1))]);
+    let pasts = ["Use npm.", "Use yarn."].map(|text| Past {
+        change: Change::Edited,
+        why: None,
+        at: time(9),
+        memory: memory("b", Some("shop"), text, 2),
+    });
+    let twin = screen(memory("b", Some("shop"), "Use pnpm.", 2));
+    apply(store, vec![Put::synced(None, twin, pasts.to_vec())]);
+    assert_eq!(store.count(&Filter::new(Scopes::All)).unwrap(), 2);
+    assert_eq!(store.history(&id("b")).unwrap(), pasts);
 }
 
 pub fn looks_up_by_key_and_rank(store: &mut dyn Store) {
@@ -316,6 +330,8 @@ pub fn keeps_tombstones_and_flags(store: &mut dyn Store) {
     let mut found = store.tombstones(&["x".into(), "y".into(), "none".into()]).unwrap();
     found.sort_by_key(|tombstone| tombstone.at);
     assert_eq!(found, [tombstone("y", Some("shop"), 1), tombstone("x", None, 2)]);
+    assert_eq!(store.tombstones_under("y").unwrap(), found[..1]);
+    assert_eq!(["", "%"].map(|prefix| store.tombstones_under(prefix).unwrap().len()), [3, 0]);
     assert_eq!(store.flags().unwrap(), [flag(Some(Verdict::Kept))]);
 }
 

@@ -125,6 +125,11 @@ impl Store for InMemoryStore {
             .collect())
     }
 
+    fn tombstones_under(&self, prefix: &str) -> Result<Vec<Tombstone>, StoreError> {
+        let found = self.tombstones.iter().filter(|tombstone| tombstone.mark.starts_with(prefix));
+        Ok(found.cloned().collect())
+    }
+
     fn flags(&self) -> Result<Vec<Flag>, StoreError> {
         Ok(self.flags.clone())
     }
@@ -224,7 +229,7 @@ impl InMemoryStore {
                 row.entry.vectors = old.entry.vectors;
             }
         }
-        row.history.extend(put.past().cloned());
+        row.history.extend_from_slice(put.pasts());
         for key in &row.entry.keys {
             self.filed.entry(key.clone()).or_default().insert(row.memory.id.clone());
         }

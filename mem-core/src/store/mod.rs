@@ -58,6 +58,9 @@ pub trait Store: Send {
     /// The tombstones that have any of `marks`.
     fn tombstones(&self, marks: &[String]) -> Result<Vec<Tombstone>, StoreError>;
 
+    /// The tombstones whose marks start with `prefix`, in any order.
+    fn tombstones_under(&self, prefix: &str) -> Result<Vec<Tombstone>, StoreError>;
+
     /// Every review flag, open or settled.
     fn flags(&self) -> Result<Vec<Flag>, StoreError>;
 

@@ -109,6 +109,10 @@ impl Store for SqliteStore {
         self.read(|db| read::tombstones(db, marks))
     }
 
+    fn tombstones_under(&self, prefix: &str) -> Result<Vec<Tombstone>, StoreError> {
+        self.read(|db| read::tombstones_under(db, prefix))
+    }
+
     fn flags(&self) -> Result<Vec<Flag>, StoreError> {
         self.read(read::flags)
     }

@@ -80,18 +80,23 @@ pub(super) fn tombstones(db: &Connection, marks: &[String]) -> Result<Vec<Tombst
     let mut select = db.prepare_cached(
         "SELECT mark, nullif(project_id, ''), erased_at FROM tombstones WHERE mark = ?",
     )?;
-    let read = |row: &Row<'_>| {
-        Ok(Tombstone::new(
-            row.get(0)?,
-            row.get::<_, Option<String>>(1)?.map(ProjectId::new),
-            row::parsed(row, 2)?,
-        ))
-    };
     let mut found = Vec::new();
     for mark in marks {
-        found.extend(select.query_map([mark], read)?.collect::<Result<Vec<_>>>()?);
+        found.extend(select.query_map([mark], tombstone)?.collect::<Result<Vec<_>>>()?);
     }
     Ok(found)
+}
+
+pub(super) fn tombstones_under(db: &Connection, prefix: &str) -> Result<Vec<Tombstone>> {
+    let mut select = db.prepare_cached(
+        "SELECT mark, nullif(project_id, ''), erased_at FROM tombstones WHERE mark >= ? AND mark < ?",
+    )?;
+    select.query_map([prefix, &after_prefix(prefix)], tombstone)?.collect()
+}
+
+fn tombstone(row: &Row<'_>) -> Result<Tombstone> {
+    let project = row.get::<_, Option<String>>(1)?.map(ProjectId::new);
+    Ok(Tombstone::new(row.get(0)?, project, row::parsed(row, 2)?))
 }
 
 pub(super) fn flags(db: &Connection) -> Result<Vec<Flag>> {

@@ -28,7 +28,7 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
         row::write(db, memory)?;
         index.put(memory, put.entry())?;
         mark_indexed(db, &memory.id)?;
-        if let Some(past) = put.past() {
+        for past in put.pasts() {
             db.prepare_cached("INSERT INTO history (memory_id, past) VALUES (?, ?)")?
                 .execute([memory.id.as_str(), &row::json(past)?])?;
         }
