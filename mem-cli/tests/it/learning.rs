@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use self::transcript::Transcript;
-use crate::claude::{Claude, Reply};
 use crate::sandbox::{Folder, Sandbox, run, write};
 
 const RULE: &str = "From now on, never mock the database in tests";
@@ -238,29 +237,5 @@ fn secrets_private_parts_pastes_and_tool_output_are_kept_nowhere() {
     assert!(sandbox.holds("Fix the login") && sandbox.holds("rotate it"));
     for words in ["pastebin", "Acme", "hunter2xyz", "curlpipe"] {
         assert!(!sandbox.holds(words), "{words}");
-    }
-}
-
-#[test]
-#[ignore = "needs the model and the real client"]
-fn a_preference_and_where_work_stopped_reach_the_next_session() {
-    let sandbox = Sandbox::with_model();
-    sandbox.configure("[capture]\nheadless = true");
-    let shop = sandbox.project("我的 商店");
-    shop.ok(&["install"]);
-    let claude = Claude::new(&sandbox.home)
-        .env("MEM_CACHE", std::env::var_os("MEM_CACHE").unwrap())
-        .args(["--allowedTools", "Write"]);
-    let edit =
-        Reply::tool("Write", json!({ "file_path": shop.path.join("cart.js"), "content": "" }));
-    let prompt = "给购物车加一个折扣字段。以后所有代码注释都用中文。";
-    claude.run(&shop.path, prompt, [edit, Reply::text("加好了。下一步：补上单元测试。")]);
-    settle(&sandbox);
-
-    let next = claude.run(&shop.path, "Hello", [Reply::text("Hi.")]).requests[0].text();
-    for words in
-        ["所有代码注释都用中文", "last session stopped", "折扣字段", "cart.js", "补上单元测试"]
-    {
-        assert!(next.contains(words), "{words}");
     }
 }

@@ -103,7 +103,7 @@ fn after_any_failure_the_built_in_summary_stands_and_the_log_says_why() {
         (Some((200, "<html>".into())), "not JSON"),
         (Some((200, "{}".into())), "no message"),
         (Some((401, "{}".into())), "status 401"),
-        (None, "timeout"),
+        (None, "did not answer in time"),
     ] {
         let sandbox = Sandbox::new();
         let endpoint =

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::claude::{Claude, Reply, Request};
+use crate::learning::settle;
 use crate::sandbox::{Folder, Sandbox};
 
 const RULE: &str = "这个项目的包管理器是 pnpm，以后所有安装命令都用 pnpm，不要用 npm";
@@ -16,18 +17,24 @@ fn session(
 ) -> Vec<Request> {
     let claude =
         Claude::new(&sandbox.home).env("MEM_CACHE", std::env::var_os("MEM_CACHE").unwrap());
-    let run = claude.env("MEM_HOOK_DEADLINE_MS", "60000").args(["--allowedTools", "Bash"]).run(
-        &folder.path,
-        prompt,
-        replies,
-    );
+    let run = claude
+        .env("MEM_HOOK_DEADLINE_MS", "60000")
+        .args(["--allowedTools", "Bash,Write"])
+        .run(&folder.path, prompt, replies);
     assert!(run.status.success(), "{}{}", run.stdout, run.stderr);
+    settle(sandbox);
     run.requests
 }
 
 fn installed() -> Sandbox {
     let sandbox = Sandbox::with_model();
     sandbox.project("anywhere").ok(&["install"]);
+    sandbox
+}
+
+fn learning() -> Sandbox {
+    let sandbox = installed();
+    sandbox.configure("[capture]\nheadless = true");
     sandbox
 }
 
@@ -99,4 +106,65 @@ fn a_paused_command_does_not_run_and_its_reason_reaches_the_model() {
             && reasons(&requests[1]) == reasons(&requests[0]) + 1
     );
     assert_eq!(std::fs::read_to_string(shop.path.join("runs.txt")).unwrap(), "ran\n");
+}
+
+#[test]
+#[ignore = "needs the model and the real client"]
+fn a_preference_and_where_work_stopped_reach_the_next_session() {
+    let sandbox = learning();
+    let shop = sandbox.project("我的 商店");
+    let edit =
+        Reply::tool("Write", json!({ "file_path": shop.path.join("cart.js"), "content": "" }));
+    let prompt = "给购物车加一个折扣字段。以后所有代码注释都用中文。";
+    session(&sandbox, &shop, prompt, vec![edit, Reply::text("加好了。下一步：补上单元测试。")]);
+
+    let next = session(&sandbox, &shop, "Hello", vec![Reply::text("Hi.")])[0].text();
+    for words in
+        ["所有代码注释都用中文", "last session stopped", "折扣字段", "cart.js", "补上单元测试"]
+    {
+        assert!(next.contains(words), "{words}");
+    }
+}
+
+#[test]
+#[ignore = "needs the model and the real client"]
+fn what_was_dropped_on_tuesday_stays_dropped_on_wednesday() {
+    for (monday, tuesday, wednesday, reason) in [
+        (
+            "We decided to use MobX for state management.",
+            "We're switching from MobX to Jotai for state management, because MobX is hard to learn.",
+            "Set up a store for the cart.",
+            "hard to learn",
+        ),
+        (
+            "状态管理我们决定用 MobX。",
+            "状态管理从 MobX 换成 Jotai，因为 MobX 太难学了。",
+            "给购物车建一个 store。",
+            "太难学",
+        ),
+    ] {
+        let sandbox = learning();
+        let shop = sandbox.project("shop");
+        session(&sandbox, &shop, monday, vec![Reply::text("OK.")]);
+        let decision = monday.trim_end_matches(['.', '。']);
+        assert!(
+            session(&sandbox, &shop, tuesday, vec![Reply::text("OK.")])[0]
+                .text()
+                .contains(decision)
+        );
+
+        let command = "touch ran; PATH= npm install mobx";
+        let replies =
+            vec![Reply::tool("Bash", json!({ "command": command })), Reply::text("Jotai.")];
+        let requests = session(&sandbox, &shop, wednesday, replies);
+        let (told, paused) = (requests[0].text(), requests[1].text());
+        assert!(
+            told.contains(reason) && told.contains("Rejected: MobX"),
+            "{}",
+            shop.ok(&["list", "--all"])
+        );
+        assert!(!told.contains(decision), "{}", shop.ok(&["list", "--all"]));
+        assert!(paused.matches(reason).count() > told.matches(reason).count());
+        assert!(!shop.path.join("ran").exists());
+    }
 }

@@ -9,6 +9,7 @@ use crate::desk::{Desk, ids, strings};
 fn it_reads_from_pins_through_the_kinds_to_the_last_session() {
     let mut desk = Desk::new();
     assert_eq!(desk.briefing(), "");
+    desk.cx.session = Some("earlier".into());
     let order = [
         ("Alerts go to the pager", Kind::Fact, Origin::Direct),
         ("Always squash commits", Kind::Preference, Origin::Direct),
@@ -52,7 +53,7 @@ fn no_kind_starves_the_others() {
 fn the_last_session_is_this_branchs_if_it_has_one() {
     let mut desk = Desk::new();
     for branch in ["login", "search"] {
-        desk.cx.branch = Some(branch.into());
+        (desk.cx.branch, desk.cx.session) = (Some(branch.into()), Some(branch.into()));
         desk.save(Origin::Auto, &format!("Worked on {branch}"), |draft| {
             draft.kind = Some(Kind::Summary)
         });
