@@ -250,7 +250,7 @@ fn memories_saved_without_the_model_are_found_by_meaning_once_it_arrives() {
     let output = sandbox.project("shop").run(&[
         "search",
         "--json",
-        "can I run a schema migration straight in production?",
+        "should ALTER TABLE be rehearsed somewhere safe?",
     ]);
     assert!(output.stdout.trim() == "[]" && output.stderr.contains("keywords only"), "{output:?}");
 
@@ -258,7 +258,7 @@ fn memories_saved_without_the_model_are_found_by_meaning_once_it_arrives() {
     let shop = sandbox.project("shop");
     shop.ok(&["init"]);
     assert!(
-        shop.texts(&["search", "can I run a schema migration straight in production?"])[0]
+        shop.texts(&["search", "should ALTER TABLE be rehearsed somewhere safe?"])[0]
             .starts_with("数据库迁移")
     );
     assert!(shop.texts(&["search", "退款需要谁批准"])[0].ends_with("approval."));

@@ -76,8 +76,8 @@ async fn a_model_that_arrives_later_is_used_and_new_settings_still_are() {
     let prepared = std::env::var_os("MEM_CACHE").expect("MEM_CACHE should hold the model");
     let sandbox = Sandbox::new();
     let client = sandbox.claude_code("shop").await;
-    let id = client.remember(json!({"text": "部署之前先跑数据库迁移"})).await;
-    let query = json!({"query": "run database migrations before deploying"});
+    let id = client.remember(json!({"text": "办公室的猫怕打雷"})).await;
+    let query = json!({"query": "what frightens the cat?"});
     assert_has(&client.answer("recall", query.clone()).await, &["keywords only"], &[&id]);
 
     let cache = &sandbox.environment.cache;
