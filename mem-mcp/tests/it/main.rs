@@ -2,6 +2,7 @@
 
 mod lifetime;
 mod sandbox;
+mod sdk;
 mod tools;
 mod wire;
 mod without_folder;
