@@ -25,7 +25,8 @@ def embed(text: str) -> list[float]:
         "attention_mask": [[1] * len(ids)],
         "token_type_ids": [[0] * len(ids)],
     }
-    return MODEL.run(None, inputs)[0][0].mean(axis=0).tolist()
+    mean: list[float] = MODEL.run(None, inputs)[0][0].mean(axis=0).tolist()
+    return mean
 
 
 class Handler(BaseHTTPRequestHandler):
