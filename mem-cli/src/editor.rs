@@ -5,11 +5,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use mem_core::{Edit, Memory};
+use mem_store::platform::DEFAULT_EDITOR;
 
 use crate::app::App;
 use crate::{import, view};
-
-const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
 /// Opens the memory's text in `$VISUAL` or `$EDITOR`, and saves what comes back.
 pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {

@@ -29,7 +29,8 @@ mod ignore;
 mod log;
 #[cfg(feature = "model")]
 pub mod model;
-mod platform;
+#[doc(hidden)]
+pub mod platform;
 mod project;
 mod queue;
 mod sqlite;

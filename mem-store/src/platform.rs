@@ -1,10 +1,15 @@
-//! All that this crate does differently from one operating system to the next.
+//! All that mem does differently from one operating system to the next.
+//!
+//! mem's own crates share this module. It is not a stable interface.
+
+#![cfg_attr(not(target_os = "linux"), allow(unused_variables, unused_mut))]
 
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 #[cfg(unix)]
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
 use std::time::UNIX_EPOCH;
 
 /// The variable that names the user's home folder.
@@ -28,8 +33,23 @@ pub(crate) const APP_CONFIG: (Option<&str>, &str) = if cfg!(windows) {
     (Some("XDG_CONFIG_HOME"), ".config")
 };
 
+/// Where an administrator puts Claude Code's managed settings.
+pub const CLAUDE_MANAGED_DIR: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
+/// The editor of a person who has named none.
+pub const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
+
+/// The SQLite file system that takes no locks.
+pub const SQLITE_WITHOUT_LOCKS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
+
 /// Creates `folder` and its parents, for their owner alone.
-pub(crate) fn create_private_dir(folder: &Path) -> io::Result<()> {
+pub fn create_private_dir(folder: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     builder.mode(0o700);
@@ -55,6 +75,70 @@ pub(crate) fn touch_private(path: &Path) -> io::Result<()> {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
         _ => Ok(()),
     }
+}
+
+/// The permission bits of a file that exists. Windows has none.
+pub fn mode(path: &Path) -> Option<u32> {
+    #[cfg(unix)]
+    return Some(path.metadata().ok()?.mode() & 0o777);
+    #[cfg(not(unix))]
+    None
+}
+
+/// Sets the bits that [`mode`] reads.
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::fs::set_permissions(path, PermissionsExt::from_mode(mode));
+    #[cfg(not(unix))]
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Gives the process a group of its own, so that it gets none of the terminal's signals.
+pub fn detach(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        const CREATE_NO_WINDOW: u32 = 0x800_0000;
+        let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
+        std::os::windows::process::CommandExt::creation_flags(command, flags);
+    }
+}
+
+/// Ends a process that was [detached](detach), and on Unix whatever it started.
+pub fn kill_group(child: &mut Child) {
+    // Each step fails only if the process is gone already.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::killpg(
+        nix::unistd::Pid::from_raw(child.id().cast_signed()),
+        nix::sys::signal::SIGKILL,
+    );
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+/// Runs `last` on a thread when a signal is about to end the process. What it returns is held until the end.
+pub fn before_fatal_signal<T: 'static>(last: fn() -> T) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+        let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+        std::thread::Builder::new().spawn(move || {
+            if let Some(signal) = signals.forever().next() {
+                let _held = last();
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        })?;
+    }
+    Ok(())
+}
+
+/// Hints that the start of `map` should be kept in huge pages when it is next read from disk.
+#[cfg(feature = "model")]
+pub(crate) fn prefer_huge_pages(map: &memmap2::Mmap, length: usize) {
+    #[cfg(target_os = "linux")]
+    let _ = map.advise_range(memmap2::Advice::HugePage, 0, length);
 }
 
 /// What stays the same when a folder is moved. Inode numbers are reused, so the birth time is part of it.

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Stdout, stdout};
 
 use anyhow::{Context, Result};
+use mem_store::platform;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::cursor::Show;
 use ratatui::crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
@@ -24,8 +25,13 @@ impl Screen {
             give_back();
             report(panic);
         }));
-        #[cfg(unix)]
-        give_back_on_signals()?;
+        // This needs a thread, because crossterm never returns from reading a terminal that has hung up.
+        // Each change to the store is one transaction, so the process may end at any point.
+        platform::before_fatal_signal(|| {
+            let no_more_frames = stdout().lock();
+            give_back();
+            no_more_frames
+        })?;
         let screen = Self(Terminal::new(CrosstermBackend::new(BufWriter::new(stdout())))?);
         take().context("cannot use this terminal; `mem list` and `mem search` need none")?;
         Ok(screen)
@@ -69,20 +75,4 @@ fn give_back() {
         let _ = disable_raw_mode();
         let _ = execute!(stdout(), DisableBracketedPaste, LeaveAlternateScreen, Show);
     }
-}
-
-/// This needs a thread, because crossterm never returns from reading a terminal that has hung up.
-/// Each change to the store is one transaction, so the process may end at any point.
-#[cfg(unix)]
-fn give_back_on_signals() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    std::thread::spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            let _no_more_frames = stdout().lock();
-            give_back();
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    });
-    Ok(())
 }

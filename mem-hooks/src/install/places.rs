@@ -2,15 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Scope;
+use mem_store::platform::CLAUDE_MANAGED_DIR;
 
-const CLAUDE_MANAGED_DIR: &str = if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode"
-} else if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode"
-} else {
-    "/etc/claude-code"
-};
+use super::Scope;
 
 /// The folders that the caller found in its environment.
 #[derive(Clone, Debug)]

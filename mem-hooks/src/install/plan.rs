@@ -103,10 +103,7 @@ impl Change {
     /// Settings often hold keys, so the copy is owner-only, as every `tempfile` is.
     fn back_up(&self, client: Client, backups: &Path) -> io::Result<Option<PathBuf>> {
         let Some(before) = &self.before else { return Ok(None) };
-        let mut folder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(backups)?;
+        mem_store::platform::create_private_dir(backups)?;
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let prefix = format!("{client}.{}.", name.trim_start_matches('.'));
         let mut copy =

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use mem_store::Queue;
+use mem_store::{Queue, platform};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
@@ -48,19 +48,6 @@ pub(super) fn spawn(host: &Host) -> Result<(), Error> {
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null());
-    detach(&mut command);
+    platform::detach(&mut command);
     command.spawn().map(drop).map_err(Error::Spawn)
-}
-
-#[cfg(unix)]
-fn detach(command: &mut Command) {
-    std::os::unix::process::CommandExt::process_group(command, 0);
-}
-
-#[cfg(windows)]
-fn detach(command: &mut Command) {
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    const CREATE_NO_WINDOW: u32 = 0x800_0000;
-    let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
-    std::os::windows::process::CommandExt::creation_flags(command, flags);
 }

@@ -12,12 +12,12 @@ use memmap2::Mmap;
 use super::Error;
 use super::tokenizer::{Score, Vocabulary};
 use super::weights::{self, Bf16, PIECES};
+use crate::platform;
 
 /// The last part is the format's version. Raise it with any change to the bytes, so that two
 /// versions of mem can share a cache.
 pub(super) const FOLDER: &str = "granite-embedding-107m-multilingual-v1";
 
-#[cfg(target_os = "linux")]
 const DENSE_END: usize = weights::DENSE_COUNT * size_of::<Bf16>();
 const SCORES_START: usize = weights::COUNT * size_of::<Bf16>();
 const CHARSMAP_START: usize = SCORES_START + PIECES * size_of::<Score>();
@@ -46,10 +46,7 @@ impl ModelFile {
         let map = unsafe { Mmap::map(&file) }.map_err(Error::cache(path))?;
         let trailer =
             Trailer::read(&map).ok_or_else(|| Error::Damaged { path: path.to_owned() })?;
-        // Keeps the layers in huge pages when they are next read from disk. It is only a hint.
-        #[cfg(target_os = "linux")]
-        let _ =
-            map.advise_range(memmap2::Advice::HugePage, 0, DENSE_END.next_multiple_of(HUGE_PAGE));
+        platform::prefer_huge_pages(&map, DENSE_END.next_multiple_of(HUGE_PAGE));
         Ok(Some(Self { path: path.to_owned(), map, trailer }))
     }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mem_hooks::install::Server;
+use mem_store::platform;
 use serde_json::{Value, json};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -19,8 +20,7 @@ pub(super) fn tools(server: &Server, folder: &Path) -> Result<Vec<String>> {
     let mut command = Command::new(&server.command);
     command.args(&server.args).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    platform::detach(&mut command);
     let mut running = Running(command.spawn().context("it cannot be started")?);
     let (input, output) =
         running.0.stdin.take().zip(running.0.stdout.take()).context("it has no pipes")?;
@@ -73,12 +73,6 @@ struct Running(Child);
 impl Drop for Running {
     fn drop(&mut self) {
         // The command may be a script, whose children are in its group.
-        #[cfg(unix)]
-        let _ = nix::sys::signal::killpg(
-            nix::unistd::Pid::from_raw(self.0.id().cast_signed()),
-            nix::sys::signal::SIGKILL,
-        );
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        platform::kill_group(&mut self.0);
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use mem_store::platform::{mode, set_mode};
 use mem_store::{Environment, Log};
 
 use super::check::{Check, Level};
@@ -24,7 +25,8 @@ struct Flaw {
 pub(super) fn check(environment: &Environment, database: &Path) -> Option<Check> {
     let flaws = flaws(environment, database);
     if flaws.is_empty() {
-        return cfg!(unix).then(|| Check::ok("permissions", "only you can read mem's files"));
+        return mode(&environment.home)
+            .map(|_| Check::ok("permissions", "only you can read mem's files"));
     }
     let described = flaws.iter().map(|Flaw { path, mode, wanted, .. }| {
         let inside =
@@ -68,24 +70,4 @@ fn flaws(environment: &Environment, database: &Path) -> Vec<Flaw> {
         Some(Flaw { path, mode, wanted, level })
     })
     .collect()
-}
-
-#[cfg(unix)]
-fn mode(path: &Path) -> Option<u32> {
-    Some(std::os::unix::fs::MetadataExt::mode(&path.metadata().ok()?) & 0o777)
-}
-
-#[cfg(unix)]
-fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
-    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
-}
-
-#[cfg(not(unix))]
-fn mode(_: &Path) -> Option<u32> {
-    None
-}
-
-#[cfg(not(unix))]
-fn set_mode(_: &Path, _: u32) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use mem_store::platform::SQLITE_WITHOUT_LOCKS;
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
-
-const WITHOUT_LOCKS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
 
 pub(super) struct Database {
     connection: Connection,
@@ -74,7 +73,8 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
         (true, true) => Connection::open_with_flags(path, flags),
         // A copy with its log. In exclusive mode the index is built in memory.
         (true, false) => {
-            let connection = Connection::open_with_flags_and_vfs(path, flags, WITHOUT_LOCKS)?;
+            let connection =
+                Connection::open_with_flags_and_vfs(path, flags, SQLITE_WITHOUT_LOCKS)?;
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
             connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
             Ok(connection)
