@@ -3,6 +3,7 @@
 use super::cues::{Cues, Folded, word_count};
 use super::prose::{trim, unquoted};
 use crate::Kind;
+use crate::stance::stance;
 
 /// Something that the person said, cut to stand alone.
 #[derive(Debug, Clone, PartialEq)]
@@ -86,15 +87,17 @@ const SINCE: Cues = Cues(", since|，由于|，毕竟");
 const DANGLING: Cues = Cues("not|just|only|is|it's|was|and|but|or|不|只|就|正|要|能|别|都|会");
 const MIN_WORDS_ALONE: usize = 3;
 
-/// The kind that the wording of `text` suggests: a fact unless it decides or prescribes something.
+/// The kind that the wording of `text` suggests: a fact unless it decides, prescribes or rejects something.
 pub fn kind_of(text: &str) -> Kind {
     let rule = Folded::new(split_reason(text).map_or(text, |(rule, _)| rule));
     if DECIDES.found_in(&rule) {
         Kind::Decision
     } else if PRESCRIBES.found_in(&rule) {
         Kind::Preference
-    } else {
+    } else if stance(text).rejected.is_empty() {
         Kind::Fact
+    } else {
+        Kind::Decision
     }
 }
 

@@ -170,6 +170,7 @@ fn wording_suggests_the_kind() {
         ("这个项目的包管理器是 pnpm，以后所有安装命令都用 pnpm，不要用 npm", Preference),
         ("We went with Kafka because we must replay events", Decision),
         ("我們決定採用 gRPC", Decision),
+        ("订单服务用 PostgreSQL，不用 MySQL", Decision),
         ("The API listens on 8080", Fact),
         ("测试环境在上海机房", Fact),
         ("", Fact),
