@@ -1,6 +1,7 @@
 //! The text that is put before the model: fenced, in whole memories, and within the budget.
 
 mod line;
+mod tokens;
 
 use jiff::civil::date;
 
@@ -25,11 +26,10 @@ pub struct Injection {
     pub tokens: usize,
 }
 
-/// What a memory's line costs in `cl100k_base`, which of the public vocabularies charges the most for Chinese.
+/// What a memory's line costs.
 pub(crate) fn count_tokens(memory: &Memory) -> u32 {
     // Every date costs the same.
-    let line = line::whole(memory, date(2000, 1, 1));
-    tiktoken_rs::cl100k_base_singleton().encode_ordinary(&line).len() as u32
+    tokens::count(&line::whole(memory, date(2000, 1, 1))) as u32
 }
 
 /// A size in both of the measures that limit an injection.
