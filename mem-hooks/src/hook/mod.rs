@@ -78,9 +78,7 @@ fn read(input: impl Read) -> Result<Event, String> {
 
 fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Reply, Error> {
     if host.environment.off {
-        let mut home = Home::open_in_a_hurry(&host.environment)?;
-        home.engine.exclude_session(&home.context(None, now), &event.session_id)?;
-        return Ok(Reply::default());
+        return Ok(exclude(event, host, now));
     }
     let handler = match event.name {
         Name::SessionStart => start::session,
@@ -109,12 +107,27 @@ fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Reply, Error> {
     Ok(reply)
 }
 
+/// Keeps the session out of every scan. If the store is out of reach, the next scan does that first.
+fn exclude(event: &Event, host: &Host, now: Timestamp) -> Reply {
+    let excluded = Home::open_in_a_hurry(&host.environment).and_then(|mut home| {
+        Ok(home.engine.exclude_session(&home.context(None, now), &event.session_id)?)
+    });
+    let mut reply = Reply::default();
+    if excluded.is_err() {
+        let job = Job { excluded: Some(event.session_id.clone()), ..job(event, host) };
+        reply.note_failure(job.queue(host));
+    }
+    reply.note_failure(excluded);
+    reply
+}
+
 /// The event's session, as the worker is told of it.
 fn job(event: &Event, host: &Host) -> Job {
     Job {
         transcript: event.transcript_path.clone().filter(|path| path.is_absolute()),
         folder: host.start.clone().unwrap_or_else(|| event.cwd.clone()),
         is_closing: matches!(event.name, Name::PreCompact | Name::SessionEnd),
+        excluded: None,
     }
 }
 

@@ -31,7 +31,14 @@ pub(super) fn submit(call: &mut Call<'_>) -> Result<Reply, Error> {
     prompt.seen =
         home.state.in_context(&event.session_id, event.agent_id.as_deref(), Channel::ALL)?;
     prompt.saved = &saved;
-    let selection = home.engine.select(cx, &prompt)?;
+    let selection = match home.engine.select(cx, &prompt) {
+        // The person must still hear what was saved, and what was not.
+        failed @ Err(_) if !reply.messages.is_empty() => {
+            reply.note_failure(failed);
+            return Ok(reply);
+        }
+        selection => selection?,
+    };
     reply.context = selection.injection;
     match notice::about_embedding(home, selection.embed_error.as_ref()) {
         Ok(message) => reply.messages.extend(message),

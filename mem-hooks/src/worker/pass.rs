@@ -132,8 +132,13 @@ impl<'a> Pass<'a> {
 
     /// Makes the queued transcripts known, and returns the folders of their sessions.
     fn take_jobs(&mut self) -> Result<BTreeSet<PathBuf>, Error> {
-        let (state, mut folders) = (&self.home.state, BTreeSet::new());
+        let mut folders = BTreeSet::new();
         Queue::new(&self.home.environment).drain(|job: Job| {
+            if let Some(session) = &job.excluded {
+                let cx = self.home.context(None, (self.clock)());
+                return Ok(self.home.engine.exclude_session(&cx, session)?);
+            }
+            let state = &self.home.state;
             self.closing.extend(job.transcript.clone().filter(|_| job.is_closing));
             if let Some(path) = job.transcript.filter(|_| !self.home.ignores(&job.folder))
                 && Bookmark::load(state, &path)?.is_none()

@@ -19,6 +19,8 @@ pub(crate) struct Job {
     pub(crate) folder: PathBuf,
     /// Whether it has ended, or is about to be compacted.
     pub(crate) is_closing: bool,
+    /// Its id, if it ran with `MEM_OFF` and the store could not be told.
+    pub(crate) excluded: Option<String>,
 }
 
 impl Job {
