@@ -131,7 +131,7 @@ impl Memory {
     /// Whether the person clearly said it or confirmed it. Only such a memory can pause a tool call.
     pub(crate) fn has_authority(&self) -> bool {
         self.trust == Trust::Confirmed
-            || (self.origin == Origin::Auto && self.trust == Trust::Likely)
+            || (self.origin == Origin::Auto && self.trust == Trust::Likely && self.author.is_none())
     }
 
     /// The same for two texts that differ only in case, width, spacing or the closing mark.

@@ -23,6 +23,8 @@ impl Engine {
         let mut expired = Vec::new();
         for memory in self.store.list(&automatic, Page::ALL)? {
             let allowed = match (memory.trust, memory.kind) {
+                // Only its author knows whether it is still in use.
+                _ if memory.author.is_some() => continue,
                 (Trust::Doubtful, _) => retention.doubtful,
                 (Trust::Likely, Kind::Fact) => retention.fact,
                 (Trust::Likely, Kind::Summary) => retention.summary,

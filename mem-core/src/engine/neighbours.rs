@@ -33,10 +33,10 @@ impl Engine {
     /// The active memories that `incoming` may repeat, replace or override, closest first.
     pub(super) fn neighbours(&self, incoming: &Incoming) -> Result<Vec<Neighbour>, Error> {
         let new = &incoming.memory;
-        let scopes = new
-            .scope
-            .project_id()
-            .map_or(Scopes::All, |id| Scopes::Only(vec![Some(id.clone()), None]));
+        let scopes = match new.scope.project_id() {
+            Some(id) => Scopes::Only(vec![Some(id.clone()), None]),
+            None => self.store.own_scopes()?,
+        };
         let mut found = self.closest(incoming, &Filter::new(scopes.clone()))?;
         let chosen = stance(&new.text).chosen;
         let rejecting = chosen.iter().flat_map(|option| Key::rejecting(option));

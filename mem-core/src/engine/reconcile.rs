@@ -96,8 +96,10 @@ fn outranks(new: &Memory, old: &Memory) -> bool {
 
 /// Whether `writer` may change or retire `old` with no further word from the person.
 fn may_change(writer: &Memory, old: &Memory) -> bool {
+    // A teammate's words pause nothing here, but a model may no more retire them than the person's.
+    let is_a_teammates = old.author.is_some() && old.origin <= Origin::Auto;
     writer.has_authority()
-        || !old.has_authority()
+        || !(old.has_authority() || is_a_teammates)
         || (writer.origin <= Origin::Auto && old.trust != Trust::Confirmed)
 }
 

@@ -162,6 +162,13 @@ impl Tombstone {
         Self { mark, project, at }
     }
 
+    /// Whether erasing this version of a memory leaves this tombstone.
+    pub fn stands_for(&self, memory: &Memory) -> bool {
+        self.mark == Self::id_mark(&memory.id)
+            || (self.project.as_ref() == memory.scope.project_id()
+                && self.mark == Self::text_mark(memory))
+    }
+
     pub(crate) fn id_mark(id: &MemoryId) -> String {
         format!("id:{id}")
     }

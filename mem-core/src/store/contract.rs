@@ -12,23 +12,33 @@ use crate::{
 };
 
 /// Defines a test for each rule of the contract. `$open` gives a new, empty store together with
-/// whatever must outlive it, such as its folder.
+/// whatever must outlive it, such as its folder. `#[attribute] => $open` marks each test.
 #[macro_export]
 macro_rules! store_contract {
-    ($open:expr) => {
-        $crate::store_contract!($open;
+    (@each $attributes:tt $open:expr; $($rule:ident),+) => {
+        $($crate::store_contract!(@one $attributes $open; $rule);)+
+    };
+    (@one [$(#[$attribute:meta])*] $open:expr; $rule:ident) => {
+        #[test]
+        $(#[$attribute])*
+        fn $rule() {
+            let (mut store, _keep) = $open;
+            $crate::store::contract::$rule(&mut store);
+        }
+    };
+    ($(#[$attribute:meta])+ => $open:expr) => {
+        $crate::store_contract!(@all [$(#[$attribute])+] $open);
+    };
+    (@all $attributes:tt $open:expr) => {
+        $crate::store_contract!(@each $attributes $open;
             gives_back_every_field, lists_by_filter_and_page, applies_all_or_nothing, keeps_one_of_two_twins,
             looks_up_by_key_and_rank, scores_keywords_within_the_scopes, scores_meaning_by_the_best_passage,
             keeps_vectors_while_the_text_holds, never_mixes_models, erases_all_that_belongs_to_a_memory,
             keeps_tombstones_and_flags, keeps_project_aliases, takes_a_synced_twin_with_its_history);
     };
-    ($open:expr; $($rule:ident),+) => {$(
-        #[test]
-        fn $rule() {
-            let (mut store, _keep) = $open;
-            $crate::store::contract::$rule(&mut store);
-        }
-    )+};
+    ($open:expr) => {
+        $crate::store_contract!(@all [] $open);
+    };
 }
 
 pub fn gives_back_every_field(store: &mut dyn Store) {
@@ -277,7 +287,7 @@ pub fn never_mixes_models(store: &mut dyn Store) {
             .collect::<Vec<_>>(),
         ["b"]
     );
-    assert_eq!(search(store, "", Some(("old", 0.0)), &all, 9), []);
+    assert!(search(store, "", Some(("old", 0.0)), &all, 9).iter().all(|found| found.0 == "a"));
     assert_eq!(store.unembedded("new", 9).unwrap(), [id("a")]);
 }
 

@@ -17,7 +17,7 @@ pub struct Entry {
     /// Names the text that is embedded.
     pub digest: String,
     /// With `None`, a store keeps the vectors that it has if `digest` is unchanged. Vectors from
-    /// another model than the stored ones make it drop all of those.
+    /// another model than the stored ones may make it drop all of those.
     pub vectors: Option<Vectors>,
 }
 

@@ -79,6 +79,12 @@ pub trait Store: Send {
         Ok(Vec::new())
     }
 
+    /// The global scope and the projects in which this person works. A store that many share
+    /// narrows it, so that what one person does for all of their projects stays quick.
+    fn own_scopes(&self) -> Result<Scopes, StoreError> {
+        Ok(Scopes::All)
+    }
+
     /// Wipes what is left of erased and overwritten text in free pages and logs.
     fn scrub(&mut self) -> Result<(), StoreError> {
         Ok(())
