@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml_edit::Document;
 
 use crate::ignore::Ignore;
-use crate::{Environment, Error};
+use crate::{Environment, Error, Secret};
 
 /// Four times the widest common model; a batch of such vectors still fits in an answer.
 const MAX_DIMENSION: usize = 16_384;
@@ -35,6 +35,31 @@ pub struct Config {
 pub struct Storage {
     /// The folder of `memories.db`, if it is not mem's home.
     pub path: Option<PathBuf>,
+    /// The URL of a PostgreSQL database, in place of that file.
+    pub url: Option<Secret>,
+}
+
+impl Storage {
+    /// The key at fault, and what it must be.
+    fn broken_rule(&self, environment: &Environment) -> Option<(&'static str, &'static str)> {
+        match (&self.path, &self.url) {
+            (Some(_), Some(_)) => Some(("path", "is for SQLite, but storage.url is set")),
+            (Some(path), None) if path.to_string_lossy().contains("://") => {
+                Some(("path", "must be a folder, and a server goes in storage.url"))
+            }
+            (_, url) => describe_server(url.as_ref()?, environment).err().map(|rule| ("url", rule)),
+        }
+    }
+}
+
+#[cfg(feature = "postgres")]
+fn describe_server(url: &Secret, environment: &Environment) -> Result<String, &'static str> {
+    crate::postgres::Server::parse(&url.0, environment).map(|server| server.to_string())
+}
+
+#[cfg(not(feature = "postgres"))]
+fn describe_server(_: &Secret, _: &Environment) -> Result<String, &'static str> {
+    Err("needs a mem that was built with the cargo feature `postgres`, and this one was not")
 }
 
 /// Which model gives the vectors.
@@ -181,6 +206,11 @@ impl Config {
         environment.home.join(folder.unwrap_or_default()).join("memories.db")
     }
 
+    /// `storage.url` without its password. With one, `memories.db` is not used.
+    pub fn server(&self, environment: &Environment) -> Option<String> {
+        describe_server(self.storage.url.as_ref()?, environment).ok()
+    }
+
     pub(crate) fn load(environment: &Environment) -> Result<Loaded, Error> {
         let path = environment.config_file();
         let text = match std::fs::read_to_string(&path) {
@@ -198,7 +228,9 @@ impl Config {
                 .filter(|key| !cause.contains(key))
                 .map(|key| format!("`{key}`: "))
                 .unwrap_or_default();
-            Error::Config { path, line, cause: mem_core::one_line(&(named + &cause)) }
+            // A mistyped line may be quoted, with the password in its URL.
+            let cause = mem_core::one_line(&Redactor::default().redact(&(named + &cause)));
+            Error::Config { path, line, cause }
         })
     }
 
@@ -238,6 +270,9 @@ impl Config {
         ];
         if let Some((section, key, _, rule)) = rules.iter().find(|(_, _, holds, _)| !holds) {
             return Err(wrong(section, key, rule));
+        }
+        if let Some((key, rule)) = config.storage.broken_rule(environment) {
+            return Err(wrong("storage", key, &rule));
         }
         if let Some((key, rule)) = config.embedding.broken_rule() {
             return Err(wrong("embedding", key, &rule));

@@ -33,10 +33,13 @@ pub struct Environment {
     pub hook_deadline: Duration,
     /// The bearer token for the embedding endpoint: `MEM_EMBEDDING_KEY`.
     pub embedding_key: Option<Secret>,
+    /// The password for a `storage.url` that has none: `PGPASSWORD`.
+    pub postgres_password: Option<Secret>,
 }
 
 /// A credential, which `Debug` does not show.
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize)]
+#[serde(transparent)]
 pub struct Secret(pub String);
 
 impl std::fmt::Debug for Secret {
@@ -58,6 +61,7 @@ impl Environment {
             zone: TimeZone::UTC,
             hook_deadline: HOOK_DEADLINE,
             embedding_key: None,
+            postgres_password: None,
         }
     }
 
@@ -95,6 +99,8 @@ impl Environment {
                 .map_or(HOOK_DEADLINE, Duration::from_millis),
             embedding_key: variable("MEM_EMBEDDING_KEY")
                 .map(|key| Secret(key.to_string_lossy().trim().to_owned())),
+            postgres_password: variable("PGPASSWORD")
+                .map(|password| Secret(password.to_string_lossy().into_owned())),
             user_home: defaults.user_home.clone(),
         })
     }

@@ -26,6 +26,10 @@ pub enum Error {
     Database { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync>, hint: &'static str },
     #[error("the change is saved, but old text may remain in {} ({cause}); run `mem status --fix` to wipe it", path.display())]
     NotWiped { path: PathBuf, cause: String },
+    #[error("the server's URL {0}; correct it")]
+    ServerUrl(&'static str),
+    #[error("cannot use {server}: {cause}; {hint}")]
+    Server { server: String, cause: String, hint: &'static str },
     #[error(transparent)]
     Engine(#[from] mem_core::Error),
     #[cfg(feature = "model")]

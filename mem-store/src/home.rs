@@ -50,9 +50,12 @@ impl Home {
             platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
         }
         let embedder = embedder::open(&config.embedding, environment, &redactor, pace);
-        let engine = Engine::new(SqliteStore::open_at(&database, pace)?)
-            .with_redactor(redactor)
-            .with_settings(config.recall.clone());
+        let engine = match &config.storage.url {
+            #[cfg(feature = "postgres")]
+            Some(url) => Engine::new(crate::PostgresStore::open_at(&url.0, environment, pace)?),
+            _ => Engine::new(SqliteStore::open_at(&database, pace)?),
+        };
+        let engine = engine.with_redactor(redactor).with_settings(config.recall.clone());
         let (engine, model_problem) = match embedder {
             Ok(embedder) => (engine.with_embedder(embedder), None),
             Err(problem) => (engine, Some(problem)),
@@ -77,6 +80,11 @@ impl Home {
     /// The path of `memories.db`.
     pub fn database(&self) -> PathBuf {
         self.config.database(&self.environment)
+    }
+
+    /// The server that holds the memories in place of that file, as its URL without the password.
+    pub fn server(&self) -> Option<String> {
+        self.config.server(&self.environment)
     }
 
     /// Whether `capture.ignore` covers this file or folder.

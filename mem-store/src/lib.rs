@@ -1,4 +1,4 @@
-//! Storage for mem: SQLite, the embedding model, project identity and settings.
+//! Storage for mem: SQLite, PostgreSQL, the embedding model, project identity and settings.
 //!
 //! [`Home::open`] builds an engine over the same files that the `mem` command uses.
 //!
@@ -31,6 +31,8 @@ mod log;
 pub mod model;
 #[doc(hidden)]
 pub mod platform;
+#[cfg(feature = "postgres")]
+mod postgres;
 mod project;
 mod queue;
 mod sqlite;
@@ -41,6 +43,8 @@ pub use environment::{Environment, Secret};
 pub use error::Error;
 pub use home::Home;
 pub use log::{Log, LogLine};
+#[cfg(feature = "postgres")]
+pub use postgres::PostgresStore;
 pub use project::{Place, main_folder};
 pub use queue::{Queue, QueueLock};
 pub use sqlite::SqliteStore;

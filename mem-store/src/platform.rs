@@ -162,3 +162,13 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
         |(real, rest)| real.components().chain(rest.components()).collect(),
     )
 }
+
+/// A PostgreSQL server's name or address, or else the folder of its socket, which starts with `/`.
+#[cfg(feature = "postgres")]
+pub(crate) fn postgres_host(host: &postgres::config::Host) -> String {
+    match host {
+        postgres::config::Host::Tcp(name) => name.clone(),
+        #[cfg(unix)]
+        postgres::config::Host::Unix(folder) => folder.display().to_string(),
+    }
+}

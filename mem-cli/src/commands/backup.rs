@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use jiff::Timestamp;
 use mem_store::SqliteStore;
@@ -20,6 +20,12 @@ pub(crate) struct Backup {
 
 impl Backup {
     pub(crate) fn run(self, app: &App) -> Result<()> {
+        if let Some(server) = app.home.server() {
+            bail!(
+                "the memories are in {server}, which mem does not copy; back it up with pg_dump, \
+                 or save what you can see with `mem export --all-projects`"
+            );
+        }
         let name = app
             .cx
             .zone
@@ -47,8 +53,11 @@ pub(crate) fn made_since(app: &App, time: Timestamp) -> Vec<PathBuf> {
     let files = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
     let recent =
         files.filter(|file| file.metadata().and_then(|file| file.modified()).is_ok_and(is_recent));
+    // After a move to a server, the file that was left behind is one more copy.
+    let former = app.home.server().map(|_| app.home.database()).filter(|file| file.exists());
     let copies: std::collections::BTreeSet<_> = recent
         .map(|file| file.path())
+        .chain(former)
         .filter(|path| path.extension().is_some_and(|ending| ending == "db"))
         .collect();
     copies.into_iter().collect()

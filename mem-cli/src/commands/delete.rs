@@ -51,6 +51,11 @@ impl Delete {
             view::line("Nothing more will be learned from that session.")?;
         }
         if let Some(oldest) = erased.iter().map(|memory| memory.created_at).min() {
+            if app.home.server().is_some() {
+                view::notice(
+                    "The server's backups, logs and free pages may still hold it; ask its administrator.",
+                );
+            }
             for backup in super::backup::made_since(&app, oldest) {
                 view::notice(format!("This backup may still hold it: {}", backup.display()));
             }

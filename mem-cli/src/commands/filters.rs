@@ -55,7 +55,8 @@ pub(super) fn explain_nothing(app: &App, filter: &Filter) -> Result<()> {
     let count = |filter: &Filter| app.home.engine.count(filter);
     let in_sight = count(&Filter::new(filter.scopes.clone()))?;
     let retired = count(&Filter::with_retired(filter.scopes.clone()))? - in_sight;
-    let elsewhere = count(&Filter::new(Scopes::All))? - in_sight;
+    // On a large server this is the slow count.
+    let elsewhere = if in_sight == 0 { count(&Filter::new(Scopes::All))? } else { 0 };
     let memories = |number| view::count(number, "memory");
     view::notice(match () {
         () if count(filter)? > 0 => format!("Nothing matches among {}.", memories(count(filter)?)),

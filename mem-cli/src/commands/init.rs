@@ -36,10 +36,16 @@ impl Init {
             None => "by meaning and by keywords".to_owned(),
             Some(problem) => format!("by keywords only ({problem})"),
         };
-        view::line(format!(
-            "Memories are kept in {}, and recalled {recall}.",
-            app.home.database().display()
-        ))?;
+        let file = app.home.database();
+        let place = app.home.server().unwrap_or_else(|| file.display().to_string());
+        view::line(format!("Memories are kept in {place}, and recalled {recall}."))?;
+        if app.home.server().is_some() && file.exists() {
+            view::notice(format!(
+                "Those in {} are not used. To move them, run `mem export --all-projects` without \
+                 storage.url, and `mem import --mine` with it.",
+                file.display()
+            ));
+        }
         Ok(app)
     }
 }

@@ -11,6 +11,8 @@ mod import;
 mod install;
 mod learning;
 mod llm;
+#[cfg(feature = "postgres")]
+mod postgres;
 mod project_files;
 mod reference;
 mod sandbox;

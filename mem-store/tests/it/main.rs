@@ -7,5 +7,7 @@ mod home;
 #[cfg(feature = "model")]
 mod model;
 mod parity;
+#[cfg(feature = "postgres")]
+mod postgres;
 mod project;
 mod user;

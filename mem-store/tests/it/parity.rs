@@ -1,4 +1,4 @@
-//! SQLite, with its packed indexes, answers as the exact store in memory does.
+//! SQLite, with its packed indexes, and PostgreSQL answer as the exact store in memory does.
 
 use jiff::SignedDuration;
 use mem_core::store::{Filter, InMemoryStore, Page};
@@ -103,6 +103,28 @@ fn answers(engine: &Engine, cx: &Context) -> Result<Vec<String>, mem_core::Error
     Ok([lines, concerns].concat())
 }
 
+/// Each step with its project, and the memory that it is taken on.
+type Calls = Vec<(Step, &'static str, Index)>;
+
+fn calls() -> impl Strategy<Value = Calls> {
+    prop::collection::vec((step(), select(&["shop", "blog"][..]), any::<Index>()), 1..24)
+}
+
+fn compare(mut tested: Engine, calls: Calls) -> Result<(), TestCaseError> {
+    let mut exact = Engine::new(InMemoryStore::default());
+    let mut cx = Context::new(None, "2026-03-02T09:00:00Z".parse()?);
+    for (step, project, at) in calls {
+        cx.project = Some(Project::named(project));
+        cx.now += SignedDuration::from_mins(1);
+        take(&mut exact, &cx, &step, at)?;
+        take(&mut tested, &cx, &step, at)?;
+    }
+    let (expected, actual) = (answers(&exact, &cx)?, answers(&tested, &cx)?);
+    prop_assert_eq!(expected.iter().zip(&actual).find(|(one, other)| one != other), None);
+    prop_assert_eq!(expected.len(), actual.len());
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 24,
@@ -112,22 +134,19 @@ proptest! {
     })]
 
     #[test]
-    fn both_stores_answer_alike_after_any_calls(
-        steps in prop::collection::vec((step(), select(&["shop", "blog"][..]), any::<Index>()), 1..24),
-    ) {
+    fn both_stores_answer_alike_after_any_calls(calls in calls()) {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("memories.db");
-        let (mut exact, mut packed) = (Engine::new(InMemoryStore::default()), Engine::new(SqliteStore::open(&path)?));
-        let mut cx = Context::new(None, "2026-03-02T09:00:00Z".parse()?);
-        for (step, project, at) in steps {
-            (cx.project, cx.now) = (Some(Project::named(project)), cx.now + SignedDuration::from_mins(1));
-            take(&mut exact, &cx, &step, at)?;
-            take(&mut packed, &cx, &step, at)?;
-        }
-        let (expected, actual) = (answers(&exact, &cx)?, answers(&packed, &cx)?);
-        prop_assert_eq!(expected.iter().zip(&actual).find(|(one, other)| one != other), None);
-        prop_assert_eq!(expected.len(), actual.len());
+        compare(Engine::new(SqliteStore::open(&path)?), calls)?;
         SqliteStore::open(&path)?.verify()?;
+    }
+
+    #[test]
+    #[cfg(feature = "postgres")]
+    #[ignore = "needs PostgreSQL"]
+    fn postgres_answers_alike_too(calls in calls()) {
+        let (store, _database) = crate::postgres::empty_store();
+        compare(Engine::new(store), calls)?;
     }
 }
 

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use mem_core::Timestamp;
+use mem_core::store::Filter;
+use mem_core::{Scopes, Timestamp};
 use mem_store::{Environment, Home};
 
 use crate::set::Set;
@@ -30,12 +31,15 @@ struct Arguments {
     /// Recall by keywords alone
     #[arg(long)]
     no_model: bool,
+    /// Use this empty PostgreSQL database in place of SQLite
+    #[arg(long, value_name = "URL")]
+    postgres: Option<String>,
 }
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let set = Set::read(&arguments.set)?;
-    let figures = score(&set, !arguments.no_model)?;
+    let figures = score(&set, !arguments.no_model, arguments.postgres.as_deref())?;
     println!("{:<32}{:>7}{:>7}", "figure", "%", "of");
     for (name, mean) in &figures {
         println!("{name:<32}{:>7.1}{:>7}", mean.percent(), mean.count);
@@ -43,14 +47,20 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn score(set: &Set, with_model: bool) -> Result<measure::Figures> {
+fn score(set: &Set, with_model: bool, server: Option<&str>) -> Result<measure::Figures> {
     let folder = tempfile::tempdir().context("cannot create a temporary home")?;
     let mut environment = Environment::new(folder.path());
     if with_model {
         let zone = environment.zone.clone();
         environment.cache = Environment::from_variables(|name| std::env::var_os(name), zone)?.cache;
     }
+    if let Some(url) = server {
+        std::fs::create_dir(&environment.home)?;
+        std::fs::write(environment.config_file(), format!("storage.url = {url:?}"))?;
+    }
     let mut home = Home::open(&environment)?;
+    let held = home.engine.count(&Filter::with_retired(Scopes::All))?;
+    anyhow::ensure!(held == 0, "the database holds {held} memories; give an empty one");
     if let Some(problem) = home.model_problem().filter(|_| with_model) {
         anyhow::bail!("{problem}; or set MEM_CACHE to a folder that has it, or pass --no-model");
     }

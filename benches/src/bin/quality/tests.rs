@@ -5,7 +5,7 @@ use super::*;
 #[test]
 #[ignore = "needs the model in MEM_CACHE"]
 fn the_coding_set_stays_above_its_floor() {
-    let figures = score(&Set::read(OWN_SET.as_ref()).unwrap(), true).unwrap();
+    let figures = score(&Set::read(OWN_SET.as_ref()).unwrap(), true, None).unwrap();
     assert!(figures["search hit@5"].percent() >= 87.0, "{figures:#?}");
     assert!(figures["inject hit"].percent() >= 65.0, "{figures:#?}");
     assert!(figures["inject false"].percent() <= 10.0, "{figures:#?}");
@@ -28,6 +28,6 @@ fn a_lone_chinese_rule_answers_an_english_prompt_and_no_other() {
             query("继续", &[]),
         ],
     };
-    let figures = score(&set, true).unwrap();
+    let figures = score(&set, true, None).unwrap();
     assert_eq!((figures["inject hit"].percent(), figures["inject false"].percent()), (100.0, 0.0));
 }

@@ -24,10 +24,11 @@ pub(super) fn examine(invocation: &Invocation) -> Findings {
     let opened = config.is_ok().then(|| invocation.clone().open());
     let app = opened.as_ref().and_then(|opened| opened.as_ref().ok());
 
+    let server = app.and_then(|app| app.home.server());
     let mut stored = match &opened {
         Some(Err(cause)) => Check::failure("database", cause),
         None if !database.exists() => Check::note("database", "not checked, for want of settings"),
-        _ => verify(&database),
+        _ => server.map_or_else(|| verify(&database), |server| Check::ok("database", server)),
     };
     let contents = app.map(Contents::of).transpose().unwrap_or_else(|cause| {
         if stored.level == Level::Ok {

@@ -51,10 +51,11 @@ fn missing(environment: &Environment, home: Option<&Home>) -> Check {
     }
 }
 
-/// The last `mem init` settles it. Without one, the vectors tell.
+/// The last `mem init` settles it. Without one, the vectors tell, unless they may be a teammate's.
 fn was_in_use(home: &Home) -> bool {
     home.state.note(MODEL_NOTE).ok().flatten().unwrap_or_else(|| {
-        SqliteStore::open(&home.database()).and_then(|store| store.has_vectors()).unwrap_or(false)
+        let has_vectors = || SqliteStore::open(&home.database())?.has_vectors();
+        home.server().is_none() && has_vectors().unwrap_or(false)
     })
 }
 

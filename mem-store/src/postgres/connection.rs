@@ -1,0 +1,140 @@
+//! The connection, on a thread of its own. The client library has no time limit for an answer, and
+//! panics when it is called from within an async runtime, such as the MCP server's.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use postgres::{Client, Row};
+
+use super::statement::Statement;
+use super::{Failure, Result, Server, migrate};
+
+/// How long a person or a worker waits for one answer.
+const PATIENCE: Duration = Duration::from_secs(60);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// The server gives up when its client has, and frees the locks of one that was suspended.
+/// Compiling a query would take longer than running it.
+const SETTINGS: &str =
+    "SET statement_timeout = '60s'; SET idle_in_transaction_session_timeout = '20s'; SET jit = off";
+
+type Job = Box<dyn FnOnce(&mut Client) + Send>;
+
+#[derive(Debug)]
+pub(super) struct Connection {
+    server: Server,
+    /// When a hook stops waiting, over all of its calls.
+    deadline: Option<Instant>,
+    /// Dropping this ends the thread, and with it the session and any transaction.
+    jobs: RefCell<Option<Sender<Job>>>,
+    in_transaction: Cell<bool>,
+}
+
+impl Connection {
+    pub(super) fn new(mut server: Server, allowance: Option<Duration>) -> Self {
+        if server.config.get_connect_timeout().is_none() {
+            server.config.connect_timeout(CONNECT_TIMEOUT);
+        }
+        let deadline = allowance.and_then(|allowance| Instant::now().checked_add(allowance));
+        Self { server, deadline, jobs: RefCell::default(), in_transaction: Cell::default() }
+    }
+
+    pub(super) fn server(&self) -> &Server {
+        &self.server
+    }
+
+    pub(super) fn connect(&self) -> Result<()> {
+        let (server, (jobs, queue)) = (self.server.clone(), mpsc::channel::<Job>());
+        let (report, outcome) = mpsc::channel();
+        let serve = move || match open(&server) {
+            Ok(mut client) => {
+                let _ = report.send(Ok(()));
+                queue.iter().for_each(|job| job(&mut client));
+            }
+            Err(failure) => drop(report.send(Err(failure))),
+        };
+        std::thread::Builder::new().spawn(serve).map_err(|_| Failure::Thread)?;
+        self.wait(&outcome)?;
+        self.jobs.replace(Some(jobs));
+        Ok(())
+    }
+
+    /// Runs a statement, and converts each row of its answer as it arrives.
+    pub(super) fn query<T: Send + 'static>(
+        &self,
+        statement: Statement,
+        read: impl Fn(&Row) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<Vec<T>> {
+        let work = Arc::new(move |client: &mut Client| statement.run(client, &read));
+        let attempt = || {
+            let work = Arc::clone(&work);
+            self.call(move |client| work(client))
+        };
+        if self.in_transaction.get() {
+            return attempt();
+        }
+        // Outside a transaction there are only reads, which can be repeated after a restart.
+        if self.jobs.borrow().is_some() {
+            match attempt() {
+                Err(failure) if failure.is_disconnection() => {}
+                answer => return answer,
+            }
+        }
+        self.connect().and_then(|()| attempt())
+    }
+
+    pub(super) fn execute(&self, statement: Statement) -> Result<()> {
+        self.query(statement, |_| Ok(())).map(drop)
+    }
+
+    /// Runs `write`, and commits unless it fails.
+    pub(super) fn transaction(&self, write: impl FnOnce() -> Result<()>) -> Result<()> {
+        // Each check must see what was committed while it waited for its lock.
+        self.execute(Statement::new("BEGIN ISOLATION LEVEL READ COMMITTED"))?;
+        self.in_transaction.set(true);
+        let outcome = write().and_then(|()| self.execute(Statement::new("COMMIT")));
+        if outcome.is_err() && self.execute(Statement::new("ROLLBACK")).is_err() {
+            self.jobs.take();
+        }
+        self.in_transaction.set(false);
+        outcome
+    }
+
+    fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Client) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        // What is reported as too late must not be sent, least of all a commit.
+        if self.patience().is_zero() {
+            return Err(Failure::Timeout);
+        }
+        let (report, outcome) = mpsc::channel();
+        let job: Job = Box::new(move |client| drop(report.send(work(client))));
+        self.jobs.borrow().as_ref().and_then(|jobs| jobs.send(job).ok());
+        self.wait(&outcome)
+    }
+
+    fn wait<T>(&self, outcome: &Receiver<Result<T>>) -> Result<T> {
+        let failure = match outcome.recv_timeout(self.patience()) {
+            Ok(Err(failure)) if failure.is_disconnection() => failure,
+            Ok(answer) => return answer,
+            Err(RecvTimeoutError::Timeout) => Failure::Timeout,
+            Err(RecvTimeoutError::Disconnected) => Failure::Thread,
+        };
+        self.jobs.take();
+        Err(failure)
+    }
+
+    fn patience(&self) -> Duration {
+        self.deadline
+            .map_or(PATIENCE, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+}
+
+fn open(server: &Server) -> Result<Client> {
+    let mut client = server.config.connect(server.verification.connector()?)?;
+    client.batch_execute(SETTINGS)?;
+    migrate::to_latest(&mut client)?;
+    Ok(client)
+}

@@ -1,0 +1,129 @@
+//! The store on a PostgreSQL server with pgvector, which several people may share.
+
+mod annex;
+mod connection;
+mod error;
+mod index;
+mod migrate;
+mod read;
+mod row;
+mod search;
+mod server;
+mod statement;
+mod tls;
+mod write;
+
+use mem_core::store::{
+    Batch, Candidate, Filter, Flag, Key, KnownProject, Page, Query, Store, StoreError, Tombstone,
+    Unindexed,
+};
+use mem_core::{Memory, MemoryId, Past, Scopes};
+
+use self::connection::Connection;
+use self::error::{Failure, Result};
+pub(crate) use self::server::Server;
+use crate::sqlite::Pace;
+use crate::{Environment, Error};
+
+/// Memories in a PostgreSQL database, as one role has them: its own, and those of the team.
+///
+/// Its calls block, but may be made from within an async runtime. A lost connection is made again.
+#[derive(Debug)]
+pub struct PostgresStore {
+    db: Connection,
+}
+
+impl PostgresStore {
+    /// Connects to a `postgres://` URL, and creates or upgrades the schema `mem` if need be. One
+    /// from a newer mem is refused unchanged.
+    pub fn open(url: &str, environment: &Environment) -> Result<Self, Error> {
+        Self::open_at(url, environment, Pace::Patient)
+    }
+
+    pub(crate) fn open_at(url: &str, environment: &Environment, pace: Pace) -> Result<Self, Error> {
+        let server = Server::parse(url, environment).map_err(Error::ServerUrl)?;
+        // A hook needs the rest of its time to tell the person what was not saved.
+        let allowance = (pace == Pace::Hurried).then(|| environment.hook_deadline * 3 / 4);
+        let db = Connection::new(server, allowance);
+        db.connect().map_err(|failure| failure.at(db.server()))?;
+        Ok(Self { db })
+    }
+
+    fn run<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T, StoreError> {
+        work(&self.db).map_err(|failure| match failure {
+            Failure::Conflict => StoreError::Conflict,
+            failure => StoreError::Backend(Box::new(failure.at(self.db.server()))),
+        })
+    }
+}
+
+impl Store for PostgresStore {
+    fn get(&self, id: &MemoryId) -> Result<Option<Memory>, StoreError> {
+        self.run(|db| Ok(read::memories(db, [id])?.pop()))
+    }
+
+    fn ids(&self, prefix: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError> {
+        self.run(|db| read::ids(db, prefix, limit))
+    }
+
+    fn list(&self, filter: &Filter, page: Page) -> Result<Vec<Memory>, StoreError> {
+        self.run(|db| read::list(db, filter, page))
+    }
+
+    fn count(&self, filter: &Filter) -> Result<usize, StoreError> {
+        self.run(|db| read::count(db, filter))
+    }
+
+    fn lookup(
+        &self,
+        scopes: &Scopes,
+        keys: &[Key],
+        limit: usize,
+    ) -> Result<Vec<Memory>, StoreError> {
+        self.run(|db| index::lookup(db, scopes, keys, limit))
+    }
+
+    fn keys(&self, scopes: &Scopes, prefix: &str) -> Result<Vec<Key>, StoreError> {
+        self.run(|db| index::keys(db, scopes, prefix))
+    }
+
+    fn candidates(&self, query: &Query<'_>) -> Result<Vec<Candidate>, StoreError> {
+        self.run(|db| search::candidates(db, query))
+    }
+
+    fn history(&self, id: &MemoryId) -> Result<Vec<Past>, StoreError> {
+        self.run(|db| read::history(db, id))
+    }
+
+    fn tombstones(&self, marks: &[String]) -> Result<Vec<Tombstone>, StoreError> {
+        self.run(|db| read::tombstones(db, marks))
+    }
+
+    fn tombstones_under(&self, prefix: &str) -> Result<Vec<Tombstone>, StoreError> {
+        self.run(|db| read::tombstones_under(db, prefix))
+    }
+
+    fn flags(&self) -> Result<Vec<Flag>, StoreError> {
+        self.run(read::flags)
+    }
+
+    fn projects(&self, alias: Option<&str>) -> Result<Vec<KnownProject>, StoreError> {
+        self.run(|db| read::projects(db, alias))
+    }
+
+    fn unembedded(&self, model: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError> {
+        self.run(|db| index::unembedded(db, model, limit))
+    }
+
+    fn apply(&mut self, batch: &Batch) -> Result<(), StoreError> {
+        self.run(|db| db.transaction(|| write::apply(db, batch)))
+    }
+
+    fn unindexed(&self, limit: usize) -> Result<Vec<Unindexed>, StoreError> {
+        self.run(|db| index::outdated(db, limit))
+    }
+
+    fn own_scopes(&self) -> Result<Scopes, StoreError> {
+        self.run(read::own_scopes)
+    }
+}
