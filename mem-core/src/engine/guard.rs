@@ -1,6 +1,6 @@
 //! What a tool call should bring to mind, and whether it goes against what the person said.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Engine;
 use super::follow::is_finding;
@@ -143,40 +143,35 @@ impl Engine {
     /// The memories that reject something which the call uses, where it uses it.
     fn rejecting(&self, scopes: &Scopes, scene: &Scene) -> Result<Vec<Memory>, Error> {
         let keys = scene.effects.names().flat_map(Key::rejecting_any).collect();
-        let mut rejecting = Vec::new();
-        for memory in
-            self.lookup_any(scopes, keys)?.into_iter().filter(|memory| scene.is_governed_by(memory))
-        {
-            for option in memory.rejects.iter().filter(|option| scene.effects.uses(option)) {
-                if !self.is_chosen_closer(scopes, scene, &memory, option)? {
-                    rejecting.push(memory.clone());
-                    break;
-                }
-            }
+        let mut rejecting = self.lookup_any(scopes, keys)?;
+        let options: HashSet<&String> =
+            rejecting.iter().flat_map(|memory| &memory.rejects).collect();
+        let mut used = HashMap::new();
+        for option in options.into_iter().filter(|option| scene.effects.uses(option)) {
+            used.insert(option.clone(), self.closest_choice(scopes, scene, option)?);
         }
+        // A rule for this project, or for this part of it, may pick what a wider one rejects.
+        rejecting.retain(|memory| {
+            let mut choices = memory.rejects.iter().filter_map(|option| used.get(option));
+            scene.is_governed_by(memory) && choices.any(|&choice| choice <= Some(closeness(memory)))
+        });
         Ok(rejecting)
     }
 
-    /// Whether a rule for this project, or for this part of it, picks the option that `wider` rejects.
-    fn is_chosen_closer(
+    /// How close the closest rule that picks `option` is.
+    fn closest_choice(
         &self,
         scopes: &Scopes,
         scene: &Scene,
-        wider: &Memory,
         option: &str,
-    ) -> Result<bool, Error> {
-        let closeness = |memory: &Memory| {
-            (!memory.scope.is_global(), territory(memory).iter().map(|folder| folder.len()).max())
-        };
-        Ok(self.lookup_any(scopes, Key::choosing(option).collect())?.iter().any(|memory| {
-            let chooses =
-                stance(&memory.text).chosen.iter().any(|chosen| same_option(chosen, option));
-            let counts = memory.has_authority() || is_finding(memory);
-            chooses
-                && counts
-                && closeness(memory) > closeness(wider)
+    ) -> Result<Option<Closeness>, Error> {
+        let chooses = |memory: &&Memory| {
+            (memory.has_authority() || is_finding(memory))
                 && scene.is_governed_by(memory)
-        }))
+                && stance(&memory.text).chosen.iter().any(|chosen| same_option(chosen, option))
+        };
+        let found = self.lookup_any(scopes, Key::choosing(option).collect())?;
+        Ok(found.iter().filter(chooses).map(closeness).max())
     }
 
     /// The rules that name a program of the call, those that name its subcommand too first.
@@ -245,6 +240,13 @@ impl Scene {
                 .any(|folder| self.places.iter().any(|place| is_inside(place, folder))),
         }
     }
+}
+
+/// A project's rule is closer than a global one, and a deeper folder's closer still.
+type Closeness = (bool, Option<usize>);
+
+fn closeness(memory: &Memory) -> Closeness {
+    (!memory.scope.is_global(), territory(memory).iter().map(|folder| folder.len()).max())
 }
 
 /// Whether `memory` says never to edit `path`, by name or as "these files" with a binding.
