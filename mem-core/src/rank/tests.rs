@@ -159,5 +159,5 @@ fn the_built_in_model_asks_more_of_a_general_question() {
         let weighed = engine.select(&cx(), &Prompt::new(prompt)).unwrap().considered;
         weighed[0].breakdown.unwrap().prompt
     };
-    assert!(need("project") > 0.0 && need("general") < -0.1);
+    assert!(need("invoices") > 0.0 && need("general") < -0.1);
 }
