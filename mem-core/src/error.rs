@@ -93,7 +93,16 @@ pub enum Invalid {
     /// A scope is neither `global` nor `project`.
     #[error("{0:?} is not a known scope; use global or project")]
     Scope(String),
+    /// An id from another machine could not stand in injected text or in a file's name.
+    #[error("{0:?} is not an id; use 6 to 64 letters, digits, `-` or `_`")]
+    Id(String),
     /// A date cannot be written in RFC 3339.
     #[error("the date {0} is before the year 1; correct it or leave it out")]
     Date(jiff::Timestamp),
+}
+
+impl Invalid {
+    pub(crate) fn id(given: &str) -> Self {
+        Self::Id(given.chars().take(80).collect())
+    }
 }

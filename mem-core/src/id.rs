@@ -21,7 +21,12 @@ pub(crate) fn digest(parts: &[&str]) -> String {
 
 /// Whether an id from outside can stand in injected text and in a file name as it is.
 pub(crate) fn is_well_formed(id: &str) -> bool {
-    (6..=64).contains(&id.len())
+    id.len() >= 6 && is_plain(id)
+}
+
+/// The same for one of any length, as the person may type a short one into the database.
+pub(crate) fn is_plain(id: &str) -> bool {
+    (1..=64).contains(&id.len())
         && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
 

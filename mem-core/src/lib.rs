@@ -36,6 +36,7 @@ mod settings;
 mod stance;
 pub mod store;
 mod summary;
+pub mod sync;
 mod text;
 mod vocabulary;
 mod write_gate;

@@ -56,7 +56,7 @@ pub struct Memory {
     pub updated_at: Timestamp,
     /// This version.
     pub revision: Revision,
-    /// The versions that this one came from: none at first, and two after a merge.
+    /// The versions that this one came from: none at first, and two or more after a merge.
     pub parents: Vec<Revision>,
     /// What it costs to inject. Counted when it is written, as loading the counter is slow.
     #[serde(skip)]
@@ -116,10 +116,17 @@ impl Memory {
         self.kind != Kind::Summary && self.text.chars().count() > Self::ADVISED_CHARS
     }
 
-    /// Whether it waits for the person's word: a doubtful capture, or anything that a model saved.
+    /// Whether it waits for the person's word: a doubtful capture, or anything that a model saved
+    /// or a teammate shared.
     pub fn is_unconfirmed(&self) -> bool {
         self.trust == Trust::Doubtful
             || (self.origin == Origin::Agent && self.trust != Trust::Confirmed)
+            || self.is_unaccepted()
+    }
+
+    /// Whether it is a teammate's, and the person has neither accepted it nor said it themselves.
+    pub fn is_unaccepted(&self) -> bool {
+        self.author.is_some() && !self.has_authority()
     }
 
     /// Whether it was imported to be found, and not to stand in the briefing or be reviewed:

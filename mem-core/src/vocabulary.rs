@@ -124,13 +124,27 @@ vocabulary! {
         Archived = "archived",
         /// It was brought back.
         Restored = "restored",
+        /// A sync joined it with a version from another machine.
+        Merged = "merged",
+    }
+}
+
+impl Change {
+    /// The change that takes a memory from one status to another, or leaves it in the same.
+    pub(crate) fn between(before: Status, after: Status) -> Self {
+        match after {
+            _ if after == before => Self::Edited,
+            Status::Active => Self::Restored,
+            Status::Archived => Self::Archived,
+            Status::Superseded => Self::Superseded,
+        }
     }
 }
 
 vocabulary! {
     /// Why memories need a person's eye, most pressing first.
     Problem, "problem" {
-        /// A model wants to retire something that the person said.
+        /// A model or a teammate wants to retire something that the person said or accepted.
         Replacement = "replacement",
         /// Two memories may contradict each other.
         Conflict = "conflict",
@@ -138,6 +152,8 @@ vocabulary! {
         Duplicate = "duplicate",
         /// A model saved it, and the person has not confirmed it.
         Unconfirmed = "unconfirmed",
+        /// A teammate shared it, and the person has not accepted these words.
+        Shared = "shared",
         /// The person has said it in several sessions, so it could be a pinned rule.
         Repeated = "repeated",
         /// It was learned unasked, and may not be meant to last.

@@ -9,7 +9,7 @@ use crate::context::to_millisecond;
 use crate::text::{one_line, printable};
 use crate::{Invalid, Memory, MemoryId, Redactor, Scope, binding};
 
-const MAX_ENTRIES: usize = 64;
+pub(crate) const MAX_ENTRIES: usize = 64;
 const MAX_ENTRY_CHARS: usize = 256;
 /// Redaction may shorten a text to fit, but input of this size is refused unread.
 const MAX_INPUT_BYTES: usize = 64 << 10;

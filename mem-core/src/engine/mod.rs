@@ -18,6 +18,8 @@ mod review;
 mod revise;
 mod select;
 mod summarize;
+mod sync;
+mod team;
 
 pub use follow::FileFact;
 pub use guard::{Caution, ToolCall};

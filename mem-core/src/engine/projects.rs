@@ -6,12 +6,12 @@ use crate::store::{Filter, Key, KnownProject, Page};
 use crate::text::one_line;
 use crate::{Change, Context, Error, Project, ProjectId, Scope, Scopes, Status};
 
-const ID: &str = "id:";
+pub(super) const ID: &str = "id:";
 const PATH: &str = "path:";
 const FORMER_PATH: &str = "was:";
 const INODE: &str = "inode:";
-const REMOTE: &str = "remote:";
-const ROOT: &str = "root:";
+pub(super) const REMOTE: &str = "remote:";
+pub(super) const ROOT: &str = "root:";
 
 /// What is known about a project's folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -109,6 +109,7 @@ impl Engine {
         for mut found in [
             holders(INODE, landmarks.inode.as_ref())?,
             holders(REMOTE, landmarks.remote.as_ref())?,
+            holders(REMOTE, landmarks.remote.as_deref().map(portable_remote).as_ref())?,
             same_root,
             same_path,
             holders(FORMER_PATH, is_gone.then_some(&landmarks.path))?,
@@ -207,8 +208,14 @@ impl Plan {
     }
 }
 
-fn id_alias(id: &ProjectId) -> String {
+pub(super) fn id_alias(id: &ProjectId) -> String {
     format!("{ID}{id}")
+}
+
+/// A remote as other machines are told of it. One that is a folder becomes a digest, as no path leaves.
+pub(super) fn portable_remote(remote: &str) -> String {
+    let is_folder = remote.starts_with('/') || remote.contains('\\');
+    if is_folder { digest(&[remote]) } else { remote.to_owned() }
 }
 
 impl KnownProject {
@@ -217,6 +224,11 @@ impl KnownProject {
         let is_same_folder =
             self.aliases.contains(&format!("{INODE}{}", landmarks.inode.as_ref()?));
         self.paths().next().filter(|_| is_same_folder && self.paths().count() == 1)
+    }
+
+    /// Its id, and those of the projects that were merged into it.
+    pub fn ids(&self) -> impl Iterator<Item = ProjectId> {
+        self.aliases.iter().filter_map(|alias| alias.strip_prefix(ID)).map(ProjectId::new)
     }
 
     /// The folders in which it has been seen.

@@ -57,8 +57,10 @@ impl Engine {
         let paired: HashSet<_> =
             concerns.iter().map(|concern| concern.memories[0].id.clone()).collect();
         for memory in active.iter().filter(|memory| !paired.contains(&memory.id)) {
-            let mut problems = problems_of(memory, &is_gone)
-                .filter(|&problem| !settled.contains(&(problem, vec![memory.id.clone()])));
+            // A teammate can reword what was accepted, and then it is asked about again.
+            let mut problems = problems_of(memory, &is_gone).filter(|&problem| {
+                problem == Problem::Shared || !settled.contains(&(problem, vec![memory.id.clone()]))
+            });
             concerns.extend(
                 problems.next().map(|problem| Concern { problem, memories: vec![memory.clone()] }),
             );
@@ -119,6 +121,23 @@ impl Engine {
         })
     }
 
+    /// Accepts teammates' memories as the person has read them, and returns how many. One that has
+    /// been reworded since stays as it is.
+    pub fn accept(&mut self, cx: &Context, read: &[Memory]) -> Result<usize, Error> {
+        self.commit(cx.now, |engine, plan| {
+            let mut accepted = 0;
+            for memory in read {
+                let stored = engine.get(&memory.id)?;
+                if stored.is_unaccepted() && stored.is_worded_like(memory) {
+                    let why = Some("in a review".to_owned());
+                    plan.change(&stored, Change::Confirmed, why).trust = Trust::Confirmed;
+                    accepted += 1;
+                }
+            }
+            Ok(accepted)
+        })
+    }
+
     /// Withdraws the verdict on a concern. [`Engine::revert`] takes back what it did to the memories.
     pub fn reopen(&mut self, cx: &Context, concern: &Concern) -> Result<(), Error> {
         self.commit(cx.now, |_, plan| {
@@ -140,6 +159,7 @@ fn problems_of(
     let is_statement = memory.kind != Kind::Summary && memory.origin != Origin::File;
     let problems = [
         (Problem::Unconfirmed, memory.origin == Origin::Agent && memory.is_unconfirmed()),
+        (Problem::Shared, memory.is_unaccepted()),
         (Problem::Repeated, is_learned && memory.kind == Kind::Preference && memory.repeats > 0),
         (Problem::Doubtful, memory.trust == Trust::Doubtful),
         (

@@ -8,7 +8,8 @@ use crate::store::Key;
 use crate::{Change, Context, Edit, Error, Memory, MemoryId, Problem, Scopes, Status, Trust};
 
 impl Engine {
-    /// Applies the person's `edit` to each memory. Rewording or pinning one also vouches for it.
+    /// Applies the person's `edit` to each memory. Rewording or pinning one also vouches for it,
+    /// and rewording a teammate's makes it the person's own.
     pub fn revise(
         &mut self,
         cx: &Context,
@@ -20,6 +21,9 @@ impl Engine {
             edit.apply(memory);
             if memory.text != stored.text || (memory.pinned && !stored.pinned) {
                 memory.trust = Trust::Confirmed;
+            }
+            if memory.text != stored.text {
+                memory.author = None;
             }
             let edited = memory.clone();
             if edited.text == stored.text && edited.scope == stored.scope {
@@ -84,12 +88,7 @@ impl Engine {
                 if as_stored(after) != stored {
                     return Err(Error::ChangedSince(stored.id));
                 }
-                let change = match before.status {
-                    status if status == stored.status => Change::Edited,
-                    Status::Active => Change::Restored,
-                    Status::Archived => Change::Archived,
-                    Status::Superseded => Change::Superseded,
-                };
+                let change = Change::between(stored.status, before.status);
                 *plan.change(&stored, change, Some("by an undo".to_owned())) = as_stored(before);
             }
             Ok(())

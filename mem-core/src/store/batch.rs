@@ -77,7 +77,6 @@ impl Put {
 
     /// A version from another machine, with the revision and the parents that it has there, in
     /// place of `expected`. It may have a twin, as a sync drops nothing.
-    #[cfg(any(test, feature = "contract"))]
     pub(crate) fn synced(expected: Option<Revision>, memory: Screened, pasts: Vec<Past>) -> Self {
         Self { pasts, is_unique: false, ..Self::seal(memory.into_memory(), expected, None) }
     }
@@ -123,7 +122,7 @@ impl Put {
     }
 }
 
-fn revision_of(memory: &Memory) -> Revision {
+pub(crate) fn revision_of(memory: &Memory) -> Revision {
     let ids = |ids: &[MemoryId]| ids.iter().map(MemoryId::as_str).collect::<Vec<_>>().join("\n");
     Revision::new(digest(&[
         memory.id.as_str(),
@@ -136,6 +135,7 @@ fn revision_of(memory: &Memory) -> Revision {
         &memory.rejects.join("\n"),
         &ids(&memory.replaces),
         &ids(&memory.overrides),
+        memory.author.as_deref().unwrap_or_default(),
         &format!(
             "{} {} {} {} {} {}",
             memory.kind, memory.origin, memory.status, memory.trust, memory.pinned, memory.repeats
@@ -143,12 +143,12 @@ fn revision_of(memory: &Memory) -> Revision {
     ]))
 }
 
-/// What keeps an erased memory, an excluded session or a statement that was captured already from
-/// coming in again. It holds no text.
+/// What keeps an erased memory, an excluded session, or a statement that was captured or shared
+/// already from coming in again. It holds no text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tombstone {
-    /// What it blocks: `id:`, `text:`, `session:` or `said:`, followed by an id or a digest.
+    /// What it blocks: `id:`, `text:`, `session:`, `said:` or `team:`, followed by an id or a digest.
     pub mark: String,
     /// The project in which it blocks that, or `None` for everywhere.
     pub project: Option<ProjectId>,
@@ -157,6 +157,8 @@ pub struct Tombstone {
 }
 
 impl Tombstone {
+    pub(crate) const TEAM: &str = "team:";
+
     /// Bundles the three.
     pub fn new(mark: String, project: Option<ProjectId>, at: Timestamp) -> Self {
         Self { mark, project, at }

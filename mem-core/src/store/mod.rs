@@ -12,6 +12,7 @@ mod filter;
 mod in_memory;
 mod key;
 
+pub(crate) use batch::revision_of;
 pub use batch::{Batch, Flag, Put, Tombstone};
 pub use entry::{Entry, Vectors};
 pub use filter::{Filter, Page};

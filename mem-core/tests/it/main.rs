@@ -12,4 +12,6 @@ mod redact;
 mod remember;
 mod review;
 mod supersede;
+mod sync;
+mod team;
 mod topics;

@@ -1,0 +1,161 @@
+//! Erasures that travel. One wins over any edit of the same memory.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+use super::{Engine, Stored};
+use crate::id::is_plain;
+use crate::store::Tombstone;
+use crate::sync::{Replica, Synced};
+use crate::write_gate::EARLIEST;
+use crate::{Context, Error, Memory, MemoryId, Origin, ProjectId};
+
+/// `said:` stays behind, as it is about this machine's transcripts.
+const TRAVELLING: [&str; 4] = ["id:", "session:", Tombstone::TEAM, "text:"];
+
+/// For each mark, when it was set in each project.
+#[derive(Default)]
+struct Marks(BTreeMap<String, BTreeMap<Option<ProjectId>, Timestamp>>);
+
+impl Engine {
+    /// Erases on both sides what either has erased, and returns the versions that left the replica.
+    pub(super) fn take_erasures(
+        &mut self,
+        cx: &Context,
+        stored: &Stored,
+        replica: &mut Replica,
+        synced: &mut Synced,
+    ) -> Result<Vec<Memory>, Error> {
+        let ours = self.marks()?;
+        let theirs: Marks =
+            replica.tombstones.iter().filter(|one| is_sound(one)).cloned().collect();
+        let (arriving, leaving) = (theirs.beyond(&ours), ours.beyond(&theirs));
+        let is_erased = |id| ours.erases(id) || theirs.erases(id);
+
+        // An erased text takes with it the copies that were saved in ignorance of the erasure.
+        let (mut here, mut there) = (Vec::new(), Vec::new());
+        for (id, memory) in stored {
+            let is_unsent = !replica.memories.contains_key(id);
+            if is_erased(id) || (is_unsent && self.is_blocked(memory, &arriving)?) {
+                here.push(memory.clone());
+            }
+        }
+        for (id, lineage) in &replica.memories {
+            let is_unseen = !stored.contains_key(id);
+            if is_erased(id) || (is_unseen && self.is_blocked(&lineage.memory, &leaving)?) {
+                there.push(id.clone());
+            }
+        }
+        self.commit(cx.now, |engine, plan| {
+            plan.batch.tombstones.extend(arriving.iter());
+            plan.batch.erase.extend(here.iter().map(|memory| memory.id.clone()));
+            for id in here.iter().map(|memory| &memory.id).chain(&there).filter(|id| !is_erased(id))
+            {
+                plan.batch.tombstones.push(Tombstone::new(Tombstone::id_mark(id), None, plan.now));
+            }
+            if here.is_empty() { Ok(()) } else { engine.unquote_erased(plan, &here) }
+        })?;
+        if !here.is_empty() {
+            self.store.scrub()?;
+        }
+        let gone = there.iter().filter_map(|id| replica.memories.remove(id));
+        let versions = gone.flat_map(|gone| gone.versions().cloned().collect::<Vec<_>>()).collect();
+        (synced.erased, synced.removed) = (here.len(), there);
+        Ok(versions)
+    }
+
+    /// A summary from a machine that had not heard of an erasure may still quote it.
+    pub(super) fn unquote_arrivals(
+        &mut self,
+        cx: &Context,
+        erased: &[Memory],
+    ) -> Result<(), Error> {
+        if erased.is_empty() {
+            return Ok(());
+        }
+        let is_reworded = self.commit(cx.now, |engine, plan| {
+            engine.unquote_erased(plan, erased).map(|()| !plan.batch.is_empty())
+        })?;
+        if is_reworded {
+            self.store.scrub()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn offer_erasures(
+        &self,
+        replica: &mut Replica,
+        synced: &mut Synced,
+    ) -> Result<(), Error> {
+        let marks = self.marks()?;
+        replica.tombstones = marks.iter().collect();
+        replica.memories.retain(|id, _| {
+            let is_erased = marks.erases(id);
+            synced.removed.extend(is_erased.then(|| id.clone()));
+            !is_erased
+        });
+        synced.sent.retain(|id| replica.memories.contains_key(id));
+        Ok(())
+    }
+
+    fn marks(&self) -> Result<Marks, Error> {
+        let each = TRAVELLING.iter().map(|prefix| self.store.tombstones_under(prefix));
+        Ok(each.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    /// Whether `marks` erase its text. As on one machine, a later request from the person stands.
+    fn is_blocked(&self, memory: &Memory, marks: &Marks) -> Result<bool, Error> {
+        if marks.0.is_empty() {
+            return Ok(false);
+        }
+        let current = |id: Option<&ProjectId>| -> Result<_, Error> {
+            let Some(id) = id else { return Ok(None) };
+            Ok(Some(self.project_by_id(id)?.map_or_else(|| id.clone(), |project| project.id)))
+        };
+        for (project, &at) in marks.0.get(&Tombstone::text_mark(memory)).into_iter().flatten() {
+            let applies = project.is_none()
+                || current(project.as_ref())? == current(memory.scope.project_id())?;
+            if applies && !(memory.origin == Origin::Direct && memory.created_at > at) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn is_sound(tombstone: &Tombstone) -> bool {
+    TRAVELLING.iter().any(|sort| tombstone.mark.strip_prefix(sort).is_some_and(is_plain))
+        && tombstone.project.as_ref().is_none_or(|id| is_plain(id.as_str()))
+        && tombstone.at >= EARLIEST
+}
+
+impl Marks {
+    fn erases(&self, id: &MemoryId) -> bool {
+        self.0.contains_key(&Tombstone::id_mark(id))
+    }
+
+    /// Those that `other` lacks, or has from an earlier time.
+    fn beyond(&self, other: &Self) -> Self {
+        let time = |one: &Tombstone| other.0.get(&one.mark)?.get(&one.project).copied();
+        self.iter().filter(|one| time(one) < Some(one.at)).collect()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Tombstone> {
+        self.0.iter().flat_map(|(mark, times)| {
+            times.iter().map(|(project, &at)| Tombstone::new(mark.clone(), project.clone(), at))
+        })
+    }
+}
+
+impl FromIterator<Tombstone> for Marks {
+    fn from_iter<I: IntoIterator<Item = Tombstone>>(tombstones: I) -> Self {
+        let mut marks = Self::default();
+        for Tombstone { mark, project, at } in tombstones {
+            let at = crate::context::to_millisecond(at);
+            let latest = marks.0.entry(mark).or_default().entry(project).or_insert(at);
+            *latest = at.max(*latest);
+        }
+        marks
+    }
+}
