@@ -26,6 +26,11 @@ pub(crate) fn claude_mem_folder() -> Option<PathBuf> {
     std::env::var_os("CLAUDE_MEM_DATA_DIR").filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
+/// A variable of the environment, if it is set to text.
+pub(crate) fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok()
+}
+
 /// Where a command was started. It needs no home that works.
 #[derive(Clone)]
 pub(crate) struct Invocation {
@@ -48,6 +53,7 @@ impl Invocation {
     /// Opens the home, finds the project, and takes in what was edited by hand.
     pub(crate) fn open(self) -> Result<App> {
         let mut home = Home::open(&self.host.environment)?;
+        crate::sync::sweep(&home.environment);
         let place =
             home.locate_session(&self.folder, self.host.start.as_deref().unwrap_or(&self.folder))?;
         let cx = home.context(Some(&place), Timestamp::now());

@@ -49,6 +49,7 @@ enum Command {
     Import(commands::import::Import),
     Export(commands::export::Export),
     Backup(commands::backup::Backup),
+    Sync(commands::sync::Sync),
     Completions(commands::completions::Completions),
     /// Handle one Claude Code event from standard input; always exits 0
     Hook,
@@ -88,6 +89,7 @@ impl Cli {
             Command::Import(command) => command.run(invocation.open()?),
             Command::Export(command) => command.run(&invocation.open()?),
             Command::Backup(command) => command.run(&invocation.open()?),
+            Command::Sync(command) => command.run(invocation.open()?),
             Command::Completions(command) => command.run(),
             Command::Hook => {
                 commands::hook::run();

@@ -66,10 +66,11 @@ pub(crate) fn refreshed(app: &App, concern: &Concern) -> Option<Concern> {
 
 pub(crate) fn question(problem: Problem) -> &'static str {
     match problem {
-        Problem::Replacement => "A model wants to replace something that you said.",
+        Problem::Replacement => "A model or a teammate wants to replace something of yours.",
         Problem::Conflict => "These two may contradict each other.",
         Problem::Duplicate => "These two may say the same.",
         Problem::Unconfirmed => "A model saved this. Is it right?",
+        Problem::Shared => "A teammate shared this. Accept it, so that it can pause tool calls?",
         Problem::Repeated => "You have said this in several sessions. Make it a rule?",
         Problem::Doubtful => "mem learned this unasked. Is it meant to last?",
         Problem::Stale => "The files that this is about are gone.",
@@ -92,6 +93,11 @@ pub(crate) fn choices(concern: &Concern) -> Vec<Choice> {
             ('k', "keep", Resolve(Resolution::Keep)),
             ('a', "archive", Resolve(Resolution::Archive)),
             ('e', "edit", Edit),
+        ],
+        Problem::Shared => &[
+            ('k', "accept", Resolve(Resolution::Keep)),
+            ('a', "archive for me", Resolve(Resolution::Archive)),
+            ('e', "edit for the team", Edit),
         ],
         _ => &[
             ('k', "keep", Resolve(Resolution::Keep)),

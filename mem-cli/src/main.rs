@@ -8,6 +8,7 @@ mod concern;
 mod editor;
 mod export;
 mod import;
+mod sync;
 mod view;
 
 use std::io::ErrorKind;

@@ -64,7 +64,7 @@ fn private() -> OpenOptions {
 }
 
 /// Opens a file for appending, creating it for its owner alone.
-pub(crate) fn append_private(path: &Path) -> io::Result<File> {
+pub fn append_private(path: &Path) -> io::Result<File> {
     private().read(true).append(true).create(true).open(path)
 }
 
@@ -153,7 +153,7 @@ pub(crate) fn folder_identity(metadata: &Metadata) -> Option<String> {
 }
 
 /// `path` with its links resolved, as far as it exists.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|ancestor| {
         Some((dunce::canonicalize(ancestor).ok()?, path.strip_prefix(ancestor).ok()?))
     });

@@ -10,6 +10,7 @@ use super::state::{Browser, Focus, Page, Request};
 use crate::app::{App, ids};
 use crate::commands::backup;
 use crate::concern::Answer;
+use crate::sync::Remotes;
 use crate::view::count;
 
 /// One change that can be undone.
@@ -212,6 +213,9 @@ impl Browser {
         let mut message = format!("Erased {}.", count(erased.len(), "memory"));
         if !backups.is_empty() {
             message += &format!(" A backup may still hold the text: {}", backups.join(", "));
+        }
+        for sentence in Remotes::after_erasing(&self.app, &erased) {
+            message += &format!(" {sentence}");
         }
         self.say(message);
         self.reload()

@@ -4,9 +4,10 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::app::{App, ids};
+use crate::sync::Remotes;
 use crate::view;
 
-/// Erase memories for good; no scan or import brings them back
+/// Erase memories for good; no scan, import or sync brings them back
 #[derive(Debug, Args)]
 pub(crate) struct Delete {
     /// Their ids, or the starts of them
@@ -60,6 +61,7 @@ impl Delete {
                 view::notice(format!("This backup may still hold it: {}", backup.display()));
             }
         }
+        Remotes::after_erasing(&app, &erased).iter().for_each(view::notice);
         Ok(())
     }
 }

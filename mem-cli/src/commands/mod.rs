@@ -21,5 +21,6 @@ pub(crate) mod scan;
 pub(crate) mod search;
 pub(crate) mod show;
 pub(crate) mod status;
+pub(crate) mod sync;
 pub(crate) mod uninstall;
 pub(crate) mod why;

@@ -1,9 +1,9 @@
 //! `mem review`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use console::{Key, Term, style};
-use mem_core::{Concern, MemoryId, Problem};
+use mem_core::{Concern, Memory, MemoryId, Problem};
 use serde::Serialize;
 
 use crate::app::{App, ids};
@@ -19,6 +19,9 @@ pub(crate) struct Review {
     /// Print a JSON array of {problem, ids}, and settle nothing
     #[arg(long)]
     json: bool,
+    /// Accept all that teammates have shared, or all by one author
+    #[arg(long, value_name = "AUTHOR", conflicts_with = "json")]
+    accept: Option<Option<String>>,
 }
 
 #[derive(Serialize)]
@@ -30,6 +33,9 @@ struct Item {
 impl Review {
     pub(crate) fn run(self, mut app: App) -> Result<()> {
         let concerns = concern::pending(&app, self.all_projects)?;
+        if let Some(author) = &self.accept {
+            return accept(&mut app, concerns, author.as_deref());
+        }
         if self.json {
             return view::json(
                 &concerns
@@ -54,6 +60,11 @@ impl Review {
                 &app.cx,
                 labels.iter().map(|&label| label.to_owned()).zip(&concern.memories),
             )?;
+            // A teammate's memory may reject or protect more than its text says.
+            if let Some(theirs) = concern.memories.first().filter(|first| first.is_unaccepted()) {
+                let Memory { reason, topics, files, rejects, .. } = theirs;
+                view::memory::details(2, [reason.as_slice(), topics, files, rejects])?;
+            }
             if view::is_interactive() && !ask(&mut app, &concern)? {
                 break;
             }
@@ -64,6 +75,28 @@ impl Review {
         }
         Ok(())
     }
+}
+
+/// A pair is left for the review, as accepting one of the two does not say which holds.
+fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result<()> {
+    let shared = concerns.into_iter().filter(|concern| concern.problem == Problem::Shared);
+    let mut memories: Vec<_> = shared.flat_map(|concern| concern.memories).collect();
+    memories.retain(|memory| author.is_none() || memory.author.as_deref() == author);
+    if memories.is_empty() {
+        let by = author.map(|author| format!(" by {author}")).unwrap_or_default();
+        return Ok(view::line(format!("Nothing{by} waits to be accepted."))?);
+    }
+    for Memory { id, text, reason, topics, files, rejects, author, .. } in &memories {
+        let text = format!("{text} (by {})", author.as_deref().unwrap_or_default());
+        view::memory::in_full(id, &text, [reason.as_slice(), topics, files, rejects])?;
+    }
+    let question = format!("Accept {}?", view::count(memories.len(), "memory"));
+    ensure!(
+        !view::is_interactive() || view::confirm(&question)?,
+        "nothing was accepted; `mem review` goes through them one by one"
+    );
+    let accepted = app.home.engine.accept(&app.cx, &memories)?;
+    Ok(view::line(format!("Accepted {}.", view::count(accepted, "memory")))?)
 }
 
 /// Carries out the person's answer, and returns whether to go on.

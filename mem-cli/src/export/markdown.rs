@@ -54,7 +54,7 @@ fn item(out: &mut impl Write, document: &Document, entry: &Entry) -> io::Result<
         Some(project) => document.project.is_none().then(|| escape(&project.name)),
     };
     let date = (!document.timeline).then(|| entry.date.to_string());
-    let marks = view::memory::marks(memory).into_iter().map(str::to_owned);
+    let marks = view::memory::marks(memory).into_iter();
     let is_explained = memory.status == Status::Superseded && !entry.replaced_by.is_empty();
     let marks = marks.skip(usize::from(is_explained));
     let notes: Vec<String> = date.into_iter().chain(scope).chain(marks).collect();
@@ -69,7 +69,6 @@ fn item(out: &mut impl Write, document: &Document, entry: &Entry) -> io::Result<
         ("Rejects", vec![memory.rejects.join(", ")]),
         ("Files", vec![memory.files.join(", ")]),
         ("Topics", vec![memory.topics.join(", ")]),
-        ("By", Vec::from_iter(memory.author.clone())),
     ];
     for (name, values) in details {
         for value in values.iter().filter(|value| !value.is_empty()) {

@@ -76,13 +76,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     } else {
         Box::new(File::open(path).with_context(unreadable)?)
     };
-    let mut bytes = Vec::new();
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(source)
-        .read_to_end(&mut bytes)
-        .with_context(unreadable)?;
+    let bytes = decode(source).with_context(unreadable)?;
     String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
             .split(|&byte| byte == b'\n')
@@ -92,4 +86,12 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
             path.display()
         )
     })
+}
+
+/// The bytes of `source` without a byte-order mark, and in UTF-8 if it had one.
+pub(crate) fn decode(source: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut decoder =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    decoder.read_to_end(&mut bytes).map(|_| bytes)
 }

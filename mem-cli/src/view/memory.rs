@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::Result;
 use console::{Style, style};
-use mem_core::{Context, Memory, Origin, Trust, one_line, printable};
+use mem_core::{Context, Memory, MemoryId, Origin, Trust, one_line, printable};
 
 use super::{Table, line};
 use crate::app::App;
@@ -55,11 +55,27 @@ pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
     ))
 }
 
+/// All that a person agrees to in sharing or accepting a memory: its text, and then its reason,
+/// topics, files and rejected options.
+pub(crate) fn in_full(id: &MemoryId, text: &str, lists: [&[String]; 4]) -> io::Result<()> {
+    line(format!("  {}  {}", style(id).cyan(), one_line(text)))?;
+    details(id.as_str().len() + 4, lists)
+}
+
+/// Those four alone, a line for each that is set.
+pub(crate) fn details(indent: usize, lists: [&[String]; 4]) -> io::Result<()> {
+    let named = ["Reason", "Topics", "Files", "Rejects"].into_iter().zip(lists);
+    named.filter(|(_, list)| !list.is_empty()).try_for_each(|(name, list)| {
+        line(format!("{:indent$}{name}: {}", "", one_line(&list.join(", "))))
+    })
+}
+
 /// What sets a memory apart from an ordinary active one.
-pub(crate) fn marks(memory: &Memory) -> Vec<&'static str> {
+pub(crate) fn marks(memory: &Memory) -> Vec<String> {
     let doubt = match memory.origin {
         Origin::Agent => "unconfirmed",
         _ if memory.is_background() => "background",
+        _ if memory.is_unaccepted() => "not accepted",
         _ => "doubtful",
     };
     let marks = [
@@ -67,7 +83,8 @@ pub(crate) fn marks(memory: &Memory) -> Vec<&'static str> {
         (memory.pinned, "pinned"),
         (memory.is_unconfirmed(), doubt),
     ];
-    marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect()
+    let marks = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark.to_owned());
+    marks.chain(memory.author.iter().map(|author| format!("by {author}"))).collect()
 }
 
 /// Every field that is set, with its name.
@@ -77,10 +94,8 @@ pub(crate) fn fields(cx: &Context, memory: &Memory) -> Vec<(&'static str, String
         || "every project".to_owned(),
         |project| format!("the project {}", project.name),
     );
-    let ids = |ids: &[mem_core::MemoryId]| {
-        ids.iter().map(|id| id.as_str()).collect::<Vec<_>>().join(", ")
-    };
-    let status = [memory.status.as_str()]
+    let ids = |ids: &[MemoryId]| ids.iter().map(|id| id.as_str()).collect::<Vec<_>>().join(", ");
+    let status = [memory.status.to_string()]
         .into_iter()
         .filter(|_| memory.is_active())
         .chain(marks(memory))
@@ -96,7 +111,6 @@ pub(crate) fn fields(cx: &Context, memory: &Memory) -> Vec<(&'static str, String
         ("Replaces", ids(&memory.replaces)),
         ("Overrides", ids(&memory.overrides)),
         ("Source", source(memory)),
-        ("Author", memory.author.clone().unwrap_or_default()),
         ("Session", memory.session_id.clone().unwrap_or_default()),
         ("Branch", memory.branch.clone().unwrap_or_default()),
         ("Created", time(memory.created_at)),
@@ -117,6 +131,7 @@ fn source(memory: &Memory) -> String {
         Origin::Auto => "learned from a session",
         Origin::Agent => "a model saved it",
         Origin::File => "read from the project's files",
+        _ if memory.author.is_some() => "a teammate wrote it",
         _ => "imported from a file",
     };
     if memory.confidence < 1.0 {

@@ -19,3 +19,4 @@ mod reference;
 mod sandbox;
 mod status;
 mod stories;
+mod sync;

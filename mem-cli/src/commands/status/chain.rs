@@ -44,6 +44,7 @@ pub(super) fn examine(invocation: &Invocation) -> Findings {
     let (wired, claude_code) = clients::check(invocation);
     checks.extend(wired);
     checks.extend(app.map(project));
+    checks.extend(app.into_iter().flat_map(super::remotes::check));
     checks.extend(environment.off.then(|| {
         Check::note("MEM_OFF", "it is set, so sessions from this shell get and leave no memories")
             .remedy("unset it to use mem")

@@ -8,6 +8,7 @@ mod contents;
 mod handshake;
 mod model;
 mod permissions;
+mod remotes;
 mod repair;
 
 use anyhow::{Result, ensure};
