@@ -12,6 +12,7 @@ mod fixture;
 mod processes;
 mod report;
 mod stages;
+mod sync;
 mod transcript;
 
 use anyhow::Result;
@@ -38,6 +39,7 @@ fn main() -> Result<()> {
         report.start_column(size);
         processes::measure(&fixture, &mut report)?;
         stages::measure(&fixture, &mut report)?;
+        sync::measure(size, &binary, &mut report)?;
         if size == sizes[0] {
             transcript::measure(&fixture, &mut report)?;
         }
