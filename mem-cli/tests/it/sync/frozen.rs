@@ -1,4 +1,4 @@
-//! The repository's format. `tests/data/sync-1` was written by release 0.1.0, and is never changed.
+//! The repository's format. Those in `tests/formats/1` were written by release 0.1.0.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ const PROJECT: &str = "projects/6g5e25wpyqjs";
 
 /// The path and the text of each file in a frozen repository.
 fn files(audience: &str) -> Vec<(PathBuf, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/sync-1").join(audience);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1").join(audience);
     let entries = ignore::WalkBuilder::new(&root).standard_filters(false).build().flatten();
     let paths = entries.map(ignore::DirEntry::into_path).filter(|path| path.is_file());
     let read = |path: PathBuf| {
