@@ -1,6 +1,6 @@
 //! `mem sync`.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
 use mem_core::one_line;
 use serde_json::json;
@@ -53,6 +53,13 @@ impl Sync {
             let at =
                 known.context("there is no such remote to forget; `mem sync --list` shows them")?;
             return Ok(view::line(format!("Forgot {}.", session.forget(&app, at)?))?);
+        }
+        // It would carry other people's memories off, and erase for all of them.
+        if let Some(server) = app.home.server() {
+            bail!(
+                "the memories are in {server}, which shares them already; point your other \
+                 machines at it, or sync from a MEM_HOME with no storage.url"
+            );
         }
         if self.team {
             app.ensure_not_ignored()?;

@@ -146,6 +146,10 @@ fn a_teammates_rule_is_a_note_until_the_person_says_it_too() {
     assert_eq!([is_paused(&lead, "a"), is_paused(&dev, "a")], [true, false]);
     dev.add(&["Use pnpm, not npm."]);
     assert_eq!([is_paused(&lead, "b"), is_paused(&dev, "b")], [true, true]);
+
+    lead.add(&["Deploys go out on Tuesdays."]);
+    assert!(dev.ok(&["review", "--accept"]).ends_with("Accepted 1 memory.\n"));
+    assert_eq!(dev.json(&["review"]), json!([]));
 }
 
 #[test]
@@ -171,6 +175,7 @@ fn a_store_moves_to_a_server_and_back() {
     let stored = checks["checks"].as_array().unwrap().iter().find(|one| one["name"] == "database");
     assert!(stored.unwrap()["level"] == "ok" && !status.contains(PASSWORD), "{status}");
     assert!(shop.fails(&["backup"]).contains("pg_dump"));
+    assert!(shop.fails(&["sync", "notes.git"]).contains("shares them already"));
     let doomed = shop.add(&["Staging is on port 8443"]);
     assert!(shop.run(&["delete", &doomed]).stderr.contains("The server's backups"));
     assert!(!sandbox.data("memories.db").exists());
