@@ -92,6 +92,8 @@ impl Repository {
         git.arg("--git-dir")
             .arg(&self.git)
             .args(arguments)
+            // A partial clone fetches what it lacks, with whatever programs its own settings name.
+            .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")])
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
