@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 
-use super::index;
+use super::{index, wipe};
 use crate::{Error, platform};
 
 /// Migrations only append. The format version is their number.
@@ -50,6 +50,9 @@ fn open_with(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Connection,
     configure(&db, pace).map_err(failed)?;
     if index::meta(&db, "version").map_err(failed)? != Some(Entry::VERSION) {
         index::mark_all_stale(&db).map_err(failed)?;
+    }
+    if pace == Pace::Patient {
+        wipe::resume(&db, pace.lock_timeout()).map_err(failed)?;
     }
     Ok(db)
 }

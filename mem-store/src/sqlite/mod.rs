@@ -10,6 +10,7 @@ mod search;
 mod shelf;
 mod sketch;
 mod vectors;
+mod wipe;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -31,6 +32,7 @@ use crate::Error;
 pub struct SqliteStore {
     db: Connection,
     path: PathBuf,
+    pace: Pace,
 }
 
 impl SqliteStore {
@@ -40,7 +42,7 @@ impl SqliteStore {
     }
 
     pub(crate) fn open_at(path: &Path, pace: Pace) -> Result<Self, Error> {
-        Ok(Self { db: connect::open(path, pace)?, path: path.to_owned() })
+        Ok(Self { db: connect::open(path, pace)?, path: path.to_owned(), pace })
     }
 
     /// Runs `read` on one snapshot of the file.
@@ -136,13 +138,7 @@ impl Store for SqliteStore {
     }
 
     fn scrub(&mut self) -> Result<(), StoreError> {
-        // `secure_delete` zeroes freed cells, but not the copies that splitting a page leaves behind.
-        let wiped = self.db.execute_batch("VACUUM").and_then(|()| {
-            self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| {
-                row.get(0).map(|blocked: bool| !blocked)
-            })
-        });
-        let cause = match wiped {
+        let cause = match wipe::run(&self.db, self.pace.lock_timeout()) {
             Ok(true) => return Ok(()),
             Ok(false) => "another program is reading it".to_owned(),
             Err(cause) => cause.to_string(),

@@ -5,7 +5,7 @@ use mem_core::{MemoryId, ProjectId, Revision, Scopes};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
 use super::index::{self, IndexWriter};
-use super::row;
+use super::{row, wipe};
 
 /// Writes `batch`, or nothing and `false` if one of its preconditions fails.
 pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
@@ -35,6 +35,9 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
     }
     index.finish()?;
     batch.erase_history.iter().try_for_each(|id| erase_history(db, id))?;
+    if !batch.erase.is_empty() || !batch.erase_history.is_empty() {
+        wipe::owe(db)?;
+    }
     for tombstone in &batch.tombstones {
         let project = tombstone.project.as_ref().map_or("", ProjectId::as_str);
         db.prepare_cached("REPLACE INTO tombstones VALUES (?, ?, ?)")?.execute([
