@@ -37,7 +37,7 @@ impl Init {
             Some(problem) => format!("by keywords only ({problem})"),
         };
         let file = app.home.database();
-        let place = app.home.server().unwrap_or_else(|| file.display().to_string());
+        let place = app.home.server().unwrap_or_else(|| view::path(&file));
         view::line(format!("Memories are kept in {place}, and recalled {recall}."))?;
         if app.home.server().is_some() && file.exists() {
             view::notice(format!(

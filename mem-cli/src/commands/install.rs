@@ -82,14 +82,14 @@ impl Install {
 pub(super) fn carry_out(plan: Plan, invocation: &Invocation, dry_run: bool) -> Result<()> {
     let verb = if dry_run { "Would change" } else { "Changed" };
     let changes = plan.changes().iter().map(|change| {
-        format!("{verb} {}: {}.", style(change.file.display()).bold(), change.edits.join(", "))
+        format!("{verb} {}: {}.", style(view::path(&change.file)).bold(), change.edits.join(", "))
     });
     let changes: Vec<String> = changes.collect();
     let backups = invocation.host.environment.backups();
     let backed_up = !dry_run && !plan.apply(&backups)?.is_empty();
     changes.iter().try_for_each(view::line)?;
     if backed_up {
-        view::line(format!("The files as they were are in {}.", backups.display()))?;
+        view::line(format!("The files as they were are in {}.", view::path(&backups)))?;
     }
     Ok(())
 }

@@ -47,7 +47,7 @@ impl Uninstall {
             failure = failure.and(done);
         }
         failure?;
-        let home = invocation.host.environment.home.display();
+        let home = view::path(&invocation.host.environment.home);
         Ok(view::line(if changed {
             format!("Your memories stay in {home}.")
         } else {

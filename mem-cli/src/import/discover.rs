@@ -31,7 +31,7 @@ pub(crate) fn mention_sources(app: &App) -> io::Result<()> {
         view::line("Found notes that you can import; add --dry-run to look first:")?;
     }
     sources.iter().try_for_each(|(path, flag, what)| {
-        let path = path.to_string_lossy();
+        let path = view::path(path);
         let quoted = shlex::try_quote(&path).unwrap_or_default();
         view::line(format!("  mem import{flag} {quoted}  # {what}"))
     })

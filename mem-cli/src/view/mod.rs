@@ -5,6 +5,7 @@ mod table;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use console::{Term, style};
@@ -21,9 +22,34 @@ pub(crate) fn line(text: impl Display) -> io::Result<()> {
 /// Prints a result as one JSON value.
 pub(crate) fn json(value: &impl Serialize) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from)?;
+    serde_json::to_writer_pretty(Escaping(&mut out), value).map_err(io::Error::from)?;
     writeln!(out)?;
     Ok(out.flush()?)
+}
+
+/// JSON lets a string hold control characters beyond ASCII as they are, and a folder's name can have them.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // serde_json writes only whole characters.
+        let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+        if text.is_ascii() || printable(text) == text {
+            self.0.write_all(bytes)?;
+        } else {
+            text.encode_utf16().try_for_each(|unit| write!(self.0, "\\u{unit:04x}"))?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// A path as part of a [`line()`], which prints what it is given.
+pub(crate) fn path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 /// Tells the person something that is not the result.
