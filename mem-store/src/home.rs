@@ -9,7 +9,9 @@ use mem_core::{Context, Engine};
 use crate::config::{Config, Loaded};
 use crate::ignore::Ignore;
 use crate::sqlite::Pace;
-use crate::{Environment, Error, ModelProblem, Place, SqliteStore, State, embedder, platform};
+use crate::{
+    Environment, Error, ModelProblem, Place, SqliteStore, State, embedder, partial, platform,
+};
 
 /// Memories indexed or embedded in one transaction.
 const CATCH_UP_BATCH: usize = 128;
@@ -116,8 +118,11 @@ impl Home {
         Ok(())
     }
 
-    /// Drops the per-machine state that nothing can need any more.
+    /// Drops the per-machine state that nothing can need any more, and files that were left half written.
     pub fn prune(&self, now: Timestamp) -> Result<(), Error> {
+        for folder in [&self.environment.home, &self.environment.backups()] {
+            partial::sweep(folder, now);
+        }
         self.state.prune(now)?;
         self.prune_folders()
     }
@@ -126,7 +131,7 @@ impl Home {
     pub fn write_default_config(&self) -> Result<(), Error> {
         let path = self.environment.config_file();
         let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(&self.environment.home)?;
+            let mut file = partial::create_in(&self.environment.home)?;
             file.write_all(Config::TEMPLATE.as_bytes())?;
             file.persist_noclobber(&path).map(drop).map_err(|failure| failure.error)
         };

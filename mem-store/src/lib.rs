@@ -29,6 +29,7 @@ mod ignore;
 mod log;
 #[cfg(feature = "model")]
 pub mod model;
+mod partial;
 #[doc(hidden)]
 pub mod platform;
 #[cfg(feature = "postgres")]

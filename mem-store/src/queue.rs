@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Environment, Error, platform};
+use crate::{Environment, Error, partial, platform};
 
 /// The jobs that wait for a home's worker. A job holds no text of the person's.
 #[derive(Debug, Clone)]
@@ -32,7 +32,7 @@ impl Queue {
     pub fn push(&self, key: u64, job: &impl Serialize) -> Result<(), Error> {
         let write = || {
             platform::create_private_dir(&self.folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.home)?;
+            let mut file = partial::create_in(&self.home)?;
             file.write_all(&serde_json::to_vec(job)?)?;
             file.persist(self.folder.join(format!("{key:016x}")))?;
             Ok(())

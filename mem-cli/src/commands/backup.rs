@@ -39,11 +39,11 @@ impl Backup {
         };
         ensure!(!target.exists(), "{} exists already; give another name", target.display());
         SqliteStore::open(&app.home.database())?.back_up(&target)?;
-        Ok(view::line(target.display())?)
+        Ok(view::line(view::path(&target))?)
     }
 }
 
-/// The copies of the database in mem's own folders that were written at or after `time`.
+/// The copies of the database, whole or not, in mem's own folders that were written at or after `time`.
 pub(crate) fn made_since(app: &App, time: Timestamp) -> Vec<PathBuf> {
     // A file's time comes from a coarser clock than ours.
     let is_recent = |written: SystemTime| {
@@ -58,7 +58,7 @@ pub(crate) fn made_since(app: &App, time: Timestamp) -> Vec<PathBuf> {
     let copies: std::collections::BTreeSet<_> = recent
         .map(|file| file.path())
         .chain(former)
-        .filter(|path| path.extension().is_some_and(|ending| ending == "db"))
+        .filter(|path| path.extension().is_some_and(|ending| ending == "db" || ending == "partial"))
         .collect();
     copies.into_iter().collect()
 }

@@ -11,6 +11,8 @@ use super::{Client, Error, Places};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+/// How the name of a file ends until it is whole.
+const PARTIAL: &str = ".partial";
 
 /// What [`install`](super::install) or [`uninstall`](super::uninstall) would change.
 #[derive(Debug)]
@@ -105,12 +107,13 @@ impl Change {
         let Some(before) = &self.before else { return Ok(None) };
         mem_store::platform::create_private_dir(backups)?;
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let prefix = format!("{client}.{}.", name.trim_start_matches('.'));
         let mut copy =
-            tempfile::Builder::new().prefix(&prefix).suffix(".bak").tempfile_in(backups)?;
+            partial_file(backups, &format!("{client}.{}.", name.trim_start_matches('.')))?;
         copy.write_all(before)?;
         copy.as_file().sync_all()?;
-        Ok(Some(copy.keep()?.1))
+        let path = copy.path().with_extension("bak");
+        copy.persist(&path)?;
+        Ok(Some(path))
     }
 
     /// The new contents in a synced temporary file, and the path that it is to take.
@@ -119,7 +122,8 @@ impl Change {
         let target = follow_links(&self.file);
         let folder = target.parent().unwrap_or(&target);
         fs::create_dir_all(folder)?;
-        let mut temp = NamedTempFile::new_in(folder)?;
+        let name = target.file_name().unwrap_or_default().to_string_lossy();
+        let mut temp = partial_file(folder, &format!("{name}.mem-"))?;
         temp.write_all(after.as_bytes())?;
         if let Ok(old) = fs::metadata(&target) {
             temp.as_file().set_permissions(old.permissions())?;
@@ -137,6 +141,20 @@ impl fmt::Debug for Change {
             .field("edits", &self.edits)
             .finish_non_exhaustive()
     }
+}
+
+/// A temporary file, in place of any with this `prefix` that a killed run left in `folder`.
+fn partial_file(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    for left in fs::read_dir(folder)?.flatten() {
+        if left
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(prefix) && name.ends_with(PARTIAL))
+        {
+            fs::remove_file(left.path())?;
+        }
+    }
+    tempfile::Builder::new().prefix(prefix).suffix(PARTIAL).tempfile_in(folder)
 }
 
 /// Unlike `canonicalize`, this works when the link's target does not exist yet.

@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::Connection;
 
 use super::{SqliteStore, index};
-use crate::{Error, platform};
+use crate::{Error, partial, platform};
 
 /// Counts the rows on which the table and the index disagree, apart from hand edits still to be absorbed.
 const DISAGREEMENTS: &str = "
@@ -59,7 +59,7 @@ impl SqliteStore {
 pub(super) fn copy(db: &Connection, path: &Path, target: &Path) -> Result<(), Error> {
     let folder = target.parent().unwrap_or(Path::new(""));
     platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
-    let partial = tempfile::NamedTempFile::new_in(folder).map_err(Error::io("write in", folder))?;
+    let partial = partial::create_in(folder).map_err(Error::io("write in", folder))?;
     db.execute("VACUUM INTO ?", [partial.path().to_string_lossy()])
         .map_err(|cause| Error::database(path, cause))?;
     // A copy is in rollback mode, in which a restored file would make readers wait for writers.
