@@ -134,6 +134,12 @@ pub fn before_fatal_signal<T: 'static>(last: fn() -> T) -> io::Result<()> {
     Ok(())
 }
 
+/// Makes a write past the limit on a file's size fail as on a full disk, and not end the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+}
+
 /// Hints that the start of `map` should be kept in huge pages when it is next read from disk.
 #[cfg(feature = "model")]
 pub(crate) fn prefer_huge_pages(map: &memmap2::Mmap, length: usize) {

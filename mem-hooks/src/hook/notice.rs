@@ -13,12 +13,27 @@ const QUOTE_CHARS: usize = 160;
 /// How many new memories are quoted in the one line about them, and at what length.
 const LEARNED_QUOTES: usize = 3;
 const LEARNED_CHARS: usize = 60;
+/// So many lines of quotes stay under the client's 10,000 UTF-16 units.
+const MAX_LINES: usize = 16;
 /// The state's note of the last problem with the model that the person was told of.
 const TOLD_NOTE: &str = "told:model";
 /// Its note of whether they were told that prompts cannot be embedded.
 const OUTAGE_NOTE: &str = "told:outage";
 
-pub(super) fn saved(saved: &Remembered) -> Vec<String> {
+/// What one prompt saved.
+pub(super) fn saved(saved: &[Remembered]) -> Vec<String> {
+    let mut lines = Vec::from_iter(saved.iter().flat_map(one_saved));
+    if lines.len() > MAX_LINES {
+        lines.truncate(MAX_LINES);
+        lines.push(match is_chinese(&saved[0].memory.text) {
+            false => format!("… {} memories in all (see: mem list)", saved.len()),
+            true => format!("……共 {} 条（查看：mem list）", saved.len()),
+        });
+    }
+    lines
+}
+
+fn one_saved(saved: &Remembered) -> Vec<String> {
     let Remembered { memory, .. } = saved;
     let (id, text, what, chinese) =
         (&memory.id, quote(memory), what(memory), is_chinese(&memory.text));

@@ -25,7 +25,8 @@ pub(super) fn submit(call: &mut Call<'_>) -> Result<Reply, Error> {
             }
         }
     }
-    reply.messages.extend(saved.iter().flat_map(notice::saved));
+    reply.messages.dedup();
+    reply.messages.extend(notice::saved(&saved));
 
     let mut prompt = Prompt::new(&typed);
     prompt.seen =
