@@ -15,6 +15,10 @@ const MACHINE_STARTS: Cues = Cues(
 const LOG_LEVELS: [&str; 9] =
     ["ERROR", "WARN", "WARNING", "INFO", "DEBUG", "TRACE", "FATAL", "FAIL", "FAILED"];
 
+/// How mem's notices to the person tell them what to do next.
+const OWN_NOTICES: [&str; 6] =
+    ["(undo: mem ", "; undo: mem ", "(settle it: mem ", "撤销：mem ", "恢复：mem ", "处理：mem "];
+
 /// Words before a colon that hand the floor to another voice.
 const INTRODUCES_QUOTE: Cues = Cues(
     "says|said|wrote|writes|reads|saying|prints|printed|replied|commented|translate|proofread|rephrase|reword|\
@@ -47,6 +51,7 @@ pub(super) fn sentences(message: &str) -> Vec<Sentence<'_>> {
         let item = list_item(raw.trim());
         let mut rest = item.unwrap_or(raw.trim());
         if is_machine_text(rest)
+            || is_from_mem(rest)
             || (item.is_none() && (raw.starts_with("    ") || raw.starts_with('\t')))
         {
             continue;
@@ -93,6 +98,7 @@ impl Voice {
             (Self::Fenced(end), _) if line.contains(end) => Self::Own,
             (Self::Fenced(_), _) => was,
             (_, Some(fence)) => Self::Fenced(fence),
+            _ if line.ends_with("<mem-notes>") => Self::Fenced("</mem-notes>"),
             (Self::Quoting, _) if line.is_empty() => Self::Own,
             (Self::Announced, _) if !line.is_empty() => Self::Quoting,
             _ => was,
@@ -111,6 +117,14 @@ pub(super) fn list_item(line: &str) -> Option<&str> {
     };
     let is_decimal = unnumbered.starts_with('.') && item.starts_with(|c: char| c.is_ascii_digit());
     (!is_decimal).then(|| item.trim_start())
+}
+
+/// Whether the line is one of mem's notices, or an injected memory with its id and date.
+fn is_from_mem(line: &str) -> bool {
+    let date = line.strip_prefix('[').and_then(|label| label.split(", ").nth(1));
+    date.is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
+        || ["mem already has this ", "mem 已经记着这条"].iter().any(|start| line.starts_with(start))
+        || OWN_NOTICES.iter().any(|words| line.contains(words))
 }
 
 fn is_machine_text(line: &str) -> bool {
