@@ -10,6 +10,7 @@ use crate::capture::kind_of;
 use crate::draft::implied;
 use crate::id::{digest, is_well_formed};
 use crate::store::{Key, Put};
+use crate::text::printable;
 use crate::write_gate::{Screened, extend};
 use crate::{
     Context, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision, Scope,
@@ -255,6 +256,9 @@ impl Engine {
                 .collect();
         } else {
             memory.trust = record.trust.map_or(Trust::Likely, |trust| trust.max(Trust::Likely));
+            // A date in the future would keep it newer than whatever the person says.
+            memory.created_at = memory.created_at.min(cx.now);
+            memory.updated_at = memory.updated_at.min(cx.now);
         }
 
         let screened = self.screen(memory)?;
@@ -280,7 +284,7 @@ impl Engine {
             Some(other) => return Err(Invalid::Scope(other.to_owned()).into()),
         }
         let name = record.project.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        let project =
+        let mut project =
             match (record.project_id.as_ref().filter(|id| is_well_formed(id.as_str())), name) {
                 (Some(id), name) => Project::new(id.clone(), name.unwrap_or(id.as_str())),
                 // A matching name alone joins no project but the one in which the person stands.
@@ -291,6 +295,7 @@ impl Engine {
                 }
                 (None, _) => return cx.project_scope(),
             };
+        project.name = self.redactor().redact(&printable(&project.name)).into_owned();
         Ok(Scope::Project(self.project_by_id(&project.id)?.unwrap_or(project)))
     }
 }

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::FENCE;
 use crate::text::{clip, printable, sentences};
-use crate::{Kind, Memory, Status};
+use crate::{Kind, Memory, Origin, Status};
 
 /// The size of the first sentence that stands for a memory too long to inject.
 const STUB_SIZE: usize = 160;
@@ -48,11 +48,14 @@ fn label(memory: &Memory, date: Date) -> String {
             .as_ref()
             .filter(|_| memory.kind == Kind::Summary)
             .map(|branch| format!("branch {branch}")),
+        // What is left to do comes from the model, which may have read it on a poisoned page.
+        (memory.kind == Kind::Summary && memory.origin == Origin::Auto)
+            .then(|| "partly the model's words".to_owned()),
         memory.is_unconfirmed().then(|| "unconfirmed".to_owned()),
         (memory.status != Status::Active).then(|| memory.status.to_string()),
     ];
     for mark in marks.into_iter().flatten() {
-        label = format!("{label}, {}", defuse(&mark.replace(['[', ']'], "")));
+        label = format!("{label}, {}", defuse(&mark.replace(['[', ']', ','], "")));
     }
     label
 }
