@@ -5,6 +5,7 @@ mod claude;
 mod commands;
 mod endpoint;
 mod export;
+mod faults;
 mod formats;
 mod guard;
 mod hooks;

@@ -169,6 +169,13 @@ impl Folder<'_> {
         context(&self.hook("SessionStart", session, json!({ "source": "startup" })))
     }
 
+    /// Whether the guard stops `command`.
+    #[track_caller]
+    pub(crate) fn pauses(&self, session: &str, command: &str) -> bool {
+        let call = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
+        self.hook("PreToolUse", session, call)["hookSpecificOutput"]["permissionDecision"] == "deny"
+    }
+
     /// What a prompt brings to the model.
     #[track_caller]
     pub(crate) fn prompt(&self, session: &str, prompt: &str) -> String {

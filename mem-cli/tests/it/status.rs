@@ -275,7 +275,7 @@ fn a_damaged_model_is_found_and_fetched_again() {
     assert!(said(&shop.json(&["status", "--fix"]), "model", "ok").contains("granite"));
 }
 
-const MODEL_FILE: &str = "granite-embedding-107m-multilingual-v1/model.bin";
+pub(crate) const MODEL_FILE: &str = "granite-embedding-107m-multilingual-v1/model.bin";
 
 fn model_file(sandbox: &Sandbox) -> PathBuf {
     mem_store::Environment::new(&sandbox.home).cache.join(MODEL_FILE)

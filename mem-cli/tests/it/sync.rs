@@ -10,7 +10,7 @@ mod team;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::sandbox::{Folder, Sandbox, run, write};
@@ -113,10 +113,5 @@ impl Folder<'_> {
     fn problems(&self) -> Vec<Value> {
         let review = self.json(&["review"]);
         review.as_array().unwrap().iter().map(|item| item["problem"].clone()).collect()
-    }
-
-    fn pauses(&self, session: &str, command: &str) -> bool {
-        let call = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
-        self.hook("PreToolUse", session, call)["hookSpecificOutput"]["permissionDecision"] == "deny"
     }
 }

@@ -12,7 +12,7 @@ pub(crate) struct Transcript {
     pub(crate) path: PathBuf,
     session: String,
     cwd: PathBuf,
-    at: Timestamp,
+    pub(crate) at: Timestamp,
     pub(crate) entrypoint: &'static str,
 }
 

@@ -1,0 +1,14 @@
+//! The ways in which memory tools fail their users. `docs/reliability.md` says what each test shows.
+#![cfg(unix)]
+
+mod client;
+mod crowd;
+mod data;
+mod files;
+mod host;
+mod interruption;
+mod page;
+mod poison;
+mod processes;
+mod recall;
+mod shell;
