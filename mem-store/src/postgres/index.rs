@@ -46,6 +46,7 @@ pub(super) fn keys(db: &Connection, scopes: &Scopes, prefix: &str) -> Result<Vec
 /// No index finds what a list lacks. But there are few distinct lists of models, so this skips from
 /// one to the next, and reads the memories of those that lack `model`.
 pub(super) fn unembedded(db: &Connection, model: &str, limit: usize) -> Result<Vec<MemoryId>> {
+    // With `models = list`, the planner expects most rows to match, and reads the whole table.
     let sql = format!(
         "WITH RECURSIVE lists (side, list) AS (
            SELECT side, '' COLLATE \"C\" FROM {SIDES}
@@ -53,7 +54,9 @@ pub(super) fn unembedded(db: &Connection, model: &str, limit: usize) -> Result<V
            SELECT side, (SELECT min(models) FROM mem.memories WHERE private_to = side AND models > list)
            FROM lists WHERE list IS NOT NULL
          )
-         SELECT id FROM lists, LATERAL (SELECT id FROM mem.visible WHERE private_to = side AND models = list LIMIT $2) AS lacking
+         SELECT id FROM lists, LATERAL (
+           SELECT id FROM mem.visible WHERE private_to = side AND models BETWEEN list AND list ORDER BY models LIMIT $2
+         ) AS lacking
          WHERE $1 <> ALL (string_to_array(list, E'\\n')) LIMIT $2"
     );
     db.query(Statement::new(sql).text(model).number(limit), row::memory_id)

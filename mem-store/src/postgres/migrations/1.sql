@@ -100,9 +100,10 @@ SELECT number, id, kind, project_id, project, text, reason, topics, files, rejec
        confidence, repeats, replaces, overrides, session_id, branch, revision, parents,
        entry_version, terms, vectors, vector_models, models, private_to
 FROM mem.memories AS memory
-WHERE private_to IN ('', current_user::text) AND NOT EXISTS (
-  SELECT FROM mem.memories AS own WHERE own.private_to = current_user::text AND own.id = memory.id AND memory.private_to = ''
-);
+-- Under OR, this is a probe or a hash. As a join it may compare each row with all of the role's own.
+WHERE private_to IN ('', current_user::text) AND (private_to <> '' OR NOT EXISTS (
+  SELECT FROM mem.memories AS own WHERE own.private_to = current_user::text AND own.id = memory.id
+));
 
 CREATE TABLE mem.keys (
   memory     bigint NOT NULL REFERENCES mem.memories ON DELETE CASCADE,

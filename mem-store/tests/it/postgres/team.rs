@@ -3,7 +3,7 @@
 use mem_core::store::{Filter, Page, Store};
 use mem_core::{
     Draft, Edit, EmbedError, Embedder, Embedding, Engine, FileFact, ImportOptions, Kind, Landmarks,
-    Memory, Origin, Profile, Record, Retention, Scope, Scopes, Search, Status, Trust,
+    Memory, Origin, Profile, Record, Resolution, Retention, Scope, Scopes, Search, Status, Trust,
 };
 
 use super::database::{Database, connect};
@@ -95,6 +95,19 @@ fn a_teammates_words_are_confirmed_only_for_those_who_said_them() {
     edit(&mut dev, &rule, |edit| edit.text = Some("Use bun, not pnpm".into()));
     assert_eq!(standing(&dev, &rule), (String::new(), Trust::Confirmed));
     assert_eq!(standing(&lead, &rule), ("dev".into(), Trust::Likely));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn each_person_accepts_a_teammates_rule_in_their_own_review() {
+    let (mut lead, mut dev, database) = team();
+    let other = Engine::new(open(&database.member("other")).unwrap());
+    let rule = say(&mut lead, "Use pnpm, not npm", |_| {});
+    let review = |engine: &Engine| engine.review(&Scopes::All, |_, _| false).unwrap();
+    let concern = review(&dev).remove(0);
+    dev.settle(&shop(), &concern, Resolution::Keep).unwrap();
+    assert_eq!(standing(&dev, &rule), ("lead".into(), Trust::Confirmed));
+    assert_eq!([&lead, &dev, &other].map(|engine| review(engine).len()), [0, 0, 1]);
 }
 
 #[test]
