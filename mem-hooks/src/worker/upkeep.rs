@@ -18,7 +18,11 @@ pub(super) fn is_due(
     now: Timestamp,
 ) -> Result<bool, Error> {
     let last = home.state.note::<Timestamp>(&key(project))?;
-    Ok(last.is_none_or(|last| now.duration_since(last).abs() >= INTERVAL))
+    Ok(last.is_none_or(|last| has_lapsed(last, now)))
+}
+
+fn has_lapsed(last: Timestamp, now: Timestamp) -> bool {
+    now.duration_since(last).abs() >= INTERVAL
 }
 
 /// Does those chores, and returns how many memories were archived.
@@ -35,6 +39,12 @@ pub(super) fn run(
     } else {
         home.prune(now)?;
         prune_bookmarks(home, now)?;
+        // A lapsed note says no more than none does, and its project may never be seen again.
+        for (project, last) in home.state.notes(NOTE)? {
+            if has_lapsed(last, now) {
+                home.state.remove_note(&format!("{NOTE}{project}"))?;
+            }
+        }
     }
     let scope = project.cloned().map_or(Scope::Global, Scope::Project);
     let (workdays, uses) = (home.state.workdays(scope.project_id())?, home.state.uses()?);

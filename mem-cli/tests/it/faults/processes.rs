@@ -86,7 +86,8 @@ fn two_hundred_sessions_leave_no_process_and_the_state_stops_growing() {
     await_processes(&sandbox, 0);
     assert_sound(&sandbox);
     let (halfway, last) = (sizes[sizes.len() / 2 - 1], sizes[sizes.len() - 1]);
-    // A hook that meets a locked file skips its record, so the count of injections can vary a little.
-    assert!(last.0 <= halfway.0 + 10 && last.1 <= halfway.1 && last.2 == 1, "{sizes:?}");
+    // The counts vary a little with whether a hook or the worker comes first. Unpruned, they would
+    // double, and one note left behind each week would add ten.
+    assert!(last.0 < halfway.0 * 3 / 2 && last.1 < halfway.1 + 5 && last.2 == 1, "{sizes:?}");
     assert!(halfway.0 > 2 * sizes[0].0, "{sizes:?}");
 }
