@@ -254,7 +254,7 @@ fn installed_commands_run_from_a_path_with_spaces_quotes_and_chinese_and_no_sear
     };
 
     let rule = "From now on, never mock the database in tests";
-    Transcript::new(&shop, "s", 1).typed(rule);
+    Transcript::new(&shop, "s", 1).typed(REQUEST).typed(rule);
     let settings = read(".claude/settings.json");
     for (name, fields) in events(REQUEST, "ls") {
         let hook = installed(&settings["hooks"][name][0]["hooks"][0]);

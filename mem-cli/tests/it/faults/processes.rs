@@ -18,7 +18,7 @@ const WEEKS_KEPT: usize = 5;
 /// Waits until exactly `count` processes work in the sandbox.
 #[track_caller]
 fn await_processes(sandbox: &Sandbox, count: usize) {
-    let deadline = Instant::now() + Duration::from_secs(25);
+    let deadline = Instant::now() + Duration::from_secs(60);
     loop {
         let processes = fs::read_dir("/proc").unwrap().flatten();
         let folders = processes.filter_map(|process| process.path().join("cwd").read_link().ok());

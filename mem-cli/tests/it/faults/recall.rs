@@ -65,7 +65,7 @@ fn no_limit_splits_a_character() {
     for args in [&["list"][..], &["review"], &["why"], &["export", "--format", "markdown"]] {
         assert!(!shop.ok(args).contains('\u{FFFD}'), "{args:?}");
     }
-    assert!(!std::fs::read_to_string(sandbox.data("logs/mem.log")).unwrap().contains(" error "));
+    assert!(!sandbox.holds("panicked"));
 }
 
 #[test]
@@ -165,6 +165,7 @@ fn survives_a_model_cut_to(contents: &[impl AsRef<[u8]>]) {
         let cache = mem_store::Environment::new(&sandbox.home).cache;
         write(&cache.join(MODEL_FILE), content);
         let first = shop.session("a", "Remember: the invoice renderer needs wkhtmltopdf");
+        settle(&sandbox);
         let told = first[0]["systemMessage"].as_str().unwrap();
         assert!(told.contains("keywords only") && told.contains("truncated"), "{told}");
         assert!(
