@@ -61,7 +61,10 @@ impl Invocation {
         if let Some(Err(cause)) = absorbed.find(|count| !matches!(count, Ok(1..))) {
             view::notice(format!("Changes made by hand are not indexed yet: {cause}"));
         }
-        Ok(App { host: self.host, folder: self.folder, home, place, cx })
+        let mut app =
+            App { host: self.host, folder: self.folder, home, place, cx, mirror_failure: None };
+        app.update_mirror();
+        Ok(app)
     }
 }
 
@@ -72,6 +75,8 @@ pub(crate) struct App {
     pub(crate) home: Home,
     pub(crate) place: Place,
     pub(crate) cx: Context,
+    /// What the person was last told to be wrong with the mirror.
+    mirror_failure: Option<String>,
 }
 
 impl App {
@@ -127,12 +132,35 @@ impl App {
         Ok(())
     }
 
+    /// Takes in the edits to the mirror and writes what has changed. A failure stops no command.
+    fn update_mirror(&mut self) {
+        match self.home.update_mirror(Timestamp::now()).and_then(|()| self.home.take_mirror_news())
+        {
+            Ok(news) => news.iter().for_each(view::notice),
+            Err(cause) => {
+                let failure = format!("The Markdown mirror is not up to date: {cause}");
+                if self.mirror_failure.as_ref() != Some(&failure) {
+                    view::notice(self.mirror_failure.insert(failure));
+                }
+            }
+        }
+    }
+
     /// Readies recall by meaning, or says why recall is by keywords.
     pub(crate) fn prepare_recall(&mut self) {
         if let Some(problem) = self.home.model_problem() {
             view::notice(format!("Matching by keywords only: {problem}"));
         } else if let Err(cause) = self.embed_missing() {
             view::notice(format!("Some memories are matched by keywords only: {cause}"));
+        }
+    }
+}
+
+/// However a command ends, the mirror shows what it did.
+impl Drop for App {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.update_mirror();
         }
     }
 }

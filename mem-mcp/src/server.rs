@@ -53,6 +53,7 @@ impl Server {
         let mut kept = self.home.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = WarmHome::renew(kept.take(), &self.environment).and_then(|mut home| {
             let answer = answer(&mut home.visit(self.client(request))?)?;
+            home.update_mirror();
             *kept = Some(home);
             Ok(answer)
         });

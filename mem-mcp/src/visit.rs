@@ -29,6 +29,8 @@ impl<'a> Visit<'a> {
             return Err(Failure::Ignored);
         }
         let cx = home.context(place.as_ref(), Timestamp::now());
+        // A mirror that fails stops no request, and `mem status` names the cause.
+        let _ = home.read_mirror(&cx);
         Ok(Self { home, client, place, cx })
     }
 
@@ -40,6 +42,7 @@ impl<'a> Visit<'a> {
             return Err(Failure::UnknownProject { name: name.to_owned(), count: found.len() });
         }
         self.cx.project = found.pop();
+        let _ = self.home.read_mirror(&self.cx);
         Ok(())
     }
 
@@ -89,6 +92,11 @@ impl WarmHome {
         }
         let home = Home::open(environment)?;
         Ok(Self { settings, database: stamp(&home.database()), home })
+    }
+
+    /// Writes what a request changed to the mirror, as no worker follows a client without hooks.
+    pub(crate) fn update_mirror(&mut self) {
+        let _ = self.home.update_mirror(Timestamp::now());
     }
 
     pub(crate) fn visit<'a>(&'a mut self, client: Client<'a>) -> Result<Visit<'a>, Failure> {

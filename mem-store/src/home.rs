@@ -10,7 +10,8 @@ use crate::config::{Config, Loaded};
 use crate::ignore::Ignore;
 use crate::sqlite::Pace;
 use crate::{
-    Environment, Error, ModelProblem, Place, SqliteStore, State, embedder, partial, platform,
+    Environment, Error, ModelProblem, Place, SqliteStore, State, embedder, mirror, partial,
+    platform,
 };
 
 /// Memories indexed or embedded in one transaction.
@@ -62,7 +63,10 @@ impl Home {
             Ok(embedder) => (engine.with_embedder(embedder), None),
             Err(problem) => (engine, Some(problem)),
         };
-        let state = State::open(&environment.home.join("state.db"), pace)?;
+        let state_file = environment.home.join("state.db");
+        let state = State::open(&state_file, pace)?;
+        let engine =
+            engine.with_observer(move |batch| mirror::note_changes(&state_file, pace, batch));
         Ok(Self {
             engine,
             config,
@@ -148,12 +152,12 @@ impl Home {
     /// With an endpoint in the settings there is nothing to fetch.
     #[cfg(feature = "model")]
     pub fn install_model(
-        self,
+        &self,
         progress: &mut dyn FnMut(crate::model::Progress),
     ) -> Result<Self, Error> {
         use crate::model::{DEFAULT_HUB, Source, prepare};
         if self.config.embedding.endpoint.is_some() {
-            return Ok(self);
+            return Self::open_at(&self.environment, self.pace);
         }
         let environment = &self.environment;
         let source = match &self.config.embedding.path {

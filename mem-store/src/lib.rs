@@ -27,6 +27,7 @@ mod home;
 pub mod http;
 mod ignore;
 mod log;
+mod mirror;
 #[cfg(feature = "model")]
 pub mod model;
 mod partial;
@@ -44,6 +45,7 @@ pub use environment::{Environment, Secret};
 pub use error::Error;
 pub use home::Home;
 pub use log::{Log, LogLine};
+pub use mirror::{MirrorNotice, MirrorSeverity};
 #[cfg(feature = "postgres")]
 pub use postgres::PostgresStore;
 pub use project::{Place, main_folder};

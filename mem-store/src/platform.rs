@@ -178,3 +178,15 @@ pub(crate) fn postgres_host(host: &postgres::config::Host) -> String {
         postgres::config::Host::Unix(folder) => folder.display().to_string(),
     }
 }
+
+/// Has two files trade places in one step, where the system can.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+pub(crate) fn exchange(one: &Path, other: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+pub(crate) fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

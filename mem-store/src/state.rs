@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::sqlite::Pace;
 use crate::{Error, platform};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const SCHEMA: &str = "
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS injections (at INTEGER, session, agent, project_id, channel, tokens, ids, in_context);
@@ -21,7 +21,13 @@ const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS uses (memory_id PRIMARY KEY, at INTEGER) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS workdays (project_id, day, PRIMARY KEY (project_id, day)) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS notes (key PRIMARY KEY, value) WITHOUT ROWID;
-    PRAGMA user_version = 1;
+    CREATE TABLE IF NOT EXISTS mirror_pages (
+        path PRIMARY KEY, project_id, modified, length, edition, entries, obstacle, refusal
+    ) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS mirror_entries (memory_id PRIMARY KEY, path, since) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS mirror_entries_by_page ON mirror_entries (path, since);
+    CREATE TABLE IF NOT EXISTS mirror_changes (number INTEGER PRIMARY KEY AUTOINCREMENT, memory_id UNIQUE, is_erased);
+    PRAGMA user_version = 2;
     COMMIT;";
 /// What was injected is kept for as long as the client keeps a session, up to a fixed number of rows.
 const KEEP_INJECTIONS: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -297,11 +303,11 @@ impl State {
         )
     }
 
-    fn execute(&self, sql: &str, values: impl Params) -> Result<(), Error> {
+    pub(crate) fn execute(&self, sql: &str, values: impl Params) -> Result<(), Error> {
         self.db.execute(sql, values).map(drop).map_err(|cause| self.failure(cause))
     }
 
-    fn query<T>(
+    pub(crate) fn query<T>(
         &self,
         sql: &str,
         values: impl Params,

@@ -217,6 +217,9 @@ impl Browser {
         for sentence in Remotes::after_erasing(&self.app, &erased) {
             message += &format!(" {sentence}");
         }
+        if let Err(cause) = self.app.home.update_mirror(self.app.cx.now) {
+            message += &format!(" The Markdown mirror may still hold the text: {cause}");
+        }
         self.say(message);
         self.reload()
     }

@@ -13,6 +13,7 @@ mod import;
 mod install;
 mod learning;
 mod llm;
+mod mirror;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod project_files;

@@ -52,8 +52,14 @@ impl Engine {
 
     /// Whether a memory with this text was erased from a scope in sight.
     pub fn is_erased(&self, cx: &Context, text: &str) -> Result<bool, Error> {
-        let memory = Draft::new(text, Origin::Auto).to_memory(cx)?;
+        let draft = Draft { global: cx.project.is_none(), ..Draft::new(text, Origin::Auto) };
+        let memory = draft.to_memory(cx)?;
         Ok(self.erased_at(&memory.id, &memory, cx.project.as_ref())?.is_some())
+    }
+
+    /// Whether the memory with this id was erased.
+    pub fn is_erased_id(&self, id: &MemoryId) -> Result<bool, Error> {
+        Ok(!self.store.tombstones(&[Tombstone::id_mark(id)])?.is_empty())
     }
 
     /// When this id, or this text in the memory's scope or in `project`, was last erased.

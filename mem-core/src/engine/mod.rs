@@ -31,7 +31,7 @@ pub use remember::Remembered;
 pub use review::{Concern, Resolution};
 pub use select::{Considered, Outcome, Prompt, Selection};
 
-use crate::store::{Filter, Key, Page, Store, StoreError};
+use crate::store::{Batch, Filter, Key, Page, Store, StoreError};
 use crate::write_gate::Screened;
 use crate::{
     Embedder, Error, Invalid, Memory, MemoryId, Past, Profile, RecallSettings, Redactor, Scopes,
@@ -40,12 +40,15 @@ use crate::{
 /// Each round of a conflict has a winner, so this many writers can change one memory at once.
 const MAX_ATTEMPTS: usize = 100;
 
+type Observer = dyn Fn(&Batch) + Send;
+
 /// Remembers, recalls, briefs, revises, forgets and reviews.
 pub struct Engine {
     store: Box<dyn Store>,
     embedder: Option<Box<dyn Embedder>>,
     redactor: Redactor,
     settings: RecallSettings,
+    observer: Box<Observer>,
 }
 
 impl Engine {
@@ -56,6 +59,7 @@ impl Engine {
             embedder: None,
             redactor: Redactor::default(),
             settings: RecallSettings::default(),
+            observer: Box::new(|_| {}),
         }
     }
 
@@ -77,6 +81,13 @@ impl Engine {
         Self { settings, ..self }
     }
 
+    /// Shows `observer` each batch once the store has applied it. One that erases is also shown
+    /// before it is tried, so that a crash cannot hide it from whoever keeps a copy of the text.
+    #[must_use]
+    pub fn with_observer(self, observer: impl Fn(&Batch) + Send + 'static) -> Self {
+        Self { observer: Box::new(observer), ..self }
+    }
+
     /// The model in use; `None` when recall is by keywords alone.
     pub fn profile(&self) -> Option<&Profile> {
         self.embedder.as_ref().map(|embedder| embedder.profile())
@@ -85,6 +96,11 @@ impl Engine {
     /// The redactor that every write passes.
     pub fn redactor(&self) -> &Redactor {
         &self.redactor
+    }
+
+    /// The memory with exactly this id, in any scope and of any status.
+    pub fn get(&self, id: &MemoryId) -> Result<Memory, Error> {
+        self.store.get(id)?.ok_or_else(|| Error::UnknownId(id.to_string()))
     }
 
     /// The memory with this id or unique prefix, in any scope and of any status.
@@ -132,10 +148,6 @@ impl Engine {
         self.profile().is_some_and(Profile::is_tuned)
     }
 
-    fn get(&self, id: &MemoryId) -> Result<Memory, Error> {
-        self.store.get(id)?.ok_or_else(|| Error::UnknownId(id.to_string()))
-    }
-
     fn screen(&self, memory: Memory) -> Result<Screened, Invalid> {
         Screened::new(memory, &self.redactor)
     }
@@ -150,8 +162,17 @@ impl Engine {
             let mut plan = Plan::new(now);
             let answer = decide(self, &mut plan)?;
             let batch = plan.seal(self)?;
-            match if batch.is_empty() { Ok(()) } else { self.store.apply(&batch) } {
-                Ok(()) => return Ok(answer),
+            if batch.is_empty() {
+                return Ok(answer);
+            }
+            if !batch.erase.is_empty() {
+                (self.observer)(&batch);
+            }
+            match self.store.apply(&batch) {
+                Ok(()) => {
+                    (self.observer)(&batch);
+                    return Ok(answer);
+                }
                 Err(StoreError::Conflict) => {}
                 Err(error) => return Err(error.into()),
             }

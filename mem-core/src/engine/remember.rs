@@ -140,9 +140,7 @@ impl Engine {
         let scope = memory.scope.project_id().map_or("", |id| id.as_str());
         let mut id =
             MemoryId::new(digest(&[scope, &memory.fingerprint(), &memory.created_at.to_string()]));
-        while self.store.get(&id)?.is_some()
-            || !self.store.tombstones(&[Tombstone::id_mark(&id)])?.is_empty()
-        {
+        while self.store.get(&id)?.is_some() || self.is_erased_id(&id)? {
             id = MemoryId::new(digest(&[id.as_str()]));
         }
         Ok(id)

@@ -2,7 +2,7 @@
 
 use mem_core::capture::requested;
 use mem_core::{EmbedError, Kind, Memory, Remembered, Trust, one_line};
-use mem_store::{Error, Home, Log, ModelProblem};
+use mem_store::{Error, Home, Log, MirrorNotice, ModelProblem};
 
 use super::event::{Event, Name};
 use super::reply::Reply;
@@ -81,6 +81,10 @@ pub(super) fn learned(memories: &[Memory]) -> Option<String> {
 
 pub(super) fn scan_failed(cause: &str) -> String {
     format!("mem's last scan failed, and `mem scan` tries again: {cause}")
+}
+
+pub(super) fn mirrored(news: &[MirrorNotice]) -> Option<String> {
+    news.iter().map(|notice| format!("mem: {notice}")).reduce(|lines, line| lines + "\n" + &line)
 }
 
 pub(super) fn by_model(memory: &Memory) -> String {

@@ -11,14 +11,17 @@ pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
         Some("resume") => Ok(()),
         _ => call.home.state.clear_context(&call.event.session_id),
     };
+    let mirrored = call.home.read_mirror(&call.cx);
     let mut reply = subagent(call)?;
     reply.note_failure(cleared);
+    reply.note_failure(mirrored);
     let learned = worker::take_learned(&call.home, &call.place.project.id);
     let notices = [
         learned.map(|memories| notice::learned(&memories)),
         worker::take_failure(&call.home.state)
             .map(|cause| cause.as_deref().map(notice::scan_failed)),
         notice::about_model(&call.home),
+        call.home.take_mirror_news().map(|news| notice::mirrored(&news)),
     ];
     for notice in notices {
         match notice {

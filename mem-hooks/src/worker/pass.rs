@@ -127,6 +127,8 @@ impl<'a> Pass<'a> {
         self.attempt("cannot improve summaries", consulted);
         let tended = self.tend();
         self.attempt("cannot tidy up", tended);
+        let mirrored = self.home.update_mirror((self.clock)());
+        self.attempt("cannot update the Markdown mirror", mirrored.map_err(Error::from));
         self.conclude()
     }
 

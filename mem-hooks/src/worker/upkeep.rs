@@ -1,4 +1,5 @@
-//! The daily chores: archiving what went unused, rolling up old summaries, and pruning the state.
+//! The daily chores: archiving what went unused, rolling up old summaries, pruning the state, and
+//! comparing the mirror with the store.
 
 use jiff::{SignedDuration, Timestamp};
 use mem_core::{Project, Scope};
@@ -52,6 +53,9 @@ pub(super) fn run(
     archived +=
         home.engine.expire(&cx, &scope, &home.config.retention, &workdays, last_used)?.len();
     home.state.set_note(&key(project), &now)?;
+    if project.is_none() {
+        home.rebuild_mirror(now)?;
+    }
     Ok(archived)
 }
 

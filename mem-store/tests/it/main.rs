@@ -4,6 +4,7 @@ mod by_hand;
 mod config;
 mod contract;
 mod home;
+mod mirror;
 #[cfg(feature = "model")]
 mod model;
 mod parity;

@@ -8,7 +8,7 @@ use mem_store::{Environment, Error, Home, SqliteStore};
 use super::check::{Check, Level};
 use super::contents::Contents;
 use super::repair::Repair;
-use super::{activity, clients, model, permissions};
+use super::{activity, clients, mirror, model, permissions};
 use crate::app::{App, Invocation};
 
 pub(super) struct Findings {
@@ -21,7 +21,8 @@ pub(super) fn examine(invocation: &Invocation) -> Findings {
     let environment = &invocation.host.environment;
     let config = Config::read(environment);
     let database = config.as_ref().unwrap_or(&Config::default()).database(environment);
-    let opened = config.is_ok().then(|| invocation.clone().open());
+    let mut opened = config.is_ok().then(|| invocation.clone().open());
+    let mirrored = opened.iter_mut().flatten().next().map(|app| mirror::check(&mut app.home));
     let app = opened.as_ref().and_then(|opened| opened.as_ref().ok());
 
     let server = app.and_then(|app| app.home.server());
@@ -39,7 +40,10 @@ pub(super) fn examine(invocation: &Invocation) -> Findings {
 
     let mut checks = vec![home(environment), settings(environment, config.as_ref().err())];
     checks.extend(permissions::check(environment, &database));
+    // While the database is broken, so is whatever reads it.
+    let mirrored = mirrored.filter(|_| stored.level != Level::Broken);
     checks.push(stored);
+    checks.extend(mirrored.into_iter().flatten());
     checks.extend(model::check(environment, config.as_ref().ok(), app.map(|app| &app.home)));
     let (wired, claude_code) = clients::check(invocation);
     checks.extend(wired);

@@ -6,6 +6,7 @@ mod check;
 mod clients;
 mod contents;
 mod handshake;
+mod mirror;
 mod model;
 mod permissions;
 mod remotes;

@@ -53,6 +53,9 @@ fn flaws(environment: &Environment, database: &Path) -> Vec<Flaw> {
     let mut around = vec![home.clone(), environment.config_file(), environment.backups()];
     around.extend(["logs", "memory"].map(|folder| home.join(folder)));
 
+    around.push(home.join("mirror.lock"));
+    around.extend(folders_in(&home.join("memory")));
+
     let data = data.into_iter().map(|path| (path, OTHERS));
     let all = around.into_iter().map(|path| (path, ANYONE_WRITES)).chain(data);
     all.filter_map(|(path, harmful)| {
@@ -70,4 +73,13 @@ fn flaws(environment: &Environment, database: &Path) -> Vec<Flaw> {
         Some(Flaw { path, mode, wanted, level })
     })
     .collect()
+}
+
+/// At any depth, without following links or entering hidden ones.
+fn folders_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().filter(|entry| {
+        entry.file_type().is_ok_and(|sort| sort.is_dir())
+            && !entry.file_name().to_string_lossy().starts_with('.')
+    });
+    entries.flat_map(|entry| [vec![entry.path()], folders_in(&entry.path())].concat()).collect()
 }

@@ -1,0 +1,92 @@
+//! A memory's words inside a list item, and back. Whatever they hold stays text.
+//!
+//! A line break is `<br>`, so that an editor may wrap lines freely. Escapes are character
+//! references and not backslashes, so that paths and patterns can be typed as they are.
+
+use std::fmt::Write;
+
+pub(super) const BREAK: &str = "<br>";
+/// Stands between a text and its reason.
+const WHY: &str = "**Why:**";
+/// What opens a heading, a quotation or a link's definition at the start of a line.
+const OPENERS: [char; 3] = ['#', '>', '['];
+pub(super) const FENCES: [&str; 2] = ["```", "~~~"];
+
+/// A text and its reason as they stand in an item, after the bullet.
+pub(super) fn encode(text: &str, reason: Option<&str>) -> String {
+    let has_spans = std::iter::once(text).chain(reason).all(has_plain_spans);
+    let lines = |text: &str| {
+        let lines: Vec<_> = text.split('\n').map(|line| encode_line(line, has_spans)).collect();
+        lines.join(&format!("{BREAK}\n  "))
+    };
+    match reason {
+        Some(reason) => format!("{} {WHY} {}", lines(text), lines(reason)),
+        None => lines(text),
+    }
+}
+
+/// The text and the reason in an item whose lines have been joined.
+pub(super) fn decode(item: &str) -> (String, Option<String>) {
+    let lines = |item: &str| {
+        let lines: Vec<_> = item.split(BREAK).map(|line| unescape(line.trim())).collect();
+        lines.join("\n").trim().to_owned()
+    };
+    let (text, reason) = item.split_once(WHY).unwrap_or((item, ""));
+    (lines(text), Some(lines(reason)).filter(|reason| !reason.is_empty()))
+}
+
+/// Whether each backtick surely opens or closes a code span, in which tags need no escape.
+fn has_plain_spans(text: &str) -> bool {
+    let is_paired = |line: &str| line.matches('`').count().is_multiple_of(2);
+    !["``", "\\`", "]("].iter().any(|odd| text.contains(odd)) && text.lines().all(is_paired)
+}
+
+fn encode_line(line: &str, has_spans: bool) -> String {
+    let (mut encoded, mut in_span) = (String::new(), false);
+    for (at, c) in line.char_indices() {
+        if c.is_alphanumeric() {
+            encoded.push(c);
+            continue;
+        }
+        let (rest, after) = (&line[at..], &line[at + c.len_utf8()..]);
+        in_span ^= has_spans && c == '`';
+        let is_ours = ["<!--", BREAK, WHY].iter().any(|ours| rest.starts_with(ours));
+        let is_tag =
+            c == '<' && after.starts_with(|c: char| c.is_alphabetic() || "/!?".contains(c));
+        let is_markup = !in_span && (is_tag || rest.starts_with("!["));
+        let opens = OPENERS.contains(&c) || FENCES.iter().any(|fence| rest.starts_with(fence));
+        let is_margin = c.is_whitespace() && (at == 0 || after.is_empty());
+        match c {
+            '&' if reference(rest).is_some() => encoded += "&amp;",
+            '<' if is_ours || is_markup => encoded += "&lt;",
+            _ if is_ours || is_markup || is_margin || (at == 0 && opens) => {
+                let _ = write!(encoded, "&#{};", u32::from(c));
+            }
+            _ => encoded.push(c),
+        }
+    }
+    encoded
+}
+
+fn unescape(mut rest: &str) -> String {
+    let mut text = String::new();
+    while let Some(first) = rest.chars().next() {
+        let (c, length) = reference(rest).unwrap_or((first, first.len_utf8()));
+        text.push(c);
+        rest = &rest[length..];
+    }
+    text
+}
+
+/// The character for which the start of `text` stands, and the length of that reference.
+fn reference(text: &str) -> Option<(char, usize)> {
+    const LONGEST: usize = "#1114111;".len();
+    let rest = text.strip_prefix('&')?;
+    let name = &rest[..rest.bytes().take(LONGEST).position(|byte| byte == b';')?];
+    let c = match name {
+        "lt" => '<',
+        "amp" => '&',
+        _ => char::from_u32(name.strip_prefix('#')?.parse().ok()?)?,
+    };
+    Some((c, name.len() + "&;".len()))
+}

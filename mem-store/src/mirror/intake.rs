@@ -1,0 +1,294 @@
+//! From the pages to the store: edits and moves, then removals, then additions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mem_core::{Draft, Edit, Kind, Memory, MemoryId, Origin, Scope, Status};
+
+use super::MirrorSeverity::{Mended, Saved};
+use super::Round;
+use super::names::{self, PagePath};
+use super::page::{Item, Mark};
+use super::parse::Block;
+use super::sheet::Sheet;
+use super::unsaved::UNKNOWN;
+use crate::Error;
+
+/// The cause in a memory's history, by which putting its item back is known to restore it.
+const REMOVED: &str = "removed from the Markdown mirror";
+const NOT_AN_ITEM: &str = "only a list item is a memory; start the line with \"- \", or remove it";
+const MAX_IDS_TOLD: usize = 5;
+
+/// Which items are their memories, and not copies of them.
+struct Claims {
+    /// The ids on each page that is being taken in.
+    shown: BTreeMap<PagePath, BTreeSet<MemoryId>>,
+    taken: BTreeSet<MemoryId>,
+}
+
+/// What became of the items of one page, by the words for it.
+type Tally = BTreeMap<&'static str, Vec<MemoryId>>;
+
+impl Round<'_> {
+    /// Returns whether there was time for all of it.
+    pub(super) fn take_in(&mut self, sheets: &mut [Sheet]) -> Result<bool, Error> {
+        let shown =
+            |sheet: &Sheet| (sheet.path.clone(), marked(&sheet.page.blocks).cloned().collect());
+        let mut claims =
+            Claims { shown: sheets.iter().map(shown).collect(), taken: BTreeSet::new() };
+        // Whether an item was removed or moved is only known once every page has been read.
+        let mut pending = Vec::new();
+        for sheet in sheets.iter_mut() {
+            let mut tally = Tally::new();
+            pending.push((self.take_marked(sheet, &mut claims, &mut tally)?, tally));
+        }
+        for (sheet, (mut fresh, mut tally)) in sheets.iter_mut().zip(pending) {
+            if !self.effort.is_spent() {
+                self.take_removals(sheet, &claims, &mut fresh, &mut tally)?;
+            }
+            for block in &fresh {
+                if !self.effort.is_spent() {
+                    self.add(sheet, block, &mut tally)?;
+                }
+            }
+            self.tell_tally(&sheet.path, &tally)?;
+            if !sheet.is_untouched {
+                self.met.extend(sheet.entries.keys().cloned());
+            }
+            self.met.extend(tally.into_values().flatten());
+        }
+        Ok(!self.effort.is_spent())
+    }
+
+    /// Takes in the items that name a memory, and returns the blocks that are new.
+    fn take_marked(
+        &mut self,
+        sheet: &mut Sheet,
+        claims: &mut Claims,
+        tally: &mut Tally,
+    ) -> Result<Vec<Block>, Error> {
+        let mut blocks = sheet.page.blocks.clone();
+        let homes = self.ledger().homes(marked(&blocks))?;
+        // A line that was copied to write a new one has the same mark as its original.
+        blocks.sort_by_cached_key(|block| !is_as_written(block));
+        let mut fresh = Vec::new();
+        for mut block in blocks {
+            let Some(mark) = block.mark.clone() else {
+                fresh.push(block);
+                continue;
+            };
+            if self.effort.is_spent() || block.text.is_empty() {
+                continue;
+            }
+            let Some(stored) = self.stored(&mark.id)? else {
+                if !self.is_erased(&block, &sheet.scope)? {
+                    self.keep(sheet, &block, UNKNOWN);
+                }
+                continue;
+            };
+            let mut edit = self.edit_in(&block, &mark, &stored)?;
+            let home = homes.get(&mark.id);
+            let has_left =
+                |home: &PagePath| claims.shown.get(home).is_some_and(|ids| !ids.contains(&mark.id));
+            let is_moved = home.is_some_and(has_left);
+            let is_original = is_moved || home.is_none_or(|home| *home == sheet.path);
+            if !(is_original && claims.taken.insert(mark.id.clone())) {
+                if edit.text.is_some() || edit.reason.is_some() {
+                    (block.mark, block.is_item) = (None, true);
+                    fresh.push(block);
+                } else if !sheet.is_untouched {
+                    tally.entry("dropped a copy of").or_default().push(mark.id);
+                }
+                continue;
+            }
+            let is_put_back = !sheet.is_untouched && self.was_removed(&stored)?;
+            if is_moved || is_put_back {
+                self.move_to(sheet, &stored, &mut edit)?;
+            }
+            if !sheet.entries.contains_key(&mark.id) {
+                self.met.insert(mark.id.clone());
+            }
+            let is_reworded = edit.text.is_some() || edit.reason.is_some();
+            let ids = [mark.id.clone()];
+            if edit != Edit::default() {
+                let revised = self.home.engine.revise(&self.cx, &ids, &edit);
+                if self.unless_refused(sheet, &block, revised)?.is_none() {
+                    continue;
+                }
+                tally.entry("edited").or_default().push(mark.id.clone());
+            }
+            if !stored.is_active() && (is_reworded || is_put_back) {
+                self.home.engine.restore(&self.cx, &ids)?;
+                tally.entry("restored").or_default().push(mark.id.clone());
+            }
+            if is_reworded && Mark::of(&stored) != mark {
+                let (id, path) = (&mark.id, &sheet.path);
+                let message = format!(
+                    "{id} had changed in the store too, and your edit stands; `mem show {id}` has both"
+                );
+                self.tell(path, Mended, &message)?;
+            }
+        }
+        Ok(fresh)
+    }
+
+    /// What the person changed in an item since mem wrote it, and the store does not have yet.
+    fn edit_in(&self, block: &Block, mark: &Mark, stored: &Memory) -> Result<Edit, Error> {
+        let mut edit = Edit::default();
+        if is_as_written(block) {
+            return Ok(edit);
+        }
+        let history = if Mark::of(stored) == *mark {
+            Vec::new()
+        } else {
+            self.home.engine.history(&mark.id)?
+        };
+        let written = history.iter().map(|past| &past.memory).find(|past| Mark::of(past) == *mark);
+        let versions = [stored, written.unwrap_or(stored)];
+        if !versions.iter().any(|version| block.has_text(&version.text)) {
+            edit.text = Some(block.text.clone());
+        }
+        if !versions.iter().any(|version| block.has_reason(version.reason.as_deref())) {
+            edit.reason = Some(block.reason.clone().unwrap_or_default());
+        }
+        edit.kind = block.kind.filter(|&kind| versions.iter().all(|version| version.kind != kind));
+        Ok(edit)
+    }
+
+    /// Adds to `edit` what makes the memory belong on this page.
+    fn move_to(&self, sheet: &Sheet, stored: &Memory, edit: &mut Edit) -> Result<(), Error> {
+        if stored.scope.project_id() != sheet.scope.project_id() {
+            edit.scope = Some(sheet.scope.clone());
+        }
+        if stored.kind != Kind::Summary && names::subject(stored, &self.cx) != sheet.path.subject()
+        {
+            let others = stored.topics.iter().skip(1).cloned();
+            let topics =
+                self.topic_of(sheet)?.map(|topic| [topic].into_iter().chain(others).collect());
+            edit.topics = Some(topics.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// The topic as the page's memories spell it, which a file's name cannot always.
+    fn topic_of(&self, sheet: &Sheet) -> Result<Option<String>, Error> {
+        let Some(named) = sheet.path.topic() else { return Ok(None) };
+        for id in sheet.entries.keys() {
+            let belongs =
+                |memory: &Memory| names::subject(memory, &self.cx) == sheet.path.subject();
+            if let Some(memory) = self.stored(id)?.filter(belongs) {
+                return Ok(memory.topics.into_iter().next());
+            }
+        }
+        Ok(Some(named.to_owned()))
+    }
+
+    fn was_removed(&self, stored: &Memory) -> Result<bool, Error> {
+        if stored.status != Status::Archived {
+            return Ok(false);
+        }
+        let last = self.home.engine.history(&stored.id)?.pop();
+        Ok(last.is_some_and(|past| past.why.as_deref() == Some(REMOVED)))
+    }
+
+    /// Archives the memories whose items are gone from a whole page, and takes from `fresh` what
+    /// is only one of them without its mark.
+    fn take_removals(
+        &mut self,
+        sheet: &Sheet,
+        claims: &Claims,
+        fresh: &mut Vec<Block>,
+        tally: &mut Tally,
+    ) -> Result<(), Error> {
+        let last = self.known.get(&sheet.path).map_or(0, |known| known.edition);
+        let edition = sheet.page.edition.as_ref().and_then(|edition| edition.of(&sheet.path));
+        let (mut removed, mut is_damaged) = (Vec::new(), false);
+        for (id, since) in sheet.entries.iter().filter(|(id, _)| !claims.taken.contains(id)) {
+            let Some(stored) = self.stored(id)? else { continue };
+            let (count, reason) = (fresh.len(), stored.reason.as_deref());
+            fresh.retain(|block| !(block.has_text(&stored.text) && block.has_reason(reason)));
+            if fresh.len() < count || !stored.is_active() {
+                continue;
+            }
+            match edition {
+                // A later edition than the ledger's is one that mem wrote just before a crash.
+                Some(edition) => {
+                    removed.extend((*since..=last).contains(&edition).then_some(stored.id))
+                }
+                None => {
+                    is_damaged = true;
+                    let item = Item::of(&stored, &self.cx).markdown;
+                    fresh.retain(|block| !item.starts_with(&block.source));
+                }
+            }
+        }
+        if is_damaged {
+            let state = match sheet.bytes.as_deref() {
+                None => "was missing",
+                Some(bytes) if bytes.trim_ascii().is_empty() => "was empty",
+                Some(_) => "was damaged or had lost its last line",
+            };
+            let message = format!(
+                "it {state}, so its memories are kept and written again; to archive one, remove only its item"
+            );
+            self.tell(&sheet.path, Mended, &message)?;
+        }
+        if !removed.is_empty() {
+            self.home.engine.archive(&self.cx, &removed, Some(REMOVED))?;
+            tally.insert("archived", removed);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, sheet: &mut Sheet, block: &Block, tally: &mut Tally) -> Result<(), Error> {
+        if !block.is_item {
+            if !self.is_erased(block, &sheet.scope)? {
+                self.keep(sheet, block, NOT_AN_ITEM);
+            }
+            return Ok(());
+        }
+        let mut draft = Draft::new(&block.text, Origin::Direct);
+        (draft.kind, draft.global) = (block.kind, sheet.scope == Scope::Global);
+        draft.reason.clone_from(&block.reason);
+        draft.topics.extend(self.topic_of(sheet)?);
+        let cx = self.context_in(&sheet.scope);
+        let saved = self.home.engine.remember(&cx, &draft);
+        if let Some(saved) = self.unless_refused(sheet, block, saved)? {
+            let verb = if saved.repeated { "already had" } else { "added" };
+            tally.entry(verb).or_default().push(saved.memory.id.clone());
+            if saved.redacted {
+                tally.entry("took a secret out of").or_default().push(saved.memory.id);
+            }
+            for old in saved.replaced {
+                tally.entry("retired").or_default().push(old.id);
+            }
+        }
+        Ok(())
+    }
+
+    fn tell_tally(&self, page: &PagePath, tally: &Tally) -> Result<(), Error> {
+        let told = tally.iter().map(|(verb, ids)| match ids.len() {
+            ..=MAX_IDS_TOLD => {
+                format!("{verb} {}", Vec::from_iter(ids.iter().map(MemoryId::as_str)).join(" "))
+            }
+            count => format!("{verb} {count} memories"),
+        });
+        let can_undo = tally.contains_key("archived") || tally.contains_key("retired");
+        let undo = if can_undo { "; `mem restore ID` brings one back" } else { "" };
+        match Vec::from_iter(told).join(", ") {
+            told if told.is_empty() => Ok(()),
+            told => self.tell(page, Saved, &(told + undo)),
+        }
+    }
+}
+
+pub(super) fn marked(blocks: &[Block]) -> impl Iterator<Item = &MemoryId> {
+    blocks.iter().filter_map(|block| Some(&block.mark.as_ref()?.id))
+}
+
+/// Whether an item has the words, and is in the section, that mem gave it.
+fn is_as_written(block: &Block) -> bool {
+    let Some(mark) = &block.mark else { return false };
+    let kinds = block.kind.as_ref().map_or(Kind::ALL, std::slice::from_ref);
+    let reason = block.reason.as_deref();
+    kinds.iter().any(|&kind| Mark::of_words(&mark.id, kind, &block.text, reason) == *mark)
+}

@@ -1,0 +1,168 @@
+//! What a page looks like, and the two comments by which mem knows it again.
+//!
+//! ```text
+//! # shop: deploy
+//!
+//! ## Decisions
+//!
+//! - Deploys go out on Tuesdays. **Why:** support is in. <!-- 7k2m9x0a1b2c:3f9a1c07 2026-03-02 direct -->
+//!
+//! <!-- mem page 5d41402a:1772442000 … -->
+//! ```
+
+use std::fmt;
+
+use jiff::civil::Date;
+use mem_core::{Context, Kind, Memory, MemoryId};
+
+use super::escape;
+use super::names::{PagePath, digest};
+use super::parse::Block;
+
+/// In the order of a page, each with the other name that a person may give it.
+const SECTIONS: [(Kind, &str, &str); 3] = [
+    (Kind::Decision, "Decisions", "决定"),
+    (Kind::Preference, "Preferences", "偏好"),
+    (Kind::Fact, "Facts", "事实"),
+];
+const NOT_SAVED: &str = "Not saved";
+const FOOTER: &str = "mem page";
+const ADVICE: &str = "Edit, add or remove list items. Keep the comments, and this line.";
+
+/// Says which memory an item is, and what it said when mem wrote it. So an edit can be told from an
+/// old copy, also one that an editor saves long after.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Mark {
+    pub(super) id: MemoryId,
+    digest: String,
+}
+
+impl Mark {
+    pub(super) fn of(memory: &Memory) -> Self {
+        Self::of_words(&memory.id, memory.kind, &memory.text, memory.reason.as_deref())
+    }
+
+    pub(super) fn of_words(id: &MemoryId, kind: Kind, text: &str, reason: Option<&str>) -> Self {
+        let digest = digest(&[kind.as_str(), text, reason.unwrap_or_default()]);
+        Self { id: id.clone(), digest }
+    }
+
+    /// From the inside of a comment, wherever its line was wrapped.
+    pub(super) fn parse(comment: &str) -> Option<Self> {
+        let comment: String = comment.split_whitespace().collect();
+        let (id, rest) = comment.split_once(':')?;
+        let digest =
+            rest.get(..8).filter(|digest| digest.bytes().all(|c| c.is_ascii_hexdigit()))?;
+        let is_id = id.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_".contains(&c));
+        (is_id && !id.is_empty()).then(|| Self { id: MemoryId::new(id), digest: digest.to_owned() })
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.id, self.digest)
+    }
+}
+
+/// Ends a page, and says which writing of which page it is. An item counts as removed only from an
+/// edition that had it, and so never from a file that is cut short.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Edition {
+    page: String,
+    number: i64,
+}
+
+impl Edition {
+    pub(super) fn new(page: &PagePath, number: i64) -> Self {
+        Self { page: digest(&[page.as_str()]), number }
+    }
+
+    /// From the inside of a comment.
+    pub(super) fn parse(comment: &str) -> Option<Self> {
+        let mut words = comment.split_whitespace();
+        FOOTER.split(' ').all(|word| words.next() == Some(word)).then_some(())?;
+        let (page, number) = words.next()?.split_once(':')?;
+        Some(Self { page: page.to_owned(), number: number.parse().ok()? })
+    }
+
+    /// Its number, if it is an edition of `page`.
+    pub(super) fn of(&self, page: &PagePath) -> Option<i64> {
+        (*self == Self::new(page, self.number)).then_some(self.number)
+    }
+}
+
+/// A heading of the kind that mem writes.
+pub(super) enum Section {
+    Of(Kind),
+    Other,
+}
+
+impl Section {
+    pub(super) fn named(heading: &str) -> Option<Self> {
+        let is = |name: &str| heading.eq_ignore_ascii_case(name);
+        match SECTIONS.iter().find(|(kind, name, other)| is(name) || is(other) || is(kind.as_str()))
+        {
+            Some((kind, ..)) => Some(Self::Of(*kind)),
+            None => (is(NOT_SAVED) || heading.parse::<Date>().is_ok()).then_some(Self::Other),
+        }
+    }
+}
+
+/// A memory as it stands on a page.
+#[derive(Debug)]
+pub(super) struct Item {
+    pub(super) id: MemoryId,
+    /// Its place among [`SECTIONS`]. A summary has none, and stands under its day.
+    section: Option<usize>,
+    day: String,
+    pub(super) markdown: String,
+}
+
+impl Item {
+    pub(super) fn of(memory: &Memory, cx: &Context) -> Self {
+        let source = if memory.author.is_some() { "teammate" } else { memory.origin.as_str() };
+        let comment = format!("{} {} {source}", Mark::of(memory), cx.date(memory.created_at));
+        let words = escape::encode(&memory.text, memory.reason.as_deref());
+        Self::new(&memory.id, Some(memory.kind), &words, &comment)
+    }
+
+    /// From a block that is as mem wrote it.
+    pub(super) fn again(block: &Block) -> Option<Self> {
+        let words = escape::encode(&block.text, block.reason.as_deref());
+        Some(Self::new(&block.mark.as_ref()?.id, block.kind, &words, &block.comment))
+    }
+
+    fn new(id: &MemoryId, kind: Option<Kind>, words: &str, comment: &str) -> Self {
+        // On a line of its own, the mark outlasts the removal of any one line of the text.
+        let gap = if words.contains('\n') { "\n  " } else { " " };
+        Self {
+            id: id.clone(),
+            section: SECTIONS.iter().position(|section| Some(section.0) == kind),
+            day: comment.split(' ').nth(1).unwrap_or_default().to_owned(),
+            markdown: format!("- {words}{gap}<!-- {comment} -->\n"),
+        }
+    }
+
+    fn heading(&self) -> &str {
+        self.section.map_or(&self.day, |at| SECTIONS[at].1)
+    }
+}
+
+/// All of a page but its edition, with the items of a section in the order given. `title` and
+/// `unsaved` are Markdown already.
+pub(super) fn body(title: &str, mut items: Vec<&Item>, unsaved: &[&str]) -> String {
+    items.sort_by_key(|&item| (item.section, item.heading()));
+    let mut body = format!("# {title}\n");
+    for section in items.chunk_by(|one, next| one.heading() == next.heading()) {
+        body += &format!("\n## {}\n\n", section[0].heading());
+        body.extend(section.iter().map(|item| &*item.markdown));
+    }
+    if !unsaved.is_empty() {
+        body += &format!("\n## {NOT_SAVED}\n\n{}\n", unsaved.join("\n\n"));
+    }
+    body
+}
+
+pub(super) fn footer(Edition { page, number }: &Edition) -> String {
+    format!("\n<!-- {FOOTER} {page}:{number} {ADVICE} -->\n")
+}

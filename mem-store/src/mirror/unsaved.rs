@@ -1,0 +1,76 @@
+//! What stays on a page because the page is its only copy.
+
+use std::collections::BTreeSet;
+
+use mem_core::MemoryId;
+
+use super::parse::Block;
+use super::sheet::Sheet;
+use super::{Round, escape};
+use crate::Error;
+
+pub(super) const UNKNOWN: &str =
+    "the store has no memory with an item's id; remove its comment to save it, or remove the item";
+
+/// What a person typed that is not in the store, and so must stay on the page.
+#[derive(Debug)]
+pub(super) struct Unsaved {
+    /// Redacted.
+    pub(super) markdown: String,
+    /// The memory in whose place it stands.
+    pub(super) id: Option<MemoryId>,
+    pub(super) cause: String,
+}
+
+impl Round<'_> {
+    /// Of the items that are to leave an untouched page, keeps those that the store does not have.
+    pub(super) fn keep_unknown(
+        &self,
+        sheet: &mut Sheet,
+        staying: &BTreeSet<&MemoryId>,
+    ) -> Result<(), Error> {
+        for block in std::mem::take(&mut sheet.page.blocks) {
+            if let Some(mark) = block.mark.as_ref().filter(|mark| !staying.contains(&mark.id))
+                && self.stored(&mark.id)?.is_none()
+                && !self.is_erased(&block, &sheet.scope)?
+            {
+                self.keep(sheet, &block, UNKNOWN);
+            }
+        }
+        Ok(())
+    }
+
+    /// What the engine refuses stays on the page.
+    pub(super) fn unless_refused<T>(
+        &self,
+        sheet: &mut Sheet,
+        block: &Block,
+        outcome: Result<T, mem_core::Error>,
+    ) -> Result<Option<T>, Error> {
+        match outcome {
+            Err(cause) if !matches!(cause, mem_core::Error::Store(_)) => {
+                self.keep(sheet, block, &cause.to_string());
+                Ok(None)
+            }
+            outcome => Ok(Some(outcome?)),
+        }
+    }
+
+    pub(super) fn keep(&self, sheet: &mut Sheet, block: &Block, cause: &str) {
+        let redact = |text: &str| self.home.engine.redactor().redact(text).trim().to_owned();
+        let markdown = if block.is_item || block.mark.is_some() {
+            let (text, reason) = (redact(&block.text), block.reason.as_deref().map(redact));
+            if text.is_empty() && reason.is_none() {
+                return;
+            }
+            let mark = block.mark.as_ref().map(|mark| format!(" <!-- {mark} -->"));
+            format!("- {}{}", escape::encode(&text, reason.as_deref()), mark.unwrap_or_default())
+        } else {
+            redact(&block.source)
+        };
+        if !markdown.is_empty() {
+            let id = block.mark.as_ref().map(|mark| mark.id.clone());
+            sheet.unsaved.push(Unsaved { markdown, id, cause: cause.to_owned() });
+        }
+    }
+}
