@@ -17,6 +17,8 @@ use crate::Error;
 const REMOVED: &str = "removed from the Markdown mirror";
 const NOT_AN_ITEM: &str = "only a list item is a memory; start the line with \"- \", or remove it";
 const MAX_IDS_TOLD: usize = 5;
+/// How many of the memories that wait for a page are compared with a new item.
+const MAX_WAITING: usize = 512;
 
 /// Which items are their memories, and not copies of them.
 struct Claims {
@@ -45,6 +47,7 @@ impl Round<'_> {
             if !self.effort.is_spent() {
                 self.take_removals(sheet, &claims, &mut fresh, &mut tally)?;
             }
+            self.skip_added(sheet, &mut fresh)?;
             for block in &fresh {
                 if !self.effort.is_spent() {
                     self.add(sheet, block, &mut tally)?;
@@ -235,6 +238,27 @@ impl Round<'_> {
         if !removed.is_empty() {
             self.home.engine.archive(&self.cx, &removed, Some(REMOVED))?;
             tally.insert("archived", removed);
+        }
+        Ok(())
+    }
+
+    /// Takes from `fresh` what a round that was cut short has saved, which would count as said twice.
+    fn skip_added(&mut self, sheet: &Sheet, fresh: &mut Vec<Block>) -> Result<(), Error> {
+        if fresh.is_empty() {
+            return Ok(());
+        }
+        for id in self.ledger().changes()?.ids.into_iter().take(MAX_WAITING) {
+            let Some(saved) = self.stored(&id)? else { continue };
+            let is_here = saved.is_active()
+                && saved.origin == Origin::Direct
+                && saved.scope.project_id() == sheet.scope.project_id();
+            let count = fresh.len();
+            fresh.retain(|block| {
+                !(is_here
+                    && block.has_text(&saved.text)
+                    && block.has_reason(saved.reason.as_deref()))
+            });
+            self.met.extend((fresh.len() < count).then_some(id));
         }
         Ok(())
     }

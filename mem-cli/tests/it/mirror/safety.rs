@@ -117,6 +117,7 @@ fn lines_that_land_while_mem_writes_are_all_taken_in() {
     let saved = shop.texts(&["list", "--all"]);
     typed.retain(|text| !saved.contains(text));
     assert_eq!(typed, [""; 0]);
+    assert!(shop.json(&["list"]).as_array().unwrap().iter().all(|memory| memory["repeats"] == 0));
 }
 
 #[test]
