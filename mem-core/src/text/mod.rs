@@ -28,13 +28,30 @@ pub(crate) fn canonical(text: &str) -> String {
 }
 
 /// `text` without what could drive a terminal or hide from a reader. Line feeds and tabs stay.
+///
+/// ```
+/// assert_eq!(mem_core::printable("\x1b[1;32mUse pnpm\x1b[0m\r\n\x07"), "Use pnpm\n");
+/// ```
 pub fn printable(text: &str) -> String {
     let hides = |c| matches!(c, '\u{200B}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}');
-    text.replace("\r\n", "\n")
+    without_colours(text)
+        .replace("\r\n", "\n")
         .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
         .chars()
         .filter(|&c| matches!(c, '\n' | '\t') || !(c.is_control() || hides(c)))
         .collect()
+}
+
+/// Text copied from a terminal has colour codes, whose digits would outlast their escape character.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |plain, piece| {
+        match piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m') {
+            Some(rest) => plain + rest,
+            None => plain + "[" + piece,
+        }
+    })
 }
 
 /// Printable `text` on one line.

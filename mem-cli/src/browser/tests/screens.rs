@@ -101,7 +101,7 @@ fn control_characters_written_by_hand_do_not_reach_the_terminal() {
     let text = "red\u{1b}[31m\u{7}\u{202E}text";
     database.execute("UPDATE memories SET text = ?1, reason = ?1, branch = ?1", [text]).unwrap();
     for keys in ["R", "\n", "D", "n⎋v"] {
-        let screen = seat.press(keys).shows("red[31mtext").screen();
+        let screen = seat.press(keys).shows("redtext").screen();
         assert!(!screen.contains(['\u{1b}', '\u{7}', '\u{202E}']), "{screen}");
     }
 }

@@ -43,7 +43,9 @@ pub(super) fn of(source: &str) -> Vec<Block> {
             Event::End(tag) => reader.end(tag),
             Event::Code(code) => reader.text += &format!("`{code}`"),
             Event::InlineHtml(html) if html.starts_with("<!--") => {}
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => reader.text += &text,
+            // Text that was copied from a web page has no-break spaces.
+            Event::Text(text) => reader.text += &text.replace('\u{a0}', " "),
+            Event::Html(text) | Event::InlineHtml(text) => reader.text += &text,
             Event::SoftBreak | Event::HardBreak => reader.text.push('\n'),
             _ => {}
         }
