@@ -58,6 +58,7 @@ pub enum Error {
 
 /// Whose transcripts a scan looks for on disk.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum History<'a> {
     /// Those of the project at this place.
     Of(&'a Place),

@@ -14,6 +14,7 @@ pub const DEFAULT_HUB: &str = "https://huggingface.co";
 
 /// Where to get the model's files.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Source {
     /// The base URL of Hugging Face ([`DEFAULT_HUB`]) or of a mirror.
     Hub(String),
