@@ -1,50 +1,5 @@
 //! The `mem` command.
 
-mod app;
-mod browser;
-mod cli;
-mod commands;
-mod concern;
-mod editor;
-mod export;
-mod import;
-mod sync;
-mod view;
-
-use std::io::ErrorKind;
-use std::process::ExitCode;
-
-use clap::Parser;
-
-fn main() -> ExitCode {
-    let is = |at: usize, word: &str| {
-        std::env::args_os().nth(at).is_some_and(|argument| argument == word)
-    };
-    // A hook does not wait for the parser, and no flag that it is given may make it fail.
-    if is(1, "hook") && !is(2, "--help") && !is(2, "-h") {
-        commands::hook::run();
-        return ExitCode::SUCCESS;
-    }
-    let cli = match cli::Cli::try_parse() {
-        Ok(cli) => cli,
-        Err(usage) => {
-            let _ = usage.print();
-            // clap would exit with 2, which from a hook makes Claude Code discard the prompt.
-            return if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
-        }
-    };
-    match cli.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            view::error(&error);
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> std::process::ExitCode {
+    mem_cli::main()
 }
