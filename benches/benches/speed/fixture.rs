@@ -56,6 +56,7 @@ impl Fixture {
         let cx = home.context(Some(&place), Timestamp::now());
         home.engine.merge_projects(&cx, &place.project, &Project::named("shop"))?;
         home.catch_up(cx.now, |_| {})?;
+        home.rebuild_mirror(cx.now)?;
         Ok(Self {
             _folder: folder,
             size,
