@@ -32,6 +32,9 @@ const EMPTY: Cues = Cues(
 const GOES_ON: Cues = Cues(
     "continue|go on|carry on|keep going|resume|pick up|pick it up|back to|last time|last session|继续|接着|上次|上回",
 );
+/// Without one of these, "continue" is a nudge to a model that has stopped in the middle of this session's work.
+const TOGETHER_OR_EARLIER: Cues =
+    Cues("let's|lets|let us|we|resume|pick|back|last|earlier|yesterday|我们|咱们|上次|上回");
 /// Asks about earlier work, whatever comes with it.
 const LOOKS_BACK: Cues = Cues(
     "where were we|where was i|where we were|we left off|i left off|you left off|we leave off|i leave off|where did we stop|\
@@ -48,7 +51,9 @@ pub(crate) fn resumes(message: &str) -> bool {
     }
     let folded = Folded::new(message);
     LOOKS_BACK.found_in(&folded)
-        || (GOES_ON.found_in(&folded) && EMPTY.skip(message.trim()).is_empty())
+        || (GOES_ON.found_in(&folded)
+            && TOGETHER_OR_EARLIER.found_in(&folded)
+            && EMPTY.skip(message.trim()).is_empty())
 }
 
 /// What `message` asks for or about, leaving out the statements that were `kept` from it.
@@ -158,10 +163,10 @@ mod tests {
             "let's go on",
             "Where were we?",
             "ok, pick up where we left off with the cart",
-            "Continue.",
+            "Shall we continue?",
             "继续我们之前讨论的方案",
             "上次做到哪了？",
-            "接着干吧",
+            "咱们接着干吧",
         ] {
             assert!(resumes(message), "{message}");
         }
@@ -169,6 +174,8 @@ mod tests {
             "make the loop continue on errors",
             "add a resume upload",
             "失败后继续重试三次",
+            "Keep going.",
+            "好，继续",
             "thanks",
             "",
         ] {
