@@ -57,6 +57,8 @@ impl Fixture {
         home.engine.merge_projects(&cx, &place.project, &Project::named("shop"))?;
         home.catch_up(cx.now, |_| {})?;
         home.rebuild_mirror(cx.now)?;
+        // Otherwise the system writes all this to disk while the first rows are timed.
+        Command::new("sync").status()?;
         Ok(Self {
             _folder: folder,
             size,

@@ -22,7 +22,7 @@ type Events<'a> = &'a dyn Fn(usize) -> (&'static str, Value);
 pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
     let this = std::env::current_exe()?;
     report.time("Empty process (`true`)", |_| {
-        run(fixture.command("true".as_ref(), &[]), "").map(drop)
+        run(fixture.command("/usr/bin/true".as_ref(), &[]), "").map(drop)
     })?;
     report.time("`mem --version`", |_| run(fixture.mem(&["--version"]), "").map(drop))?;
 
