@@ -7,8 +7,9 @@ use crate::{Context, Error, Injection, Kind, Memory, Origin, Scopes, Trust};
 
 const HEADING: &str = "Notes from earlier sessions, kept by mem. Origins direct and auto are the user's own words; \
                        agent, import and file are not.";
-/// More of one kind than the default budget holds.
-const PER_KIND: usize = 48;
+/// No line of a briefing costs less, and no injection holds more lines.
+const LEAST_LINE_TOKENS: usize = 24;
+const MAX_LINES: usize = 200;
 const STOPPED: &str = "Where the last session stopped:";
 /// The kinds take turns in this order, so that none starves the others and rules get the most room.
 const TURNS: [usize; 4] = [0, 0, 1, 2];
@@ -35,7 +36,7 @@ impl Engine {
     /// The briefing for a client without hooks. There a model is the only one that can save, so
     /// what it saved is included even where it awaits the person's word, and marked so.
     pub fn brief_with_unconfirmed(&self, cx: &Context) -> Result<Injection, Error> {
-        let mut doubtful = self.store.lookup(&cx.scopes(), &[Key::doubtful()], 4 * PER_KIND)?;
+        let mut doubtful = self.store.lookup(&cx.scopes(), &[Key::doubtful()], MAX_LINES)?;
         doubtful.retain(|memory| memory.origin == Origin::Agent);
         self.briefing(cx, doubtful)
     }
@@ -43,19 +44,23 @@ impl Engine {
     fn briefing(&self, cx: &Context, unconfirmed: Vec<Memory>) -> Result<Injection, Error> {
         let scopes = cx.scopes();
         let overridden = self.overridden(&scopes)?;
-        let filed_under = |key: Key| -> Result<_, Error> {
-            let memories = self.store.lookup(&scopes, &[key], PER_KIND)?;
+        let lines = (self.settings.max_tokens / LEAST_LINE_TOKENS).clamp(1, MAX_LINES);
+        let filed_under = |key: Key, limit: usize| -> Result<_, Error> {
+            let memories = self.store.lookup(&scopes, &[key], limit + overridden.len())?;
             Ok(memories.into_iter().filter(|memory| !overridden.contains(&memory.id)))
         };
         let mut wanted: Vec<(usize, Memory)> =
-            filed_under(Key::pinned())?.map(|memory| (PINNED, memory)).collect();
+            filed_under(Key::pinned(), lines)?.map(|memory| (PINNED, memory)).collect();
         let pinned = wanted.len();
-        let mut kinds = KINDS
-            .iter()
-            .map(|&kind| filed_under(Key::briefed(kind)))
-            .collect::<Result<Vec<_>, _>>()?;
+        // Reading is most of a session start's time, and a kind gets few lines where rules abound.
+        let rules: Vec<_> = filed_under(Key::briefed(KINDS[0]), lines)?.collect();
+        let share = lines - rules.len().min(2 * lines / 3);
+        let mut kinds = vec![rules.into_iter()];
+        for &kind in &KINDS[1..] {
+            kinds.push(Vec::from_iter(filed_under(Key::briefed(kind), share)?).into_iter());
+        }
         let mut unconfirmed = unconfirmed.into_iter();
-        for _ in 0..PER_KIND {
+        for _ in 0..lines {
             wanted.extend(
                 TURNS.iter().filter_map(|&turn| Some((PINNED + 1 + turn, kinds[turn].next()?))),
             );
