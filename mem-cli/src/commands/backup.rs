@@ -1,6 +1,6 @@
 //! `mem backup`.
 
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, bail, ensure};
@@ -33,7 +33,9 @@ impl Backup {
             .strftime("memories-%Y%m%d-%H%M%S-%3f.db")
             .to_string();
         let target = match self.path.map(|path| app.folder.join(path)) {
-            Some(folder) if folder.is_dir() => folder.join(name),
+            Some(folder) if folder.is_dir() || folder.to_string_lossy().ends_with(is_separator) => {
+                folder.join(name)
+            }
             Some(file) => file,
             None => app.home.environment.backups().join(name),
         };

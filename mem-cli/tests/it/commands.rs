@@ -190,6 +190,10 @@ fn a_backup_opens_as_a_home_and_is_named_when_it_holds_what_is_erased() {
         restored.project("any").ok(&["export", "--all-projects"]),
         shop.ok(&["export", "--all-projects"])
     );
+    assert!(
+        std::path::Path::new(shop.ok(&["backup", "new/"]).trim())
+            .starts_with(shop.path.join("new"))
+    );
     assert!(shop.run(&["delete", "bbbb"]).stderr.contains(backup.trim()));
 }
 
