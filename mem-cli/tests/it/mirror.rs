@@ -83,7 +83,10 @@ fn edits_additions_and_removals_count_by_the_next_command() {
     replace(&page, "Tuesdays.", "Fridays. **Why:** support is in");
     let removed = cut(&page, STAGING);
     append(&page, "## Decisions\n- Use pnpm instead of npm.\n");
-    write(&sandbox.data("memory/global/Code Style.md"), "# Style\n\n* 注释一律用中文写\n");
+    write(
+        &sandbox.data("memory/global/Code Style.md"),
+        "# Style\n\n* 注释一律用中文写 **原因：**好懂\n",
+    );
 
     let told = shop.run(&["list"]).stderr;
     assert!(told.contains(&format!("archived {staging}, edited {deploys}")), "{told}");

@@ -8,6 +8,8 @@ use std::fmt::Write;
 pub(super) const BREAK: &str = "<br>";
 /// Stands between a text and its reason.
 const WHY: &str = "**Why:**";
+/// The same, as people type it in Chinese.
+const WHY_ZH: &str = "**原因：**";
 /// What opens a heading, a quotation or a link's definition at the start of a line.
 const OPENERS: [char; 3] = ['#', '>', '['];
 pub(super) const FENCES: [&str; 2] = ["```", "~~~"];
@@ -31,7 +33,8 @@ pub(super) fn decode(item: &str) -> (String, Option<String>) {
         let lines: Vec<_> = item.split(BREAK).map(|line| unescape(line.trim())).collect();
         lines.join("\n").trim().to_owned()
     };
-    let (text, reason) = item.split_once(WHY).unwrap_or((item, ""));
+    let (text, reason) =
+        item.split_once(WHY).or_else(|| item.split_once(WHY_ZH)).unwrap_or((item, ""));
     (lines(text), Some(lines(reason)).filter(|reason| !reason.is_empty()))
 }
 
@@ -50,7 +53,7 @@ fn encode_line(line: &str, has_spans: bool) -> String {
         }
         let (rest, after) = (&line[at..], &line[at + c.len_utf8()..]);
         in_span ^= has_spans && c == '`';
-        let is_ours = ["<!--", BREAK, WHY].iter().any(|ours| rest.starts_with(ours));
+        let is_ours = ["<!--", BREAK, WHY, WHY_ZH].iter().any(|ours| rest.starts_with(ours));
         let is_tag =
             c == '<' && after.starts_with(|c: char| c.is_alphabetic() || "/!?".contains(c));
         let is_markup = !in_span && (is_tag || rest.starts_with("!["));
