@@ -14,7 +14,7 @@ const KEYWORDS_FOR_NOW: &str = "mem works by keywords for now, as the model is n
 /// Create the home and fetch the model
 #[derive(Debug, Args)]
 pub(crate) struct Init {
-    /// Skip the model (a 230 MB download); recall is then by keywords only
+    /// Skip the model (a 223 MB download); recall is then by keywords only
     #[arg(long)]
     no_model: bool,
 }
