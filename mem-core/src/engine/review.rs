@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Engine;
 use super::reconcile::{absorb, succeed};
+use super::team::is_own;
 use crate::binding::fixed_part;
 use crate::store::{Filter, Page};
 use crate::{
@@ -26,7 +27,7 @@ pub struct Concern {
 pub enum Resolution {
     /// All stay, and what awaited the person's word has it.
     Keep,
-    /// The first of a pair replaces the second.
+    /// The first of a pair replaces the second, unless it is a teammate's copy of the person's own.
     Merge,
     /// The first is archived.
     Archive,
@@ -89,7 +90,13 @@ impl Engine {
             };
             let why = Some("in a review".to_owned());
             let mut verdict = Verdict::Kept;
-            if resolution == Resolution::Archive {
+            // Of two copies the person's own stays, as a teammate can take theirs away.
+            let yields = (concern.problem, resolution) == (Problem::Duplicate, Resolution::Merge)
+                && !is_own(first)
+                && others.iter().any(|old| old.is_active() && is_own(old));
+            if yields {
+                plan.change(first, Change::Archived, why).status = Status::Archived;
+            } else if resolution == Resolution::Archive {
                 plan.change(first, Change::Archived, why).status = Status::Archived;
                 // A memory that is only stale or too long was worth capturing.
                 if !matches!(concern.problem, Problem::Stale | Problem::Overlong) {

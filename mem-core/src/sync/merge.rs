@@ -93,11 +93,14 @@ fn combine(base: Option<&Memory>, first: &Memory, second: &Memory) -> (Memory, O
         memory.trust = sides.pick(|side| &side.trust);
         memory.author = sides.pick(|side| &side.author);
     }
-    // Whoever retired it had not read the new words.
-    let is_reworded = |side: &Memory| {
-        side.is_active() && !is_mems_own(side) && base.is_some_and(|base| base.text != side.text)
+    // Whoever retired it had not read the new words, or heard that it took another's place.
+    let is_renewed = |side: &Memory| {
+        let differs = |base: &Memory| {
+            base.text != side.text || side.replaces.iter().any(|id| !base.replaces.contains(id))
+        };
+        side.is_active() && !is_mems_own(side) && base.is_some_and(differs)
     };
-    if is_reworded(first) || is_reworded(second) {
+    if is_renewed(first) || is_renewed(second) {
         memory.status = Status::Active;
     }
     // Nor had whoever accepted a teammate's.

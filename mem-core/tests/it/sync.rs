@@ -4,7 +4,7 @@ mod convergence;
 
 use jiff::SignedDuration;
 use mem_core::sync::{Replica, Synced};
-use mem_core::{Change, Edit, Landmarks, Memory, Problem, Status, Summary};
+use mem_core::{Change, Edit, Landmarks, Memory, Problem, Resolution, Status, Summary};
 
 use crate::desk::{Desk, ids, strings};
 
@@ -101,9 +101,7 @@ fn two_wordings_are_both_kept_and_asked_about_once() {
     assert_eq!(texts, ["It listens on port 6000", "It listens on port 7000"]);
     assert_eq!([pair.desk.problems(), pair.laptop.problems()], [[Problem::Conflict]; 2]);
 
-    let cx = pair.desk.tick();
-    let concerns = pair.desk.engine.review(&cx.scopes(), |_, _| false).unwrap();
-    pair.desk.engine.settle(&cx, &concerns[0], mem_core::Resolution::Keep).unwrap();
+    pair.desk.settle_first(Resolution::Keep);
     pair.converge();
     assert_eq!(pair.laptop.problems(), []);
 }
@@ -248,4 +246,19 @@ fn one_repository_under_two_ids_becomes_one_project() {
     laptop.cx.project = Some(laptop.engine.identify(&landmarks).unwrap());
     assert_eq!([desk.active().len(), laptop.active().len(), replica.projects.len()], [2, 2, 1]);
     assert!(!format!("{replica:?}").contains("/dev/"));
+}
+
+#[test]
+fn a_duplicate_that_each_machine_settles_its_own_way_keeps_one_copy() {
+    let mut pair = Pair::new();
+    let text = "Deploys go out on Tuesdays";
+    pair.desk.say(text);
+    pair.laptop.say(text);
+    pair.converge();
+    pair.converge();
+    pair.desk.settle_first(Resolution::Merge);
+    pair.laptop.settle_first(Resolution::Archive);
+    pair.converge();
+    assert_eq!(pair.desk.active().iter().filter(|active| *active == text).count(), 1);
+    assert_eq!(pair.desk.problems(), []);
 }

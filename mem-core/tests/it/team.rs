@@ -17,7 +17,7 @@ impl Desk {
         self.engine.sync_team(&cx, author, replica).unwrap()
     }
 
-    fn settle_first(&mut self, resolution: Resolution) {
+    pub(crate) fn settle_first(&mut self, resolution: Resolution) {
         let cx = self.tick();
         let concerns = self.engine.review(&cx.scopes(), |_, _| false).unwrap();
         self.engine.settle(&cx, &concerns[0], resolution).unwrap();
@@ -234,4 +234,22 @@ fn a_persons_second_machine_knows_what_is_their_own_and_what_they_accepted() {
     laptop.share("lead", &mut team.replica);
     team.newcomer.share("newcomer", &mut team.replica);
     assert_eq!(team.newcomer.active(), ["用 uv，不要用 pip"]);
+}
+
+#[test]
+fn teammates_who_saved_the_same_each_keep_a_copy_however_they_settle_it() {
+    let ways = [Resolution::Merge, Resolution::Archive];
+    for (leads, newcomers) in ways.into_iter().flat_map(|one| ways.map(|other| (one, other))) {
+        let (mut lead, mut newcomer) = (Desk::new(), Desk::skewed(1));
+        let rule = lead.say(RULE);
+        newcomer.say(RULE);
+        let mut team = Team { lead, newcomer, replica: TeamReplica::default(), rule };
+        team.meet();
+        team.lead.settle_first(leads);
+        team.newcomer.settle_first(newcomers);
+        team.meet();
+        for desk in [&team.lead, &team.newcomer] {
+            assert_eq!(desk.active(), [RULE], "{leads:?} and {newcomers:?}");
+        }
+    }
 }

@@ -47,6 +47,6 @@ impl Member<'_> {
 }
 
 /// Whether the person wrote it, or has said a teammate's words themselves.
-fn is_own(memory: &Memory) -> bool {
+pub(super) fn is_own(memory: &Memory) -> bool {
     memory.author.is_none() || memory.origin <= Origin::Auto
 }
