@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mem_core::{Concern, Edit, Problem, ProjectId, Resolution, Scopes};
+use mem_core::{Concern, Edit, Memory, Problem, ProjectId, Resolution, Scopes};
 
 use crate::app::{App, ids};
 
@@ -54,12 +54,16 @@ fn has_file_named(root: &std::path::Path, name: &str) -> bool {
         && ignore::Walk::new(root).flatten().take(50_000).any(|entry| entry.file_name() == name)
 }
 
+/// Whether `concern` is about a teammate's memory that the person has yet to accept.
+pub(crate) fn has_unaccepted(concern: &Concern) -> bool {
+    concern.memories.iter().any(Memory::is_unaccepted)
+}
+
 /// `concern` with its memories as they are now; `None` if one is no longer active.
 pub(crate) fn refreshed(app: &App, concern: &Concern) -> Option<Concern> {
     let mut concern = concern.clone();
     for memory in &mut concern.memories {
-        *memory =
-            app.home.engine.find(memory.id.as_str()).ok().filter(mem_core::Memory::is_active)?;
+        *memory = app.home.engine.find(memory.id.as_str()).ok().filter(Memory::is_active)?;
     }
     Some(concern)
 }

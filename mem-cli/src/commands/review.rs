@@ -79,8 +79,12 @@ impl Review {
 
 /// A pair is left for the review, as accepting one of the two does not say which holds.
 fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result<()> {
-    let shared = concerns.into_iter().filter(|concern| concern.problem == Problem::Shared);
-    let mut memories: Vec<_> = shared.flat_map(|concern| concern.memories).collect();
+    let (shared, others): (Vec<_>, Vec<_>) =
+        concerns.into_iter().partition(|concern| concern.problem == Problem::Shared);
+    if others.iter().any(concern::has_unaccepted) {
+        view::notice("A teammate's memory clashes with another; settle that in `mem review`.");
+    }
+    let mut memories: Vec<_> = shared.into_iter().flat_map(|concern| concern.memories).collect();
     memories.retain(|memory| author.is_none() || memory.author.as_deref() == author);
     if memories.is_empty() {
         let by = author.map(|author| format!(" by {author}")).unwrap_or_default();

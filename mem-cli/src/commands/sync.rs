@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::app::App;
 use crate::sync::{Address, Audience, Consent, Options, Outcome, Remote, Remotes, Session};
-use crate::view;
+use crate::{concern, view};
 
 /// The most skipped files that are named one by one.
 const MAX_FAULTS: usize = 10;
@@ -21,7 +21,7 @@ pub(crate) struct Sync {
     /// Share this project's facts, decisions and rules with a team
     #[arg(long)]
     team: bool,
-    /// Do not ask on a terminal before the first push to a team
+    /// Do not ask on a terminal before the first push
     #[arg(long, short)]
     yes: bool,
     /// Take in the team's memories, and only show what would leave
@@ -80,15 +80,23 @@ impl Sync {
         // One remote that is down keeps none of the others waiting.
         let (options, mut failure) =
             (Options { consent: self.consent(), project: self.project }, None);
+        let mut team_has_news = false;
         for remote in remotes {
             let mut outcome = Outcome::default();
             let result = session.sync(&mut app, remote.clone(), &options, &mut outcome);
             report(&remote, &outcome, result.is_ok())?;
+            team_has_news |= remote.team.is_some() && outcome.received > 0;
             if let Some(earlier) = result.err().and_then(|error| failure.replace(error)) {
                 view::error(&earlier);
             }
         }
         drop(session);
+        if team_has_news && concern::pending(&app, true)?.iter().any(concern::has_unaccepted) {
+            view::notice(
+                "A teammate's rule pauses tool calls once you accept it: run `mem review`, or \
+                 `mem review --accept` for all.",
+            );
+        }
         if let Err(cause) = app.embed_missing() {
             view::notice(format!("Some memories are matched by keywords only: {cause}"));
         }
@@ -142,12 +150,6 @@ fn report(remote: &Remote, outcome: &Outcome, is_complete: bool) -> Result<()> {
     }
     if *queued > 0 {
         view::notice(format!("{} to settle: run `mem review`.", view::count(*queued, "pair")));
-    }
-    if remote.team.is_some() && *received > 0 {
-        view::notice(
-            "A teammate's rule pauses tool calls once you accept it: run `mem review`, or \
-             `mem review --accept` for all.",
-        );
     }
     Ok(())
 }

@@ -25,14 +25,14 @@ pub(crate) use snapshot::Audience;
 /// Starts the name of whatever lasts only as long as one sync.
 const FETCHED: &str = "fetched-";
 
-/// How the person wants a team's remote treated.
+/// How the person wants a remote treated.
 pub(crate) struct Options {
     pub(crate) consent: Consent,
-    /// What the remote calls this project.
+    /// What a team's remote calls this project.
     pub(crate) project: Option<String>,
 }
 
-/// Whether a project's first push to a team may go ahead.
+/// Whether a first push may go ahead.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Consent {
     Given,

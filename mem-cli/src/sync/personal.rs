@@ -8,10 +8,11 @@ use mem_core::sync::{Lineage, Replica};
 use super::fetched::Changes;
 use super::layout::{Role, read_lines, read_project, write_lines, write_project};
 use super::snapshot::Snapshot;
-use super::{Round, record};
+use super::{Consent, Round, record};
 use crate::app::App;
+use crate::view;
 
-pub(super) fn round(app: &mut App, snapshot: &Snapshot) -> Result<Round> {
+pub(super) fn round(app: &mut App, snapshot: &Snapshot, consent: Consent) -> Result<Round> {
     let (mut replica, mut paths) = (Replica::default(), HashMap::<_, Vec<String>>::new());
     let faults = snapshot.read(
         |_| true,
@@ -44,6 +45,17 @@ pub(super) fn round(app: &mut App, snapshot: &Snapshot) -> Result<Round> {
     let Replica { projects, tombstones, flags, .. } = &replica;
     let (projects, tombstones, flags) = (projects.clone(), tombstones.clone(), flags.clone());
     let synced = app.home.engine.sync(&app.cx, &mut replica)?;
+    // An empty repository may be one that was meant for a team.
+    if snapshot.is_new() && consent == Consent::Ask && !synced.sent.is_empty() {
+        let (count, address) =
+            (view::count(synced.sent.len(), "memory"), &snapshot.fetched.address);
+        ensure!(
+            view::confirm(&format!(
+                "Send all that you have, {count} of every scope, to {address}?"
+            ))?,
+            "nothing was sent; `mem sync --team GIT_URL` shares this project alone"
+        );
+    }
 
     // Removals come first, as a memory that is written again may keep its path.
     let outdated = synced.sent.iter().chain(&synced.removed).filter_map(|id| paths.remove(id));

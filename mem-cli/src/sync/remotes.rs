@@ -115,7 +115,13 @@ impl Remotes {
         let mut lines = Vec::from_iter(holders.map(|Remote { url, .. }| {
             format!("If it was synced, the git history of {url} still holds the text.")
         }));
-        if remotes.current.iter().any(|remote| may_hold(&remote)) {
+        let are_teammates = memories.iter().all(|memory| memory.author.is_some());
+        let (teams, personal): (Vec<_>, Vec<_>) =
+            remotes.current.iter().filter(may_hold).partition(|remote| remote.team.is_some());
+        if are_teammates && !teams.is_empty() {
+            lines.push("A teammate shared it, so the team keeps it.".to_owned());
+        }
+        if !personal.is_empty() || (!are_teammates && !teams.is_empty()) {
             lines.push("Run `mem sync` to pass the erasure on.".to_owned());
         }
         lines

@@ -113,7 +113,7 @@ impl Session {
             let Round { synced, changes, is_due, is_held, faults } =
                 match sharing.as_ref().zip(remote.team.as_mut()) {
                     Some((sharing, team)) => sharing.round(app, &snapshot, team)?,
-                    None => personal::round(app, &snapshot)?,
+                    None => personal::round(app, &snapshot, options.consent)?,
                 };
             outcome.received += synced.received;
             outcome.erased += synced.erased;

@@ -1,12 +1,10 @@
 //! The browser in a real terminal.
 
-use std::path::PathBuf;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
-use crate::sandbox::{Folder, MEM, Sandbox, write};
+use crate::sandbox::{Folder, Sandbox};
+use crate::tmux::Tmux;
 
-const PATIENCE: Duration = Duration::from_secs(60);
 /// Runs the browser, and reports how it ended and whether the terminal's settings came back.
 const SCRIPT: &str = r#"
 before=$(stty -g)
@@ -17,58 +15,12 @@ code=$?
 read -r line
 "#;
 
-/// A tmux server of this test's own, with one pane of 80×24.
-struct Tmux<'a> {
-    sandbox: &'a Sandbox,
-    socket: PathBuf,
-}
-
 impl<'a> Tmux<'a> {
     fn browse(sandbox: &'a Sandbox, folder: &Folder, name: &str) -> Self {
-        write(&folder.path.join("browse.sh"), SCRIPT);
-        let tmux = Self { sandbox, socket: sandbox.root.join(name) };
-        let path = folder.path.to_str().unwrap();
-        tmux.run(&["new-session", "-d", "-x", "80", "-y", "24", "-c", path, "sh", "browse.sh"]);
+        let tmux = Self::start(sandbox, folder, name, SCRIPT);
         tmux.wait_for("Press / to search");
         assert_eq!(tmux.state(), "alternate 1, cursor 0");
         tmux
-    }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new("tmux");
-        command.env_clear().envs(self.sandbox.env.iter().cloned());
-        command.env("PATH", std::env::var_os("PATH").unwrap()).env("MEM", MEM);
-        command.args(["-u", "-f", "/dev/null", "-S"]).arg(&self.socket);
-        command
-    }
-
-    fn run(&self, args: &[&str]) -> String {
-        let output = self.command().args(args).output().expect("tmux is installed");
-        assert!(output.status.success(), "tmux {args:?}: {output:?}");
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn send(&self, keys: &[&str]) {
-        self.run(&[&["send-keys"], keys].concat());
-    }
-
-    fn state(&self) -> String {
-        self.run(&["display", "-p", "alternate #{alternate_on}, cursor #{cursor_flag}"])
-            .trim()
-            .into()
-    }
-
-    #[track_caller]
-    fn wait_for(&self, text: &str) -> String {
-        let start = Instant::now();
-        loop {
-            let screen = self.run(&["capture-pane", "-p"]);
-            if screen.contains(text) {
-                return screen;
-            }
-            assert!(start.elapsed() < PATIENCE, "{text:?} never came:\n{screen}");
-            std::thread::sleep(Duration::from_millis(50));
-        }
     }
 
     #[track_caller]
@@ -76,12 +28,6 @@ impl<'a> Tmux<'a> {
         let screen = self.wait_for(&format!("exit {code}, same settings"));
         assert!(screen.starts_with("the shell's screen"), "{screen}");
         assert_eq!(self.state(), "alternate 0, cursor 1");
-    }
-}
-
-impl Drop for Tmux<'_> {
-    fn drop(&mut self) {
-        let _ = self.command().arg("kill-server").output();
     }
 }
 

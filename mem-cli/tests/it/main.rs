@@ -22,3 +22,4 @@ mod sandbox;
 mod status;
 mod stories;
 mod sync;
+mod tmux;

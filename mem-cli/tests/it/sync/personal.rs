@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{RULE, Remote};
 use crate::sandbox::{Sandbox, write};
+use crate::tmux::Tmux;
 
 #[test]
 fn two_machines_with_different_paths_share_edits_clashes_and_erasures() {
@@ -108,4 +109,21 @@ fn a_remote_is_remembered_once_it_answers_and_until_it_is_forgotten() {
     assert!(shop.run(&["status"]).stdout.contains("The last try failed"));
     shop.ok(&["sync", "--forget"]);
     assert_eq!(shop.json(&["sync", "--list"]), json!([]));
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_terminal_asks_before_everything_leaves_for_a_new_repository() {
+    let (remote, desk) = (Remote::new(), Sandbox::of("dev"));
+    let shop = desk.project("shop");
+    shop.add(&[RULE]);
+    let script = format!(r#""$MEM" sync '{}'; echo "exit $?"; read -r line"#, remote.url);
+    for (answer, ending, commits) in [("n", "exit 1", 0), ("y", "exit 0", 1)] {
+        let tmux = Tmux::start(&desk, &shop, answer, &script);
+        tmux.wait_for("Send all that you have, 1 memory");
+        tmux.send(&[answer, "Enter"]);
+        tmux.wait_for(ending);
+        assert_eq!(remote.commits(), commits);
+        assert_eq!(shop.json(&["sync", "--list"]).as_array().unwrap().len(), commits);
+    }
 }

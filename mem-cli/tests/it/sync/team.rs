@@ -88,3 +88,24 @@ fn a_repository_that_is_for_something_else_is_refused_unchanged() {
     assert_eq!([personal, team, code].map(|remote| remote.commits()), [1; 3]);
     assert_eq!(theirs.known(), ["Answer briefly."]);
 }
+
+#[test]
+fn advice_about_a_teammates_memory_is_given_only_where_it_helps() {
+    let (remote, lead, newcomer) = (Remote::new(), Sandbox::of("lead"), Sandbox::of("newcomer"));
+    let (ours, theirs) = (lead.checkout("shop", "shop"), newcomer.checkout("shop", "shop"));
+    let [rule, fact] = [RULE, "Deploys go out on Tuesdays."].map(|text| ours.add(&[text]));
+    ours.ok(&["sync", "--team", &remote.url]);
+    assert!(theirs.run(&["sync", "--team", &remote.url]).stderr.contains("once you accept it"));
+    theirs.ok(&["review", "--accept"]);
+    ours.ok(&["archive", &fact]);
+    ours.ok(&["sync"]);
+    let output = theirs.run(&["sync"]);
+    assert!(output.stdout.contains("1 received") && !output.stderr.contains("accept"));
+    let erased = theirs.run(&["delete", &fact]).stderr;
+    assert!(erased.contains("the team keeps it") && !erased.contains("mem sync"), "{erased}");
+
+    theirs.ok(&["edit", &rule, "--text", "Use yarn, not npm."]);
+    theirs.ok(&["sync", "--team"]);
+    ours.ok(&["sync"]);
+    assert!(ours.run(&["review", "--accept"]).stderr.contains("settle that in `mem review`"));
+}
