@@ -9,6 +9,7 @@
 mod baseline;
 mod corpus;
 mod fixture;
+mod growth;
 mod processes;
 mod report;
 mod stages;
@@ -42,6 +43,7 @@ fn main() -> Result<()> {
         sync::measure(size, &binary, &mut report)?;
         if size == sizes[0] {
             transcript::measure(&fixture, &mut report)?;
+            growth::measure(size, &binary, &mut report)?;
         }
     }
     report.print();

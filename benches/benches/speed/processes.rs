@@ -161,5 +161,7 @@ pub(crate) fn peak_private_megabytes(mut child: Child) -> Result<f64> {
         peak = peak.max(kilobytes.unwrap_or(f64::NAN) / 1024.0);
         std::thread::sleep(std::time::Duration::from_micros(200));
     }
+    let output = child.wait_with_output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(peak)
 }

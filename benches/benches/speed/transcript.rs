@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -18,10 +18,7 @@ const TURNS: usize = 500;
 const SESSION: &str = "long-session";
 
 pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
-    let folder = fixture.environment.user_home.join(".claude/projects/-shop");
-    std::fs::create_dir_all(&folder)?;
-    let path = folder.join(format!("{SESSION}.jsonl"));
-    append(fixture, &path, 0..TURNS)?;
+    let path = append(fixture, 0..TURNS)?;
 
     let started = Instant::now();
     let peak = peak_private_megabytes(start(fixture.mem(&["scan"]), "")?)?;
@@ -35,7 +32,7 @@ pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
         "the scan wrote no summary"
     );
 
-    append(fixture, &path, TURNS..TURNS + 1)?;
+    append(fixture, TURNS..TURNS + 1)?;
     let again = elapsed(|| run(fixture.mem(&["scan"]), "").map(drop))?;
     report.set("`mem scan` after one more turn, seconds", format!("{:.2}", again.as_secs_f64()));
 
@@ -45,8 +42,12 @@ pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
     run(fixture.mem(&["scan"]), "").map(drop)
 }
 
-fn append(fixture: &Fixture, path: &Path, turns: std::ops::Range<usize>) -> Result<()> {
-    let mut file = BufWriter::new(File::options().create(true).append(true).open(path)?);
+/// Adds `turns` to the transcript, and returns its path.
+pub(crate) fn append(fixture: &Fixture, turns: std::ops::Range<usize>) -> Result<PathBuf> {
+    let folder = fixture.environment.user_home.join(".claude/projects/-shop");
+    std::fs::create_dir_all(&folder)?;
+    let path = folder.join(format!("{SESSION}.jsonl"));
+    let mut file = BufWriter::new(File::options().create(true).append(true).open(&path)?);
     let output = "    let total = items.iter().map(|item| item.cents).sum::<u64>();\n".repeat(300);
     for turn in turns {
         let typed = json!({ "type": "user", "origin": { "kind": "human" }, "message": { "content": corpus::prompt(turn) } });
@@ -61,5 +62,6 @@ fn append(fixture: &Fixture, path: &Path, turns: std::ops::Range<usize>) -> Resu
             writeln!(file, "{line}")?;
         }
     }
-    Ok(file.flush()?)
+    file.flush()?;
+    Ok(path)
 }

@@ -7,6 +7,7 @@ mod data;
 mod files;
 mod host;
 mod interruption;
+mod limits;
 mod page;
 mod poison;
 mod processes;
