@@ -1,11 +1,11 @@
 //! `mem export` for people, and `mem backup`.
 
+#[cfg(unix)]
 mod browser;
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use browser::Browser;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
@@ -110,6 +110,7 @@ fn the_page_holds_memories_only_as_data() {
     assert!(page.contains("default-src 'none'") && !page.contains("://"));
 }
 
+#[cfg(unix)]
 #[test]
 #[ignore = "needs chromium"]
 fn the_page_searches_filters_and_shows_markup_as_text() {
@@ -123,7 +124,7 @@ fn the_page_searches_filters_and_shows_markup_as_text() {
     let shop = with(&sandbox, &records);
     let page = shop.path.join("page.html");
     write(&page, shop.ok(&["export", "--format", "html"]));
-    let mut browser = Browser::open(&page, &sandbox.home);
+    let mut browser = browser::Browser::open(&page, &sandbox.home);
     let texts = "[...document.querySelectorAll('.text')].map((text) => text.textContent)";
     let shown = format!("{texts}.length");
 
