@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use mem_store::Log;
 use serde_json::{Value, json};
 
@@ -150,18 +150,20 @@ pub(crate) fn run(command: Command, input: &str) -> Result<String> {
 }
 
 /// The most memory that the process had apart from mapped files, sampled from Linux's `/proc`; elsewhere not a number.
-pub(crate) fn peak_private_megabytes(mut child: Child) -> Result<f64> {
+pub(crate) fn peak_private_megabytes(child: Child) -> Result<f64> {
+    let status = format!("/proc/{}/status", child.id());
+    // Another thread reads the output, because a process stops when its pipe is full.
+    let waiting = std::thread::spawn(|| child.wait_with_output());
     let mut peak = f64::NAN;
-    while child.try_wait()?.is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    while !waiting.is_finished() {
+        let status = std::fs::read_to_string(&status).unwrap_or_default();
         let kilobytes = status.lines().find_map(|line| {
             line.strip_prefix("RssAnon:")?.trim_end_matches("kB").trim().parse().ok()
         });
         peak = peak.max(kilobytes.unwrap_or(f64::NAN) / 1024.0);
         std::thread::sleep(std::time::Duration::from_micros(200));
     }
-    let output = child.wait_with_output()?;
+    let output = waiting.join().map_err(|_| anyhow!("the reader of the output panicked"))??;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(peak)
 }
