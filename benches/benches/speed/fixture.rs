@@ -25,8 +25,15 @@ pub(crate) struct Fixture {
 
 /// Builds the `mem` program as `cargo install` would.
 pub(crate) fn build_mem() -> Result<PathBuf> {
-    let built =
-        Command::new(env!("CARGO")).args(["build", "--release", "-p", "mem-cli"]).status()?;
+    let mut cargo = Command::new(env!("CARGO"));
+    // Cargo describes this package in variables that `ring` watches, so passing them on would rebuild it each time.
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            cargo.env_remove(name);
+        }
+    }
+    let built = cargo.args(["build", "--release", "-p", "mem-cli"]).status()?;
     ensure!(built.success(), "mem does not build");
     Ok(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("release").join("mem"))
 }
