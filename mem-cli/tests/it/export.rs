@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-use crate::sandbox::{Folder, Sandbox, run, write};
+use crate::sandbox::{Folder, Sandbox, run};
 
 const MARKUP: [&str; 6] = [
     "</script><script>window.broken = 1</script><img src=x onerror='window.broken = 1'><!--",
@@ -123,7 +123,7 @@ fn the_page_searches_filters_and_shows_markup_as_text() {
     );
     let shop = with(&sandbox, &records);
     let page = shop.path.join("page.html");
-    write(&page, shop.ok(&["export", "--format", "html"]));
+    crate::sandbox::write(&page, shop.ok(&["export", "--format", "html"]));
     let mut browser = browser::Browser::open(&page, &sandbox.home);
     let texts = "[...document.querySelectorAll('.text')].map((text) => text.textContent)";
     let shown = format!("{texts}.length");
