@@ -18,6 +18,8 @@ pub struct Context {
     pub zone: TimeZone,
     /// The client's session.
     pub session: Option<String>,
+    /// The turn of that session: 1 for the person's first message.
+    pub turn: Option<u32>,
     /// The git branch.
     pub branch: Option<String>,
 }
@@ -25,7 +27,7 @@ pub struct Context {
 impl Context {
     /// In UTC, with no session or branch.
     pub fn new(project: Option<Project>, now: Timestamp) -> Self {
-        Self { project, now, zone: TimeZone::UTC, session: None, branch: None }
+        Self { project, now, zone: TimeZone::UTC, session: None, turn: None, branch: None }
     }
 
     /// The current project and the global scope.
@@ -52,8 +54,50 @@ impl Context {
         text.parse().or_else(local).or_else(ago).map_err(|_| Error::Since(text.to_owned()))
     }
 
+    /// The end that `text` names: a span from now (`12h`, `3d`, `2w`), a time of day or an RFC 3339
+    /// timestamp, or the end of a date or of the coming weekday in the person's zone.
+    pub fn parse_until(&self, text: &str) -> Result<Timestamp, Error> {
+        let text = text.trim();
+        let end_of = |day: Date| self.zone.to_timestamp(day.tomorrow().ok()?.into()).ok();
+        let ahead = || {
+            let now = self.now.to_zoned_datetime(self.zone.clone());
+            Some(now.checked_add(text.parse::<Span>().ok()?).ok()?.timestamp())
+        };
+        let day = Date::strptime("%F", text).ok().or_else(|| coming_day(text, self.date(self.now)));
+        let end = day
+            .and_then(end_of)
+            .or_else(|| text.parse().ok())
+            .or_else(|| self.zone.to_timestamp(text.parse().ok()?).ok())
+            .or_else(ahead);
+        end.filter(|&end| end > self.now).ok_or_else(|| Error::Until(text.to_owned()))
+    }
+
     pub(crate) fn project_scope(&self) -> Result<Scope, Error> {
         self.project.clone().map(Scope::Project).ok_or(Error::NoProject)
+    }
+}
+
+/// The first day from `today` on that has this name.
+fn coming_day(name: &str, today: Date) -> Option<Date> {
+    const WEEK: [(&str, &str); 7] = [
+        ("monday", "一"),
+        ("tuesday", "二"),
+        ("wednesday", "三"),
+        ("thursday", "四"),
+        ("friday", "五"),
+        ("saturday", "六"),
+        ("sunday", "日天"),
+    ];
+    let name = name.to_lowercase();
+    let numeral = ["周", "週", "星期"].iter().find_map(|week| name.strip_prefix(week));
+    let is_named = |day: &Date| {
+        let (english, numerals) = WEEK[day.weekday().to_monday_zero_offset() as usize];
+        name == english || numeral.is_some_and(|one| numerals.chars().any(|c| one.chars().eq([c])))
+    };
+    match name.as_str() {
+        "today" | "今天" => Some(today),
+        "tomorrow" | "明天" => today.tomorrow().ok(),
+        _ => std::iter::successors(Some(today), |day| day.tomorrow().ok()).take(7).find(is_named),
     }
 }
 
@@ -84,6 +128,27 @@ mod tests {
         }
         for junk in ["", "7", "上周", "2026-13-01", "19000y", "99999999999999999999d"] {
             assert!(matches!(cx.parse_since(junk), Err(Error::Since(_))), "{junk}");
+        }
+    }
+
+    #[test]
+    fn until_lies_ahead_and_takes_in_the_whole_day() {
+        let mut cx = Context::new(None, "2026-03-15T04:00:00Z".parse().unwrap());
+        cx.zone = TimeZone::fixed(jiff::tz::offset(8));
+        for (text, time) in [
+            ("3d", "2026-03-18T04:00:00Z"),
+            ("2026-03-20", "2026-03-20T16:00:00Z"),
+            ("Friday", "2026-03-20T16:00:00Z"),
+            ("周五", "2026-03-20T16:00:00Z"),
+            ("星期天", "2026-03-15T16:00:00Z"),
+            ("tomorrow", "2026-03-16T16:00:00Z"),
+            ("2026-03-20T09:00", "2026-03-20T01:00:00Z"),
+            ("2026-03-20T09:00:00Z", "2026-03-20T09:00:00Z"),
+        ] {
+            assert_eq!(cx.parse_until(text).unwrap().to_string(), time, "{text}");
+        }
+        for junk in ["", "soon", "周", "2026-03-01", "2 days ago", "19000y"] {
+            assert!(matches!(cx.parse_until(junk), Err(Error::Until(_))), "{junk}");
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What callers hand to the engine: a new statement, a change, or a search.
 
+use jiff::Timestamp;
+
 use crate::capture::{SURE, Statement};
 use crate::stance::{paths, stance};
 use crate::store::Filter;
@@ -26,6 +28,12 @@ pub struct Draft {
     pub files: Vec<String>,
     /// The options that it turns down, beside those that its text does.
     pub rejects: Vec<String>,
+    /// Situations in which it applies, each in a few words.
+    pub when: Vec<String>,
+    /// The calls to pause, such as `Bash(git push --force)` or `Edit(db/migrations/**)`.
+    pub forbids: Vec<String>,
+    /// When it is archived.
+    pub expires_at: Option<Timestamp>,
     /// The ids, or unique prefixes, of the memories that it retires.
     pub replaces: Vec<String>,
     /// From 0 to 1, how sure a capture is that it is meant to last.
@@ -44,6 +52,9 @@ impl Draft {
             topics: Vec::new(),
             files: Vec::new(),
             rejects: Vec::new(),
+            when: Vec::new(),
+            forbids: Vec::new(),
+            expires_at: None,
             replaces: Vec::new(),
             confidence: 1.0,
         }
@@ -70,7 +81,11 @@ impl Draft {
         memory.topics.clone_from(&self.topics);
         memory.files.clone_from(&self.files);
         memory.rejects.clone_from(&self.rejects);
+        memory.when.clone_from(&self.when);
+        memory.forbids.clone_from(&self.forbids);
+        memory.expires_at = self.expires_at;
         memory.session_id.clone_from(&cx.session);
+        memory.turn = cx.turn;
         memory.branch.clone_from(&cx.branch);
         memory.confidence = self.confidence.into();
         // A model may have read a poisoned page, and a global memory reaches every project.
@@ -109,6 +124,12 @@ pub struct Edit {
     pub files: Option<Vec<String>>,
     /// The new rejected options.
     pub rejects: Option<Vec<String>>,
+    /// The new situations in which it applies.
+    pub when: Option<Vec<String>>,
+    /// The new calls to pause.
+    pub forbids: Option<Vec<String>>,
+    /// The new end date; `Some(None)` removes it.
+    pub expires_at: Option<Option<Timestamp>>,
     /// Whether it comes first in the briefing.
     pub pinned: Option<bool>,
 }
@@ -133,6 +154,9 @@ impl Edit {
         set(&mut memory.topics, self.topics.as_ref());
         set(&mut memory.files, self.files.as_ref());
         set(&mut memory.rejects, self.rejects.as_ref());
+        set(&mut memory.when, self.when.as_ref());
+        set(&mut memory.forbids, self.forbids.as_ref());
+        set(&mut memory.expires_at, self.expires_at.as_ref());
         set(&mut memory.pinned, self.pinned.as_ref());
     }
 }

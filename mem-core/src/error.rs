@@ -49,6 +49,11 @@ pub enum Error {
     /// The start of a period is neither a span nor a date.
     #[error("{0:?} is not a time; give a span (12h, 7d, 2w, 3mo, 1y) or a date (2026-03-01)")]
     Since(String),
+    /// An end is neither a span nor a day, or it is past.
+    #[error(
+        "{0:?} is not a time to come; give a span (12h, 3d, 2w), a weekday or a date (YYYY-MM-DD)"
+    )]
+    Until(String),
     /// The store failed.
     #[error(transparent)]
     Store(#[from] StoreError),

@@ -28,6 +28,16 @@ pub struct Memory {
     pub files: Vec<String>,
     /// The options that it turns down.
     pub rejects: Vec<String>,
+    /// Situations in which it applies. They are indexed, and not shown to the model.
+    #[serde(default)]
+    pub when: Vec<String>,
+    /// The calls to pause, such as `Bash(git push --force)` or `Edit(db/migrations/**)`.
+    #[serde(default)]
+    pub forbids: Vec<String>,
+    /// The person's own words, on which a model's save rests. Only mem sets it, after checking them.
+    pub quote: Option<String>,
+    /// The file that it was imported from, relative to the project, or else that file's name.
+    pub source: Option<String>,
     /// How it came in.
     pub origin: Origin,
     /// Whether it still holds.
@@ -40,7 +50,8 @@ pub struct Memory {
     pub pinned: bool,
     /// How far it is relied on.
     pub trust: Trust,
-    /// From 0 to 1, how sure the capture was that it is meant to last; 1 for the other origins.
+    /// From 0 to 1, how sure the capture was that it is meant to last. It is under 1 for a model's
+    /// save whose `quote` only asks for it, and 1 for the rest.
     pub confidence: f64,
     /// How often it was said again.
     pub repeats: u32,
@@ -48,12 +59,16 @@ pub struct Memory {
     pub author: Option<String>,
     /// The client session that it came from.
     pub session_id: Option<String>,
+    /// Where in that session it was said: 1 for the person's first message.
+    pub turn: Option<u32>,
     /// The git branch that it came from.
     pub branch: Option<String>,
     /// When it was first said.
     pub created_at: Timestamp,
     /// When it last changed.
     pub updated_at: Timestamp,
+    /// When it is archived.
+    pub expires_at: Option<Timestamp>,
     /// This version.
     pub revision: Revision,
     /// The versions that this one came from: none at first, and two or more after a merge.
@@ -87,6 +102,10 @@ impl Memory {
             topics: Vec::new(),
             files: Vec::new(),
             rejects: Vec::new(),
+            when: Vec::new(),
+            forbids: Vec::new(),
+            quote: None,
+            source: None,
             origin,
             status: Status::Active,
             replaces: Vec::new(),
@@ -97,9 +116,11 @@ impl Memory {
             repeats: 0,
             author: None,
             session_id: None,
+            turn: None,
             branch: None,
             created_at,
             updated_at: created_at,
+            expires_at: None,
             revision: Revision::default(),
             parents: Vec::new(),
             tokens: 0,
@@ -135,9 +156,24 @@ impl Memory {
         self.origin == Origin::Import && self.trust == Trust::Doubtful
     }
 
+    /// Whether a model saved it on the strength of the person's own words, which mem has checked.
+    pub fn is_backed(&self) -> bool {
+        self.origin == Origin::Agent
+            && self.quote.is_some()
+            && self.confidence >= 1.0
+            && self.trust != Trust::Doubtful
+            && self.author.is_none()
+    }
+
+    /// Whether its end date has come, although it may not have been archived yet.
+    pub(crate) fn is_over(&self, now: Timestamp) -> bool {
+        self.expires_at.is_some_and(|end| end <= now)
+    }
+
     /// Whether the person clearly said it or confirmed it. Only such a memory can pause a tool call.
     pub(crate) fn has_authority(&self) -> bool {
         self.trust == Trust::Confirmed
+            || self.is_backed()
             || (self.origin == Origin::Auto && self.trust == Trust::Likely && self.author.is_none())
     }
 

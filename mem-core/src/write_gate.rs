@@ -31,13 +31,16 @@ impl Screened {
         memory.reason = gate.prose("reason", memory.reason.as_deref().unwrap_or_default())?;
         memory.topics = gate.list("topics", &memory.topics)?;
         memory.rejects = gate.list("rejects", &memory.rejects)?;
+        memory.when = gate.list("when", &memory.when)?;
+        memory.forbids = gate.list("forbids", &memory.forbids)?;
+        memory.quote = gate.prose("quote", memory.quote.as_deref().unwrap_or_default())?;
         let files: Result<Vec<_>, _> = gate
             .list("files", &memory.files)?
             .iter()
             .map(|file| binding::normalise(file))
             .collect();
         memory.files = distinct(files?);
-        for name in [&mut memory.author, &mut memory.branch] {
+        for name in [&mut memory.author, &mut memory.branch, &mut memory.source] {
             *name = name
                 .as_deref()
                 .map(|name| gate.redact(&label(name)))
@@ -48,7 +51,8 @@ impl Screened {
         if let Scope::Project(project) = &mut memory.scope {
             project.name = label(&project.name);
         }
-        for time in [&mut memory.created_at, &mut memory.updated_at] {
+        let times = [&mut memory.created_at, &mut memory.updated_at];
+        for time in times.into_iter().chain(&mut memory.expires_at) {
             if *time < EARLIEST {
                 return Err(Invalid::Date(*time));
             }

@@ -57,6 +57,12 @@ impl Engine {
         Ok(self.erased_at(&memory.id, &memory, cx.project.as_ref())?.is_some())
     }
 
+    /// Whether a memory that came from this turn of a session was erased.
+    #[doc(hidden)]
+    pub fn is_erased_turn(&self, session: &str, turn: u32) -> Result<bool, Error> {
+        Ok(!self.store.tombstones(&[Tombstone::turn_mark(session, turn)])?.is_empty())
+    }
+
     /// Whether the memory with this id was erased.
     pub fn is_erased_id(&self, id: &MemoryId) -> Result<bool, Error> {
         Ok(!self.store.tombstones(&[Tombstone::id_mark(id)])?.is_empty())
@@ -123,6 +129,10 @@ impl Engine {
                 project,
                 plan.now,
             ));
+            if let Some((session, turn)) = version.session_id.as_deref().zip(version.turn) {
+                let mark = Tombstone::turn_mark(session, turn);
+                plan.batch.tombstones.push(Tombstone::new(mark, None, plan.now));
+            }
         }
         Ok(())
     }

@@ -115,16 +115,19 @@ impl Engine {
     /// that are at fault. `None` if no text is left.
     fn salvage(&self, mut memory: Memory) -> Option<Screened> {
         memory.files.retain(|file| binding::normalise(&one_line(file)).is_ok());
-        for time in [&mut memory.created_at, &mut memory.updated_at] {
+        let times = [&mut memory.created_at, &mut memory.updated_at];
+        for time in times.into_iter().chain(&mut memory.expires_at) {
             *time = EARLIEST.max(*time);
         }
-        for list in [&mut memory.topics, &mut memory.files, &mut memory.rejects] {
+        let Memory { topics, files, rejects, when, forbids, .. } = &mut memory;
+        for list in [topics, files, rejects, when, forbids] {
             let entries = std::mem::take(list);
             extend(list, &entries);
         }
         // Markers can be longer than the secrets that they replace.
         if let Err(crate::Invalid::TooLong { .. }) = self.screen(memory.clone()) {
-            for text in std::iter::once(&mut memory.text).chain(&mut memory.reason) {
+            let Memory { text, reason, quote, .. } = &mut memory;
+            for text in std::iter::once(text).chain(reason).chain(quote) {
                 *text = self.redactor.redact(text).chars().take(Memory::MAX_CHARS - 100).collect();
             }
         }

@@ -148,7 +148,7 @@ pub(crate) fn revision_of(memory: &Memory) -> Revision {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tombstone {
-    /// What it blocks: `id:`, `text:`, `session:`, `said:` or `team:`, followed by an id or a digest.
+    /// What it blocks: `id:`, `text:`, `session:`, `turn:`, `said:` or `team:`, followed by an id or a digest.
     pub mark: String,
     /// The project in which it blocks that, or `None` for everywhere.
     pub project: Option<ProjectId>,
@@ -181,6 +181,10 @@ impl Tombstone {
 
     pub(crate) fn said_mark(memory: &Memory, origin: Origin) -> String {
         format!("said:{}", digest(&[origin.as_str(), &memory.fingerprint()]))
+    }
+
+    pub(crate) fn turn_mark(session: &str, turn: u32) -> String {
+        format!("turn:{}:{turn}", digest(&[session]))
     }
 
     pub(crate) fn session_mark(session: &str) -> String {

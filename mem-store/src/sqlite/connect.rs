@@ -12,7 +12,7 @@ use super::{index, wipe};
 use crate::{Error, platform};
 
 /// Migrations only append. The format version is their number.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 /// How long a process can afford to wait.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

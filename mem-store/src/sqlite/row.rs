@@ -11,7 +11,8 @@ use serde::Serialize;
 /// What [`read`] expects. SQLite turns a time that was typed in by hand into the one form.
 pub(super) const COLUMNS: &str = "id, kind, project_id, project, text, reason, topics, files, rejects, origin, status, pinned, \
     strftime('%Y-%m-%dT%H:%M:%fZ', created_at), strftime('%Y-%m-%dT%H:%M:%fZ', updated_at), trust, confidence, repeats, \
-    replaces, overrides, author, session_id, branch, revision, parents, tokens";
+    replaces, overrides, author, session_id, branch, revision, parents, tokens, \
+    \"when\", forbids, quote, source, turn, strftime('%Y-%m-%dT%H:%M:%fZ', expires_at)";
 
 /// The memory with `id` in `table`, which has the columns of `memories`.
 pub(super) fn get(db: &Connection, table: &str, id: &MemoryId) -> rusqlite::Result<Option<Memory>> {
@@ -54,6 +55,13 @@ pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Memory> {
     memory.revision = Revision::new(row.get::<_, String>(22)?);
     memory.parents = list(row, 23, Revision::new)?;
     memory.tokens = row.get(24)?;
+    memory.when = list(row, 25, String::from)?;
+    memory.forbids = list(row, 26, String::from)?;
+    memory.quote = text(row, 27)?;
+    memory.source = text(row, 28)?;
+    memory.turn = row.get(29)?;
+    memory.expires_at =
+        text(row, 30)?.map(|end| end.parse()).transpose().map_err(unreadable(30))?;
     Ok(memory)
 }
 
@@ -61,8 +69,9 @@ pub(super) fn write(db: &Connection, memory: &Memory) -> rusqlite::Result<()> {
     let project = memory.scope.project();
     let mut insert = db.prepare_cached(
         "REPLACE INTO memories (id, kind, scope, project, project_id, text, reason, topics, files, rejects, origin, status, pinned,
-            created_at, updated_at, trust, confidence, repeats, replaces, overrides, author, session_id, branch, revision, parents, tokens)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            created_at, updated_at, trust, confidence, repeats, replaces, overrides, author, session_id, branch, revision, parents, tokens,
+            \"when\", forbids, quote, source, turn, expires_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     insert.execute(params![
         memory.id.as_str(),
@@ -91,6 +100,12 @@ pub(super) fn write(db: &Connection, memory: &Memory) -> rusqlite::Result<()> {
         memory.revision.as_str(),
         json(&memory.parents)?,
         memory.tokens,
+        json(&memory.when)?,
+        json(&memory.forbids)?,
+        memory.quote,
+        memory.source,
+        memory.turn,
+        memory.expires_at.map(time),
     ])?;
     Ok(())
 }
