@@ -1,6 +1,7 @@
 //! Handling one event from Claude Code. Whatever goes wrong, the client gets valid output or none.
 
 mod event;
+mod model_save;
 mod notice;
 mod prompt;
 mod reply;
@@ -85,7 +86,7 @@ fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Reply, Error> {
         Name::SubagentStart => start::subagent,
         Name::UserPromptSubmit => prompt::submit,
         Name::PreToolUse => tool::before,
-        Name::PostToolUse => tool::after,
+        Name::PostToolUse => model_save::after,
         Name::Stop | Name::SubagentStop | Name::PreCompact | Name::SessionEnd => {
             let mut reply = Reply::default();
             reply.note_failure(worker::wake(host, &job(event, host)));
