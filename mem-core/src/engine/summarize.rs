@@ -4,9 +4,10 @@ use super::{Engine, Plan};
 use crate::capture::resumes;
 use crate::id::digest;
 use crate::store::{Filter, Key, Page, Put, Tombstone};
-use crate::summary::{Quote, roll_up, unquote};
+use crate::summary::{Account, Quote, roll_up, unquote};
 use crate::{
     Change, Context, Error, Kind, Memory, MemoryId, Origin, Recap, Scopes, Status, Summary, Trust,
+    printable,
 };
 
 /// How many recent summaries are searched for one from the current branch.
@@ -36,6 +37,35 @@ impl Engine {
     /// Saves `summary` as that of `cx.session` up to `cx.now`, in place of the one before, and
     /// returns whether it did. One that was erased, archived or edited stays as it is.
     pub fn summarize(&mut self, cx: &Context, summary: &Summary) -> Result<bool, Error> {
+        self.save_summary(cx, |_| summary.clone().into())
+    }
+
+    /// Saves a model's `review` of `cx.session` up to `cx.now` as [`Engine::summarize`] does. The
+    /// stored decisions and files stay, and so do the stored tasks if the review has none.
+    #[doc(hidden)]
+    pub fn summarize_reviewed(&mut self, cx: &Context, review: &Account) -> Result<bool, Error> {
+        if review.is_empty() {
+            return Ok(false);
+        }
+        // A summary is cut to size before it meets the write gate, which would miss half a secret.
+        let mut review = review.clone();
+        let tasks = review.tasks.iter_mut().flat_map(|task| [&mut task.asked, &mut task.outcome]);
+        for text in tasks.chain(&mut review.left) {
+            *text = self.redactor.redact(&printable(text)).into_owned();
+        }
+        self.save_summary(cx, |stored| {
+            let stored = Account::parse(stored).unwrap_or_default();
+            let tasks = if review.tasks.is_empty() { &stored.tasks } else { &review.tasks };
+            Account { tasks: tasks.clone(), left: review.left.clone(), ..stored }
+        })
+    }
+
+    /// Saves what `rewrite` makes of the stored text, which is empty if there is none.
+    fn save_summary(
+        &mut self,
+        cx: &Context,
+        rewrite: impl Fn(&str) -> Account,
+    ) -> Result<bool, Error> {
         let Some(session) = cx.session.as_deref() else { return Ok(false) };
         let (id, scope) = (summary_id(session), cx.project_scope()?);
         self.commit(cx.now, |engine, plan| {
@@ -52,7 +82,7 @@ impl Engine {
                 )
             };
             let mut memory = stored.clone().unwrap_or(fresh);
-            memory.text = engine.without_erased(cx, &memory, summary)?.to_string();
+            memory.text = engine.without_erased(cx, &memory, rewrite(&memory.text))?.to_string();
             memory.branch = cx.branch.clone().or(memory.branch);
             if memory.text.is_empty()
                 || !is_ours(&memory)
@@ -139,26 +169,27 @@ impl Engine {
         Ok(recent.into_iter().nth(same_branch.unwrap_or(0)))
     }
 
-    /// `summary` without the items that the person erased as memories.
+    /// `account` without the items that the person erased as memories.
     fn without_erased(
         &self,
         cx: &Context,
         like: &Memory,
-        summary: &Summary,
-    ) -> Result<Summary, Error> {
+        mut account: Account,
+    ) -> Result<Account, Error> {
         let mut erased = Vec::new();
-        for item in std::iter::once(&summary.goal).chain(&summary.left) {
+        let tasks = account.tasks.iter().flat_map(|task| [&task.asked, &task.outcome]);
+        for item in tasks.chain(&account.left).filter(|item| !item.is_empty()) {
             let statement = Memory { kind: Kind::Fact, text: item.clone(), ..like.clone() };
             if self.erased_at(&MemoryId::default(), &statement, cx.project.as_ref())?.is_some() {
-                erased.push(item);
+                erased.push(statement.text);
             }
         }
-        let mut summary = summary.clone();
-        summary.left.retain(|item| !erased.contains(&item));
-        if erased.contains(&&summary.goal) {
-            summary.goal.clear();
+        account.left.retain(|item| !erased.contains(item));
+        account.tasks.retain(|task| !erased.contains(&task.asked));
+        for task in account.tasks.iter_mut().filter(|task| erased.contains(&task.outcome)) {
+            task.outcome.clear();
         }
-        Ok(summary)
+        Ok(account)
     }
 
     /// Plans the rewriting of every summary that quotes any version of the `erased` memories.
@@ -216,7 +247,7 @@ impl Engine {
                 is_ours(stored) && !plan.batch.puts.iter().any(|put| put.memory().id == stored.id)
             };
             let Some(stored) = self.summary_of(session)?.filter(is_free) else { continue };
-            let Some(mut summary) = Summary::parse(&stored.text) else { continue };
+            let Some(mut summary) = Account::parse(&stored.text) else { continue };
             summary.decided.retain(|item| !quotes.iter().any(|quote| quote.is_in(item)));
             let text = summary.to_string();
             if text != stored.text {

@@ -1,10 +1,13 @@
-//! What a session came to: its goal, what was decided, the files changed and what is left.
+//! What a session came to: its tasks and how they ended, what was decided, the files changed and
+//! what is left.
 
+mod account;
 mod quote;
 mod recap;
 mod roll_up;
 mod wording;
 
+pub use account::Account;
 pub(crate) use quote::{Quote, unquote};
 pub use recap::Recap;
 pub(crate) use roll_up::roll_up;

@@ -1,6 +1,6 @@
 //! Telling whether a summary repeats a memory's words, and taking them out.
 
-use super::Summary;
+use super::Account;
 use crate::text::{canonical, sentences};
 
 /// A shorter run of letters, in bytes, turns up in unrelated words by chance.
@@ -38,13 +38,15 @@ impl Quote {
 /// A roll-up, or a summary that someone else wrote, loses whole lines.
 pub(crate) fn unquote(text: &str, quotes: &[&Quote]) -> Option<String> {
     let is_clean = |item: &str| !quotes.iter().any(|quote| quote.is_in(item));
-    let Some(before) = Summary::parse(text) else {
+    let Some(before) = Account::parse(text) else {
         let clean: Vec<&str> = text.lines().filter(|line| is_clean(line)).collect();
         return (clean.len() < text.lines().count()).then(|| clean.join("\n"));
     };
     let mut after = before.clone();
-    if !is_clean(&after.goal) {
-        after.goal.clear();
+    // An outcome tends to say its task again in other words, so it goes with it.
+    after.tasks.retain(|task| is_clean(&task.asked));
+    for task in after.tasks.iter_mut().filter(|task| !is_clean(&task.outcome)) {
+        task.outcome.clear();
     }
     after.decided.retain(|item| is_clean(item));
     after.left.retain(|item| is_clean(item));

@@ -2,73 +2,167 @@
 
 use std::fmt;
 
-use super::Summary;
+use super::account::Task;
+use super::{Account, Summary};
 use crate::one_line;
 
-/// The most characters for the goal, the decisions, the files and what is left. Few sessions fill all four.
-const ROOM: [usize; 4] = [110, 110, 70, 90];
+/// The most characters for what was asked and for its outcome.
+const TASK_ROOM: [usize; 2] = [110, 160];
+/// The most characters for the decisions, the files and what is left. Few sessions fill all three.
+const LIST_ROOM: [usize; 3] = [110, 70, 90];
+/// A session with more tasks keeps its first and its latest ones.
+const MAX_TASKS: usize = 8;
 /// Ends an item that was cut, and stands for the items that did not fit.
 pub(super) const MORE: &str = "…";
+/// Around an outcome that is quoted from a reply.
+const MARKS: [char; 2] = ['“', '”'];
 
 struct Language {
-    labels: [&'static str; 4],
-    /// Between the items of each part.
-    separators: [&'static str; 4],
+    /// Before the first task, and before each later one.
+    tasks: [&'static str; 2],
+    outcome: &'static str,
+    lists: [&'static str; 3],
+    /// Between the items of each list.
+    separators: [&'static str; 3],
     stop: char,
+    /// The characters that the tasks before the latest share. A Chinese one costs more tokens.
+    shared_room: usize,
 }
 
 const ENGLISH: Language = Language {
-    labels: ["Goal: ", "Decided: ", "Changed: ", "Left: "],
-    separators: ["\n", "; ", ", ", "; "],
+    tasks: ["Goal: ", "Then: "],
+    outcome: "Outcome: ",
+    lists: ["Decided: ", "Changed: ", "Left: "],
+    separators: ["; ", ", ", "; "],
     stop: '.',
+    shared_room: 840,
 };
 const CHINESE: Language = Language {
-    labels: ["目标：", "决定：", "改动：", "待办："],
-    separators: ["\n", "；", "、", "；"],
+    tasks: ["目标：", "然后："],
+    outcome: "结果：",
+    lists: ["决定：", "改动：", "待办："],
+    separators: ["；", "、", "；"],
     stop: '。',
+    shared_room: 420,
 };
 
 impl Summary {
-    /// Reads what [`Display`](fmt::Display) wrote; `None` for any other text.
+    /// Reads a stored summary, whose first task is the goal; `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut parts: [Vec<String>; 4] = Default::default();
-        for line in text.lines() {
-            let (language, part, rest) = [ENGLISH, CHINESE].iter().find_map(|language| {
-                let mut labels = language.labels.iter().enumerate();
-                labels.find_map(|(part, label)| Some((language, part, line.strip_prefix(label)?)))
-            })?;
-            let items = rest.strip_suffix(language.stop).unwrap_or(rest);
-            parts[part] = items.split(language.separators[part]).map(str::to_owned).collect();
-        }
-        let [goal, decided, changed, left] = parts;
-        Some(Self { goal: goal.concat(), decided, changed, left })
-    }
-
-    fn parts(&self) -> [&[String]; 4] {
-        [std::slice::from_ref(&self.goal), &self.decided, &self.changed, &self.left]
+        Account::parse(text).map(Self::from)
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let first = self.parts().into_iter().flatten().find(|item| !item.is_empty());
-        let language = if first.is_some_and(|item| is_chinese(item)) { CHINESE } else { ENGLISH };
-        let lines = self.parts().into_iter().enumerate().filter_map(|(part, items)| {
-            let mut line = fit(items, language.separators[part], ROOM[part])?;
-            line.extend((!line.ends_with(['?', '？', '…'])).then_some(language.stop));
-            Some(format!("{}{line}", language.labels[part]))
-        });
-        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+        Account::from(self.clone()).fmt(f)
     }
+}
+
+impl Account {
+    /// Reads what [`Display`](fmt::Display) wrote; `None` for any other text.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut account = Self::default();
+        for line in text.lines() {
+            [ENGLISH, CHINESE].iter().find_map(|language| account.read(line, language))?;
+        }
+        Some(account)
+    }
+
+    /// `None` if `line` has no label of this language.
+    fn read(&mut self, line: &str, language: &Language) -> Option<()> {
+        let bare = line.strip_suffix(language.stop).unwrap_or(line);
+        if let Some(asked) = language.tasks.iter().find_map(|label| bare.strip_prefix(label)) {
+            self.tasks.push(Task::new(asked));
+        } else if let Some(outcome) = bare.strip_prefix(language.outcome) {
+            let quoted = line[language.outcome.len()..]
+                .strip_prefix(MARKS[0])
+                .and_then(|rest| rest.strip_suffix(MARKS[1]));
+            let asked = self.tasks.pop_if(|task| task.outcome.is_empty()).unwrap_or_default().asked;
+            let outcome = quoted.unwrap_or(outcome).to_owned();
+            self.tasks.push(Task { asked, outcome, is_quoted: quoted.is_some() });
+        } else {
+            let mut labels = language.lists.iter().enumerate();
+            let (at, items) =
+                labels.find_map(|(at, label)| Some((at, bare.strip_prefix(label)?)))?;
+            *[&mut self.decided, &mut self.changed, &mut self.left][at] =
+                items.split(language.separators[at]).map(str::to_owned).collect();
+        }
+        Some(())
+    }
+
+    fn lists(&self) -> [&[String]; 3] {
+        [&self.decided, &self.changed, &self.left]
+    }
+
+    fn language(&self) -> &'static Language {
+        let tasks = self.tasks.iter().flat_map(|task| [&task.asked, &task.outcome]);
+        let first = tasks.chain(self.lists().into_iter().flatten()).find(|item| !item.is_empty());
+        if first.is_some_and(|item| is_chinese(item)) { &CHINESE } else { &ENGLISH }
+    }
+}
+
+impl fmt::Display for Account {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let language = self.language();
+        let mut lines = language.task_lines(&self.tasks);
+        for (at, items) in self.lists().into_iter().enumerate() {
+            let items = fit(items, language.separators[at], LIST_ROOM[at]);
+            lines.extend(items.map(|items| language.line(language.lists[at], &items)));
+        }
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl Language {
+    /// The latest task has the most room, since the next session starts from there.
+    fn task_lines(&self, tasks: &[Task]) -> Vec<String> {
+        let gap = Task::new(MORE);
+        let mut tasks: Vec<&Task> = tasks.iter().collect();
+        let count = tasks.iter().filter(|task| ***task != gap).count();
+        if count > MAX_TASKS {
+            tasks.splice(1..tasks.len() - (MAX_TASKS - 1), [&gap]);
+        }
+        let whole: usize = TASK_ROOM.iter().sum();
+        let share = whole.min(self.shared_room / (count.clamp(2, MAX_TASKS) - 1));
+        let mut lines = Vec::new();
+        for (at, task) in tasks.iter().enumerate() {
+            let share = if at + 1 == tasks.len() { whole } else { share };
+            let cut = |text: &str, room: usize| clip(&tidy(text), room * share / whole);
+            let (asked, outcome) =
+                (cut(&task.asked, TASK_ROOM[0]), cut(&task.outcome, TASK_ROOM[1]));
+            if !asked.is_empty() {
+                lines.push(self.line(self.tasks[usize::from(!lines.is_empty())], &asked));
+            }
+            // Further down, an outcome with no task would pass for that of the task before it.
+            if !outcome.is_empty() && (at == 0 || !asked.is_empty()) {
+                lines.push(match task.is_quoted {
+                    true => format!("{}{}{outcome}{}", self.outcome, MARKS[0], MARKS[1]),
+                    false => self.line(self.outcome, &outcome),
+                });
+            }
+        }
+        lines
+    }
+
+    fn line(&self, label: &str, text: &str) -> String {
+        let mut line = format!("{label}{text}");
+        line.extend((!text.ends_with(['?', '？', '…'])).then_some(self.stop));
+        line
+    }
+}
+
+fn tidy(item: &str) -> String {
+    one_line(item).trim_end_matches(['.', '。', '!', '！', ';', '；', ':', '：', ' ']).to_owned()
 }
 
 /// The first item, cut if need be, and as many more as fit whole.
 fn fit(items: &[String], separator: &str, room: usize) -> Option<String> {
     let inner = if separator.is_ascii() { ", " } else { "，" };
-    let tidy = |item: &String| {
-        one_line(item).trim_end_matches(['.', '。', '!', '！', ';', '；']).replace(separator, inner)
-    };
-    let mut items = items.iter().map(tidy).filter(|item| !item.is_empty());
+    let mut items = items
+        .iter()
+        .map(|item| tidy(item).replace(separator, inner))
+        .filter(|item| !item.is_empty());
     let mut line = clip(&items.find(|item| item != MORE)?, room);
     for item in items {
         let fits = item != MORE && line.chars().count() + item.chars().count() < room;
@@ -132,5 +226,44 @@ mod tests {
         let text = summary.to_string();
         assert!(text.chars().count() < 430 && text.lines().count() == 4, "{text}");
         assert_eq!(Summary::parse(&text).unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn each_task_has_its_outcome_and_a_quoted_one_is_marked() {
+        let text = "Goal: Add gift cards.\nOutcome: Sold at checkout.\nThen: Why is the build slow?\n\
+                    Outcome: “The cache was off”\nThen: Turn it on.\nLeft: Refunds.";
+        let account = Account::parse(text).unwrap();
+        let outcomes: Vec<_> =
+            account.tasks.iter().map(|task| (&*task.outcome, task.is_quoted)).collect();
+        assert_eq!(
+            outcomes,
+            [("Sold at checkout", false), ("The cache was off", true), ("", false)]
+        );
+        assert_eq!(account.to_string(), text);
+        assert_eq!(
+            Summary::parse(text).unwrap().to_string(),
+            "Goal: Add gift cards.\nLeft: Refunds."
+        );
+    }
+
+    #[test]
+    fn many_tasks_leave_the_first_and_the_latest_however_often_they_are_stored() {
+        let task = |number: usize| Task {
+            asked: format!("Task {number} {}", "is long ".repeat(30)),
+            outcome: "It went well ".repeat(30),
+            is_quoted: true,
+        };
+        let at_once =
+            Account { tasks: (1..=20).map(task).collect(), ..Account::default() }.to_string();
+        let in_steps = (1..=20).fold(String::new(), |text, number| {
+            let mut account = Account::parse(&text).unwrap();
+            account.tasks.push(task(number));
+            account.to_string()
+        });
+        assert_eq!(in_steps, at_once);
+        assert!(
+            at_once.starts_with("Goal: Task 1 ") && at_once.contains("Then: …\nThen: Task 14 ")
+        );
+        assert!(at_once.chars().count() < 1_300, "{at_once}");
     }
 }
