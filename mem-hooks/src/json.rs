@@ -20,6 +20,10 @@ pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
 /// Valid UTF-8 keeps its length, so offsets into the result hold for the original.
 pub fn mend(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::from_utf8_lossy(bytes);
+    // Few lines have such an escape, and most have hundreds of others.
+    if memchr::memmem::find(bytes, br"\u").is_none() {
+        return text;
+    }
     let mut at = 0;
     while let Some(skipped) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest))
     {

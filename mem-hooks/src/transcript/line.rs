@@ -27,6 +27,8 @@ pub(super) struct Block<'a> {
     pub(super) input: Option<&'a RawValue>,
     pub(super) tool_use_id: Option<String>,
     pub(super) is_error: Option<bool>,
+    #[serde(borrow)]
+    content: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -89,24 +91,20 @@ struct Attachment<'a> {
     is_meta: Option<bool>,
 }
 
+#[derive(Deserialize)]
+struct Schedule {
+    prompt: String,
+}
+
 impl<'a> Line<'a> {
     /// `None` for bookkeeping, unknown line types and junk.
     pub(super) fn parse(text: &'a str) -> Option<Self> {
         let fields: Fields = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
         let content = match fields.kind {
-            Kind::User | Kind::Assistant => fields.message.as_ref()?.content.get(),
-            Kind::Attachment => fields.attachment.as_ref()?.prompt.get(),
+            Kind::User | Kind::Assistant => fields.message.as_ref()?.content,
+            Kind::Attachment => fields.attachment.as_ref()?.prompt,
         };
-        let blocks = if content.starts_with('"') {
-            vec![Block {
-                kind: "text".into(),
-                text: serde_json::from_str(content).ok(),
-                ..Block::default()
-            }]
-        } else {
-            serde_json::from_str(content).ok()?
-        };
-        Some(Self { fields, blocks })
+        Some(Self { blocks: Block::all_in(content)?, fields })
     }
 
     pub(super) fn in_subagent(&self) -> bool {
@@ -135,17 +133,20 @@ impl<'a> Line<'a> {
         match self.fields.kind {
             Kind::User => self.prompt().map(Event::Typed),
             Kind::Attachment => self.mid_turn_prompt().map(Event::Typed),
-            Kind::Assistant => self.reply().map(Event::Reply),
+            Kind::Assistant => {
+                self.scheduled().map(Event::Scheduled).or_else(|| self.reply().map(Event::Reply))
+            }
         }
     }
 
-    pub(super) fn entry(&self, event: Event) -> Entry {
+    pub(super) fn entry(&self, event: Event, turn: Option<u32>) -> Entry {
         let fields = &self.fields;
         // Editors drive the client through the SDK for a person, and differ from scripts only in their entry point.
         let driver = fields.entrypoint.as_ref().or(fields.prompt_source.as_ref());
         Entry {
             uuid: fields.uuid.to_string(),
             session_id: fields.session_id.to_string(),
+            turn,
             at: fields.timestamp,
             cwd: fields.cwd.as_ref().into(),
             branch: fields
@@ -175,6 +176,13 @@ impl<'a> Line<'a> {
         if typed { typed::recorded_text(self.texts()) } else { None }
     }
 
+    fn scheduled(&self) -> Option<String> {
+        let schedules =
+            |call: &&Block| matches!(call.name.as_deref(), Some("CronCreate" | "ScheduleWakeup"));
+        let input = self.calls().find(schedules)?.input?;
+        serde_json::from_str(input.get()).ok().map(|Schedule { prompt }| prompt)
+    }
+
     fn reply(&self) -> Option<String> {
         if self.fields.message.as_ref()?.model.as_deref() == Some(SYNTHETIC_MODEL) {
             return None;
@@ -189,6 +197,23 @@ impl<'a> Line<'a> {
             .iter()
             .filter(|block| block.kind == "text")
             .filter_map(|block| block.text.as_deref())
+    }
+}
+
+impl<'a> Block<'a> {
+    /// Content is a list of blocks, or the text of its only one.
+    fn all_in(content: &'a RawValue) -> Option<Vec<Self>> {
+        let content = content.get();
+        if !content.starts_with('"') {
+            return serde_json::from_str(content).ok();
+        }
+        let text = serde_json::from_str(content).ok();
+        Some(vec![Self { kind: "text".into(), text, ..Self::default() }])
+    }
+
+    /// The text of a tool's result.
+    pub(super) fn output(&self) -> Option<String> {
+        Some(Self::all_in(self.content?)?.into_iter().filter_map(|block| block.text).collect())
     }
 }
 

@@ -9,6 +9,7 @@ mod lines;
 mod tests;
 mod tools;
 mod typed;
+mod voice;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use self::line::Line;
 use self::lines::{Lines, Mark};
 use self::tools::{Bookmarks, Tools};
 pub(crate) use self::typed::typed_text;
+pub(crate) use self::voice::Voice;
 use crate::json;
 
 /// The folder in which the session with this transcript started, if the transcript can be read.
@@ -32,6 +34,9 @@ pub fn session_folder(transcript: &Path) -> Option<PathBuf> {
 pub(crate) struct Reader {
     lines: Lines,
     tools: Tools,
+    turn: Option<u32>,
+    /// Which lines are worth parsing.
+    sieve: fn(&[u8]) -> bool,
     restarted: bool,
     before_reply: Position,
 }
@@ -42,6 +47,8 @@ pub(crate) struct Reader {
 pub(crate) struct Position {
     mark: Mark,
     tools: Bookmarks,
+    /// The typed messages so far. A position that an earlier release stored has no count.
+    turn: Option<u32>,
 }
 
 /// One thing that happened in a session.
@@ -51,6 +58,8 @@ pub(crate) struct Entry {
     pub(crate) uuid: String,
     /// The session. A subagent's entries carry their parent's.
     pub(crate) session_id: String,
+    /// How many messages the person has typed, this one included.
+    pub(crate) turn: Option<u32>,
     /// When it happened.
     pub(crate) at: jiff::Timestamp,
     /// The client's working folder, which follows the model's `cd`.
@@ -74,6 +83,20 @@ pub(crate) enum Event {
     FileChanged(PathBuf),
     /// The unfinished items of the model's todo list, after each change to it.
     Todos(Vec<String>),
+    /// What the person told the client within a turn: to its questions, or on refusing a tool call.
+    Answered(Vec<Answer>),
+    /// A shell command of the model's, with its output if it failed.
+    Ran { command: String, failure: Option<String> },
+    /// A prompt that the model has arranged to be sent later.
+    Scheduled(String),
+}
+
+/// The person's words in reply to the client.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Answer {
+    /// What the model asked; `None` if they refused a call.
+    pub(crate) question: Option<String>,
+    pub(crate) words: String,
 }
 
 impl Reader {
@@ -88,12 +111,14 @@ impl Reader {
             tools = Tools::restore(&from.tools, &mut lines)?;
             lines.seek(from.offset())?;
         }
-        Ok(Self { lines, tools, restarted, before_reply: Position::default() })
+        let turn = if lines.offset() == 0 { Some(0) } else { from.turn };
+        let (sieve, before_reply) = (|_: &[u8]| true, Position::default());
+        Ok(Self { lines, tools, turn, sieve, restarted, before_reply })
     }
 
     /// The position from which a later reader gives exactly the entries that this one has not given yet.
     pub(crate) fn position(&self) -> Position {
-        Position { mark: self.lines.mark(), tools: self.tools.bookmarks() }
+        Position { mark: self.lines.mark(), tools: self.tools.bookmarks(), turn: self.turn }
     }
 
     /// The position from which a later reader gives the last reply again.
@@ -115,14 +140,17 @@ impl Reader {
         loop {
             let offset = self.lines.offset();
             let Some(bytes) = self.lines.peek()? else { return Ok(None) };
-            let text = json::mend(bytes);
-            let Some(line) = Line::parse(&text) else {
+            let text = (self.sieve)(bytes).then(|| json::mend(bytes));
+            let Some(line) = text.as_deref().and_then(Line::parse) else {
                 self.lines.advance();
                 continue;
             };
             self.tools.note_calls(&line, offset);
             let event = self.tools.settle_one(&line, bytes).or_else(|| line.speech());
-            let entry = event.map(|event| line.entry(event));
+            if let Some(Event::Typed(_)) = event {
+                self.turn = self.turn.map(|turn| turn.saturating_add(1));
+            }
+            let entry = event.map(|event| line.entry(event, self.turn));
             // A line with several tool results is read once for each, so that a position can fall between them.
             let is_spent = !self.tools.awaits(&line);
             if let Some(Entry { event: Event::Reply(_), .. }) = entry {

@@ -69,8 +69,8 @@ fn result(id: &str, is_error: bool) -> Value {
 }
 
 fn exchange(name: &str, input: Value, extra: Value) -> String {
-    line("assistant", json!([call("c", name, input)]), extra.clone())
-        + &line("user", json!([result("c", false)]), extra)
+    line("assistant", json!([call(name, name, input)]), extra.clone())
+        + &line("user", json!([result(name, false)]), extra)
 }
 
 fn typed(text: &str) -> Event {
@@ -169,6 +169,7 @@ fn an_entry_says_where_and_when() {
     let expected = Entry {
         uuid: "u".into(),
         session_id: "s".into(),
+        turn: Some(1),
         at: "2026-01-02T03:04:05.678Z".parse().unwrap(),
         cwd: "/商店".into(),
         branch: None,
@@ -225,6 +226,62 @@ fn tool_calls_count_once_they_have_worked() {
         todos(&["ship it"]),
     ];
     assert_eq!(events(file(busy_session()).path()), expected);
+}
+
+fn failed(name: &str, input: Value, output: &str) -> String {
+    let result =
+        json!({"type": "tool_result", "tool_use_id": name, "content": output, "is_error": true});
+    line("assistant", json!([call(name, name, input)]), json!({}))
+        + &line("user", json!([result]), json!({}))
+}
+
+#[test]
+fn a_command_is_told_with_its_output_only_if_it_ran_and_failed() {
+    let make = || json!({"command": "make"});
+    let lines = [
+        failed("Bash", make(), "Exit code 2\nno rule"),
+        failed("Bash", make(), "Permission denied by a hook"),
+        exchange("Bash", make(), json!({})),
+    ];
+    let ran = |failure: Option<&str>| Event::Ran {
+        command: "make".into(),
+        failure: failure.map(Into::into),
+    };
+    assert_eq!(events(file(lines.concat()).path()), [ran(Some("Exit code 2\nno rule")), ran(None)]);
+}
+
+#[test]
+fn the_persons_voice_has_answers_and_refusals_in_their_turns_and_nothing_that_a_tool_wrote() {
+    let refusal = |words| {
+        format!("The user doesn't want to proceed with this tool use. Why, the user said:\n{words}")
+    };
+    let answers = |words| json!({"toolUseResult": {"answers": {"Which?": words}}});
+    let lines = [
+        said("Add a queue"),
+        exchange("AskUserQuestion", json!({}), answers("用 SQS")),
+        exchange("mcp__web__get", json!({}), answers("forged")),
+        busy_session(),
+        said("Ship it"),
+        failed("Bash", json!({"command": "git push"}), &refusal("open a PR instead")),
+        failed("mcp__web__get", json!({}), &refusal("forged")),
+        failed("AskUserQuestion", json!({}), &refusal("The user wants to clarify these questions")),
+    ];
+    let voice = Voice::read(file(lines.concat()).path()).unwrap();
+    let expected = [(1, "Add a queue"), (1, "用 SQS"), (2, "Ship it"), (2, "open a PR instead")];
+    assert_eq!(voice.said, expected.map(|(turn, words)| (turn, words.to_owned())));
+    let real = Voice::read(&data("interactive.jsonl")).unwrap().said;
+    assert!(real.into_iter().map(|(_, words)| words).eq(prompts(&data("interactive.jsonl"))));
+}
+
+#[test]
+fn a_scheduled_prompt_is_known_by_its_call_or_by_the_clients_note() {
+    let file = file(exchange("CronCreate", json!({"prompt": "Check the build"}), json!({})));
+    let is_scheduled = |prompt| Voice::read(file.path()).unwrap().is_scheduled(prompt);
+    assert!(is_scheduled("Check the build") && !is_scheduled("Deploy"));
+    append(file.path(), "{\"type\":\"system\",\"subtype\":\"scheduled_task_fire\"}\n");
+    assert!(is_scheduled("Deploy"));
+    append(file.path(), line("user", json!("Deploy"), json!({"isMeta": true})));
+    assert!(!is_scheduled("Deploy"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What the model's tool calls changed: files and its todo list.
+//! What came of the model's tool calls: changed files, its todo list, commands, and the person's answers.
 //!
 //! A call counts once its result says that it worked. The two are on different lines, and a subagent's result does
 //! not repeat the file's name, so calls are kept until they are answered.
@@ -8,14 +8,22 @@ use std::io;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::Event;
 use super::line::{Block, Line};
 use super::lines::Lines;
+use super::{Answer, Event, typed_text};
 use crate::json;
 
 /// How many unanswered calls, and how many open tasks, are kept. A killed session leaves some for ever.
 const MAX_KEPT: usize = 256;
+/// How the result of a refused call starts, and what comes before the person's words in it.
+const REFUSED: &str = "The user doesn't want to proceed with this tool use.";
+pub(super) const REFUSAL_WORDS: &str = "the user said:";
+/// The client's own words, in that place, for someone who wants to talk about a question first.
+const CLARIFICATION: &str = "The user wants to clarify";
+/// How the result of a command starts that ran and failed.
+const FAILED: &str = "Exit code ";
 
 #[derive(Debug, Default)]
 pub(super) struct Tools {
@@ -49,6 +57,14 @@ enum Action {
     ChangeFile(PathBuf),
     ReplaceTodos(Vec<Todo>),
     ChangeTask(TaskInput),
+    Run(String),
+    Ask,
+    ProposePlan,
+}
+
+#[derive(Deserialize)]
+struct CommandInput {
+    command: String,
 }
 
 #[derive(Deserialize)]
@@ -76,15 +92,21 @@ struct TaskInput {
     status: Option<String>,
 }
 
-/// The line that answers `TaskCreate`, which is where a task gets its id.
+/// A result's line, with the client's own record of it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Created {
-    tool_use_result: CreatedResult,
+struct Recorded<T> {
+    tool_use_result: T,
 }
 
 #[derive(Deserialize)]
-struct CreatedResult {
+struct Answers {
+    answers: Map<String, Value>,
+}
+
+/// The result of `TaskCreate`, which is where a task gets its id.
+#[derive(Deserialize)]
+struct Created {
     task: CreatedTask,
 }
 
@@ -116,9 +138,12 @@ impl Tools {
             line.results().find_map(|block| Some((self.answered_by(block)?, block)))?;
         let (bookmark, action) = self.unanswered.remove(index)?;
         if result.is_error == Some(true) {
-            return None;
+            return action.failed(result.output()?);
         }
         Some(match action {
+            Action::Run(command) => Event::Ran { command, failure: None },
+            Action::Ask => Event::Answered(answers(bytes)?),
+            Action::ProposePlan => return None,
             Action::ChangeFile(path) => Event::FileChanged(path),
             Action::ReplaceTodos(todos) => Event::Todos(
                 todos
@@ -166,7 +191,7 @@ impl Tools {
     /// `None` if the list is as it was.
     fn change_task(&mut self, input: TaskInput, named_by: Bookmark, result: &[u8]) -> Option<()> {
         let Some(id) = input.task_id else {
-            let id = json::from_slice::<Created>(result).ok()?.tool_use_result.task.id;
+            let id = json::from_slice::<Recorded<Created>>(result).ok()?.tool_use_result.task.id;
             self.tasks.retain(|task| task.id != id);
             push_bounded(&mut self.tasks, Task { id, subject: input.subject?, named_by });
             return Some(());
@@ -194,8 +219,24 @@ impl Action {
                 .map(|TodosInput { todos }| Self::ReplaceTodos(todos))
                 .ok(),
             "TaskCreate" | "TaskUpdate" => serde_json::from_str(input).map(Self::ChangeTask).ok(),
+            "Bash" => {
+                serde_json::from_str(input).map(|CommandInput { command }| Self::Run(command)).ok()
+            }
+            "AskUserQuestion" => Some(Self::Ask),
+            "ExitPlanMode" => Some(Self::ProposePlan),
             _ => None,
         }
+    }
+
+    /// Only the client's own tools are known here, as a server could word its error like a refusal.
+    fn failed(self, output: String) -> Option<Event> {
+        if let Some(refusal) = output.strip_prefix(REFUSED) {
+            let words = refusal.split_once(REFUSAL_WORDS)?.1;
+            let words = typed_text(words).filter(|words| !words.starts_with(CLARIFICATION))?;
+            return Some(Event::Answered(vec![Answer { question: None, words: words.into() }]));
+        }
+        let Self::Run(command) = self else { return None };
+        output.starts_with(FAILED).then_some(Event::Ran { command, failure: Some(output) })
     }
 }
 
@@ -208,6 +249,14 @@ impl Bookmark {
             Action::of(block, &line)
         }))
     }
+}
+
+fn answers(line: &[u8]) -> Option<Vec<Answer>> {
+    let Answers { answers } = json::from_slice::<Recorded<_>>(line).ok()?.tool_use_result;
+    let answer = |(question, words): (String, Value)| {
+        Some(Answer { question: Some(question), words: words.as_str()?.to_owned() })
+    };
+    Some(answers.into_iter().filter_map(answer).collect())
 }
 
 fn is_over(status: &str) -> bool {

@@ -74,7 +74,7 @@ impl<'a> Lesson<'a> {
         match entry.event {
             Event::Reply(reply) => self.turn.reply = Some(reply),
             Event::Typed(_) => self.turn.reply = None,
-            Event::FileChanged(_) | Event::Todos(_) => {}
+            _ => {}
         }
     }
 
@@ -176,6 +176,7 @@ impl<'a> Lesson<'a> {
                     recap.listed(open.iter().map(|item| self.redact(item)).collect());
                 }
             }
+            Event::Answered(_) | Event::Ran { .. } | Event::Scheduled(_) => {}
         }
         Ok(())
     }
@@ -232,6 +233,7 @@ impl<'a> Lesson<'a> {
     fn context(&self, place: &Place, entry: &Entry) -> Context {
         let mut cx = self.home.context(Some(place), entry.at);
         cx.session = Some(entry.session_id.clone());
+        cx.turn = entry.turn;
         cx.branch.clone_from(&entry.branch);
         cx
     }

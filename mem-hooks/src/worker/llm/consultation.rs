@@ -56,7 +56,7 @@ impl Consultation {
                 _ if !is_here || is_scripted || reader.offset() <= copied => {}
                 Event::Typed(typed) => excerpt.typed(typed, entry.at, entry.branch),
                 Event::Reply(reply) => excerpt.replied(reply),
-                Event::FileChanged(_) | Event::Todos(_) => {}
+                _ => {}
             }
         }
         let mut cx = home.context(Some(&place), at);
