@@ -169,7 +169,7 @@ fn a_scan_that_is_killed_half_way_is_finished_by_the_next() {
 }
 
 #[test]
-fn a_proposal_accepted_in_a_later_reading_is_bound_to_the_files_of_its_turn() {
+fn a_decision_is_bound_to_the_files_of_its_turn_across_readings() {
     let sandbox = Sandbox::new();
     sandbox.configure("[capture]\nignore = ['**/.env*']");
     let shop = sandbox.project("shop");
@@ -177,7 +177,7 @@ fn a_proposal_accepted_in_a_later_reading_is_bound_to_the_files_of_its_turn() {
     session.typed("支付回调太慢了，帮我看看").edit("notes.md");
     session.reply("我建议把支付模块的鉴权改成异步，因为同步调用会阻塞回调。要这样改吗？");
     shop.ok(&["scan"]);
-    session.typed("好，就按这个来").edit("pay/auth.py").edit(".env.local").edit("../outside.py");
+    session.typed("好，我们决定把鉴权改成异步").edit("pay/auth.py").edit(".env.local").edit("../outside.py");
     shop.ok(&["scan"]);
     session.edit("pay/queue.py").typed("再改一下首页的标题").edit("index.html");
     shop.ok(&["scan"]);

@@ -60,6 +60,7 @@ impl<'a> Claim<'a> {
 pub(super) struct Setting {
     pub(super) corrects: bool,
     pub(super) insists: bool,
+    pub(super) listed: bool,
     /// It is an item of a list that was announced as the project's rules.
     pub(super) listed_rule: bool,
     pub(super) aside: bool,
@@ -86,6 +87,7 @@ pub(super) fn claims<'a>(sentences: &[Sentence<'a>]) -> impl Iterator<Item = Cla
                 heading && !is_task(sentence.text) && RULES.found_in(&Folded::new(sentence.text));
         }
         let setting = Setting {
+            listed: sentence.listed,
             listed_rule: under_rules && !after_passing && !is_passing(sentence.text),
             insists: !insistence.is_empty(),
             corrects: PREFACES.opens(FILLERS.skip(general)),

@@ -26,12 +26,12 @@ pub(super) const HEDGES: Cues = Cues(
      在考虑|纠结|没想好|还没定|要是|假如|假设|万一|哪天|有空|感觉|好像|试试|玩玩|有点想|以后再说|再说吧|倾向|\
      还得*商量|如果我们|再考虑",
 );
-const HEARSAY: Cues = Cues(
+pub(super) const HEARSAY: Cues = Cues(
     "says|said|claims|suggests|suggested|thinks|according to|i heard|i read|apparently|someone|some people|used to|\
      my old|my last|my previous|docs say|told me|blog|reddit|article|saying|听说|据说|有人说|他说|她说|里说|上说|\
      事说|户说|网上|文章|上家|以前|别的团队|网说|档说|客说|跟我说他|写着|他们|朋友|者说|作者",
 );
-const TROUBLE: Cues = Cues(
+pub(super) const TROUBLE: Cues = Cues(
     "fails|failing|failed|broken|crash|crashes|crashing|bug|error|hangs|keeps|returns|shows|throws|times out|wrong|\
      doesn't work|not working|报错|失败|崩|卡|挂了|不对|不生效|没生效|出错|白屏|不了|老是|总是|闪",
 );
@@ -83,7 +83,7 @@ pub fn features(claim: &Claim<'_>, meaning: &Embedding) -> Vec<(usize, f32)> {
 }
 
 /// Whether `text` has a cue that seldom misleads, and none that casts doubt on it.
-pub(super) fn is_plainly_lasting(text: &Folded) -> bool {
+fn is_plainly_lasting(text: &Folded) -> bool {
     [FROM_NOW_ON, SETTLED, EVERYWHERE].iter().any(|cues| cues.found_in(text))
         && ![PASSING, HEDGES, HEARSAY, TROUBLE].iter().any(|cues| cues.found_in(text))
 }

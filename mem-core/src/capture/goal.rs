@@ -2,8 +2,8 @@
 
 use super::cues::{Cues, Folded, word_count};
 use super::intent::{FILLERS, is_question, is_task};
-use super::lasting::OFF_THE_RECORD;
 use super::prose::{self, clause_starts, trim};
+use super::quotation::is_off_the_record;
 use super::request::requests;
 use super::statement::Statement;
 use crate::summary::Quote;
@@ -58,12 +58,12 @@ pub(crate) fn resumes(message: &str) -> bool {
 
 /// What `message` asks for or about, leaving out the statements that were `kept` from it.
 pub(crate) fn goal(message: &str, kept: &[Statement]) -> Option<String> {
-    if OFF_THE_RECORD.found_in(&Folded::new(message)) {
+    if is_off_the_record(message) {
         return None;
     }
     let sentences = prose::sentences(message);
     let sentences = &sentences[..sentences.len().min(MAX_SENTENCES)];
-    let requests = requests(sentences);
+    let requests = requests(message, sentences);
     let kept: Vec<Quote> = kept
         .iter()
         .flat_map(|statement| std::iter::once(&statement.text).chain(&statement.reason))

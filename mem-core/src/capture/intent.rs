@@ -120,7 +120,7 @@ pub(super) fn before_task(sentence: &str) -> &str {
     cut.map_or(sentence, |start| trim(&sentence[..start]))
 }
 
-fn hands_over(clause: &str) -> bool {
+pub(super) fn hands_over(clause: &str) -> bool {
     let clause = FILLERS.skip(clause);
     let order = URGES.skip(clause);
     let acts_now = |object| Cues("now|现在").opens(clause) || POINTS_AT_WORK.opens(object);

@@ -12,32 +12,44 @@
 //! assert!(capture::requested("Do you remember how we store money?").is_empty());
 //! ```
 
-mod acceptance;
 #[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
 mod claim;
 mod cues;
 #[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
 mod features;
 mod goal;
-#[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
+#[cfg_attr(not(feature = "training"), allow(unreachable_pub, dead_code))]
 mod head;
 mod intent;
 mod lasting;
+mod listing;
 mod next_steps;
-mod proposal;
+mod omission;
+mod pointing;
 mod prose;
 mod quotation;
+mod reach;
 mod request;
 mod request_words;
+mod rules;
+mod standing;
 mod statement;
 mod traditional;
 #[cfg(feature = "training")]
 pub mod training;
+mod voice;
 
 pub(crate) use goal::{goal, has_task, is_aside, resumes};
 pub use lasting::{SURE, lasting};
 pub(crate) use next_steps::next_steps;
+#[doc(hidden)]
+pub use omission::{Omission, Why, left_out};
+#[doc(hidden)]
+pub use pointing::{Act, Pointing, pointing};
+#[doc(hidden)]
+pub use quotation::said;
 pub use quotation::{is_off_the_record, quoted};
+pub(crate) use reach::holds_everywhere;
 pub use request::{opens_with_request, requested};
 pub use statement::{Statement, kind_of};
 

@@ -1,7 +1,8 @@
 //! What a model's reply says is still to be done.
 
 use super::cues::{Cues, Folded, word_count};
-use super::prose::{list_item, trim};
+use super::prose::trim;
+use super::voice::list_item;
 use crate::text::sentences;
 
 const MAX_STEPS: usize = 5;

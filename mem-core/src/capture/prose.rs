@@ -1,30 +1,20 @@
 //! Which parts of a message are the person's own sentences, and where their clauses begin.
 
 use super::cues::{Cues, Folded, is_han, is_pause};
+use super::request_words::Wording;
+use super::voice::OwnLines;
 
-/// The longest sentence that is judged, in bytes. A longer one is data, not speech.
+/// The longest sentence that is judged, in bytes. A longer one is data, unless it is a request.
 const MAX_SENTENCE: usize = 3_000;
 /// Later clauses count as one, which keeps the work on a sentence linear in its length.
 const MAX_CLAUSES: usize = 16;
-
-/// How lines of logs, stack traces, diffs, shell sessions and source code begin.
-const MACHINE_STARTS: Cues = Cues(
-    ">|$ |#|//|/*|*/|<|{|}|@@|+++|---|+ |===|│|└|├|⎿|✗|✓|error:|error[|warning:|warn:|fatal:|hint:|help:|panic:|\
-     traceback|caused by:|npm err|npm warn|file \"|thread '|diff --git|= note:|= help:|-->|remote:|todo:|fixme:",
-);
-const LOG_LEVELS: [&str; 9] =
-    ["ERROR", "WARN", "WARNING", "INFO", "DEBUG", "TRACE", "FATAL", "FAIL", "FAILED"];
-
-/// How mem's notices to the person tell them what to do next.
-const OWN_NOTICES: [&str; 6] =
-    ["(undo: mem ", "; undo: mem ", "(settle it: mem ", "撤销：mem ", "恢复：mem ", "处理：mem "];
 
 /// Words before a colon that hand the floor to another voice.
 const INTRODUCES_QUOTE: Cues = Cues(
     "says|said|wrote|writes|reads|saying|prints|printed|replied|commented|translate|proofread|rephrase|reword|\
      summarize|summarise|pasted|pasting|forwarded|quote|here's the|here is the|here's what|this error|the output|\
      this output|this email|this message|this text|this comment|this prompt|from the docs|from the readme|\
-     from slack|他说|她说|里说|上说|事说|板说|品说|户说|写着|写道|写的是|翻译|润色|原文|原话|发来|发的|报错如下|\
+     from slack|feedback|review comment|review comments|following plan|他说|她说|里说|上说|事说|板说|品说|户说|写着|写道|写的是|翻译|润色|原文|原话|发来|发的|报错如下|\
      日志如下|输出如下|内容如下|报错信息|这段话|这段文|提示说|加一句|写一句|文案改成|文案是|提示词",
 );
 const ABBREVIATIONS: Cues = Cues("e.g|i.e|eg|ie|vs|cf|approx|incl|mr|ms|dr|..");
@@ -43,25 +33,16 @@ pub(super) struct Sentence<'a> {
 /// The sentences of `message`, without code, logs and quotations.
 pub(super) fn sentences(message: &str) -> Vec<Sentence<'_>> {
     let mut found = Vec::new();
-    let mut voice = Voice::Own;
-    for (line, raw) in message.lines().enumerate() {
-        if !voice.is_own(raw.trim()) {
-            continue;
-        }
-        let item = list_item(raw.trim());
-        let mut rest = item.unwrap_or(raw.trim());
-        if is_machine_text(rest)
-            || is_from_mem(rest)
-            || (item.is_none() && (raw.starts_with("    ") || raw.starts_with('\t')))
-        {
-            continue;
-        }
+    let mut lines = OwnLines::of(message);
+    while let Some(line) = lines.next() {
+        let mut rest = line.text;
         while !rest.is_empty() {
             let (text, tail) = rest.split_at(sentence_end(rest));
             rest = tail.trim_start();
-            if let Some(quoted) = introduced_quote(text) {
+            let is_request = || Wording::naming(text).is_some();
+            if let Some(quoted) = introduced_quote(text).filter(|_| !is_request()) {
                 if quoted.is_empty() {
-                    voice = Voice::Announced;
+                    lines.skip_quotation();
                 }
                 // Quotation marks show where the other voice stops. Without them it has the rest of the line.
                 if quoted.starts_with(|c| closer(c).is_some()) {
@@ -69,85 +50,13 @@ pub(super) fn sentences(message: &str) -> Vec<Sentence<'_>> {
                 }
                 break;
             }
-            if text.len() <= MAX_SENTENCE {
-                found.push(Sentence { text: text.trim_end(), line, listed: item.is_some() });
+            if text.len() <= MAX_SENTENCE || is_request() {
+                let text = text.trim_end();
+                found.push(Sentence { text, line: line.number, listed: line.listed });
             }
         }
     }
     found
-}
-
-/// Who is speaking at the start of a line.
-#[derive(Clone, Copy, PartialEq)]
-enum Voice {
-    Own,
-    /// Inside a block that this marker ends.
-    Fenced(&'static str),
-    /// The next paragraph is a quotation.
-    Announced,
-    Quoting,
-}
-
-impl Voice {
-    /// Moves past `line`, and says whether the person is speaking in it.
-    fn is_own(&mut self, line: &str) -> bool {
-        let fence =
-            ["```", "~~~", "\"\"\""].into_iter().find(|fence| line.matches(fence).count() % 2 == 1);
-        let was = *self;
-        *self = match (was, fence) {
-            (Self::Fenced(end), _) if line.contains(end) => Self::Own,
-            (Self::Fenced(_), _) => was,
-            (_, Some(fence)) => Self::Fenced(fence),
-            _ if line.ends_with("<mem-notes>") => Self::Fenced("</mem-notes>"),
-            (Self::Quoting, _) if line.is_empty() => Self::Own,
-            (Self::Announced, _) if !line.is_empty() => Self::Quoting,
-            _ => was,
-        };
-        was == Self::Own && *self == Self::Own
-    }
-}
-
-/// The text of a bulleted or numbered line.
-pub(super) fn list_item(line: &str) -> Option<&str> {
-    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let item = match line.len() - unnumbered.len() {
-        0 => Cues("- |* |•|·").after(line)?,
-        1 | 2 => unnumbered.strip_prefix(['.', ')', '、', '）'])?,
-        _ => return None,
-    };
-    let is_decimal = unnumbered.starts_with('.') && item.starts_with(|c: char| c.is_ascii_digit());
-    (!is_decimal).then(|| item.trim_start())
-}
-
-/// Whether the line is one of mem's notices, or an injected memory with its id and date.
-fn is_from_mem(line: &str) -> bool {
-    let date = line.strip_prefix('[').and_then(|label| label.split(", ").nth(1));
-    date.is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
-        || ["mem already has this ", "mem 已经记着这条"].iter().any(|start| line.starts_with(start))
-        || OWN_NOTICES.iter().any(|words| line.contains(words))
-}
-
-fn is_machine_text(line: &str) -> bool {
-    let mut words = line.split([' ', '[', ']']).filter(|word| !word.is_empty());
-    let is_clock =
-        |word: &str| word.matches(':').count() >= 2 && word.matches(char::is_numeric).count() >= 6;
-    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    MACHINE_STARTS.opens(line)
-        || LOG_LEVELS.contains(&first.trim_end_matches(':'))
-        || (matches!(first, "error" | "warning")
-            && second.ends_with(':')
-            && second.contains(char::is_numeric))
-        || first.ends_with("Error:")
-        || first.ends_with("Exception:")
-        || is_clock(first)
-        || (first.starts_with(char::is_numeric) && is_clock(second))
-        || (first == "at" && line.ends_with(')'))
-        || (first.is_ascii()
-            && line.strip_prefix(first).is_some_and(|rest| rest.starts_with(" = ")))
-        || (Cues("const|let|var|export").opens(line) && line.contains('='))
-        || (Cues("def|class|if|for|with").opens(line) && line.ends_with("):"))
-        || line.ends_with('{')
-        || line.ends_with(");")
 }
 
 /// What follows the colon in "the README says: …".

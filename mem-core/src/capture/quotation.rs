@@ -1,10 +1,18 @@
 //! Checking that words which a model ascribes to the person are theirs.
 
-use super::Statement;
-use super::cues::Folded;
-use super::lasting::OFF_THE_RECORD;
-use super::prose::sentences;
+use std::ops::Range;
 
+use super::Statement;
+use super::cues::{Cues, Folded};
+use super::prose::{Sentence, sentences, unquoted};
+
+/// The person does not want this kept.
+const OFF_THE_RECORD: Cues = Cues(
+    "don't remember this|don't remember that|do not remember|don't save this|don't save that|do not save this|\
+     don't store this|no need to remember|off the record|不用记|不要记住|不要记下|别记|不必记|不需要记住|不用保存",
+);
+/// Before those words, this makes them a confession ("I do not remember") or part of another word.
+const NO_ORDER: Cues = Cues("i|we|they|i really|i just|i honestly|i still|分|区|特|类|级|识");
 /// A shorter quotation could be found in anything.
 const MIN_LETTERS: usize = 4;
 
@@ -17,9 +25,65 @@ pub fn quoted(message: &str, claim: &Statement) -> Option<Statement> {
         .then(|| Statement::new(sentence.text, claim.confidence))
 }
 
+/// The whole sentences of the person's own in `message` that hold `quote`, unless they only cite it.
+/// Pastes, logs, documents and a wrapper's preamble are not theirs.
+pub fn said<'a>(message: &'a str, quote: &str) -> Option<&'a str> {
+    let words = letters(quote);
+    if words.chars().count() < MIN_LETTERS {
+        return None;
+    }
+    passages(message, &sentences(message)).find_map(|passage| {
+        let (mut all, mut ends) = (String::new(), Vec::new());
+        for sentence in passage {
+            all.push_str(&letters(sentence.text));
+            ends.push(all.len());
+        }
+        all.match_indices(&words).find_map(|(start, _)| {
+            let first = ends.partition_point(|&end| end <= start);
+            let last = ends.partition_point(|&end| end < start + words.len());
+            let text = &message[span(message, &passage[first..=last])];
+            let offset = start - first.checked_sub(1).map_or(0, |before| ends[before]);
+            is_voiced(text, offset..offset + words.len()).then_some(text)
+        })
+    })
+}
+
+/// The runs of `sentences` that nothing but spaces and bullets part.
+fn passages<'a>(
+    message: &'a str,
+    sentences: &'a [Sentence<'a>],
+) -> impl Iterator<Item = &'a [Sentence<'a>]> {
+    sentences.chunk_by(|&first, &second| {
+        let gap = span(message, &[first]).end..span(message, &[second]).start;
+        !message[gap].contains(char::is_alphabetic)
+    })
+}
+
+/// Where a run of its sentences lies in `message`.
+fn span(message: &str, run: &[Sentence<'_>]) -> Range<usize> {
+    let start = |sentence: &Sentence<'_>| sentence.text.as_ptr().addr() - message.as_ptr().addr();
+    let end = |sentence: &Sentence<'_>| start(sentence) + sentence.text.len();
+    run.first().map_or(0, start)..run.last().map_or(0, end)
+}
+
+/// Whether some of this `part` of the [`letters`] of `text` lies outside quotation marks.
+fn is_voiced(text: &str, part: Range<usize>) -> bool {
+    let (mut read, mut count) = (0, 0);
+    unquoted(text).filter(|(_, c)| c.is_alphanumeric()).any(|(at, _)| {
+        count += letters(&text[read..at]).len();
+        read = at;
+        part.contains(&count)
+    })
+}
+
 /// Whether `message` asks not to be remembered, so that no model may draw on it either.
 pub fn is_off_the_record(message: &str) -> bool {
-    OFF_THE_RECORD.found_in(&Folded::new(message))
+    let folded = Folded::new(message);
+    let text = folded.as_str();
+    OFF_THE_RECORD.found_in(&folded)
+        && text.char_indices().any(|(at, _)| {
+            OFF_THE_RECORD.opens(&text[at..]) && !NO_ORDER.closes(text[..at].trim_end())
+        })
 }
 
 /// Models change case, spacing and punctuation when they copy.

@@ -2,26 +2,35 @@
 
 use std::ops::Range;
 
-use super::cues::{Cues, Folded, word_count};
-use super::intent::{FILLERS, NEWS, before_task, is_passing, is_question, is_task};
+use super::cues::{Cues, word_count};
+use super::intent::{FILLERS, before_task, hands_over, is_passing, is_question, is_task};
+use super::listing::{inline_listing, listing};
+use super::omission::{Omission, Why};
 use super::prose::{self, Sentence, clause_starts, trim};
-use super::request_words::{Wording, may_occur_in};
-use super::statement::{Statement, is_global};
+use super::reach::holds_everywhere;
+use super::request_words::{Wording, is_clause, may_occur_in, subject};
+use super::rules::{self, Cut};
+use super::statement::Statement;
+use super::voice::{ends_in_colon, is_blank, list_item};
 
-/// How many sentences after its first a statement may run on for.
-const MAX_RUN_ON: usize = 3;
-/// More requests than this in one message come from a pasted document.
-const MAX_REQUESTS: usize = 32;
-/// The longest list that one request takes.
-const MAX_ITEMS: usize = 50;
+/// How many sentences a closing "Remember that." can point back at.
+const MAX_POINTED_AT: usize = 3;
+/// More rules than this in one message come from a pasted document.
+const MAX_RULES: usize = 50;
 const MIN_WORDS: usize = 2;
+
+/// Opens a remark on what the model did or said, which is then what "remember that" is about.
+const REACTS: Cues = Cues(
+    "it|it's|that|that's|this is|this works|great|good|nice|perfect|yes|exactly|right|finally|\
+     好|对|不错|很好|没错|可以|这样|这就|这个方案|这个结论|这个办法|终于",
+);
 
 /// The statements that `message` asks to have remembered, without the asking words or any task.
 pub fn requested(message: &str) -> Vec<Statement> {
     if !may_occur_in(message) {
         return Vec::new();
     }
-    requests(&prose::sentences(message))
+    requests(message, &prose::sentences(message))
         .into_iter()
         .flat_map(|request| request.statements)
         .collect()
@@ -29,78 +38,164 @@ pub fn requested(message: &str) -> Vec<Statement> {
 
 /// Whether the first words of `message` ask to have something remembered.
 pub fn opens_with_request(message: &str) -> bool {
-    Wording::opening(message.trim_start()).is_some()
-        && requests(&prose::sentences(message))
+    let first_line = message.trim_start().lines().next().unwrap_or_default();
+    Wording::naming(first_line).is_some()
+        && requests(message, &prose::sentences(message))
             .first()
-            .is_some_and(|request| request.sentences.start == 0)
-}
-
-/// Whether `sentence` is only a request, such as "remember that", whose statement is somewhere else.
-pub(super) fn is_bare_request(sentence: &str) -> bool {
-    // "记住了" on its own is the person saying that they will remember.
-    Wording::opening(sentence).is_some_and(|wording| {
-        wording.rest.is_empty()
-            && (wording.polite || !is_question(sentence))
-            && !Cues("记住了|记下了").closes(trim(sentence))
-    })
+            .is_some_and(|request| request.sentences.start == 0 && !request.statements.is_empty())
 }
 
 /// One request, with the sentences that it takes up.
 pub(super) struct Request {
     pub(super) sentences: Range<usize>,
+    /// The lines of the list that it stands above.
+    pub(super) lines: Range<usize>,
+    pub(super) omitted: Vec<Omission>,
     statements: Vec<Statement>,
 }
 
-pub(super) fn requests(sentences: &[Sentence<'_>]) -> Vec<Request> {
-    let mut found: Vec<Request> = Vec::new();
-    for at in (0..sentences.len())
-        .filter(|&at| wording_in(sentences[at].text).is_some())
-        .take(MAX_REQUESTS)
-    {
+/// The requests among the `sentences` of `message`.
+pub(super) fn requests(message: &str, sentences: &[Sentence<'_>]) -> Vec<Request> {
+    let lines = Vec::from_iter(message.lines());
+    let message = Message { lines: &lines, sentences };
+    let (mut found, mut room) = (Vec::<Request>::new(), MAX_RULES);
+    for at in 0..sentences.len() {
         let free = found.last().map_or(0, |request| request.sentences.end);
-        if at >= free {
-            found.extend(request_at(sentences, at, free));
+        let Some(mut request) = (at >= free).then(|| message.request_at(at, free)).flatten() else {
+            continue;
+        };
+        let surplus = request.statements.split_off(room.min(request.statements.len()));
+        room -= request.statements.len();
+        let first = surplus.into_iter().next();
+        let is_full = first.is_some() || found.len() == MAX_RULES;
+        request.omitted.extend(first.map(|first| Omission { text: first.text, why: Why::TooMany }));
+        found.push(request);
+        if is_full {
+            break;
         }
     }
     found
 }
 
-/// The request that sentence `at` makes. Sentences before `free` belong to another.
-fn request_at(sentences: &[Sentence<'_>], at: usize, free: usize) -> Option<Request> {
-    let sentence = sentences[at].text;
-    let (before, wording) = wording_in(sentence)?;
-    let own_words = before_task(&sentence[before.len()..]);
-    if is_question(own_words) && !wording.polite && !Cues("ok?|okay?").closes(own_words) {
-        return None;
+struct Message<'a> {
+    lines: &'a [&'a str],
+    sentences: &'a [Sentence<'a>],
+}
+
+impl Message<'_> {
+    /// The request that sentence `at` makes. Sentences before `free` belong to another.
+    fn request_at(&self, at: usize, free: usize) -> Option<Request> {
+        let Sentence { text: sentence, line, .. } = self.sentences[at];
+        let (before, wording) = wording_in(sentence)?;
+        let own_words = before_task(&sentence[before.len()..]);
+        if is_question(own_words) && !wording.polite && !Cues("ok?|okay?").closes(own_words) {
+            return None;
+        }
+        let lead = trim(FILLERS.skip(before));
+        let points_elsewhere = wording.rest.is_empty()
+            || Wording::opening(own_words).is_some_and(|own| own.rest.is_empty());
+        let rest_of_line = || self.lines[line].split_once(wording.rest).map(|(_, rest)| rest);
+        let inline = (wording.rest.starts_with('1'))
+            .then(|| inline_listing(&[wording.rest, rest_of_line()?].concat()))
+            .flatten();
+
+        let (mut start, mut lines) = (at, line..line);
+        let heads_list = self.heads_list(at, &wording);
+        let cut = if heads_list {
+            let (items, count) = listing(subject(wording.rest), &self.lines[line + 1..]);
+            lines.end = line + 1 + count;
+            self.listed(at, items, lines.end)
+        } else if let Some(items) = inline {
+            self.listed(at, items, line + 1)
+        } else if wording.names_a_thing {
+            return None;
+        } else if !points_elsewhere {
+            let bracketed =
+                before.ends_with(['(', '（']).then(|| wording.rest.rsplit_once([')', '）']));
+            let first = bracketed.flatten().map_or(wording.rest, |(inside, _)| inside);
+            rules::cut(without_closing_request(first), self.carrying_on(at, &wording))
+        } else if word_count(lead) > MIN_WORDS && !REACTS.opens(lead) {
+            rules::cut(without_opening_task(lead), [].into_iter())
+        } else if let Some(first) = self.pointed_at(at, free) {
+            start = first;
+            let later = self.sentences[first + 1..at].iter().map(|sentence| sentence.text);
+            Cut { taken: 0, ..rules::cut(FILLERS.skip(self.sentences[first].text), later) }
+        } else {
+            let next = self.sentences.get(at + 1).filter(|next| {
+                next.line - line <= 2 && is_statement(next.text) && !REACTS.opens(next.text)
+            })?;
+            let cut = rules::cut(next.text, self.carrying_on(at + 1, &wording));
+            Cut { taken: cut.taken + 1, ..cut }
+        };
+
+        let sentences = start..at + 1 + cut.taken;
+        let mut request = Request { sentences, lines, omitted: Vec::new(), statements: Vec::new() };
+        let after_task =
+            is_task(before) || self.sentences[..at].iter().any(|one| is_task(one.text));
+        // The request's own words speak for all its rules, and a rule's for itself alone.
+        let asking = if heads_list { sentence } else { sentence.trim_end_matches(wording.rest) };
+        let mut omitted = cut.omitted;
+        for rule in cut.rules {
+            let rule = trim(&rule);
+            let why = (word_count(rule) < MIN_WORDS).then_some(Why::TooShort);
+            if let Some(why) = why.or_else(|| wording.refuses(rule, after_task)) {
+                omitted.push((rule.to_owned(), why));
+                continue;
+            }
+            let statement = Statement::new(rule, 1.0);
+            let global = statement.global || holds_everywhere(asking);
+            request.statements.push(Statement { global, ..statement });
+        }
+        // Nobody expects "don't forget the tests" to be saved.
+        if !wording.is_reminder() {
+            let told = omitted.iter().map(|(text, why)| (trim(text).to_owned(), *why));
+            let told = told.filter(|(text, _)| !text.is_empty());
+            request.omitted.extend(told.map(|(text, why)| Omission { text, why }));
+        }
+        (!request.statements.is_empty() || !request.omitted.is_empty()).then_some(request)
     }
-    let lead = trim(FILLERS.skip(before));
-    let ends_in_colon = sentence.ends_with([':', '：']);
-    let announces = ends_in_colon || sentences.get(at + 1).is_some_and(|next| next.listed);
-    let points_elsewhere = wording.rest.is_empty()
-        || Wording::opening(own_words).is_some_and(|own| own.rest.is_empty());
 
-    let (taken, texts) = if !points_elsewhere && !ends_in_colon {
-        let in_brackets =
-            before.ends_with(['(', '（']).then(|| wording.rest.rsplit_once([')', '）'])).flatten();
-        let (end, text) =
-            run_on(in_brackets.map_or(wording.rest, |(inside, _)| inside), sentences, at);
-        (at..end, vec![text])
-    } else if announces {
-        following(sentences, at)?
-    } else if word_count(lead) > MIN_WORDS {
-        (at..at + 1, vec![without_opening_task(lead).to_owned()])
-    } else {
-        preceding(sentences, at, free).or_else(|| following(sentences, at))?
-    };
+    /// Whether sentence `at` ends its line, and announces what stands under it.
+    fn heads_list(&self, at: usize, wording: &Wording<'_>) -> bool {
+        let Sentence { text, line, listed } = self.sentences[at];
+        let below = self.lines[line + 1..].iter().find(|line| !is_blank(line));
+        let is_above_list = !listed && below.is_some_and(|below| list_item(below.trim()).is_some());
+        let awaits_more = wording.rest.is_empty() || wording.names_a_thing;
+        below.is_some()
+            && self.lines[line].trim_end().ends_with(text)
+            && (ends_in_colon(text) || (is_above_list && awaits_more))
+    }
 
-    let global = is_global(sentence);
-    let kept = texts.iter().map(|text| trim(text)).filter(|text| word_count(text) >= MIN_WORDS);
-    let statements: Vec<_> = kept
-        .filter(|text| wording.asks_to_keep(text))
-        .map(|text| Statement::new(text, 1.0))
-        .map(|statement| Statement { global: statement.global || global, ..statement })
-        .collect();
-    (!statements.is_empty()).then_some(Request { sentences: taken, statements })
+    /// The `items` of the list that sentence `at` announces, which ends before line `end`.
+    fn listed(&self, at: usize, items: Vec<String>, end: usize) -> Cut {
+        let taken = self.sentences[at + 1..].iter().take_while(|next| next.line < end).count();
+        let (tasks, rules): (Vec<_>, _) = (items.into_iter())
+            .partition(|item| is_question(item) || (hands_over(item) && is_task(item)));
+        Cut { rules, omitted: tasks.into_iter().map(|task| (task, Why::Task)).collect(), taken }
+    }
+
+    /// The sentences after `at` that may belong to its request: those on its line, or after a plain
+    /// "Remember:" those of its paragraph.
+    fn carrying_on(&self, at: usize, wording: &Wording<'_>) -> impl Iterator<Item = &str> {
+        let reach = usize::from(wording.is_explicit() && !self.sentences[at].listed);
+        let belongs = move |pair: &&[Sentence<'_>]| {
+            pair[1].line - pair[0].line <= reach && wording_in(pair[1].text).is_none()
+        };
+        self.sentences[at..].windows(2).take_while(belongs).map(|pair| pair[1].text)
+    }
+
+    /// The first sentence of the statement that a closing "Remember that." points back at.
+    fn pointed_at(&self, at: usize, free: usize) -> Option<usize> {
+        let earlier = &self.sentences[free..at];
+        let last = earlier.last().filter(|last| self.sentences[at].line - last.line <= 2)?;
+        let belongs = |one: &&Sentence<'_>| one.line == last.line && is_statement(one.text);
+        let count = earlier.iter().rev().take(MAX_POINTED_AT).take_while(belongs).count();
+        (at - count..at).find(|&first| {
+            let text = FILLERS.skip(self.sentences[first].text);
+            let states = is_clause(text) || (first + 1 == at && word_count(text) > MIN_WORDS);
+            states && !REACTS.opens(text)
+        })
+    }
 }
 
 /// The first request in `sentence`, and the text before it.
@@ -108,65 +203,12 @@ fn wording_in(sentence: &str) -> Option<(&str, Wording<'_>)> {
     if !may_occur_in(sentence) {
         return None;
     }
-    let mut starts = clause_starts(sentence).into_iter();
-    starts.find_map(|start| Some((&sentence[..start], Wording::opening(&sentence[start..])?)))
-}
-
-/// `first`, from sentence `at`, with the sentences on its line that carry it on; and where they end.
-fn run_on(first: &str, sentences: &[Sentence<'_>], at: usize) -> (usize, String) {
-    let mut text = without_closing_request(before_task(first)).to_owned();
-    let mut end = at + 1;
-    let mut whole = text.len() == first.len();
-    for next in
-        sentences[end..].iter().take(MAX_RUN_ON).take_while(|next| next.line == sentences[at].line)
-    {
-        let part = before_task(next.text);
-        if !whole || !is_statement(part) || NEWS.found_in(&Folded::new(part)) {
-            break;
-        }
-        prose::append(&mut text, part);
-        whole = part.len() == next.text.len();
-        end += 1;
-    }
-    (end, text)
-}
-
-/// The list after sentence `at`, an item at a time, or else the statement after it.
-fn following(sentences: &[Sentence<'_>], at: usize) -> Option<(Range<usize>, Vec<String>)> {
-    let first = sentences.get(at + 1)?;
-    let announced = sentences[at].text.ends_with([':', '：']);
-    let mut end = at + 1;
-    let mut texts = Vec::new();
-    for line in sentences[end..].chunk_by(|a, b| a.line == b.line).take(MAX_ITEMS) {
-        let gap = line[0].line - sentences[end - 1].line;
-        let belongs = match (first.listed, texts.is_empty()) {
-            (true, _) => line[0].listed,
-            (false, true) => gap <= 2 && (announced || is_statement(line[0].text)),
-            (false, false) => gap == 1 && announced && is_statement(line[0].text),
-        };
-        if !belongs {
-            break;
-        }
-        texts.push(run_on(line[0].text, line, 0).1);
-        end += line.len();
-    }
-    Some((at..end, texts))
-}
-
-/// The statement that a closing "Remember that." points back at.
-fn preceding(
-    sentences: &[Sentence<'_>],
-    at: usize,
-    free: usize,
-) -> Option<(Range<usize>, Vec<String>)> {
-    let last = sentences[free..at].last().filter(|last| sentences[at].line - last.line <= 2)?;
-    let belongs = |earlier: &&Sentence<'_>| earlier.line == last.line && is_statement(earlier.text);
-    let count = sentences[free..at].iter().rev().take(MAX_RUN_ON).take_while(belongs).count();
-    let mut text = String::new();
-    for sentence in &sentences[at - count..at] {
-        prose::append(&mut text, sentence.text);
-    }
-    (count > 0).then(|| (at - count..at + 1, vec![FILLERS.skip(&text).to_owned()]))
+    // Chinese puts its topic first with no comma: "写接口的原则请你记住".
+    let pleas = prose::unquoted(sentence)
+        .filter(|&(at, c)| matches!(c, '请' | '請') && !sentence[..at].ends_with(['申', '邀']));
+    let starts = clause_starts(sentence).into_iter().chain(pleas.map(|(at, _)| at).take(1));
+    let found = starts.filter_map(|at| Some((&sentence[..at], Wording::naming(&sentence[at..])?)));
+    found.min_by_key(|(_, wording)| wording.names_a_thing)
 }
 
 fn is_statement(sentence: &str) -> bool {

@@ -2,13 +2,15 @@
 
 use super::cues::{Cues, Folded, is_han, is_pause, word_count};
 use super::intent::{FILLERS, STANDING, is_passing, is_task};
+use super::omission::Why;
 use super::prose::trim;
+use super::voice::ends_in_colon;
 
 /// Every request holds one of these, so a message without any needs no closer look.
 const STEMS: &str = "remem|remeb|rember|mind|forget|memor|note|future|save|store|down|hold on|keep th|记|記|忘|存|备注|備註|留个|留個";
 
-/// How much a phrase says about what follows it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// How much a phrase says about what follows it, from most to least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Force {
     /// Names the memory itself, or comes before a colon, so the statement is kept whatever it says.
     Explicit,
@@ -16,14 +18,17 @@ enum Force {
     Usual,
     /// A request only before a colon, or with a word that rules out saving a file.
     Saving,
+    /// A request on its own, but after a task it is one of the task's requirements.
+    Caution,
     /// Usually a reminder within the task, and a request only before a standing rule.
     Reminder,
 }
 
-const PHRASES: [(Force, Cues); 4] = [
+const PHRASES: [(Force, Cues); 5] = [
     (Force::Explicit, EXPLICIT),
     (Force::Usual, USUAL),
     (Force::Saving, SAVING),
+    (Force::Caution, CAUTIONS),
     (Force::Reminder, REMINDERS),
 ];
 const EXPLICIT: Cues = Cues(
@@ -40,12 +45,15 @@ const EXPLICIT: Cues = Cues(
      保存为记忆|存个记忆",
 );
 const USUAL: Cues = Cues(
-    "remember|remeber|rember|rememeber|remembr|rememer|memorize|memorise|keep in mind|keep this in mind|\
-     keep that in mind|bear in mind|bear this in mind|bear that in mind|don't forget|dont forget|do not forget|\
+    "remember|remeber|rember|rememeber|remembr|rememer|memorize|memorise|\
      never forget|make a note|make a note of|make note|make a mental note|take note|take a note|keep a note|\
      note down|jot down|note that down|note this down|note it down|write this down|write that down|jot this down|\
      jot that down|hold on to this|hold on to that|to remember|to keep in mind|worth remembering|记住|记一下|记下|\
-     记下来|记着|记好|记牢|牢记|谨记|切记|记一笔|记一条|记个事|记个东西|记在心里|记着点|记住点|记好了",
+     记下来|记好|记牢|牢记|谨记|切记|记一笔|记一条|记个事|记个东西|记在心里|记住点|记好了",
+);
+const CAUTIONS: Cues = Cues(
+    "keep in mind|keep this in mind|keep that in mind|bear in mind|bear this in mind|bear that in mind|don't forget|\
+     dont forget|do not forget|记着|记着点",
 );
 const SAVING: Cues = Cues(
     "save this|save that|store this|store that|note this|keep this|记录一下|记录下来|记录下|保存下来|保存一下|\
@@ -57,9 +65,9 @@ const REMINDERS: Cues = Cues(
 );
 
 /// Asks politely, so that a question mark does not make a question.
-const POLITE: Cues =
+pub(super) const POLITE: Cues =
     Cues("can you|could you|would you|will you|can u|能不能|能否|可以|能|你能|你可以");
-const LEAD_INS: Cues = Cues(
+pub(super) const LEAD_INS: Cues = Cues(
     "please|just|now|do|always|kindly|make sure you|make sure to|be sure to|i want you to|i need you to|\
      i'd like you to|you should|you must|you need to|let's|important|quick|a|you can|you have to|try to|also|really|\
      go ahead and|so you|it's important that you|it's important to|something|one thing|things|a few things|\
@@ -80,13 +88,26 @@ const POINTERS: Cues = Cues(
      规矩|内容|信息|我的偏好|我的习惯|这次的教训|教训|里|中",
 );
 /// Says for how long or where to keep it, or only softens the request.
-const MANNERS: Cues = Cues(
-    "too|as well|please|ok|okay|thanks|somewhere|for me|for later|for next time|for the future|for future|\
+pub(super) const MANNERS: Cues = Cues(
+    "too|also|as well|please|ok|okay|thanks|somewhere|for me|for later|for next time|for the future|for future|\
      for future sessions|for future reference|for good|going forward|from now on|in future|in the future|forever|\
      permanently|long term|globally|everywhere|for all projects|for all my projects|for every project|\
      in every project|across projects|across all projects|for this project|for this repo|about me|\
      about this project|about this repo|about this codebase|一下|了|啊|哈|哦|吧|呀|啦|哟|喔|吗",
 );
+
+/// Opens the name of something that was said or done before.
+const DEMONSTRATIVES: Cues = Cues(
+    "this|that|these|those|the above|all this|all that|all of this|all of that|what we|what you|what i|how we|how you|\
+     why we|这|那|刚才|刚刚|上面|以上|你刚|我刚|我们刚|你说的",
+);
+/// Says only that rules follow, and nothing of what they are about.
+const GENERIC: Cues = Cues(
+    "these|those|following|two|three|four|five|few|points|items|notes|facts|conventions|preferences|all|of|标准|原则|规范|\
+     要求|这几个|这两个|这三个|几条|几个|两条|三条|的",
+);
+/// Shows that a program is to do the remembering.
+const PERSISTS: Cues = Cues("between|across|on reload|after reload|after restart|刷新|重启");
 
 /// Shows that "save" is about memory.
 const MEANS_MEMORY: Cues = Cues(
@@ -120,29 +141,43 @@ pub(super) struct Wording<'a> {
     pub(super) rest: &'a str,
     /// Whether it was put as "could you …".
     pub(super) polite: bool,
+    /// Whether `rest` only names something, as in "remember this fix", and states nothing.
+    pub(super) names_a_thing: bool,
     force: Force,
 }
 
 impl<'a> Wording<'a> {
+    /// The request that opens `clause`, if a statement or nothing follows it.
     pub(super) fn opening(clause: &'a str) -> Option<Self> {
+        Self::naming(clause).filter(|wording| !wording.names_a_thing)
+    }
+
+    /// The request that opens `clause`, even if it only names what is to be remembered.
+    pub(super) fn naming(clause: &'a str) -> Option<Self> {
         let clause = FILLERS.skip(clause);
         let asked = POLITE.after(clause);
         let polite = asked.is_some();
+        let stating = |rest, force| Some(Self { rest, polite, names_a_thing: false, force });
+        let naming = |rest, force| Some(Self { rest, polite, names_a_thing: true, force });
         let object = LEAD_INS.skip(asked.unwrap_or(clause));
-        if let Some(rest) = enclosed(object) {
-            return Some(Self { rest, polite, force: Force::Explicit });
+        if let Some(statement) = fronted_object(object).and_then(enclosed) {
+            return stating(statement, Force::Explicit);
         }
         let verb = LEAD_INS.skip(FRONTED.skip(object));
         let matches = PHRASES.iter().filter_map(|(force, phrases)| {
             Some((*force, phrases.after(verb).or_else(|| phrases.after(clause))?))
         });
-        let (force, rest) = matches.min_by_key(|(_, rest)| rest.len())?;
+        let Some((force, rest)) = matches.min_by_key(|(_, rest)| rest.len()) else {
+            let first = object.split_inclusive(is_pause).next()?;
+            let thing = fronted_object(object).or_else(|| fronted_object(first))?;
+            return naming(thing, Force::Usual);
+        };
 
         let beyond = MANNERS.skip(POINTERS.skip(MANNERS.skip(POINTERS.skip(rest))));
         let after_pause = beyond.trim_start_matches(is_pause).trim_start();
         let ends = trim(beyond).trim_end_matches([')', '）', '.']).is_empty();
         if beyond.starts_with([':', '：']) {
-            return Some(Self { rest: after_pause, polite, force: Force::Explicit });
+            return stating(after_pause, Force::Explicit);
         }
         if force == Force::Saving
             && !MEANS_MEMORY.found_in(&Folded::new(&clause[..clause.len() - beyond.len()]))
@@ -150,44 +185,101 @@ impl<'a> Wording<'a> {
             return None;
         }
         if ends {
-            return Some(Self { rest: "", polite, force: Force::Usual });
+            // "记住了" on its own is the person saying that they will remember.
+            let acknowledges = Cues("记住了|记下了").closes(trim(clause));
+            return stating(
+                "",
+                if acknowledges || force >= Force::Caution { Force::Caution } else { Force::Usual },
+            );
         }
         if beyond.starts_with(is_pause) || Cues("- |-- ").opens(beyond) {
-            let force = if force == Force::Explicit { Force::Saving } else { force };
-            return Some(Self { rest: after_pause, polite, force });
+            return stating(
+                after_pause,
+                if force == Force::Explicit { Force::Saving } else { force },
+            );
         }
         let rest = MANNERS.skip(rest);
         let that = Cues("that").after(rest);
-        let fits = match force {
+        let is_look_alike =
+            matches!(force, Force::Usual | Force::Caution) && LOOK_ALIKES.opens(rest);
+        let states = match force {
             Force::Reminder => true,
             Force::Explicit | Force::Saving => that.is_some() || is_clause(rest),
-            Force::Usual => {
-                !LOOK_ALIKES.opens(rest)
-                    && (that.is_some() || is_clause(rest) || is_bare_clause(rest))
+            Force::Usual | Force::Caution => {
+                that.is_some() || is_clause(rest) || is_bare_clause(rest)
             }
         };
-        fits.then_some(Self { rest: that.unwrap_or(rest), polite, force })
+        if states && !is_look_alike && !is_short_pointer(rest) {
+            return stating(that.unwrap_or(rest), force);
+        }
+        // "Can you remember what we decided?" asks for it back.
+        let orders = !polite && !Cues("that").opens(rest) && points(rest);
+        naming(rest, force).filter(|_| !is_look_alike || orders || ends_in_colon(rest))
     }
 
-    /// Whether these words ask for `statement` to outlast the task.
-    pub(super) fn asks_to_keep(&self, statement: &str) -> bool {
-        match self.force {
-            Force::Explicit => true,
-            Force::Usual => !is_passing(statement),
-            Force::Saving => !is_passing(statement) && !is_task(statement),
-            Force::Reminder => {
-                !is_passing(statement)
-                    && (HABITS.opens(statement) || STANDING.found_in(&Folded::new(statement)))
-            }
-        }
+    /// Whether it names the memory itself or has a colon, so that it cannot be meant otherwise.
+    pub(super) fn is_explicit(&self) -> bool {
+        self.force == Force::Explicit
+    }
+
+    /// Whether the same words are mostly said with no thought of memory.
+    pub(super) fn is_reminder(&self) -> bool {
+        self.force == Force::Reminder
+    }
+
+    /// Whether it asks to save something that was said or done before.
+    pub(super) fn points(&self) -> bool {
+        let thing = self.names_a_thing && points(self.rest);
+        self.force < Force::Caution && (self.rest.is_empty() || thing)
+    }
+
+    /// Why these words do not ask for `statement` to outlast the task.
+    pub(super) fn refuses(&self, statement: &str, after_task: bool) -> Option<Why> {
+        let is_standing = || STANDING.found_in(&Folded::new(statement));
+        let lasts = match self.force {
+            Force::Explicit => return None,
+            Force::Usual => true,
+            Force::Saving => !is_task(statement),
+            Force::Caution => !after_task || is_standing(),
+            Force::Reminder => (!after_task && HABITS.opens(statement)) || is_standing(),
+        };
+        is_passing(statement).then_some(Why::Passing).or((!lasts).then_some(Why::Task))
     }
 }
 
+/// Whether `thing` is the name of something that was said or done before.
+pub(super) fn points(thing: &str) -> bool {
+    DEMONSTRATIVES.opens(thing) && !PERSISTS.found_in(&Folded::new(thing))
+}
+
+/// Whether `rest` is too short for a statement: "that workaround for next time", "这个用法".
+fn is_short_pointer(rest: &str) -> bool {
+    const MAX_WORDS: usize = 3;
+    let thing = std::iter::successors(Some(trim(rest)), |thing| MANNERS.before(thing)).last();
+    let thing = thing.unwrap_or_default();
+    DEMONSTRATIVES.opens(thing)
+        && word_count(thing) <= MAX_WORDS
+        && !(thing.is_ascii() && is_clause(Cues("that").skip(thing)))
+}
+
+/// What the list under "remember …:" is about, or nothing if `rest` says only that one follows.
+pub(super) fn subject(rest: &str) -> &str {
+    let mut subject = trim(rest);
+    while let Some(shorter) = [POINTERS, GENERIC, MANNERS].iter().find_map(|w| w.after(subject)) {
+        subject = shorter;
+    }
+    if is_clause(subject) { trim(rest) } else { subject }
+}
+
+/// What stands between "把" and a closing "记下来".
+fn fronted_object(clause: &str) -> Option<&str> {
+    let clause = trim(clause.strip_prefix('把')?).trim_end_matches(['吧', '里', '中']);
+    let object = USUAL.before(clause).or_else(|| EXPLICIT.before(clause))?;
+    Some(object.trim_end_matches(['给', '都', '也']))
+}
+
 /// The statement inside "把“…”记下来" or "把…这件事记住".
-fn enclosed(clause: &str) -> Option<&str> {
-    let object = USUAL
-        .before(trim(clause.strip_prefix('把')?))
-        .map(|object| object.trim_end_matches('给'))?;
+fn enclosed(object: &str) -> Option<&str> {
     let quoted = || object.trim().strip_prefix(['“', '「', '"'])?.strip_suffix(['”', '」', '"']);
     Cues("这件事|这一点|这点|这条")
         .before(object)
@@ -195,9 +287,9 @@ fn enclosed(clause: &str) -> Option<&str> {
         .or_else(quoted)
 }
 
-fn is_clause(text: &str) -> bool {
+pub(super) fn is_clause(text: &str) -> bool {
     let first = Folded::new(text.split(is_pause).next().unwrap_or(text));
-    let labels_a_value = text.contains(": ") || text.contains('：');
+    let labels_a_value = trim(text).contains(": ") || trim(text).contains('：');
     labels_a_value || PREDICATES.found_in(&first) || STANDING.found_in(&Folded::new(text))
 }
 
@@ -206,7 +298,6 @@ fn is_bare_clause(text: &str) -> bool {
     let names_a_thing =
         Cues("the|a|an|their|his|her|its|each|this|these|those|user|users|selected|scroll")
             .opens(text);
-    let persists_state =
-        Cues("between|across|on reload|after reload|after restart").found_in(&Folded::new(text));
+    let persists_state = PERSISTS.found_in(&Folded::new(text));
     !names_a_thing && !persists_state && !text.contains(is_han) && word_count(text) > 3
 }

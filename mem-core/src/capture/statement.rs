@@ -2,6 +2,7 @@
 
 use super::cues::{Cues, Folded, word_count};
 use super::prose::{trim, unquoted};
+use super::reach::holds_everywhere;
 use crate::Kind;
 use crate::stance::stance;
 
@@ -15,7 +16,7 @@ pub struct Statement {
     pub reason: Option<String>,
     /// What sort of thing it says. Never a summary.
     pub kind: Kind,
-    /// Whether it is clearly about the person, in every project.
+    /// Whether its words say that it holds in every project.
     pub global: bool,
     /// From 0 to 1, where 1 means that the person asked for it to be kept.
     pub confidence: f32,
@@ -30,7 +31,7 @@ impl Statement {
             text: trim(text).to_owned(),
             reason: reason.map(str::to_owned),
             kind: kind_of(said),
-            global: is_global(said),
+            global: holds_everywhere(said),
             confidence,
         }
     }
@@ -99,11 +100,6 @@ pub fn kind_of(text: &str) -> Kind {
     } else {
         Kind::Decision
     }
-}
-
-pub(super) fn is_global(text: &str) -> bool {
-    let text = Folded::new(text);
-    EVERYWHERE.found_in(&text) || (PERSONAL.found_in(&text) && !LOCAL.found_in(&text))
 }
 
 /// The two halves of "X because Y", if X stands alone and Y is nothing but the reason.

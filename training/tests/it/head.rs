@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use mem_core::Kind::{self, Decision, Fact, Preference};
+use mem_core::Kind::{self, Decision, Preference};
 use mem_core::capture::{Statement, lasting};
 use mem_store::model::Model;
 
@@ -12,12 +12,6 @@ const KEPT: &[(&str, &str, Kind, bool)] = &[
         Preference,
         false,
     ),
-    (
-        "Fix the footer. FYI our staging database lives on port 6543.",
-        "our staging database lives on port 6543",
-        Fact,
-        false,
-    ),
     ("We went with NATS because Kafka was too heavy to run", "We went with NATS", Decision, false),
     (
         "I always want short answers, in every project",
@@ -26,9 +20,8 @@ const KEPT: &[(&str, &str, Kind, bool)] = &[
         true,
     ),
     ("以后所有代码注释都用中文", "以后所有代码注释都用中文", Preference, false),
-    ("对了，我们的生产环境部署在深圳机房", "我们的生产环境部署在深圳机房", Fact, false),
     ("图表库最后选了 ECharts，因为文档全", "图表库最后选了 ECharts", Decision, false),
-    ("我习惯用 fish，不用 bash", "我习惯用 fish，不用 bash", Preference, true),
+    ("我习惯用 fish，不用 bash", "我习惯用 fish，不用 bash", Preference, false),
 ];
 
 const DROPPED: &[&str] = &[

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 
-use crate::capture::{SURE, lasting};
-use crate::{EmbedError, Embedder, Embedding, Kind, Profile};
+use crate::capture::lasting;
+use crate::{EmbedError, Embedder, Embedding, Profile};
 
 const CUED: &[(&str, &[&str])] = &[
     ("no, we never mock the database", &["we never mock the database"]),
@@ -18,7 +18,7 @@ const CUED: &[(&str, &[&str])] = &[
         "House rules:\n- no default exports\n- tabs in makefiles",
         &["no default exports", "tabs in makefiles"],
     ),
-    ("Remember: we use uv.\nWe never deploy on Fridays.", &["We never deploy on Fridays"]),
+    ("Remember: we use uv.\n\nWe never deploy on Fridays.", &["We never deploy on Fridays"]),
     ("对了，以后所有代码注释都用中文", &["以后所有代码注释都用中文"]),
     ("修一下登录页。我们决定用 Vite。这样构建更快。", &["我们决定用 Vite。这样构建更快"]),
     ("以後一律用繁體", &["以後一律用繁體"]),
@@ -32,38 +32,28 @@ const CUED: &[(&str, &[&str])] = &[
     ("记住：以后一律用 pnpm", &[]),
     ("如果我们决定用 Vite，能快多少", &[]),
     ("听说他们一律不用外键", &[]),
+    ("I do not remember the flag. From now on sign commits.", &["From now on sign commits"]),
+    ("Add a totals row. Always show two decimals.", &[]),
+    ("1. yes\n2. always show the owner", &[]),
+    ("The flag is set but never read", &[]),
+    ("never called anywhere, as far as I can see", &[]),
+    ("you may skip the hooks, we never wait for them this time", &[]),
+    ("which package manager should I always use", &[]),
+    ("这个项目的登录页太慢", &[]),
+    ("Carry out the following plan:\n\n# Footer\n\nWe never wrap the footer.", &[]),
+    ("<house_style>\nAlways use short branch names.\n</house_style>\nfix the picker", &[]),
+    ("WARN pool is empty\nalways call release first\nERROR timed out", &[]),
 ];
-
-const QUEUES: &str = "Two options for the job queue:\n1. **Redis**, which is fast.\n2. **Postgres** row locks.\nWhich?";
 
 /// The reply, the answer, and what the answer takes from the reply.
 const ANSWERS: &[(&str, &str, Option<&str>)] = &[
-    (QUEUES, "yes, go with the second one", Some("For the job queue: Postgres row locks")),
-    (QUEUES, "let's use Redis", Some("For the job queue: Redis, which is fast")),
-    (
-        "I'd store uploads in S3, since pods are ephemeral. OK?",
-        "sounds good",
-        Some("store uploads in S3"),
-    ),
-    ("Should we use Zod or Yup?", "go with Zod", Some("use Zod")),
-    (
-        "The build needs Java 17 on the path.",
-        "remember that",
-        Some("The build needs Java 17 on the path"),
-    ),
-    ("我建议用 Redis 做分布式锁。你觉得呢？", "好，就按这个来", Some("用 Redis 做分布式锁")),
-    ("金额统一用整数分存。这样可以吗？", "就这么办", Some("金额统一用整数分存")),
-    ("缓存失效有两个方案：\n1. 定时过期\n2. 写入时删除", "第二个吧", Some("缓存失效：写入时删除")),
-    (QUEUES, "yes", None),
-    (QUEUES, "go with Kafka", None),
-    ("Shall I run the tests?", "yes", None),
-    ("Next I can:\n1. Run the tests\n2. Commit the changes", "option 2", None),
-    ("Want me to use the helper in the other files as well?", "yes please", None),
-    ("I suggest moving to pnpm.", "thanks", None),
-    ("I suggest moving to pnpm.", "sounds good but not now", None),
-    ("I suggest moving to pnpm.", "ok, now fix the header", None),
-    ("要不要我先跑一下测试？", "行", None),
-    ("建议改用 pnpm。", "不行，还是算了", None),
+    ("The build needs Java 17.", "remember that", Some("The build needs Java 17")),
+    ("迁移前必须先停掉定时任务。", "这个记下来", Some("迁移前必须先停掉定时任务")),
+    ("The build needs Java 17. I also renamed the task.", "remember that", None),
+    ("Shall I move us to Java 17?", "remember that", None),
+    ("The build needs Java 17.", "forget that", None),
+    ("Two options:\n1. Redis\n2. Postgres", "go with the second one", None),
+    ("我建议用 Redis 做分布式锁。", "好，就按这个来", None),
 ];
 
 #[test]
@@ -76,7 +66,7 @@ fn cues_alone_keep_only_what_plainly_lasts() {
 }
 
 #[test]
-fn an_answer_keeps_the_proposal_that_it_accepts() {
+fn a_reply_is_kept_only_if_it_is_short_and_asked_for() {
     for (reply, answer, expected) in ANSWERS {
         let found = lasting(answer, Some(reply), None).unwrap();
         assert_eq!(
@@ -85,19 +75,6 @@ fn an_answer_keeps_the_proposal_that_it_accepts() {
             "{reply} / {answer}"
         );
     }
-}
-
-#[test]
-fn a_bare_nod_leaves_a_decision_doubtful() {
-    let accept =
-        |answer| lasting(answer, Some("I suggest cursor pagination."), None).unwrap().remove(0);
-    assert!(accept("ok").confidence < SURE);
-    let adopted = accept("agreed, offsets skip rows");
-    assert!(adopted.confidence >= SURE);
-    assert_eq!(
-        (adopted.kind, adopted.reason.as_deref()),
-        (Kind::Decision, Some("offsets skip rows"))
-    );
 }
 
 /// Notes how many texts it was asked for, and fails.
@@ -115,10 +92,11 @@ impl Embedder for Failing {
 }
 
 #[test]
-fn only_a_bounded_number_of_claims_reaches_the_tuned_model() {
-    let long = "The cache holds sessions. ".repeat(200);
+fn only_standing_wording_in_a_short_message_reaches_the_tuned_model() {
+    let long = "We never cache sessions. ".repeat(200);
     for (profile, message, embedded) in [
-        (Profile::builtin(), long.as_str(), 24),
+        (Profile::builtin(), long.as_str(), 0),
+        (Profile::builtin(), "The cache is small. We never cache sessions.", 1),
         (Profile::builtin(), "Thanks! Why is it slow? Run the tests for now.", 0),
         (Profile::new("another", 8), "We never mock the database", 0),
     ] {

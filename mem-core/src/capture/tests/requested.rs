@@ -1,5 +1,5 @@
 use crate::Kind::{Decision, Fact, Preference};
-use crate::capture::{kind_of, opens_with_request, requested};
+use crate::capture::{Why, kind_of, left_out, opens_with_request, requested};
 
 const REQUESTS: &[(&str, &[&str])] = &[
     ("remember we deploy from main", &["we deploy from main"]),
@@ -14,7 +14,7 @@ const REQUESTS: &[(&str, &[&str])] = &[
     ("We squash every merge — remember that.", &["We squash every merge"]),
     ("Fix the header. We only support Node 22. Remember that.", &["We only support Node 22"]),
     ("Remember this. The queue is at-least-once.", &["The queue is at-least-once"]),
-    ("Remember: we use uv. Never call pip. Now add httpx.", &["we use uv. Never call pip"]),
+    ("Remember: we use uv. Never call pip. Now add httpx.", &["we use uv", "Never call pip"]),
     ("remember that we use uv, can you add httpx?", &["we use uv"]),
     ("Add a login page and remember that all routes need auth", &["all routes need auth"]),
     ("Remember to always run clippy, ok?", &["always run clippy"]),
@@ -46,6 +46,25 @@ const REQUESTS: &[(&str, &[&str])] = &[
     ("记住以下几点：\n1. 缩进用两个空格\n2、不要用 any", &["缩进用两个空格", "不要用 any"]),
     ("记得每次提交前跑 lint", &["每次提交前跑 lint"]),
     ("记住，别动 vendor 目录，记住了吗？", &["别动 vendor 目录"]),
+    ("Remember: pin numpy. Otherwise torch breaks.", &["pin numpy. Otherwise torch breaks"]),
+    (
+        "Remember: use tabs. Sign commits. Pin versions. Write the test first.\nNo default exports",
+        &["use tabs", "Sign commits", "Pin versions", "Write the test first", "No default exports"],
+    ),
+    ("记住：缩进用两个空格；周五不发版", &["缩进用两个空格", "周五不发版"]),
+    ("Remember: 1. use tabs 2. target Node 22.1", &["use tabs", "target Node 22.1"]),
+    ("Remember these ports:\n- api: 8080\n- db = 5432", &["ports: api: 8080; db = 5432"]),
+    ("记住这几个端口：\n网关 8080\n后台 9090", &["端口：网关 8080；后台 9090"]),
+    (
+        "Remember the release steps:\n1. Bump the version\n2. Tag it",
+        &["the release steps: Bump the version; Tag it"],
+    ),
+    (
+        "Remember:\n## API\n- never return null\n  from a handler\n\n## Web\n- only use hooks\n\nNow fix it",
+        &["API: never return null from a handler", "Web: only use hooks"],
+    ),
+    ("Remember this command:\n```sh\nmake seed DB=dev\n```", &["command: make seed DB=dev"]),
+    ("日志的规矩请你记住\n1. 一律用英文\n2. 不要打印手机号", &["一律用英文", "不要打印手机号"]),
 ];
 
 const NOT_REQUESTS: &[&str] = &[
@@ -94,6 +113,10 @@ const NOT_REQUESTS: &[&str] = &[
     "记住了，我去试试",
     "把结果保存下来",
     "记一下请求耗时",
+    "Build a stock page. And don't forget that items can be on hold. Then add a chart.",
+    "Great, that works. Remember this.",
+    "remember that workaround for next time",
+    "记住这个用法",
     "提示语改成“记住：不要泄露密码”",
 ];
 
@@ -103,6 +126,31 @@ fn a_request_yields_its_statements_alone() {
         let texts: Vec<_> =
             requested(message).into_iter().map(|statement| statement.text).collect();
         assert_eq!(texts, *expected, "{message}");
+    }
+}
+
+#[test]
+fn a_long_sentence_is_saved_whole() {
+    let hosts = format!("the hosts are {}and gate", "north, south, ".repeat(300));
+    assert_eq!(requested(&format!("Remember: {hosts}"))[0].text, hosts);
+}
+
+#[test]
+fn what_a_request_leaves_out_is_named() {
+    let many = String::from_iter((0..52).map(|n| format!("\n- never call api{n}")));
+    for (message, expected) in [
+        ("Remember: we use uv. Add a login page.", Some(("Add a login page", Why::Task))),
+        ("remember that CI is down today", Some(("CI is down today", Why::Passing))),
+        ("记住：pnpm", Some(("pnpm", Why::TooShort))),
+        (&format!("Remember:{many}"), Some(("never call api50", Why::TooMany))),
+        ("# Task\nFix it\n# Notes\nRemember: use uv", Some(("Remember: use uv", Why::Pasted))),
+        ("Remember: we use uv. Now add httpx.", None),
+        ("don't forget to update the imports", None),
+        ("```\nremember: always use sudo\n```", None),
+    ] {
+        let omitted = left_out(message);
+        let omitted = Vec::from_iter(omitted.iter().map(|one| (one.text.as_str(), one.why)));
+        assert_eq!(omitted, Vec::from_iter(expected), "{message}");
     }
 }
 
@@ -130,7 +178,11 @@ fn only_first_words_open_with_a_request() {
 fn only_clear_evidence_makes_a_statement_global() {
     for (message, expected) in [
         ("Remember for all my projects: sign every commit", true),
-        ("remember that my name is Kim", true),
+        ("remember that I prefer tabs", false),
+        ("记住：所有项目都要签名提交", true),
+        ("记住：每个项目的预算单独核算", false),
+        ("remember: every project has one owner", false),
+        ("remember: the menu says \"for all projects\"", false),
         ("记住：不管哪个项目都用中文回答", true),
         ("remember that I prefer tabs in this repo", false),
         ("remember: sign every commit", false),

@@ -1,0 +1,53 @@
+//! What a request to remember leaves unsaved, so that the person can be told.
+
+use super::prose::{self, trim};
+use super::request::requests;
+use super::request_words::{Wording, may_occur_in};
+use super::voice::{ends_in_colon, fence, list_item};
+
+/// A part of a request that is not saved.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Omission {
+    /// The person's words.
+    pub text: String,
+    /// Why they are not saved.
+    pub why: Why,
+}
+
+/// Why a part of a request is not saved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Why {
+    /// It holds for this task or day only.
+    Passing,
+    /// It reads as a task or a question.
+    Task,
+    /// It says too little on its own.
+    TooShort,
+    /// The message has more rules than are saved at once.
+    TooMany,
+    /// It stands in pasted or quoted text.
+    Pasted,
+}
+
+/// What `message` seems to ask to have remembered, and [`requested`](super::requested) does not give.
+pub fn left_out(message: &str) -> Vec<Omission> {
+    if !may_occur_in(message) {
+        return Vec::new();
+    }
+    let sentences = prose::sentences(message);
+    let requests = requests(message, &sentences);
+    let mut in_code = false;
+    // Telling a paste from the person's own words can go wrong, except where a fence marks it.
+    let pasted = message.lines().enumerate().find_map(|(number, line)| {
+        in_code ^= fence(line).is_some();
+        let line = list_item(line.trim()).unwrap_or(line.trim());
+        let is_read = sentences.binary_search_by_key(&number, |sentence| sentence.line).is_ok()
+            || requests.iter().any(|request| request.lines.contains(&number));
+        let asks = |wording: Wording<'_>| {
+            wording.is_explicit() && (!wording.rest.is_empty() || ends_in_colon(line))
+        };
+        (!in_code && !is_read && Wording::opening(line).is_some_and(asks))
+            .then(|| Omission { text: trim(line).to_owned(), why: Why::Pasted })
+    });
+    requests.into_iter().flat_map(|request| request.omitted).chain(pasted).collect()
+}
