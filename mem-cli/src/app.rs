@@ -111,6 +111,12 @@ impl App {
         Ok(if given.ends_with('/') && !relative.is_empty() { relative + "/" } else { relative })
     }
 
+    /// The file or folder at `path`, as the `source` of the memories that were imported from it.
+    pub(crate) fn source_name(&self, path: &Path) -> Option<String> {
+        let inside = self.place.relative(path).filter(|inside| !inside.is_empty());
+        inside.or_else(|| Some(path.file_name()?.to_string_lossy().into_owned()))
+    }
+
     /// Fails if nothing may be recorded about this project.
     pub(crate) fn ensure_not_ignored(&self) -> Result<()> {
         let (root, config) = (self.place.root.display(), self.home.environment.config_file());

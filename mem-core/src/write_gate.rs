@@ -1,6 +1,7 @@
 //! The one way into a store: every memory is checked, cleaned and redacted here, whoever sends it.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Deref;
 
 use jiff::Timestamp;
@@ -10,7 +11,7 @@ use crate::text::{one_line, printable};
 use crate::{Invalid, Memory, MemoryId, Redactor, Scope, binding};
 
 pub(crate) const MAX_ENTRIES: usize = 64;
-const MAX_ENTRY_CHARS: usize = 256;
+pub(crate) const MAX_ENTRY_CHARS: usize = 256;
 /// Redaction may shorten a text to fit, but input of this size is refused unread.
 const MAX_INPUT_BYTES: usize = 64 << 10;
 /// 0001-01-01T00:00:00Z.
@@ -32,7 +33,7 @@ impl Screened {
         memory.topics = gate.list("topics", &memory.topics)?;
         memory.rejects = gate.list("rejects", &memory.rejects)?;
         memory.when = gate.list("when", &memory.when)?;
-        memory.forbids = gate.list("forbids", &memory.forbids)?;
+        memory.forbids = gate.calls(&memory.forbids)?;
         memory.quote = gate.prose("quote", memory.quote.as_deref().unwrap_or_default())?;
         let files: Result<Vec<_>, _> = gate
             .list("files", &memory.files)?
@@ -111,12 +112,25 @@ impl Gate<'_> {
     }
 
     fn list(&mut self, field: &'static str, entries: &[String]) -> Result<Vec<String>, Invalid> {
+        self.entries(field, entries).map(distinct)
+    }
+
+    /// Letter case tells calls apart, as it does `-d` from `-D`.
+    fn calls(&mut self, calls: &[String]) -> Result<Vec<String>, Invalid> {
+        let (mut calls, mut met) = (self.entries("forbids", calls)?, HashSet::new());
+        calls.retain(|call| {
+            (1..=MAX_ENTRY_CHARS).contains(&call.chars().count()) && met.insert(call.clone())
+        });
+        Ok(calls)
+    }
+
+    fn entries(&mut self, field: &'static str, entries: &[String]) -> Result<Vec<String>, Invalid> {
         if entries.len() > MAX_ENTRIES
             || entries.iter().any(|entry| entry.chars().count() > MAX_ENTRY_CHARS)
         {
             return Err(Invalid::List { field, entries: MAX_ENTRIES, chars: MAX_ENTRY_CHARS });
         }
-        Ok(distinct(entries.iter().map(|entry| self.redact(&one_line(entry))).collect()))
+        Ok(entries.iter().map(|entry| self.redact(&one_line(entry))).collect())
     }
 }
 

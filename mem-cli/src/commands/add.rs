@@ -31,6 +31,15 @@ pub(crate) struct Add {
     /// An option that it turns down; repeatable
     #[arg(long, value_name = "OPTION")]
     rejects: Vec<String>,
+    /// A situation in which it applies, in a few words; repeatable
+    #[arg(long, value_name = "HINT")]
+    when: Vec<String>,
+    /// A call to pause, such as "Bash(git push --force)" or "Edit(db/migrations/**)"; repeatable
+    #[arg(long, value_name = "CALL")]
+    forbids: Vec<String>,
+    /// When it is archived: a span (12h, 3d, 2w), a weekday or a date
+    #[arg(long, value_name = "TIME")]
+    until: Option<String>,
     /// A memory that it retires; repeatable
     #[arg(long, value_name = "ID")]
     replaces: Vec<String>,
@@ -52,6 +61,9 @@ impl Add {
         draft.files =
             self.files.iter().map(|file| app.project_file(file)).collect::<Result<_>>()?;
         draft.rejects = self.rejects;
+        draft.when = self.when;
+        draft.forbids = self.forbids;
+        draft.expires_at = self.until.map(|until| app.cx.parse_until(&until)).transpose()?;
         draft.replaces = self.replaces;
         let saved = app.home.engine.remember(&app.cx, &draft)?;
         let memory = &saved.memory;
@@ -82,6 +94,9 @@ impl Add {
         }
         if !memory.rejects.is_empty() {
             view::notice(format!("It rejects: {}", memory.rejects.join(", ")));
+        }
+        if let Some(end) = memory.expires_at {
+            view::notice(format!("It holds until {}.", view::memory::time(&app.cx, end)));
         }
         if saved.redacted {
             view::notice("Something secret or private was taken out.");

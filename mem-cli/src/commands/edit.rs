@@ -32,6 +32,15 @@ pub(crate) struct Edit {
     /// The rejected options, in the same way
     #[arg(long, value_name = "OPTION")]
     rejects: Option<Vec<String>>,
+    /// The situations in which they apply, in the same way
+    #[arg(long, value_name = "HINT")]
+    when: Option<Vec<String>>,
+    /// The calls to pause, in the same way
+    #[arg(long, value_name = "CALL")]
+    forbids: Option<Vec<String>>,
+    /// When they are archived: a span (12h, 3d, 2w), a weekday or a date; "" removes it
+    #[arg(long, value_name = "TIME")]
+    until: Option<String>,
     /// Make them hold in every project
     #[arg(long, conflicts_with = "project")]
     global: bool,
@@ -62,6 +71,11 @@ impl Edit {
         edit.kind = self.kind;
         edit.topics = self.topics;
         edit.rejects = self.rejects;
+        edit.when = self.when;
+        edit.forbids = self.forbids;
+        let end =
+            |until: String| (!until.is_empty()).then(|| app.cx.parse_until(&until)).transpose();
+        edit.expires_at = self.until.map(end).transpose()?;
         let files = |files: Vec<String>| {
             files
                 .iter()

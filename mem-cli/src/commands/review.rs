@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::app::{App, ids};
 use crate::concern::{self, Answer};
+use crate::view::memory::Details;
 use crate::{editor, view};
 
 /// Settle conflicts, doubtful captures and stale memories, one key each
@@ -60,10 +61,12 @@ impl Review {
                 &app.cx,
                 labels.iter().map(|&label| label.to_owned()).zip(&concern.memories),
             )?;
-            // A teammate's memory may reject or protect more than its text says.
-            if let Some(theirs) = concern.memories.first().filter(|first| first.is_unaccepted()) {
-                let Memory { reason, topics, files, rejects, .. } = theirs;
-                view::memory::details(2, [reason.as_slice(), topics, files, rejects])?;
+            // A teammate's memory or a model's may reject, protect or forbid more than its text says.
+            let says_more = |first: &&Memory| {
+                first.is_unaccepted() || (first.is_unconfirmed() && !first.forbids.is_empty())
+            };
+            if let Some(theirs) = concern.memories.first().filter(says_more) {
+                Details::of(theirs).print(&app.cx, 2)?;
             }
             if view::is_interactive() && !ask(&mut app, &concern)? {
                 break;
@@ -90,9 +93,9 @@ fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result
         let by = author.map(|author| format!(" by {author}")).unwrap_or_default();
         return Ok(view::line(format!("Nothing{by} waits to be accepted."))?);
     }
-    for Memory { id, text, reason, topics, files, rejects, author, .. } in &memories {
-        let text = format!("{text} (by {})", author.as_deref().unwrap_or_default());
-        view::memory::in_full(id, &text, [reason.as_slice(), topics, files, rejects])?;
+    for memory in &memories {
+        let text = format!("{} (by {})", memory.text, memory.author.as_deref().unwrap_or_default());
+        Details::of(memory).print_under(&app.cx, &memory.id, &text)?;
     }
     let question = format!("Accept {}?", view::count(memories.len(), "memory"));
     ensure!(

@@ -67,6 +67,9 @@ fn item(out: &mut impl Write, document: &Document, entry: &Entry) -> io::Result<
         ("Replaces", entry.replaced.iter().map(mention).collect()),
         ("Later replaced by", entry.replaced_by.iter().map(mention).collect()),
         ("Rejects", vec![memory.rejects.join(", ")]),
+        ("Forbids", vec![memory.forbids.join(", ")]),
+        ("When", vec![memory.when.join("; ")]),
+        ("Until", Vec::from_iter(entry.until.clone())),
         ("Files", vec![memory.files.join(", ")]),
         ("Topics", vec![memory.topics.join(", ")]),
     ];

@@ -12,6 +12,7 @@ use mem_core::{Kind, Memory, MemoryId, Scopes, Status};
 use serde::Serialize;
 
 use crate::app::App;
+use crate::view;
 
 /// What every format shows.
 #[derive(Serialize)]
@@ -32,6 +33,8 @@ struct Entry {
     #[serde(flatten)]
     memory: Memory,
     date: Date,
+    /// `expires_at`, in the person's zone.
+    until: Option<String>,
     replaced: Vec<Mention>,
     replaced_by: Vec<Mention>,
 }
@@ -78,7 +81,11 @@ impl Document {
                 listed => listed.unwrap_or_default(),
             };
             let date = app.cx.date(memory.created_at);
-            entries.push(Entry { memory: memory.clone(), date, replaced, replaced_by });
+            let until = memory.expires_at.map(|end| view::memory::time(&app.cx, end));
+            // These documents are for others to read.
+            let mut memory = memory.clone();
+            memory.quote = None;
+            entries.push(Entry { memory, date, until, replaced, replaced_by });
         }
         Ok(Self {
             project: (filter.scopes != Scopes::All).then(|| app.place.project.name.clone()),

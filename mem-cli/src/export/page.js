@@ -1,8 +1,8 @@
 /** @typedef {{date: string, text: string}} Mention */
 /**
  * @typedef {Mention & Record<"id" | "kind" | "origin" | "status", string>
- *   & Record<"project" | "reason" | "author", string | null>
- *   & Record<"topics" | "files" | "rejects", string[]>
+ *   & Record<"project" | "reason" | "author" | "until", string | null>
+ *   & Record<"topics" | "files" | "rejects" | "when" | "forbids", string[]>
  *   & Record<"replaced" | "replaced_by", Mention[]>} Entry
  */
 /** @typedef {{project: string | null, since: string | null, until: string, timeline: boolean, entries: Entry[]}} Data */
@@ -16,7 +16,7 @@ const CHINESE = {
   "Show more": "显示更多", "Nothing matches": "没有匹配的记忆", 中文: "English",
   Kind: "类型", Project: "项目", Topic: "主题", Origin: "来源", Status: "状态", all: "全部",
   Why: "原因", Replaces: "取代了", "Later replaced by": "后来改为", Rejects: "不采用", Files: "文件",
-  Topics: "主题", By: "作者", global: "全局",
+  Forbids: "禁止", When: "适用于", Until: "有效至", Topics: "主题", By: "作者", global: "全局",
   preference: "偏好", fact: "事实", decision: "决策", summary: "会话摘要",
   direct: "亲自保存", auto: "自动记录", agent: "模型保存", import: "导入", file: "项目文件",
   active: "有效", superseded: "已被取代", archived: "已归档",
@@ -53,6 +53,7 @@ function details(entry) {
   return Object.entries({
     Why: entry.reason ?? "", Replaces: dated(entry.replaced), "Later replaced by": dated(entry.replaced_by),
     Rejects: entry.rejects.join(", "), Files: entry.files.join(", "), Topics: entry.topics.join(", "),
+    Forbids: entry.forbids.join(", "), When: entry.when.join("; "), Until: entry.until ?? "",
     By: entry.author ?? "",
   }).filter(([, value]) => value);
 }

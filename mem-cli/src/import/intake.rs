@@ -22,6 +22,8 @@ pub(crate) struct Intake<'a> {
     /// Whether everything goes to the global scope.
     pub(super) global: bool,
     source: &'a Path,
+    /// What memories call the source. Standard input has no name.
+    source_name: Option<String>,
     options: ImportOptions,
     /// Each record with its place in the source, for messages.
     waiting: Vec<(String, Record)>,
@@ -60,7 +62,8 @@ impl<'a> Intake<'a> {
     ) -> Self {
         let (waiting, names, report) = Default::default();
         let bar = view::progress("Importing", 0);
-        Self { app, global, source, options, waiting, names, bar, report }
+        let source_name = app.source_name(source).filter(|_| source.as_os_str() != "-");
+        Self { app, global, source, source_name, options, waiting, names, bar, report }
     }
 
     /// Imports what is waiting, and reports on the whole.
@@ -89,6 +92,11 @@ impl<'a> Intake<'a> {
     pub(super) fn add(&mut self, place: String, mut record: Record) {
         if self.global {
             record.scope = Some("global".to_owned());
+        }
+        // The person's own export is the same memories again, each with the source that it had.
+        let is_moved = self.options.mine && (record.revision.is_some() || record.source.is_some());
+        if !is_moved {
+            record.source = self.source_name.clone().or(record.source);
         }
         let name = record.project.as_deref().map(str::trim).filter(|name| !name.is_empty());
         let is_here = name.is_none_or(|name| name == self.app.place.project.name);

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, bail, ensure};
 use mem_core::store::KnownProject;
 use mem_core::sync::{Shared, TeamReplica};
-use mem_core::{MemoryId, ProjectId};
+use mem_core::{Context, MemoryId, ProjectId};
 
 use super::fetched::Changes;
 use super::layout::{Role, pretty, read_project, write_project};
@@ -12,6 +12,7 @@ use super::snapshot::Snapshot;
 use super::{Consent, Options, Round};
 use crate::app::App;
 use crate::view;
+use crate::view::memory::Details;
 
 pub(super) struct Sharing<'a> {
     pub(super) ours: KnownProject,
@@ -64,7 +65,7 @@ impl Sharing<'_> {
         if !leaving.is_empty() && theirs != Some(&project) {
             changes.insert(Role::Project(id.clone()).path(), Some(write_project(&project)?));
         }
-        let is_held = !changes.is_empty() && !self.may_send(snapshot, team, &leaving)?;
+        let is_held = !changes.is_empty() && !self.may_send(&cx, snapshot, team, &leaving)?;
         Ok(Round { is_due: !changes.is_empty(), is_held, synced, changes, faults })
     }
 
@@ -110,7 +111,13 @@ impl Sharing<'_> {
 
     /// Whether `leaving` may leave. It is shown until the person has agreed to share this project
     /// there, and again once another project has been merged into it.
-    fn may_send(&self, snapshot: &Snapshot, team: &mut Team, leaving: &[Shared]) -> Result<bool> {
+    fn may_send(
+        &self,
+        cx: &Context,
+        snapshot: &Snapshot,
+        team: &mut Team,
+        leaving: &[Shared],
+    ) -> Result<bool> {
         let ids: Vec<ProjectId> = self.ours.ids().collect();
         let is_preview = self.options.consent == Consent::Withheld;
         let is_approved = !is_preview && ids.iter().all(|id| team.approved.contains(id));
@@ -120,8 +127,8 @@ impl Sharing<'_> {
         let (count, address) = (view::count(leaving.len(), "memory"), &snapshot.fetched.address);
         let project = &self.ours.project.name;
         view::line(format!("{count} of {project} to share with {address}, as {}:", self.author))?;
-        for Shared { id, text, reason, topics, files, rejects, .. } in leaving {
-            view::memory::in_full(id, text, [reason.as_slice(), topics, files, rejects])?;
+        for shared in leaving {
+            Details::of_shared(shared).print_under(cx, &shared.id, &shared.text)?;
         }
         let agrees = match self.options.consent {
             Consent::Given => true,

@@ -4,6 +4,8 @@ use std::io;
 
 use anyhow::Result;
 use console::{Style, style};
+use jiff::Timestamp;
+use mem_core::sync::Shared;
 use mem_core::{Context, Memory, MemoryId, Origin, Trust, one_line, printable};
 
 use super::{Table, line};
@@ -55,19 +57,50 @@ pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
     ))
 }
 
-/// All that a person agrees to in sharing or accepting a memory: its text, and then its reason,
-/// topics, files and rejected options.
-pub(crate) fn in_full(id: &MemoryId, text: &str, lists: [&[String]; 4]) -> io::Result<()> {
-    line(format!("  {}  {}", style(id).cyan(), one_line(text)))?;
-    details(id.as_str().len() + 4, lists)
+/// What a person agrees to beside the text, in sharing or accepting a memory.
+pub(crate) struct Details<'a> {
+    lists: [&'a [String]; 6],
+    end: Option<Timestamp>,
 }
 
-/// Those four alone, a line for each that is set.
-pub(crate) fn details(indent: usize, lists: [&[String]; 4]) -> io::Result<()> {
-    let named = ["Reason", "Topics", "Files", "Rejects"].into_iter().zip(lists);
-    named.filter(|(_, list)| !list.is_empty()).try_for_each(|(name, list)| {
-        line(format!("{:indent$}{name}: {}", "", one_line(&list.join(", "))))
-    })
+impl<'a> Details<'a> {
+    const NAMES: [&'static str; 6] = ["Reason", "Topics", "Files", "Rejects", "When", "Forbids"];
+
+    pub(crate) fn of(memory: &'a Memory) -> Self {
+        let Memory { reason, topics, files, rejects, when, forbids, .. } = memory;
+        Self {
+            lists: [reason.as_slice(), topics, files, rejects, when, forbids],
+            end: memory.expires_at,
+        }
+    }
+
+    pub(crate) fn of_shared(shared: &'a Shared) -> Self {
+        let Shared { reason, topics, files, rejects, when, forbids, .. } = shared;
+        Self {
+            lists: [reason.as_slice(), topics, files, rejects, when, forbids],
+            end: shared.expires_at,
+        }
+    }
+
+    /// A line for each that is set.
+    pub(crate) fn print(&self, cx: &Context, indent: usize) -> io::Result<()> {
+        let lists = Self::NAMES.into_iter().zip(self.lists.map(|list| list.join(", ")));
+        let all = lists.chain(self.end.map(|end| ("Until", time(cx, end))));
+        all.filter(|(_, value)| !value.is_empty()).try_for_each(|(name, value)| {
+            line(format!("{:indent$}{name}: {}", "", one_line(&value)))
+        })
+    }
+
+    /// The same under the memory's id and text.
+    pub(crate) fn print_under(&self, cx: &Context, id: &MemoryId, text: &str) -> io::Result<()> {
+        line(format!("  {}  {}", style(id).cyan(), one_line(text)))?;
+        self.print(cx, id.as_str().len() + 4)
+    }
+}
+
+/// To the minute, in the person's zone.
+pub(crate) fn time(cx: &Context, time: Timestamp) -> String {
+    cx.zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
 /// What sets a memory apart from an ordinary active one.
@@ -89,7 +122,8 @@ pub(crate) fn marks(memory: &Memory) -> Vec<String> {
 
 /// Every field that is set, with its name.
 pub(crate) fn fields(cx: &Context, memory: &Memory) -> Vec<(&'static str, String)> {
-    let time = |time| cx.zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string();
+    let time = |at| time(cx, at);
+    let turn = memory.turn.map_or(String::new(), |turn| format!(", turn {turn}"));
     let scope = memory.scope.project().map_or_else(
         || "every project".to_owned(),
         |project| format!("the project {}", project.name),
@@ -102,16 +136,20 @@ pub(crate) fn fields(cx: &Context, memory: &Memory) -> Vec<(&'static str, String
         .collect::<Vec<_>>();
     let fields = [
         ("Reason", memory.reason.clone().unwrap_or_default()),
+        ("Quote", memory.quote.clone().unwrap_or_default()),
         ("Id", memory.id.to_string()),
         ("Kind", format!("{}, for {scope}", memory.kind)),
         ("Status", status.join(", ")),
         ("Topics", memory.topics.join(", ")),
         ("Files", memory.files.join(", ")),
         ("Rejects", memory.rejects.join(", ")),
+        ("When", memory.when.join("; ")),
+        ("Forbids", memory.forbids.join(", ")),
+        ("Until", memory.expires_at.map(time).unwrap_or_default()),
         ("Replaces", ids(&memory.replaces)),
         ("Overrides", ids(&memory.overrides)),
         ("Source", source(memory)),
-        ("Session", memory.session_id.clone().unwrap_or_default()),
+        ("Session", memory.session_id.clone().map(|session| session + &turn).unwrap_or_default()),
         ("Branch", memory.branch.clone().unwrap_or_default()),
         ("Created", time(memory.created_at)),
         (
@@ -129,12 +167,18 @@ fn source(memory: &Memory) -> String {
     source += match memory.origin {
         Origin::Direct => "you asked for it",
         Origin::Auto => "learned from a session",
+        Origin::Agent if memory.is_backed() => "a model saved it, backed by your words",
+        Origin::Agent if memory.quote.is_some() => "a model saved it at your word",
         Origin::Agent => "a model saved it",
         Origin::File => "read from the project's files",
         _ if memory.author.is_some() => "a teammate wrote it",
+        _ if memory.source.is_some() => "imported",
         _ => "imported from a file",
     };
-    if memory.confidence < 1.0 {
+    if let Some(file) = &memory.source {
+        source += &format!("{} from {file}", if source.ends_with("imported") { "" } else { "," });
+    }
+    if memory.confidence < 1.0 && memory.quote.is_none() {
         source += &format!(", with confidence {:.2}", memory.confidence);
     }
     if memory.origin != Origin::Direct && memory.trust == Trust::Confirmed {

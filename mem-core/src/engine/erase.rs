@@ -129,10 +129,7 @@ impl Engine {
                 project,
                 plan.now,
             ));
-            if let Some((session, turn)) = version.session_id.as_deref().zip(version.turn) {
-                let mark = Tombstone::turn_mark(session, turn);
-                plan.batch.tombstones.push(Tombstone::new(mark, None, plan.now));
-            }
+            plan.batch.tombstones.extend(Tombstone::of_turn(version, plan.now));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Archiving what was learned unasked and never proved useful.
+//! Archiving what has reached its end date, and what was learned unasked and never proved useful.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -7,10 +7,13 @@ use super::Engine;
 use crate::store::{Filter, Page};
 use crate::{Context, Error, Kind, Memory, MemoryId, Origin, Retention, Scope, Scopes, Trust};
 
+/// The reason in the history of a memory that was archived at its end date.
+pub(super) const ENDED: &str = "its end date has come";
+
 impl Engine {
-    /// Archives the automatic memories of `scope` that went unused for too many of its `workdays`,
-    /// and returns them. Days without work do not count, and what the person asked for, confirmed
-    /// or pinned never expires.
+    /// Archives the memories of `scope` whose end date has come, and the automatic ones that went
+    /// unused for too many of its `workdays`, and returns them. Days without work do not count, and
+    /// what the person asked for, confirmed or pinned never expires through disuse.
     pub fn expire(
         &mut self,
         cx: &Context,
@@ -19,9 +22,13 @@ impl Engine {
         workdays: &[Date],
         last_used: impl Fn(&MemoryId) -> Option<Timestamp>,
     ) -> Result<Vec<Memory>, Error> {
-        let automatic = Filter { origin: Some(Origin::Auto), ..Filter::new(Scopes::of(scope)) };
+        let active = self.store.list(&Filter::new(Scopes::of(scope)), Page::ALL)?;
+        let (ended, rest): (Vec<_>, Vec<_>) =
+            active.into_iter().partition(|one| one.is_over(cx.now));
+        let ended = Vec::from_iter(ended.into_iter().map(|memory| memory.id));
+        let mut archived = self.archive(cx, &ended, Some(ENDED))?;
         let mut expired = Vec::new();
-        for memory in self.store.list(&automatic, Page::ALL)? {
+        for memory in rest.into_iter().filter(|memory| memory.origin == Origin::Auto) {
             let allowed = match (memory.trust, memory.kind) {
                 // Only its author knows whether it is still in use.
                 _ if memory.author.is_some() => continue,
@@ -38,6 +45,7 @@ impl Engine {
                 expired.push(memory.id);
             }
         }
-        self.archive(cx, &expired, Some("unused for its retention period"))
+        archived.extend(self.archive(cx, &expired, Some("unused for its retention period"))?);
+        Ok(archived)
     }
 }

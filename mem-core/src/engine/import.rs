@@ -35,6 +35,10 @@ pub struct Record {
     pub topics: Option<Vec<String>>,
     pub files: Option<Vec<String>>,
     pub rejects: Option<Vec<String>>,
+    pub when: Option<Vec<String>>,
+    pub forbids: Option<Vec<String>>,
+    pub quote: Option<String>,
+    pub source: Option<String>,
     pub origin: Option<Origin>,
     pub status: Option<Status>,
     pub replaces: Option<Vec<MemoryId>>,
@@ -45,9 +49,11 @@ pub struct Record {
     pub repeats: Option<u32>,
     pub author: Option<String>,
     pub session_id: Option<String>,
+    pub turn: Option<u32>,
     pub branch: Option<String>,
     pub created_at: Option<Timestamp>,
     pub updated_at: Option<Timestamp>,
+    pub expires_at: Option<Timestamp>,
     pub revision: Option<Revision>,
     pub parents: Option<Vec<Revision>>,
 }
@@ -223,12 +229,17 @@ impl Engine {
             topics: record.topics.unwrap_or_default(),
             files: record.files.unwrap_or_default(),
             rejects: record.rejects.unwrap_or_default(),
+            when: record.when.unwrap_or_default(),
+            forbids: record.forbids.unwrap_or_default(),
+            source: record.source,
+            expires_at: record.expires_at,
             status: record.status.unwrap_or(Status::Active),
             replaces: well_formed(record.replaces),
             pinned: record.pinned.unwrap_or(false),
             confidence: record.confidence.unwrap_or(1.0),
             author: record.author,
             session_id: record.session_id,
+            turn: record.turn,
             branch: record.branch,
             updated_at: record.updated_at.unwrap_or(created_at),
             ..Memory::new(
@@ -241,6 +252,8 @@ impl Engine {
             )
         };
         if mine {
+            // Anyone else's file could only claim that the person said it.
+            memory.quote = record.quote;
             memory.trust = record.trust.unwrap_or(memory.trust);
             memory.repeats = record.repeats.unwrap_or(0);
             memory.overrides = well_formed(record.overrides);

@@ -3,7 +3,7 @@
 use super::{Engine, Plan};
 use crate::store::{Put, Unindexed, Vectors};
 use crate::text::{one_line, passages};
-use crate::write_gate::{EARLIEST, Screened, extend};
+use crate::write_gate::{EARLIEST, MAX_ENTRIES, MAX_ENTRY_CHARS, Screened, extend};
 use crate::{Change, Context, Edit, EmbedError, Error, Memory, Past, binding};
 
 impl Engine {
@@ -119,8 +119,10 @@ impl Engine {
         for time in times.into_iter().chain(&mut memory.expires_at) {
             *time = EARLIEST.max(*time);
         }
-        let Memory { topics, files, rejects, when, forbids, .. } = &mut memory;
-        for list in [topics, files, rejects, when, forbids] {
+        memory.forbids.retain(|call| call.chars().count() <= MAX_ENTRY_CHARS);
+        memory.forbids.truncate(MAX_ENTRIES);
+        let Memory { topics, files, rejects, when, .. } = &mut memory;
+        for list in [topics, files, rejects, when] {
             let entries = std::mem::take(list);
             extend(list, &entries);
         }

@@ -8,8 +8,8 @@ use crate::store::Key;
 use crate::{Change, Context, Edit, Error, Memory, MemoryId, Problem, Scopes, Status, Trust};
 
 impl Engine {
-    /// Applies the person's `edit` to each memory. Rewording or pinning one also vouches for it,
-    /// and rewording a teammate's makes it the person's own.
+    /// Applies the person's `edit` to each memory. Rewording or pinning one, or having it forbid a
+    /// call, also vouches for it, and rewording a teammate's makes it the person's own.
     pub fn revise(
         &mut self,
         cx: &Context,
@@ -19,7 +19,11 @@ impl Engine {
         self.change_each(cx, ids, |engine, plan, stored| {
             let memory = plan.change(stored, Change::Edited, None);
             edit.apply(memory);
-            if memory.text != stored.text || (memory.pinned && !stored.pinned) {
+            let forbids_more = memory
+                .forbids
+                .iter()
+                .any(|call| !call.is_empty() && !stored.forbids.contains(call));
+            if memory.text != stored.text || (memory.pinned && !stored.pinned) || forbids_more {
                 memory.trust = Trust::Confirmed;
             }
             if memory.text != stored.text {
@@ -56,7 +60,9 @@ impl Engine {
             if stored.is_active() {
                 return Ok(());
             }
-            plan.change(stored, Change::Restored, None).status = Status::Active;
+            let restored = plan.change(stored, Change::Restored, None);
+            restored.status = Status::Active;
+            restored.expires_at.take_if(|end| *end <= cx.now);
             for successor in engine.successors(stored)? {
                 let why = format!("{} was restored", stored.id);
                 plan.change(&successor, Change::Edited, Some(why))

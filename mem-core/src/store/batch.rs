@@ -7,7 +7,7 @@ use super::{Entry, Key, Vectors};
 use crate::id::digest;
 use crate::write_gate::Screened;
 use crate::{
-    Memory, MemoryId, Origin, Past, Problem, Project, ProjectId, Revision, Verdict, inject,
+    Memory, MemoryId, Origin, Past, Problem, Project, ProjectId, Revision, Trust, Verdict, inject,
 };
 
 /// Writes that succeed or fail together, applied in the order of these fields.
@@ -64,6 +64,12 @@ impl Put {
     /// The version that follows `before`, with `past` added to the history.
     pub(crate) fn update(before: &Revision, memory: Screened, past: Option<Past>) -> Self {
         let mut memory = memory.into_memory();
+        // A quote backs only the words that it was checked against.
+        let is_reworded =
+            |past: &Past| past.memory.text != memory.text && past.memory.quote == memory.quote;
+        if memory.trust != Trust::Confirmed && past.as_ref().is_some_and(is_reworded) {
+            memory.quote = None;
+        }
         memory.parents = vec![before.clone()];
         memory.revision = Revision::default();
         Self::seal(memory, Some(before.clone()), past)
@@ -124,7 +130,7 @@ impl Put {
 
 pub(crate) fn revision_of(memory: &Memory) -> Revision {
     let ids = |ids: &[MemoryId]| ids.iter().map(MemoryId::as_str).collect::<Vec<_>>().join("\n");
-    Revision::new(digest(&[
+    let revision = digest(&[
         memory.id.as_str(),
         &memory.parents.iter().map(Revision::as_str).collect::<Vec<_>>().join("\n"),
         memory.scope.project_id().map_or("", ProjectId::as_str),
@@ -140,6 +146,22 @@ pub(crate) fn revision_of(memory: &Memory) -> Revision {
             "{} {} {} {} {} {}",
             memory.kind, memory.origin, memory.status, memory.trust, memory.pinned, memory.repeats
         ),
+    ]);
+    // An older mem that makes the same change arrives at the same revision.
+    if memory.fits_format_1() {
+        return Revision::new(revision);
+    }
+    Revision::new(digest(&[
+        &revision,
+        &memory.when.join("\n"),
+        &memory.forbids.join("\n"),
+        &memory
+            .quote
+            .as_ref()
+            .map_or(String::new(), |quote| format!("{} {quote}", memory.confidence)),
+        memory.source.as_deref().unwrap_or_default(),
+        &memory.turn.map_or(String::new(), |turn| turn.to_string()),
+        &memory.expires_at.map_or(String::new(), |end| end.to_string()),
     ]))
 }
 
@@ -148,7 +170,8 @@ pub(crate) fn revision_of(memory: &Memory) -> Revision {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tombstone {
-    /// What it blocks: `id:`, `text:`, `session:`, `turn:`, `said:` or `team:`, followed by an id or a digest.
+    /// What it blocks: `id:`, `text:`, `session:`, `turn:`, `said:` or `team:`, followed by an id
+    /// or a digest.
     pub mark: String,
     /// The project in which it blocks that, or `None` for everywhere.
     pub project: Option<ProjectId>,
@@ -158,6 +181,7 @@ pub struct Tombstone {
 
 impl Tombstone {
     pub(crate) const TEAM: &str = "team:";
+    pub(crate) const TURN: &str = "turn:";
 
     /// Bundles the three.
     pub fn new(mark: String, project: Option<ProjectId>, at: Timestamp) -> Self {
@@ -184,7 +208,12 @@ impl Tombstone {
     }
 
     pub(crate) fn turn_mark(session: &str, turn: u32) -> String {
-        format!("turn:{}:{turn}", digest(&[session]))
+        format!("{}{}-{turn}", Self::TURN, digest(&[session]))
+    }
+
+    /// What keeps the turn in which an erased memory was said from being learned again.
+    pub(crate) fn of_turn(memory: &Memory, at: Timestamp) -> Option<Self> {
+        Some(Self::new(Self::turn_mark(memory.session_id.as_deref()?, memory.turn?), None, at))
     }
 
     pub(crate) fn session_mark(session: &str) -> String {

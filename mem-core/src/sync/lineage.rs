@@ -50,18 +50,23 @@ impl Memory {
     pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
         self.revision == other.revision
             && self.reads_like(other)
+            && self.has_format_2_fields_of(other)
             && (self.created_at, self.updated_at) == (other.created_at, other.updated_at)
     }
 
-    /// Whether the two agree in all that a person can edit, the scope aside.
+    /// Whether the two agree in all that a person can edit in format 1, the scope aside.
     pub(super) fn reads_like(&self, other: &Self) -> bool {
-        self.is_worded_like(other)
+        self.says_the_same(other)
             && (self.status, self.pinned, &self.topics)
                 == (other.status, other.pinned, &other.topics)
     }
 
     /// Whether the two agree in all that a person vouches for by confirming one.
     pub(crate) fn is_worded_like(&self, other: &Self) -> bool {
+        self.says_the_same(other) && self.forbids == other.forbids
+    }
+
+    fn says_the_same(&self, other: &Self) -> bool {
         (self.kind, &self.text, &self.reason) == (other.kind, &other.text, &other.reason)
             && (&self.rejects, &self.files) == (&other.rejects, &other.files)
     }

@@ -19,10 +19,21 @@ pub(crate) struct Merged {
 }
 
 /// `None` if ours has all that theirs has.
-pub(crate) fn merge(ours: &Lineage, mut theirs: Lineage) -> Option<Merged> {
+pub(crate) fn merge(mut ours: Lineage, mut theirs: Lineage) -> Option<Merged> {
+    let stored = ours.memory.clone();
+    ours.level(&mut theirs);
+    let merged = merge_levelled(&ours, theirs);
+    let is_refilled = !ours.memory.is_copy_of(&stored);
+    merged.or(is_refilled.then_some(Merged { memory: ours.memory, pasts: Vec::new(), fork: None }))
+}
+
+fn merge_levelled(ours: &Lineage, mut theirs: Lineage) -> Option<Merged> {
     let known = ours.versions().find(|version| version.revision == theirs.memory.revision);
     if let Some(known) = known.filter(|known| !known.reads_like(&theirs.memory)) {
         theirs.history.push(ended(known, Change::Edited, "by hand in the remote", &theirs.memory));
+        if !theirs.memory.may_have_quote_of(known) {
+            theirs.memory.quote = None;
+        }
         theirs.memory.parents = vec![known.revision.clone()];
         theirs.memory.revision = revision_of(&theirs.memory);
     }
@@ -73,6 +84,10 @@ fn combine(base: Option<&Memory>, first: &Memory, second: &Memory) -> (Memory, O
         kind: sides.pick(|side| &side.kind),
         scope: sides.pick(|side| &side.scope),
         topics: sides.list(|side| &side.topics),
+        when: sides.list(|side| &side.when),
+        forbids: sides.list(|side| &side.forbids),
+        source: sides.pick(|side| &side.source),
+        expires_at: sides.pick(|side| &side.expires_at),
         status: sides.pick(|side| &side.status),
         replaces: sides.list(|side| &side.replaces),
         overrides: sides.list(|side| &side.overrides),
@@ -93,10 +108,25 @@ fn combine(base: Option<&Memory>, first: &Memory, second: &Memory) -> (Memory, O
         memory.trust = sides.pick(|side| &side.trust);
         memory.author = sides.pick(|side| &side.author);
     }
-    // Whoever retired it had not read the new words, or heard that it took another's place.
+    // A quote means what the confidence beside it says, and backs only what it was checked against.
+    let quote = sides.pick(|side| &side.quote);
+    let quoted = [first, second]
+        .into_iter()
+        .find(|side| quote.is_some() && side.quote == quote && memory.may_have_quote_of(side));
+    memory.quote = quoted.and(quote);
+    if let Some(side) = quoted {
+        memory.confidence = side.confidence;
+        (memory.session_id, memory.turn) = (side.session_id.clone(), side.turn);
+    }
+    // Whoever retired it had not read the new words, or heard that it took another's place or was
+    // given more time.
     let is_renewed = |side: &Memory| {
         let differs = |base: &Memory| {
-            base.text != side.text || side.replaces.iter().any(|id| !base.replaces.contains(id))
+            base.text != side.text
+                || base
+                    .expires_at
+                    .is_some_and(|end| side.expires_at.is_none_or(|later| later > end))
+                || side.replaces.iter().any(|id| !base.replaces.contains(id))
         };
         side.is_active() && !is_mems_own(side) && base.is_some_and(differs)
     };

@@ -4,6 +4,7 @@
 //! [`Engine::sync_team`](crate::Engine::sync_team), and writes it back unless another machine has
 //! written in between. Then, as after a crash, it starts over.
 
+mod format;
 mod lineage;
 mod merge;
 mod shared;
@@ -29,6 +30,9 @@ pub struct Replica {
     pub tombstones: Vec<Tombstone>,
     /// The review's questions and verdicts.
     pub flags: Vec<Flag>,
+    /// Whether an older mem shares it, so that what format 2 added must stay out of it.
+    #[doc(hidden)]
+    pub is_format_1: bool,
 }
 
 /// What a sync did.
@@ -45,6 +49,9 @@ pub struct Synced {
     pub sent: Vec<MemoryId>,
     /// The memories that were taken out of the replica.
     pub removed: Vec<MemoryId>,
+    /// Whether some fields stayed here, as the replica is of format 1.
+    #[doc(hidden)]
+    pub is_partial: bool,
     /// The memories of the replica that the write gate refused. They stay there as they are.
     pub refused: BTreeMap<MemoryId, Invalid>,
 }

@@ -1,5 +1,5 @@
-//! What a team sees of a memory. It has no history, session, branch, pin or trust: those are each
-//! person's own.
+//! What a team sees of a memory. It has no history, session, quote, source, branch, pin or trust:
+//! those are each person's own.
 
 use std::collections::BTreeMap;
 
@@ -17,6 +17,9 @@ pub struct TeamReplica {
     pub memories: BTreeMap<MemoryId, Shared>,
     /// Those that their authors took back.
     pub removed: BTreeMap<MemoryId, Removal>,
+    /// Whether an older mem shares it, so that what format 2 added must stay out of it.
+    #[doc(hidden)]
+    pub is_format_1: bool,
 }
 
 /// A memory as a team has it.
@@ -31,6 +34,12 @@ pub struct Shared {
     pub topics: Vec<String>,
     pub files: Vec<String>,
     pub rejects: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub when: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forbids: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
     pub status: Status,
     pub replaces: Vec<MemoryId>,
     /// Who last worded it, by their own account.
@@ -55,7 +64,7 @@ impl Shared {
     /// Names what it says, whoever sent it and when.
     pub(crate) fn content(&self) -> String {
         let replaces: Vec<&str> = self.replaces.iter().map(MemoryId::as_str).collect();
-        digest(&[
+        let content = digest(&[
             self.id.as_str(),
             self.kind.as_str(),
             self.status.as_str(),
@@ -65,7 +74,17 @@ impl Shared {
             &self.files.join("\n"),
             &self.rejects.join("\n"),
             &replaces.join("\n"),
-        ])
+        ]);
+        // The marks of what was exchanged in format 1 must go on naming the same versions.
+        if self.fits_format_1() {
+            return content;
+        }
+        let end = self.expires_at.map_or(String::new(), |end| end.to_string());
+        digest(&[&content, &self.when.join("\n"), &self.forbids.join("\n"), &end])
+    }
+
+    pub(crate) fn fits_format_1(&self) -> bool {
+        self.when.is_empty() && self.forbids.is_empty() && self.expires_at.is_none()
     }
 
     /// Names this version. The revision alone would not show an edit by hand in the remote.

@@ -17,7 +17,10 @@ const DATE_WIDTH: usize = 11;
 const HELP_KEY_WIDTH: usize = 8;
 const HELP_COLUMN_WIDTH: usize = 39;
 /// The fields that help to judge a memory in the review.
-const REVIEWED: [&str; 7] = ["Reason", "Kind", "Topics", "Files", "Rejects", "Source", "Created"];
+const REVIEWED: [&str; 11] = [
+    "Reason", "Quote", "Kind", "Topics", "Files", "Rejects", "When", "Forbids", "Until", "Source",
+    "Created",
+];
 
 /// The selected memory beside or below the list.
 pub(super) fn preview(frame: &mut Frame, area: Rect, browser: &Browser, memory: &Memory) {

@@ -12,7 +12,7 @@ use crate::write_gate::EARLIEST;
 use crate::{Context, Error, Memory, MemoryId, Origin, ProjectId};
 
 /// `said:` stays behind, as it is about this machine's transcripts.
-const TRAVELLING: [&str; 4] = ["id:", "session:", Tombstone::TEAM, "text:"];
+const TRAVELLING: [&str; 5] = ["id:", "session:", Tombstone::TEAM, "text:", Tombstone::TURN];
 
 /// For each mark, when it was set in each project.
 #[derive(Default)]
@@ -50,6 +50,9 @@ impl Engine {
         self.commit(cx.now, |engine, plan| {
             plan.batch.tombstones.extend(arriving.iter());
             plan.batch.erase.extend(here.iter().map(|memory| memory.id.clone()));
+            // The machine that erased it may not have known its turn.
+            let turns = here.iter().filter_map(|memory| Tombstone::of_turn(memory, plan.now));
+            plan.batch.tombstones.extend(turns.filter(|turn| !theirs.0.contains_key(&turn.mark)));
             for id in here.iter().map(|memory| &memory.id).chain(&there).filter(|id| !is_erased(id))
             {
                 plan.batch.tombstones.push(Tombstone::new(Tombstone::id_mark(id), None, plan.now));
@@ -89,7 +92,10 @@ impl Engine {
         synced: &mut Synced,
     ) -> Result<(), Error> {
         let marks = self.marks()?;
-        replica.tombstones = marks.iter().collect();
+        // An older mem would take the marks of turns out again at each sync.
+        let fits =
+            |one: &Tombstone| !(replica.is_format_1 && one.mark.starts_with(Tombstone::TURN));
+        replica.tombstones = marks.iter().filter(fits).collect();
         replica.memories.retain(|id, _| {
             let is_erased = marks.erases(id);
             synced.removed.extend(is_erased.then(|| id.clone()));

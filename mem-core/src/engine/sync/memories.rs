@@ -1,5 +1,7 @@
 //! Memories that travel, with their history.
 
+use std::borrow::Cow;
+
 use super::{BATCH, Engine, Stored};
 use crate::engine::Plan;
 use crate::id::is_plain;
@@ -18,7 +20,8 @@ impl Engine {
     ) -> Result<(), Error> {
         let mut arriving = Vec::new();
         for (id, theirs) in &replica.memories {
-            if stored.get(id).is_some_and(|ours| ours.is_copy_of(&theirs.memory)) {
+            let is_known = |ours| replica.form_of(ours).is_copy_of(&theirs.memory);
+            if stored.get(id).is_some_and(is_known) {
                 continue;
             }
             match self.screen_lineage(theirs) {
@@ -48,7 +51,7 @@ impl Engine {
         for past in &mut ours.history {
             past.memory.scope = self.scope_here(&past.memory.scope)?;
         }
-        let Some(Merged { memory, pasts, fork }) = merge(&ours, theirs.clone()) else {
+        let Some(Merged { memory, pasts, fork }) = merge(ours, theirs.clone()) else {
             return Ok(());
         };
         plan.batch.puts.push(Put::synced(Some(expected), self.screen(memory)?, pasts));
@@ -133,17 +136,33 @@ impl Engine {
                 || travels(memory),
                 |Lineage { memory: theirs, history }| {
                     theirs.revision != memory.revision
+                        || !(replica.is_format_1 || theirs.has_format_2_fields_of(memory))
                         || theirs.scope.project_id() != memory.scope.project_id()
                         || (after_erasure && memory.kind == Kind::Summary && !history.is_empty())
                 },
             );
+            synced.is_partial |= replica.is_format_1 && !memory.fits_format_1();
             if is_due {
-                let ours = Lineage::new(memory.clone(), self.store.history(id)?);
+                let mut ours = Lineage::new(memory.clone(), self.store.history(id)?);
+                if replica.is_format_1 {
+                    ours.cut_to_format_1();
+                }
                 replica.memories.insert(id.clone(), ours);
                 synced.sent.push(id.clone());
             }
         }
         Ok(())
+    }
+}
+
+impl Replica {
+    /// As much of `memory` as it holds.
+    fn form_of<'a>(&self, memory: &'a Memory) -> Cow<'a, Memory> {
+        let mut form = Cow::Borrowed(memory);
+        if self.is_format_1 && !memory.fits_format_1() {
+            form.to_mut().cut_to_format_1();
+        }
+        form
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::ledger::{Ledger, Mark};
 use super::{Engine, Member, is_own};
 use crate::engine::Plan;
+use crate::engine::expire::ENDED;
 use crate::engine::sync::BATCH;
 use crate::id::is_well_formed;
 use crate::store::Tombstone;
@@ -82,6 +83,9 @@ impl Engine {
             topics,
             files,
             rejects,
+            when: shared.when.clone(),
+            forbids: shared.forbids.clone(),
+            expires_at: shared.expires_at,
             status,
             replaces: replaces.take(MAX_ENTRIES).cloned().collect(),
             author: Some(shared.author.clone()),
@@ -140,7 +144,7 @@ impl Engine {
                 plan.flag(Problem::Replacement, pair, None);
             }
         }
-        let next = updated(&stored, theirs, &history);
+        let next = updated(&stored, theirs, &history, replica.is_format_1);
         let (change, is_changed) = (Change::between(stored.status, next.status), next != stored);
         *plan.change(&stored, change, Some(BY_TEAM.to_owned())) = next;
         Ok(is_changed)
@@ -213,11 +217,24 @@ impl Engine {
 }
 
 /// `stored` as the team has it now. What the person accepted was the earlier wording.
-fn updated(stored: &Memory, theirs: &Memory, history: &[Past]) -> Memory {
+fn updated(stored: &Memory, theirs: &Memory, history: &[Past], is_format_1: bool) -> Memory {
     let Memory { kind, text, reason, topics, files, rejects, replaces, author, .. } =
         theirs.clone();
     let mut next =
         Memory { kind, text, reason, topics, files, rejects, replaces, author, ..stored.clone() };
+    next.quote = None;
+    if !is_format_1 {
+        // What the person added to a teammate's memory stays until its author has something there.
+        if !(theirs.when.is_empty() && was_set_here(stored, history, |one| &one.when)) {
+            next.when.clone_from(&theirs.when);
+        }
+        if !(theirs.forbids.is_empty() && was_set_here(stored, history, |one| &one.forbids)) {
+            next.forbids.clone_from(&theirs.forbids);
+        }
+        if !(theirs.expires_at.is_none() && was_set_here(stored, history, |one| &one.expires_at)) {
+            next.expires_at = theirs.expires_at;
+        }
+    }
     if !next.is_worded_like(stored) {
         (next.origin, next.trust, next.pinned) = (Origin::Import, Trust::Likely, false);
         next.overrides.clear();
@@ -228,8 +245,12 @@ fn updated(stored: &Memory, theirs: &Memory, history: &[Past]) -> Memory {
     next
 }
 
-/// Whether its status was last changed by anything but the team's remote.
 fn set_status_here(stored: &Memory, history: &[Past]) -> bool {
-    let change = history.iter().rfind(|past| past.memory.status != stored.status);
-    change.is_some_and(|past| past.why.as_deref() != Some(BY_TEAM))
+    was_set_here(stored, history, |version| &version.status)
+}
+
+/// Whether `field` was last changed by anything but the team's remote or the calendar.
+fn was_set_here<T: PartialEq>(stored: &Memory, history: &[Past], field: fn(&Memory) -> &T) -> bool {
+    let change = history.iter().rfind(|past| field(&past.memory) != field(stored));
+    change.is_some_and(|past| !matches!(past.why.as_deref(), Some(BY_TEAM | ENDED)))
 }

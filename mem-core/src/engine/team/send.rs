@@ -36,10 +36,15 @@ impl Engine {
                 continue;
             }
             let ours = self.to_shared(member, replica, memory)?;
+            let has_more = !(memory.when.is_empty() && memory.forbids.is_empty());
+            synced.is_partial |= replica.is_format_1 && (has_more || memory.expires_at.is_some());
             let is_due = match replica.memories.get(id) {
                 None => memory.is_active() && !disputed.contains(id),
                 Some(theirs) => {
-                    ours.content() != theirs.content()
+                    // Another machine of this person's may know more of the same revision.
+                    let adds_nothing = ours.revision == theirs.revision && !theirs.fits_format_1();
+                    !adds_nothing
+                        && ours.content() != theirs.content()
                         && ledger.knows(theirs)
                         && !ledger.has(Mark::Beside(theirs, &ours))
                 }
@@ -111,6 +116,11 @@ impl Engine {
         }
         let Memory { id, kind, text, reason, topics, files, rejects, revision, .. } =
             memory.clone();
+        let (mut when, mut forbids, mut expires_at) = Default::default();
+        if !replica.is_format_1 {
+            (when, forbids, expires_at) =
+                (memory.when.clone(), memory.forbids.clone(), memory.expires_at);
+        }
         Ok(Shared {
             id,
             kind,
@@ -119,6 +129,9 @@ impl Engine {
             topics,
             files,
             rejects,
+            when,
+            forbids,
+            expires_at,
             status: memory.status,
             replaces: replaces.into_iter().collect(),
             author: member.name.to_owned(),
