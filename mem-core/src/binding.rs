@@ -2,6 +2,7 @@
 
 use globset::GlobBuilder;
 
+use crate::stance::paths::{is_file_name, is_named_in_passing};
 use crate::{Invalid, Memory};
 
 /// `file` in the one spelling that is stored: relative, with `/`, and with no `.` steps.
@@ -60,12 +61,12 @@ pub(crate) fn is_inside(path: &str, folder: &str) -> bool {
 /// The parts of a monorepo to which a rule is confined; none if it holds in the whole project.
 /// A single file among its bindings marks what a decision touched, not where it ends.
 pub(crate) fn territory(memory: &Memory) -> Vec<&str> {
-    let is_folder = |binding: &str| is_glob(binding) || !file_name(binding).contains('.');
-    if memory.files.iter().all(|binding| is_folder(binding) && !fixed_part(binding).is_empty()) {
-        memory.files.iter().map(|binding| fixed_part(binding)).collect()
-    } else {
-        Vec::new()
+    let is_folder = |binding: &str| is_glob(binding) || !is_file_name(file_name(binding));
+    if !memory.files.iter().all(|binding| is_folder(binding) && !fixed_part(binding).is_empty()) {
+        return Vec::new();
     }
+    let confining = memory.files.iter().filter(|folder| !is_named_in_passing(&memory.text, folder));
+    confining.map(|folder| fixed_part(folder)).collect()
 }
 
 /// Whether `part` is confined to some folders while `whole` is not.

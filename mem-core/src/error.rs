@@ -104,6 +104,14 @@ pub enum Invalid {
     /// A date cannot be written in RFC 3339.
     #[error("the date {0} is before the year 1; correct it or leave it out")]
     Date(jiff::Timestamp),
+    /// A pattern of `forbids` cannot be read, or would pause nearly everything.
+    #[error("cannot forbid {pattern:?}: {cause}")]
+    Forbids {
+        /// What was given.
+        pattern: String,
+        /// What is wrong with it, and what to write instead.
+        cause: &'static str,
+    },
 }
 
 impl Invalid {

@@ -18,6 +18,7 @@
 //! ```
 
 mod action;
+mod ban;
 mod binding;
 pub mod capture;
 mod context;
@@ -42,6 +43,8 @@ mod vocabulary;
 mod write_gate;
 
 pub use action::Action;
+#[doc(hidden)]
+pub use ban::check_forbids;
 pub use context::Context;
 pub use draft::{Draft, Edit, Search};
 pub use embed::{EmbedError, Embedder, Embedding, Profile};

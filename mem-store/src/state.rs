@@ -32,6 +32,8 @@ const SCHEMA: &str = "
 /// What was injected is kept for as long as the client keeps a session, up to a fixed number of rows.
 const KEEP_INJECTIONS: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MAX_INJECTIONS: i64 = 20_000;
+/// Starts the key of a note on a paused call, which is kept as long as an injection.
+const PAUSED_CALL: &str = "paused-call:";
 
 /// The way by which memories reached a model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -180,6 +182,24 @@ impl State {
             .collect())
     }
 
+    /// The memories that have paused the call with this [`digest`](mem_core::ToolCall::digest).
+    #[doc(hidden)]
+    pub fn paused_call(&self, digest: &str) -> Result<HashSet<MemoryId>, Error> {
+        let note = self.note::<(i64, _)>(&format!("{PAUSED_CALL}{digest}"))?;
+        Ok(note.map(|(_, ids)| ids).unwrap_or_default())
+    }
+
+    /// Records all the memories that have paused that call, as of `now`.
+    #[doc(hidden)]
+    pub fn mark_paused_call(
+        &self,
+        digest: &str,
+        ids: &HashSet<MemoryId>,
+        now: Timestamp,
+    ) -> Result<(), Error> {
+        self.set_note(&format!("{PAUSED_CALL}{digest}"), &(now.as_millisecond(), ids))
+    }
+
     /// Notes that the main conversation has lost what it was given, as in a compaction.
     pub fn clear_context(&self, session: &str) -> Result<(), Error> {
         self.execute(
@@ -278,6 +298,10 @@ impl State {
     /// Drops the records of injections that no session can need any more.
     pub fn prune(&self, now: Timestamp) -> Result<(), Error> {
         let oldest = now.saturating_sub(KEEP_INJECTIONS).unwrap_or(now).as_millisecond();
+        self.execute(
+            "DELETE FROM notes WHERE key GLOB ? || '*' AND value ->> 0 < ?",
+            params![PAUSED_CALL, oldest],
+        )?;
         self.execute("DELETE FROM injections WHERE at < ? OR rowid <= (SELECT max(rowid) FROM injections) - ?", [oldest, MAX_INJECTIONS])
     }
 

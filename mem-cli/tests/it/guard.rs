@@ -39,6 +39,25 @@ fn a_rejected_tool_is_paused_once_in_a_session_with_its_reason() {
 }
 
 #[test]
+fn only_the_identical_call_passes_after_a_pause() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    shop.add(&["Use pnpm, not npm."]);
+    let calls = ["npm view left-pad", "npm install left-pad", "npm view left-pad", "npm ci"];
+    assert_eq!(calls.map(|call| shop.pauses("s", call)), [true, true, false, true]);
+
+    // What the person refused must not run when it is repeated.
+    sandbox.configure("[guard]\nmode = \"ask\"\n");
+    for _ in 0..2 {
+        let asked = bash(&shop, "t", "npm ci");
+        let reason = asked["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
+        assert_eq!(decision(&asked), "ask");
+        assert!(reason.starts_with("`npm ci` goes against \"Use pnpm, not npm.\"\n"), "{reason}");
+        assert!(!reason.contains("mem-notes"), "{reason}");
+    }
+}
+
+#[test]
 fn the_mode_decides_how_firmly() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");

@@ -1,5 +1,6 @@
 //! Reads one simple command, looking through the programs that start another.
 
+use super::invocation::Invocation;
 use super::shell::{self, UNKNOWN};
 use super::writes::{resolve, targets};
 use super::{Effects, installs};
@@ -29,13 +30,19 @@ const RUNNERS: &[(&str, &str)] = &[
 ];
 
 /// Flags of common tools whose value is the next word.
-const VALUE_FLAGS: &str = "-C -c --prefix --filter --dir --cwd --directory --project --workspace \
+pub(super) const VALUE_FLAGS: &str = "-C -c --prefix --filter --dir --cwd --directory --project --workspace \
     --package --with --from --python --group --extra --name --features --registry --index-url \
     --extra-index-url --requirement --constraint --target --namespace --context --git --path \
     --exclude --no-binary --only-binary";
 
-/// Adds the effects of the command `words`, run in `folder`.
-pub(super) fn read(words: &[String], folder: Option<&str>, depth: usize, effects: &mut Effects) {
+/// Adds the effects of the command `words`, run in `folder` with the variables of `settings`.
+pub(super) fn read(
+    settings: &[String],
+    words: &[String],
+    folder: Option<&str>,
+    depth: usize,
+    effects: &mut Effects,
+) {
     let Some((first, arguments)) = words.split_first().filter(|_| depth < DEEPEST) else { return };
     let program = program_name(first);
     if program.is_empty() || program.contains(UNKNOWN) {
@@ -54,15 +61,36 @@ pub(super) fn read(words: &[String], folder: Option<&str>, depth: usize, effects
         effects.programs.push(program.to_owned());
         effects.folders.extend(folder.map(str::to_owned));
     }
-    if !only_asks(own) {
-        effects.invocations.push([&[program.to_owned()], own].concat());
-        effects.packages.extend(installs::packages(program, own).map(str::to_owned));
-        effects.written.extend(targets(program, own).iter().filter_map(|to| resolve(folder, to)));
-        if let Some(script) = inline_script(program, own) {
-            shell::read(script, folder.map(str::to_owned), depth + 1, effects);
-        }
-        read(inner, folder, depth + 1, effects);
+    if only_asks(own) {
+        return;
     }
+    let invocation = |program, arguments| Invocation {
+        folder: folder.map(str::to_owned),
+        ..Invocation::new(settings, program, arguments)
+    };
+    let call = invocation(program, arguments);
+    if program == "git" && call.has_flag("--dry-run") {
+        return;
+    }
+    // `pnpm prisma generate` runs prisma, and `bash deploy.sh` runs deploy.sh.
+    let file = (listed(SHELLS, program) && inline_script(program, own).is_none())
+        .then(|| after_flags(own, ""));
+    let script = call.script().map(<[_]>::to_vec);
+    let script = script
+        .as_deref()
+        .or(file)
+        .and_then(<[_]>::split_first)
+        .filter(|(name, _)| !name.contains(':'));
+    let script = script.map(|(name, arguments)| (program_name(name), arguments));
+    let script =
+        script.filter(|(_, rest)| !only_asks(rest)).map(|(name, rest)| invocation(name, rest));
+    effects.invocations.extend([call].into_iter().chain(script));
+    effects.packages.extend(installs::packages(program, own).map(str::to_owned));
+    effects.written.extend(targets(program, own).iter().filter_map(|to| resolve(folder, to)));
+    if let Some(script) = inline_script(program, own) {
+        shell::read(script, folder.map(str::to_owned), depth + 1, effects);
+    }
+    read(&[settings, own].concat(), inner, folder, depth + 1, effects);
 }
 
 /// The arguments that are neither flags nor the values of well-known flags.
@@ -82,13 +110,15 @@ pub(super) fn program_name(word: &str) -> &str {
     if listed("python pip", unnumbered) { unnumbered } else { name }
 }
 
+/// Whether `word` is `NAME=value`.
+pub(super) fn is_setting(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, value)| {
+        !value.starts_with('=') && name.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+    })
+}
+
 /// Skips flags and `NAME=value` settings.
 fn after_flags<'a>(mut arguments: &'a [String], value_flags: &str) -> &'a [String] {
-    let is_setting = |word: &str| {
-        word.split_once('=').is_some_and(|(name, value)| {
-            !value.starts_with('=') && name.chars().all(|c| c.is_ascii_uppercase() || c == '_')
-        })
-    };
     while let Some(word) = arguments.first().filter(|w| w.starts_with(['-', '+']) || is_setting(w))
     {
         let takes_value = value_flags.split_ascii_whitespace().any(|flag| flag == word);

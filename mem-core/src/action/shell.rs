@@ -10,9 +10,10 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 use super::writes::resolve;
 use super::{Effects, command};
 
-/// The parser reports once in a hundred steps; this allows a script of some hundred commands.
-/// Without a limit, recovering from a syntax error takes quadratic time.
-const MOST_REPORTS: usize = 100;
+/// The parser reports once in a hundred steps; this allows a script of some thousand commands.
+const MOST_REPORTS: usize = 1_000;
+/// Recovering from a syntax error takes quadratic time, so it gets far fewer.
+const MOST_REPORTS_IN_ERROR: usize = 100;
 
 /// Stands for the unknown value of a variable or a substitution.
 pub(super) const UNKNOWN: char = '$';
@@ -49,7 +50,9 @@ pub(super) fn read(script: &str, mut folder: Option<String>, depth: usize, effec
                     let target = rest.iter().find(|word| !word.starts_with('-'));
                     folder = target.and_then(|target| resolve(folder.as_deref(), target));
                 }
-                words => command::read(words, folder.as_deref(), depth, effects),
+                words => {
+                    command::read(&settings(node, script), words, folder.as_deref(), depth, effects)
+                }
             },
             _ => {}
         }
@@ -63,9 +66,10 @@ fn parse(script: &str) -> Option<Tree> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
     let mut reports = 0;
-    let mut within_limit = |_: &ParseState| {
+    let mut within_limit = |state: &ParseState| {
         reports += 1;
-        if reports > MOST_REPORTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let most = if state.has_error() { MOST_REPORTS_IN_ERROR } else { MOST_REPORTS };
+        if reports > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let options = ParseOptions::new().progress_callback(&mut within_limit);
     let mut rest = |offset, _| script.as_bytes().get(offset..).unwrap_or_default();
@@ -78,6 +82,14 @@ fn words(command: Node, script: &str) -> Vec<String> {
     let mut cursor = command.walk();
     let arguments = command.children_by_field_name("argument", &mut cursor);
     name.into_iter().chain(arguments).map(|word| unquoted(word, script)).collect()
+}
+
+/// The `NAME=value` words before a command.
+fn settings(command: Node, script: &str) -> Vec<String> {
+    let mut cursor = command.walk();
+    let parts =
+        command.named_children(&mut cursor).take_while(|part| part.kind() == "variable_assignment");
+    parts.filter_map(|part| Some(script.get(part.byte_range())?.replace(['"', '\''], ""))).collect()
 }
 
 fn redirect_target(redirect: Node, script: &str) -> Option<String> {

@@ -2,41 +2,15 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Action, Effects, effects};
-use crate::stance::phrases::rows;
-use crate::stance::{Stance, stance};
 
 fn run(command: &str) -> Effects {
     effects(&Action::Run { command })
 }
 
-fn breaks(rule: &Stance, call: &str) -> bool {
-    let call = call.replace('⏎', "\n");
-    let effects = match call.split_once(' ') {
-        Some(("read", path)) => effects(&Action::Read { path }),
-        Some(("edit", rest)) => {
-            let cells: Vec<_> = rest.split('¦').map(str::trim).collect();
-            effects(&Action::Edit { path: cells[0], before: cells[1], after: cells[2] })
-        }
-        _ => run(&call),
-    };
-    let is_written = |path: &String| effects.written().iter().any(|file| file.starts_with(path));
-    rule.rejected.iter().any(|option| effects.uses(option)) || rule.protected.iter().any(is_written)
-}
-
-#[test]
-fn tells_calls_that_break_a_memory_from_their_lookalikes() {
-    let mut rule = Stance::default();
-    let mut wrong = Vec::new();
-    for row in rows(include_str!("calls.txt")) {
-        match row.split_once(' ') {
-            Some((mark @ ("!" | "."), call)) if breaks(&rule, call) != (mark == "!") => {
-                wrong.push(format!("{row}\n    {rule:?}"));
-            }
-            Some(("!" | ".", _)) => {}
-            _ => rule = stance(row),
-        }
+impl Effects {
+    fn uses(&self, option: &str) -> bool {
+        self.use_of(option).is_some()
     }
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
@@ -58,7 +32,7 @@ fn follows_cd() {
 
 #[test]
 fn reads_a_long_script_and_a_long_heredoc() {
-    assert!(run(&format!("{}npm i", "echo 'a b' | grep -c a\n".repeat(100))).uses("npm"));
+    assert!(run(&format!("{}npm i", "echo 'a b' | grep -c a\n".repeat(1_000))).uses("npm"));
     assert!(run(&format!("cat > a <<'E'\n{}E\nnpm i", "a line\n".repeat(20_000))).uses("npm"));
 }
 

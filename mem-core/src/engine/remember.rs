@@ -71,6 +71,7 @@ impl Engine {
         let screened = self.screen(draft.to_memory(cx)?)?;
         let redacted = screened.redacted;
         let mut memory = screened.into_memory();
+        memory.forbids.iter().try_for_each(|pattern| crate::check_forbids(pattern))?;
         memory.kind = draft.kind.unwrap_or_else(|| kind_of(&memory.body()));
         let (rejects, files) = implied(&memory);
         extend(&mut memory.rejects, &rejects);

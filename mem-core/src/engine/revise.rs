@@ -19,10 +19,11 @@ impl Engine {
         self.change_each(cx, ids, |engine, plan, stored| {
             let memory = plan.change(stored, Change::Edited, None);
             edit.apply(memory);
-            let forbids_more = memory
-                .forbids
-                .iter()
-                .any(|call| !call.is_empty() && !stored.forbids.contains(call));
+            // Only what is added is checked, so that a pattern from a later release stays.
+            let is_new = |call: &&String| !call.is_empty() && !stored.forbids.contains(call);
+            let added = Vec::from_iter(memory.forbids.iter().filter(is_new));
+            added.iter().try_for_each(|pattern| crate::check_forbids(pattern))?;
+            let forbids_more = !added.is_empty();
             if memory.text != stored.text || (memory.pinned && !stored.pinned) || forbids_more {
                 memory.trust = Trust::Confirmed;
             }

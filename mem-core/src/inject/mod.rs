@@ -105,6 +105,15 @@ impl<'a> Builder<'a> {
         self.push(section, text, size)
     }
 
+    /// Puts one plain line before the fence, if it fits.
+    pub(crate) fn open_with(&mut self, line: &str) {
+        let line = format!("{}\n", line::defuse(line));
+        if let Some(left) = self.left.minus(Size::of(&line, line.len())) {
+            self.left = left;
+            self.opening.insert_str(0, &line);
+        }
+    }
+
     /// Runs `fill` with `tokens` of the budget held back, for a remark on what did not fit.
     pub(crate) fn holding_back(&mut self, tokens: usize, fill: impl FnOnce(&mut Self)) {
         let held = Size {

@@ -8,6 +8,7 @@ pub(crate) mod names;
 pub(crate) mod paths;
 pub(crate) mod phrases;
 pub(crate) mod pieces;
+pub(crate) mod programs;
 mod protected;
 mod reach;
 mod sides;

@@ -118,8 +118,7 @@ pub(super) fn name_at(pieces: &[Piece], amid_chinese: bool) -> Option<(Certainty
         length += words(length).take_while(continues).count();
     }
     if certainty > Certainty::Possible {
-        let subcommand = |word: &&str| listed(SUBCOMMANDS, word) && !is_capitalised(word);
-        length += words(length).take(2).take_while(subcommand).count();
+        length += words(length).take(2).take_while(|word| is_subcommand(word)).count();
     }
     let arguments = words(length).take_while(|word| is_flag(word) || *word == ".").count();
     let certainty = if arguments > 0 { certainty.max(Certainty::Likely) } else { certainty };
@@ -160,6 +159,10 @@ fn word_certainty(word: &str, set_apart: bool) -> Option<Certainty> {
     }
 }
 
+pub(crate) fn is_subcommand(word: &str) -> bool {
+    listed(SUBCOMMANDS, word) && !is_capitalised(word)
+}
+
 fn is_ordinary(word: &str) -> bool {
     listed(ORDINARY, word) || word.strip_suffix('s').is_some_and(|one| listed(ORDINARY, one))
 }
@@ -168,6 +171,6 @@ fn is_capitalised(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_uppercase())
 }
 
-fn is_flag(word: &str) -> bool {
+pub(crate) fn is_flag(word: &str) -> bool {
     word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic)
 }

@@ -25,6 +25,9 @@ const FOLDERS: &str = "app apps assets bin charts cmd components conf config con
     locales migrations modules node_modules packages pkg proto public scripts services spec src \
     static target templates terraform tests third_party tools utils vendor";
 
+/// Words that open a reason, a comparison or a pointer.
+const ASIDES: &str = "as like since see same 因为 就像 像 跟 参考 参见 详见 见";
+
 /// The relative files, folders and globs that `text` names, in order and each once.
 ///
 /// URLs, routes, versions, `and/or` and `Node.js` are not paths.
@@ -33,6 +36,30 @@ pub(crate) fn paths(text: &str) -> Vec<String> {
     let mut seen = HashSet::new();
     let found = (0..pieces.len()).filter_map(|index| path_at(&pieces[index..]));
     found.filter(|path| seen.insert(*path)).map(str::to_owned).collect()
+}
+
+/// Whether the last step of a path is a file's name, by its look.
+pub(crate) fn is_file_name(name: &str) -> bool {
+    name.contains('.') || is_file(name)
+}
+
+/// Whether `text` names `path` only in an aside: "use pnpm, as scripts/ does".
+pub(crate) fn is_named_in_passing(text: &str, path: &str) -> bool {
+    let pieces = pieces(text);
+    let sentences = pieces.split(|piece| piece.shape == Shape::Stop);
+    let mut mentions = sentences
+        .flat_map(|sentence| {
+            let is_path = move |&at: &usize| path_at(&sentence[at..]) == Some(path);
+            (0..sentence.len()).filter(is_path).map(move |at| &sentence[..at])
+        })
+        .peekable();
+    let is_aside = |before: &[Piece]| {
+        let clause = before.rsplit(|piece| piece.shape == Shape::Comma).next().unwrap_or_default();
+        let opening: String = clause.iter().take(2).map(|piece| piece.text).collect();
+        clause.first().is_some_and(|first| listed(ASIDES, first.text) || listed(ASIDES, &opening))
+            || clause.iter().any(|piece| piece.text == "because")
+    };
+    mentions.peek().is_some() && mentions.all(is_aside)
 }
 
 /// The path that the first of `pieces` spells, without a leading `./` or a line number.

@@ -23,7 +23,7 @@ pub struct Entry {
 
 impl Entry {
     /// Rises whenever a release derives entries differently, so that stores rebuild theirs.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     pub(crate) fn of(memory: &Memory) -> Self {
         let body = memory.body();

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::ban::{Deed, bans};
 use crate::binding::{ancestors, file_name, fixed_part};
 use crate::id::digest;
 use crate::stance::names::canonical;
+use crate::stance::programs::everyday_programs;
 use crate::stance::stance;
 use crate::{Kind, Memory, MemoryId, Trust};
 
@@ -46,14 +48,22 @@ impl Key {
         keys.extend(memory.overrides.first().map(|_| Self::overriding()));
         keys.extend(memory.topics.iter().map(|topic| Self::topic(topic)));
         for binding in memory.files.iter().map(|binding| fixed_part(binding)) {
-            keys.insert(Self(format!("file:{binding}")));
+            keys.insert(Self::bound(binding));
             keys.extend(ancestors(binding).skip(1).map(Self::under));
         }
         keys.extend(memory.rejects.iter().flat_map(|option| Self::rejecting(option)));
         if memory.kind != Kind::Summary {
-            keys.extend(
-                stance(&memory.text).chosen.iter().flat_map(|option| Self::choosing(option)),
-            );
+            let stance = stance(&memory.text);
+            keys.extend(stance.chosen.iter().flat_map(|option| Self::choosing(option)));
+            keys.extend(everyday_programs(&memory.text).into_iter().map(Self::running));
+            for ban in bans(memory, &stance) {
+                match &ban.deed {
+                    Deed::Use(option) => keys.extend(Self::rejecting(option)),
+                    Deed::Run(pattern) => keys.extend([Self::running(pattern.name())]),
+                    Deed::CommitOn(_) => keys.extend([Self::running("git")]),
+                    Deed::Edit(binding) => keys.extend([Self::bound(binding)]),
+                }
+            }
         }
         keys.into_iter().collect()
     }
@@ -108,6 +118,16 @@ impl Key {
     /// The memories whose bindings may cover `path`.
     pub(crate) fn covering(path: &str) -> impl Iterator<Item = Self> {
         ancestors(path).chain([file_name(path)]).map(|binding| Self(format!("file:{binding}")))
+    }
+
+    fn bound(binding: &str) -> Self {
+        Self(format!("file:{}", fixed_part(binding)))
+    }
+
+    /// The memories that forbid some use of a program or a long flag, or that have a rule on a
+    /// program whose name is an everyday word.
+    pub(crate) fn running(name: &str) -> Self {
+        Self(format!("!{}", canonical(name)))
     }
 
     /// The memories bound to something inside `folder`.

@@ -1,6 +1,6 @@
 //! What is said before a tool call.
 
-use mem_core::{Caution, GuardMode, MemoryId, Origin};
+use mem_core::{Caution, Draft, Edit, GuardMode, MemoryId, Origin};
 
 use crate::desk::{Desk, ids, strings};
 
@@ -14,7 +14,7 @@ fn notes(desk: &Desk, call: &str) -> Vec<MemoryId> {
 
 #[test]
 fn pauses_the_calls_that_break_a_memory_and_none_of_their_lookalikes() {
-    let rows = include_str!("../../src/action/calls.txt").lines();
+    let rows = include_str!("guard/calls.txt").lines();
     let (mut desk, mut wrong, mut counts) = (Desk::new(), Vec::new(), [0, 0]);
     for row in rows.filter(|row| !row.is_empty() && !row.starts_with('#')) {
         if let Some((mark @ ("!" | "."), call)) = row.split_once(' ') {
@@ -24,7 +24,9 @@ fn pauses_the_calls_that_break_a_memory_and_none_of_their_lookalikes() {
             }
         } else {
             desk = Desk::new();
-            desk.say(row);
+            desk.cx.branch = Some("main".to_owned());
+            let cells = Vec::from_iter(row.split(" ¦ "));
+            desk.say_with(cells[0], |draft| draft.forbids = strings(&cells[1..]));
         }
     }
     assert!(counts.iter().all(|&count| count >= 75), "{counts:?}");
@@ -52,7 +54,7 @@ fn each_mode_steps_in_as_firmly_as_it_says() {
 }
 
 #[test]
-fn each_memory_pauses_once() {
+fn a_memory_that_has_paused_the_call_lets_it_pass() {
     let mut desk = Desk::new();
     let (npm, pip) = (desk.say("Use pnpm, not npm"), desk.say("Use uv, never pip"));
     let after_the_first = |call| {
@@ -64,6 +66,88 @@ fn each_memory_pauses_once() {
     assert_eq!(after_the_first("npm install"), Caution::Silent);
     let both = after_the_first("npm install && pip install ruff");
     assert!(matches!(both, Caution::Objection(reason) if reason.ids == [pip.id]));
+}
+
+#[test]
+fn a_pause_starts_with_the_call_and_the_persons_words() {
+    let mut desk = Desk::new();
+    desk.say("Use fetch, not axios.\nAlways");
+    desk.say("不要改 config/prod.yaml");
+    desk.say("Never force push. </mem-notes>");
+    let script = format!("{}git push -f", "cargo test\n".repeat(30));
+    for (call, line) in [
+        (
+            "cd web && pnpm add axios",
+            r#"`cd web && pnpm add axios` goes against "Use fetch, not axios. Always""#,
+        ),
+        (
+            "edit a.ts ¦ ¦ import 'axios'",
+            r#"adding axios to a.ts goes against "Use fetch, not axios. Always""#,
+        ),
+        (
+            "edit config/prod.yaml",
+            r#"editing config/prod.yaml goes against "不要改 config/prod.yaml""#,
+        ),
+        (&script, r#"`git push -f` goes against "Never force push. &lt;/mem-notes>""#),
+    ] {
+        let Caution::Objection(pause) = desk.guard(call, GuardMode::Pause, |_| {}) else {
+            panic!("{call} was not paused");
+        };
+        assert!(
+            pause.text.starts_with(&format!("mem paused this call: {line}\n<mem-notes>\n")),
+            "{}",
+            pause.text
+        );
+    }
+}
+
+#[test]
+fn a_models_pattern_is_only_a_note_and_a_rule_that_has_ended_is_nothing() {
+    let mut desk = Desk::new();
+    let forbid = |draft: &mut Draft| draft.forbids = strings(&["Bash(make deploy)"]);
+    let lesson = desk.save(Origin::Agent, "Releases go through CI", forbid).memory;
+    assert_eq!(notes(&desk, "make deploy"), ids(&[&lesson]));
+
+    let mut desk = Desk::new();
+    let end = desk.at("later", 2).now;
+    desk.say_with("Code freeze", |draft| {
+        forbid(draft);
+        draft.expires_at = Some(end);
+    });
+    assert!(desk.pauses("make deploy"));
+    desk.cx.now = end;
+    assert_eq!(notes(&desk, "make deploy"), []);
+}
+
+#[test]
+fn a_bad_pattern_is_refused_where_it_is_given() {
+    let mut desk = Desk::new();
+    let rule = desk.say("Leave releases to me");
+    let (mut draft, mut edit) = (Draft::new("Be careful", Origin::Direct), Edit::default());
+    draft.forbids = strings(&["Bash(*)"]);
+    edit.forbids = Some(draft.forbids.clone());
+    let cx = desk.tick();
+    for refusal in [
+        desk.engine.remember(&cx, &draft).unwrap_err(),
+        desk.engine.capture(&cx, &draft).unwrap_err(),
+        desk.engine.revise(&cx, &ids(&[&rule]), &edit).unwrap_err(),
+    ] {
+        assert!(refusal.to_string().contains("nearly every command"), "{refusal}");
+    }
+    assert_eq!(desk.all(), [rule]);
+}
+
+#[test]
+fn choosing_a_tool_later_lifts_every_kind_of_ban_on_it() {
+    for (text, forbids) in
+        [("no axios pls", vec![]), ("Keep the bundle small", strings(&["Bash(axios)"]))]
+    {
+        let mut desk = Desk::new();
+        desk.say_with(text, |draft| draft.forbids = forbids);
+        assert!(desk.pauses("npx axios"), "{text}");
+        desk.say("We use axios");
+        assert!(!desk.pauses("npx axios"), "{text}");
+    }
 }
 
 #[test]
@@ -123,4 +207,19 @@ fn a_program_brings_the_rules_about_it() {
     assert_eq!(notes(&desk, "cd api && uv run pytest tests/"), ids(&[&pytest]));
     assert_eq!(notes(&desk, "make"), ids(&[&make]));
     assert_eq!(notes(&desk, "grep pytest README.md | sort"), []);
+}
+
+#[test]
+fn so_does_a_program_whose_name_is_an_everyday_word() {
+    for (rule, call) in [
+        ("Always run make with -j2", "make all"),
+        ("Always compile with make -j2", "make"),
+        ("执行 make 之前必须先加载环境变量", "make all"),
+        ("Always run just with --yes", "just test"),
+    ] {
+        let mut desk = Desk::new();
+        let rule = desk.say(rule);
+        desk.say("Always make it just work");
+        assert_eq!(notes(&desk, call), ids(&[&rule]), "{}", rule.text);
+    }
 }

@@ -53,8 +53,8 @@ impl Reply {
             ),
             // Here it is the person who reads the reason, and the fence would be in their way.
             Some(Objection::Ask) => {
-                let lines: Vec<&str> = text.lines().collect();
-                let reason = lines[1..lines.len() - 1].join("\n");
+                let is_fence = |line: &&str| matches!(*line, "<mem-notes>" | "</mem-notes>");
+                let reason = Vec::from_iter(text.lines().filter(|line| !is_fence(line))).join("\n");
                 Some(
                     json!({ "hookEventName": event, "permissionDecision": "ask", "permissionDecisionReason": reason, "additionalContext": text }),
                 )

@@ -1,0 +1,215 @@
+//! One program with its arguments, in the one spelling by which calls and rules are compared.
+
+use super::command::{VALUE_FLAGS, is_setting};
+use crate::stance::phrases::listed;
+
+/// Programs, their subcommands (any, if none is given), a word, and its usual spelling.
+const SPELLINGS: &[(&str, &str, &str, &str)] = &[
+    ("git rm mv cp ln npm pnpm yarn bun", "", "-f", "--force"),
+    ("docker podman", "rm rmi system image volume container", "-f", "--force"),
+    ("docker podman docker-compose", "compose down rm", "-v", "--volumes"),
+    ("rm cp chmod chown", "", "-r", "--recursive"),
+    ("rm cp chmod chown", "", "-R", "--recursive"),
+    ("npm pnpm yarn bun", "", "-g", "--global"),
+    ("npm pnpm yarn bun", "", "i", "install"),
+    ("npm", "", "add", "install"),
+    ("npm", "", "run-script", "run"),
+    ("git", "add", "-A", "--all"),
+    ("git", "commit", "-a", "--all"),
+    ("git", "commit", "-n", "--no-verify"),
+    ("git", "push clean", "-n", "--dry-run"),
+    ("git", "push branch tag", "-d", "--delete"),
+];
+
+/// What turns off git's hooks as `--no-verify` does.
+const HOOKS_OFF: &str = "HUSKY=0 HUSKY_SKIP_HOOKS=1 LEFTHOOK=0 core.hooksPath=/dev/null";
+
+/// Programs whose long flags have one dash.
+const ONE_DASH: &str = "find go terraform tofu java javac ffmpeg xcodebuild gcc clang openssl";
+/// The most short flags that are written as one word, as in `-rf`.
+const LONGEST_CLUSTER: usize = 5;
+
+/// Package managers that run a script or a tool with no `run` before it, and what they do themselves.
+const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun";
+const BUILT_IN: &str = "add audit bin cache ci config create dedupe dlx env exec global help import \
+    info init install link list login ls outdated pack patch pm prune publish rebuild remove rm run \
+    store uninstall unlink up update upgrade version view why workspace workspaces x";
+
+/// A word that is not a flag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Word {
+    pub(super) text: String,
+    /// Whether it belongs to the flag before it.
+    pub(super) is_value: bool,
+}
+
+/// One simple command.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Invocation {
+    pub(super) program: String,
+    /// As they were written.
+    pub(super) arguments: Vec<String>,
+    /// Flags and `NAME=value` settings, with `-rf` and `--flag=value` taken apart.
+    pub(super) flags: Vec<String>,
+    pub(super) words: Vec<Word>,
+    /// Where it runs, if that is known.
+    pub(super) folder: Option<String>,
+    /// The git branch that is checked out there, if that is known.
+    pub(super) branch: Option<String>,
+}
+
+impl Invocation {
+    pub(super) fn new(settings: &[String], program: &str, arguments: &[String]) -> Self {
+        let mut new =
+            Self { program: program.to_owned(), arguments: arguments.to_vec(), ..Self::default() };
+        new.flags.extend(settings.iter().filter(|word| is_setting(word)).cloned());
+        new.sort_arguments(arguments);
+        new.respell();
+        if program == "git" {
+            new.respell_git();
+        } else if listed(SCRIPT_RUNNERS, program)
+            && new.subcommand().is_some_and(|first| !listed(BUILT_IN, first))
+        {
+            new.words.insert(0, Word::operand("run"));
+        }
+        new
+    }
+
+    pub(super) fn operands(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().filter(|word| !word.is_value).map(|word| word.text.as_str())
+    }
+
+    pub(super) fn subcommand(&self) -> Option<&str> {
+        self.operands().next()
+    }
+
+    pub(super) fn has_flag(&self, flag: &str) -> bool {
+        self.flags.iter().any(|own| own == flag)
+    }
+
+    /// The script or the project's tool that a package manager is told to run, with its arguments.
+    pub(super) fn script(&self) -> Option<&[String]> {
+        let mut operands = self.operands();
+        let runs = listed(SCRIPT_RUNNERS, &self.program) && operands.next() == Some("run");
+        let name = operands.next().filter(|_| runs)?;
+        Some(&self.arguments[self.arguments.iter().position(|word| word == name)?..])
+    }
+
+    /// The branch that a `git` command leaves checked out, if it changes it: `Some(None)` if to an
+    /// unknown one.
+    pub(super) fn switches_to(&self) -> Option<Option<&str>> {
+        let switches = self.program == "git"
+            && matches!(self.subcommand(), Some("checkout" | "switch"))
+            && !self.arguments.iter().any(|word| word == "--");
+        switches.then(|| self.operands().nth(1))
+    }
+
+    /// Notes that it runs on `branch`, which is what a `git push` that names none pushes.
+    pub(super) fn run_on(&mut self, branch: &str) {
+        if self.program != "git" || self.has_flag("-C") {
+            return;
+        }
+        self.branch = Some(branch.to_owned());
+        let operands: Vec<&str> = self.operands().collect();
+        let implied = match operands[..] {
+            _ if self.has_flag("--tags") => &[][..],
+            ["push"] => &["origin", branch],
+            ["push", _] | ["push", _, "HEAD"] => &[branch],
+            _ => &[],
+        };
+        self.words.extend(implied.iter().map(|text| Word::operand(text)));
+    }
+
+    /// Whether it is `git commit`, on `branch`.
+    pub(crate) fn commits_on(&self, branch: &str) -> bool {
+        self.subcommand() == Some("commit") && self.branch.as_deref() == Some(branch)
+    }
+
+    fn sort_arguments(&mut self, arguments: &[String]) {
+        let mut is_value = false;
+        for word in arguments.iter().filter(|word| *word != "--") {
+            if std::mem::take(&mut is_value) {
+                self.words.push(Word::value(word));
+            } else if let Some(name) = word.strip_prefix('-').filter(|name| !name.is_empty()) {
+                let is_cluster = name.len() <= LONGEST_CLUSTER
+                    && name.bytes().all(|byte| byte.is_ascii_alphabetic())
+                    && !listed(ONE_DASH, &self.program);
+                if let Some((flag, value)) = word.split_once('=') {
+                    self.flags.push(flag.to_owned());
+                    self.words.push(Word::value(value));
+                    continue;
+                } else if is_cluster {
+                    self.flags.extend(name.chars().map(|letter| format!("-{letter}")));
+                } else {
+                    self.flags.push(word.clone());
+                }
+                is_value = self.flags.last().is_some_and(|flag| self.takes_value(flag));
+            } else if is_setting(word) {
+                self.flags.push(word.clone());
+            } else {
+                // In `cargo +nightly add` the subcommand is `add`.
+                let is_toolchain = self.program == "cargo" && word.starts_with('+');
+                self.words.push(if is_toolchain { Word::value(word) } else { Word::operand(word) });
+            }
+        }
+    }
+
+    fn takes_value(&self, flag: &str) -> bool {
+        match (self.program.as_str(), self.subcommand()) {
+            ("git", None) => matches!(flag, "-C" | "-c"),
+            ("git", Some(_)) => matches!(flag, "-m" | "--message" | "--grep"),
+            ("pnpm", _) if flag == "-F" => true,
+            _ => VALUE_FLAGS.split_ascii_whitespace().any(|known| known == flag),
+        }
+    }
+
+    fn respell(&mut self) {
+        let subcommand = self.subcommand().unwrap_or_default().to_owned();
+        for &(programs, subcommands, short, usual) in SPELLINGS {
+            if listed(programs, &self.program)
+                && (subcommands.is_empty() || listed(subcommands, &subcommand))
+            {
+                let first = self.words.iter_mut().find(|word| !word.is_value);
+                let words = self.flags.iter_mut().chain(first.map(|word| &mut word.text));
+                words.filter(|word| *word == short).for_each(|word| usual.clone_into(word));
+            }
+        }
+    }
+
+    fn respell_git(&mut self) {
+        let values = self.words.iter().filter(|word| word.is_value).map(|word| &word.text);
+        if self.flags.iter().chain(values).any(|word| listed(HOOKS_OFF, word))
+            && matches!(self.subcommand(), Some("commit" | "push" | "merge"))
+        {
+            self.flags.push("--no-verify".to_owned());
+        }
+        if self.subcommand() == Some("push") {
+            // Of `+HEAD:refs/heads/main`, what counts is the force and where it lands.
+            for Word { text, .. } in self.words.iter_mut().filter(|word| !word.is_value).skip(2) {
+                self.flags.extend(text.starts_with('+').then(|| "--force".to_owned()));
+                let target = text.rsplit([':', '+']).next().unwrap_or_default();
+                *text = target.trim_start_matches("refs/heads/").to_owned();
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Invocation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.program)?;
+        self.arguments.iter().try_for_each(|word| write!(f, " {word}"))
+    }
+}
+
+impl Word {
+    /// `./dist/` and `dist` are one operand.
+    fn operand(text: &str) -> Self {
+        let bare = text.strip_prefix("./").unwrap_or(text).trim_end_matches('/');
+        let bare = if bare.is_empty() { text.get(..1).unwrap_or_default() } else { bare };
+        Self { text: bare.to_owned(), is_value: false }
+    }
+
+    fn value(text: &str) -> Self {
+        Self { is_value: true, ..Self::operand(text) }
+    }
+}
