@@ -63,6 +63,11 @@ impl Embedding {
     pub fn cosine(&self, other: &Self) -> f32 {
         dot(&self.0, &other.0)
     }
+
+    /// The direction of this and `weight` times `other` together.
+    pub(crate) fn plus(&self, other: &Self, weight: f32) -> Self {
+        Self::new(self.0.iter().zip(&other.0).map(|(own, other)| own + weight * other).collect())
+    }
 }
 
 /// Sums in eight lanes, which the compiler may vectorise; it may not reorder a plain sum of floats.

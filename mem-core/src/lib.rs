@@ -48,6 +48,8 @@ pub use ban::check_forbids;
 pub use context::Context;
 pub use draft::{Draft, Edit, Search};
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
+#[doc(hidden)]
+pub use engine::Opening;
 pub use engine::{
     Caution, Concern, Considered, Engine, FileFact, Found, ImportOptions, Imported, Landmarks,
     Outcome, Prompt, Record, Remembered, Resolution, Selection, ToolCall,

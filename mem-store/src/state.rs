@@ -208,6 +208,23 @@ impl State {
         )
     }
 
+    /// Notes that the main conversation of `cx.session` was compacted just now.
+    #[doc(hidden)]
+    pub fn mark_compacted(&self, cx: &Context) -> Result<(), Error> {
+        self.execute(
+            "INSERT INTO injections (at, session, channel, ids) VALUES (?, ?, 'compaction', '')",
+            params![cx.now.as_millisecond(), cx.session],
+        )
+    }
+
+    /// The time from which the main conversation holds all that was said in it.
+    #[doc(hidden)]
+    pub fn held_since(&self, session: &str) -> Result<Timestamp, Error> {
+        let sql = "SELECT at FROM injections WHERE session = ? AND channel = 'compaction'";
+        let times = self.query(sql, [session], |row| row.get(0))?;
+        Ok(time(times.into_iter().max().unwrap_or(0)))
+    }
+
     /// All that the project's latest session was given, in order.
     pub fn last_session(&self, project: &ProjectId) -> Result<Vec<Given>, Error> {
         self.given("session = (SELECT session FROM injections WHERE project_id = ? ORDER BY rowid DESC LIMIT 1)", [project.as_str()])
@@ -236,6 +253,16 @@ impl State {
     pub fn uses(&self) -> Result<HashMap<MemoryId, Timestamp>, Error> {
         let read = |row: &Row<'_>| Ok((MemoryId::new(row.get::<_, String>(0)?), time(row.get(1)?)));
         Ok(self.query("SELECT memory_id, at FROM uses", [], read)?.into_iter().collect())
+    }
+
+    /// Those of `ids` that have been of use since `since`.
+    #[doc(hidden)]
+    pub fn used_since(&self, ids: &[&MemoryId], since: Timestamp) -> Result<Vec<MemoryId>, Error> {
+        self.query(
+            "SELECT memory_id FROM json_each(?) JOIN uses ON memory_id = value WHERE at >= ?",
+            params![serde_json::json!(ids).to_string(), since.as_millisecond()],
+            |row| row.get::<_, String>(0).map(MemoryId::new),
+        )
     }
 
     /// Records that the person worked in `project` on `day`.
@@ -308,7 +335,7 @@ impl State {
     fn given(&self, condition: &str, values: impl Params) -> Result<Vec<Given>, Error> {
         self.query(
             &format!(
-                "SELECT at, session, channel, ids FROM injections WHERE {condition} ORDER BY rowid"
+                "SELECT at, session, channel, ids FROM injections WHERE ids <> '' AND {condition} ORDER BY rowid"
             ),
             values,
             |row| {

@@ -135,6 +135,12 @@ fn reason(one: &Considered, threshold: f32) -> String {
         Outcome::FarFromBest => format!("{scored}, too far behind the best match"),
         Outcome::PastTopK => format!("{scored}, but recall.top_k others score higher"),
         Outcome::Overridden => "it is global, and a rule of this project overrides it".to_owned(),
+        Outcome::Rival => "it may contradict or have changed another of these".to_owned(),
+        Outcome::Doubtful => "it is doubtful until you confirm it in `mem review`".to_owned(),
+        Outcome::Over => "its end date has come".to_owned(),
+        Outcome::NotAsked => {
+            "it is a summary, and the prompt does not ask about the past".to_owned()
+        }
         Outcome::OverBudget => "it does not fit in what is left of recall.max_tokens".to_owned(),
         _ => format!("{scored}, and {threshold:.2} is enough"),
     }

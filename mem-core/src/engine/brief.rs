@@ -1,9 +1,15 @@
 //! What a session is told before its first prompt.
 
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use jiff::SignedDuration;
+
 use super::Engine;
 use crate::inject::Builder;
+use crate::rank::Worth;
 use crate::store::Key;
-use crate::{Context, Error, Injection, Kind, Memory, Origin, Scopes, Trust};
+use crate::{Context, Error, Injection, Kind, Memory, MemoryId, Origin, Scopes, Trust};
 
 const HEADING: &str = "Notes from earlier sessions, kept by mem. Origins direct and auto are the user's own words; \
                        agent, import and file are not.";
@@ -11,9 +17,14 @@ const HEADING: &str = "Notes from earlier sessions, kept by mem. Origins direct 
 const LEAST_LINE_TOKENS: usize = 24;
 const MAX_LINES: usize = 200;
 const STOPPED: &str = "Where the last session stopped:";
-/// The kinds take turns in this order, so that none starves the others and rules get the most room.
-const TURNS: [usize; 4] = [0, 0, 1, 2];
+const SO_FAR: &str = "This session so far:";
 const KINDS: [Kind; 3] = [Kind::Preference, Kind::Decision, Kind::Fact];
+/// Among equals the kinds take turns, so that none starves the others. Rules get this many a turn.
+const RULES_A_TURN: usize = 2;
+/// A rule of this age has stood, and no newer one of the same worth takes its place.
+const STANDING: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// How far past a flood of new rules the standing ones are looked for.
+const MAX_RULES_READ: usize = 400;
 const MAX_TOPICS: usize = 20;
 const MAX_TOPIC_BYTES: usize = 160;
 /// Kept free for the closing remarks.
@@ -26,58 +37,64 @@ const LAST_SESSION_REMARK: usize = UNCONFIRMED + 1;
 const LAST_SESSION: usize = LAST_SESSION_REMARK + 1;
 const REMARKS: usize = LAST_SESSION + 1;
 
+/// What a hook knows about the context that it briefs.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    /// Whether `cx.session` is under way, as after a compaction. No other session's state is then given.
+    pub is_under_way: bool,
+    /// Picks out the memories that have been of use lately.
+    pub used: &'a dyn Fn(&[&MemoryId]) -> HashSet<MemoryId>,
+}
+
+const FRESH: Opening<'_> = Opening { is_under_way: false, used: &|_| HashSet::new() };
+
 impl Engine {
     /// The briefing: pinned memories, standing preferences, current decisions, key facts, where the
     /// last session stopped, and the names of the topics.
     pub fn brief(&self, cx: &Context) -> Result<Injection, Error> {
-        self.briefing(cx, Vec::new())
+        self.briefing(cx, FRESH, false)
     }
 
     /// The briefing for a client without hooks. There a model is the only one that can save, so
     /// what it saved is included even where it awaits the person's word, and marked so.
     pub fn brief_with_unconfirmed(&self, cx: &Context) -> Result<Injection, Error> {
-        let mut doubtful = self.store.lookup(&cx.scopes(), &[Key::doubtful()], MAX_LINES)?;
-        doubtful.retain(|memory| memory.origin == Origin::Agent);
-        self.briefing(cx, doubtful)
+        self.briefing(cx, FRESH, true)
     }
 
-    fn briefing(&self, cx: &Context, unconfirmed: Vec<Memory>) -> Result<Injection, Error> {
-        let scopes = cx.scopes();
-        let overridden = self.overridden(&scopes)?;
-        let lines = (self.settings.max_tokens / LEAST_LINE_TOKENS).clamp(1, MAX_LINES);
-        let filed_under = |key: Key, limit: usize| -> Result<_, Error> {
-            let memories = self.store.lookup(&scopes, &[key], limit + overridden.len())?;
-            Ok(memories.into_iter().filter(|memory| !overridden.contains(&memory.id)))
+    /// The briefing for one context.
+    #[doc(hidden)]
+    pub fn brief_at(&self, cx: &Context, opening: Opening<'_>) -> Result<Injection, Error> {
+        self.briefing(cx, opening, false)
+    }
+
+    fn briefing(
+        &self,
+        cx: &Context,
+        opening: Opening<'_>,
+        with_unconfirmed: bool,
+    ) -> Result<Injection, Error> {
+        let mut wanted = by_worth(self.briefable(cx, with_unconfirmed)?, cx, opening);
+        let (summary, stopped) = match cx.session.as_deref().filter(|_| opening.is_under_way) {
+            Some(session) => (self.summary_of(session)?.filter(Memory::is_active), SO_FAR),
+            None => (self.last_session(cx)?, STOPPED),
         };
-        let mut wanted: Vec<(usize, Memory)> =
-            filed_under(Key::pinned(), lines)?.map(|memory| (PINNED, memory)).collect();
-        let pinned = wanted.len();
-        // Reading is most of a session start's time, and a kind gets few lines where rules abound.
-        let rules: Vec<_> = filed_under(Key::briefed(KINDS[0]), lines)?.collect();
-        let share = lines - rules.len().min(2 * lines / 3);
-        let mut kinds = vec![rules.into_iter()];
-        for &kind in &KINDS[1..] {
-            kinds.push(Vec::from_iter(filed_under(Key::briefed(kind), share)?).into_iter());
-        }
-        let mut unconfirmed = unconfirmed.into_iter();
-        for _ in 0..lines {
-            wanted.extend(
-                TURNS.iter().filter_map(|&turn| Some((PINNED + 1 + turn, kinds[turn].next()?))),
-            );
-            wanted.extend(unconfirmed.next().map(|memory| (UNCONFIRMED, memory)));
-        }
-        if let Some(summary) = self.last_session(cx)? {
+        let scopes = cx.scopes();
+        // A pinned summary is in already.
+        let is_due = |it: &Memory| !it.pinned && scopes.contains(it.scope.project_id());
+        if let Some(summary) = summary.filter(is_due) {
+            let pinned = wanted.partition_point(|&(section, _)| section == PINNED);
             wanted.insert(pinned, (LAST_SESSION, summary));
         }
 
-        let topics = self.topic_names(&scopes)?;
-        let mut builder = Builder::new(cx, HEADING, self.settings.max_tokens);
+        let topics = self.topic_names(&scopes, with_unconfirmed)?;
+        let rivals = self.rivals(cx, wanted.iter().map(|(_, memory)| memory))?;
+        let mut builder = Builder::new(cx, HEADING, self.settings.max_tokens).with_rivals(rivals);
         let mut left_out = false;
         builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
             for (section, memory) in &wanted {
                 let fits = builder.add_to(*section, memory);
                 if fits && *section == LAST_SESSION {
-                    builder.remark(LAST_SESSION_REMARK, STOPPED, "");
+                    builder.remark(LAST_SESSION_REMARK, stopped, "");
                 }
                 left_out |= !fits;
             }
@@ -95,8 +112,35 @@ impl Engine {
         Ok(builder.finish())
     }
 
-    /// As many names as fit. A topic with only doubtful memories stays out, as they do.
-    fn topic_names(&self, scopes: &Scopes) -> Result<String, Error> {
+    /// More memories than fit, each kind in the order of its index.
+    fn briefable(&self, cx: &Context, with_unconfirmed: bool) -> Result<Vec<Memory>, Error> {
+        let scopes = cx.scopes();
+        let overridden = self.overridden(&scopes)?;
+        let lines = (self.settings.max_tokens / LEAST_LINE_TOKENS).clamp(1, MAX_LINES);
+        let filed_under =
+            |key: Key, limit: usize| self.store.lookup(&scopes, &[key], limit + overridden.len());
+        let mut memories = filed_under(Key::briefed(KINDS[0]), lines)?;
+        let is_new = |rule: &Memory| rule.is_own_rule() && !has_stood(rule, cx);
+        if memories.len() >= lines && memories.last().is_some_and(is_new) {
+            memories = filed_under(Key::briefed(KINDS[0]), MAX_RULES_READ)?;
+        }
+        // Reading is most of a session start's time, and a kind gets few lines where rules abound.
+        let share = lines - memories.len().min(2 * lines / 3);
+        for &kind in &KINDS[1..] {
+            memories.extend(filed_under(Key::briefed(kind), share)?);
+        }
+        memories.extend(filed_under(Key::pinned(), lines)?);
+        if with_unconfirmed {
+            memories.extend(filed_under(Key::unbacked(), lines)?);
+            let doubtful = filed_under(Key::doubtful(), MAX_LINES)?;
+            memories.extend(doubtful.into_iter().filter(|memory| memory.origin == Origin::Agent));
+        }
+        memories.retain(|memory| !overridden.contains(&memory.id) && !memory.is_over(cx.now));
+        Ok(memories)
+    }
+
+    /// As many names as fit. A topic stays out if all of its memories do.
+    fn topic_names(&self, scopes: &Scopes, with_unconfirmed: bool) -> Result<String, Error> {
         let (mut names, mut bytes, mut is_cut) = (Vec::new(), 0, false);
         for topic in self.topics(scopes)? {
             if names.len() == MAX_TOPICS || bytes + topic.len() > MAX_TOPIC_BYTES {
@@ -104,7 +148,11 @@ impl Engine {
                 continue;
             }
             let best = self.store.lookup(scopes, &[Key::topic(&topic)], 1)?;
-            if best.iter().any(|memory| memory.trust != Trust::Doubtful) {
+            let counts = |memory: &Memory| {
+                memory.trust != Trust::Doubtful
+                    && (with_unconfirmed || memory.pinned || !memory.is_unbacked())
+            };
+            if best.iter().any(counts) {
                 bytes += topic.len() + ", ".len();
                 names.push(topic);
             }
@@ -112,4 +160,33 @@ impl Engine {
         names.extend((is_cut && !names.is_empty()).then(|| "…".to_owned()));
         Ok(names.join(", "))
     }
+}
+
+/// `memories` in the order of their claims on the budget, each with the section in which it reads.
+/// The person's rules come straight after the pins, so that no other kind of note pushes one out.
+fn by_worth(memories: Vec<Memory>, cx: &Context, opening: Opening<'_>) -> Vec<(usize, Memory)> {
+    let used = (opening.used)(&Vec::from_iter(memories.iter().map(|memory| &memory.id)));
+    let mut counts = HashMap::<_, usize>::new();
+    let claims = memories.into_iter().map(|memory| {
+        let section = match KINDS.iter().position(|&kind| kind == memory.kind) {
+            _ if memory.trust == Trust::Doubtful => UNCONFIRMED,
+            _ if memory.pinned => PINNED,
+            Some(kind) => PINNED + 1 + kind,
+            None => UNCONFIRMED,
+        };
+        let is_rule = memory.is_own_rule();
+        let worth = Worth::of(&memory, used.contains(&memory.id));
+        let class = (section == PINNED, is_rule, worth, is_rule && has_stood(&memory, cx));
+        let before = counts.entry((class, section)).or_default();
+        let turn = *before / if memory.kind == Kind::Preference { RULES_A_TURN } else { 1 };
+        *before += 1;
+        ((Reverse(class), turn, section), memory)
+    });
+    let mut claims = Vec::from_iter(claims);
+    claims.sort_by_key(|&(claim, _)| claim);
+    claims.into_iter().map(|((.., section), memory)| (section, memory)).collect()
+}
+
+fn has_stood(rule: &Memory, cx: &Context) -> bool {
+    cx.now.duration_since(rule.created_at) >= STANDING
 }

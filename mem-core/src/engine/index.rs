@@ -6,6 +6,10 @@ use crate::text::{one_line, passages};
 use crate::write_gate::{EARLIEST, MAX_ENTRIES, MAX_ENTRY_CHARS, Screened, extend};
 use crate::{Change, Context, Edit, EmbedError, Error, Memory, Past, binding};
 
+/// How much of a memory's own vector goes into that of each hint. A hint alone is a few words, which
+/// any prompt of the same shape resembles.
+const TEXT_IN_HINT: f32 = 1.5;
+
 impl Engine {
     /// Passes up to `limit` memories that were edited, added or deleted by hand through the write
     /// gate and indexes them. Returns how many there were; call it until that is zero.
@@ -58,11 +62,13 @@ impl Engine {
         &self,
         memories: impl IntoIterator<Item = &'a Memory>,
     ) -> Result<Vec<Option<Vectors>>, EmbedError> {
-        let bodies: Vec<String> = memories.into_iter().map(Memory::body).collect();
+        let bodies: Vec<_> = memories.into_iter().map(|one| (one.body(), &one.when)).collect();
         let Some(embedder) = self.embedder.as_ref().filter(|_| !bodies.is_empty()) else {
             return Ok(vec![None; bodies.len()]);
         };
-        let cut: Vec<Vec<&str>> = bodies.iter().map(|body| passages(body)).collect();
+        let cut = Vec::from_iter(bodies.iter().map(|(body, hints)| {
+            Vec::from_iter(passages(body).into_iter().chain(hints.iter().map(String::as_str)))
+        }));
         let (texts, profile) = (cut.concat(), embedder.profile());
         let embeddings = embedder.embed(&texts)?;
         if embeddings.len() != texts.len()
@@ -74,11 +80,13 @@ impl Engine {
             )));
         }
         let mut embeddings = embeddings.into_iter();
-        let mut take = |count| Vectors {
-            model: profile.name().to_owned(),
-            passages: embeddings.by_ref().take(count).collect(),
-        };
-        Ok(cut.iter().map(|passages| Some(take(passages.len()))).collect())
+        let vectors = cut.iter().zip(&bodies).map(|(texts, (_, hints))| {
+            let mut passages = Vec::from_iter(embeddings.by_ref().take(texts.len()));
+            let (own, hinted) = passages.split_at_mut(texts.len() - hints.len());
+            hinted.iter_mut().for_each(|hint| *hint = hint.plus(&own[0], TEXT_IN_HINT));
+            Some(Vectors { model: profile.name().to_owned(), passages })
+        });
+        Ok(vectors.collect())
     }
 
     /// Plans one edit, and returns whether it leaves text behind that must be wiped.

@@ -16,11 +16,14 @@ mod reconcile;
 mod remember;
 mod review;
 mod revise;
+mod rivals;
 mod select;
 mod summarize;
 mod sync;
 mod team;
 
+#[doc(hidden)]
+pub use brief::Opening;
 pub use follow::FileFact;
 pub use guard::{Caution, ToolCall};
 pub use import::{ImportOptions, Imported, Record};

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::Engine;
 use crate::context::to_millisecond;
-use crate::store::{Batch, Flag, Put, Vectors};
+use crate::store::{Batch, Entry, Flag, Put, Vectors};
 use crate::text::one_line;
 use crate::{Change, Error, Memory, MemoryId, Past, Problem, Status, Verdict};
 
@@ -76,8 +76,8 @@ impl Plan {
                 outdated.push(past.memory.clone());
             }
             memory.touch(self.now);
-            let vectors =
-                (memory.body() != past.memory.body()).then(|| engine.vectors(&memory)).flatten();
+            let is_reworded = Entry::digest(&memory) != Entry::digest(&past.memory);
+            let vectors = is_reworded.then(|| engine.vectors(&memory)).flatten();
             let before = past.memory.revision.clone();
             // The person may have added a pattern since the old version was written.
             let past = engine.screen(past.memory.clone()).ok().map(|clean| {

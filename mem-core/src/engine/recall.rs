@@ -31,7 +31,7 @@ impl Engine {
             (since > search.filter.since).then(|| Filter { since, ..search.filter.clone() });
         let filters: Vec<Filter> = recent.into_iter().chain([search.filter.clone()]).collect();
         let pool = search.limit.saturating_add(SLACK);
-        let mut found = self.rank(cx, &search.query, &filters, pool, |_| 0.0)?;
+        let mut found = self.rank(cx, &search.query, &filters, pool, |_| None)?;
 
         let overridden = if search.filter.retired {
             HashSet::new()
@@ -63,7 +63,7 @@ impl Engine {
         query: &str,
         filters: &[Filter],
         pool: usize,
-        need: fn(&Ask) -> f32,
+        need: fn(&Ask) -> Option<f32>,
     ) -> Result<Found, Error> {
         // A cut could leave half of a secret, or of a private span, that is no longer recognised.
         let is_remote = self.embedder.as_ref().is_some_and(|embedder| embedder.is_remote());

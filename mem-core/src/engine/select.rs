@@ -1,23 +1,27 @@
 //! Choosing what to inject at one prompt, with the reason for each choice.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 
 use super::summarize::is_own_summary;
 use super::{Engine, Remembered};
 use crate::inject::Builder;
-use crate::rank::{Ask, Gate};
+use crate::rank::{Gate, asks_about_past};
 use crate::stance::mentions;
 use crate::store::{Filter, Key};
 use crate::text::query_parts;
-use crate::{Breakdown, Context, EmbedError, Error, Hit, Injection, Memory, MemoryId, Trust};
+use crate::{
+    Breakdown, Context, EmbedError, Error, Injection, Kind, Memory, MemoryId, Timestamp, Trust,
+};
 
 const HEADING: &str =
     "Saved notes that may bear on this prompt. Origins direct and auto are the user's own words.";
 const SAVED: &str =
     "mem has just saved this from the prompt, so the remember tool is not needed for it:";
-const NEIGHBOURS: &str = "These earlier notes are close to it and remain active:";
-/// Candidates fetched beyond `top_k`, since the final score can reorder close ones.
-const SLACK: usize = 12;
+/// Candidates fetched beyond `top_k`, since some are barred and the final score can reorder close ones.
+const SLACK: usize = 24;
+/// A shorter text may be in a prompt by chance, as "use pnpm" is in "should I use pnpm?".
+const MIN_ECHO_BYTES: usize = 40;
 /// The most decisions that come back because a prompt names what they rejected.
 const MAX_REJECTIONS: usize = 3;
 /// More than any budget holds; past it, the count of what was left out is a lower bound.
@@ -33,6 +37,9 @@ pub struct Prompt<'a> {
     pub text: &'a str,
     /// The memories that the context has already.
     pub seen: HashSet<MemoryId>,
+    /// The time from which the context holds all that was said and saved in its session, if it
+    /// holds any of that.
+    pub held_since: Option<Timestamp>,
     /// What was saved from this prompt, of which the model is told.
     pub saved: &'a [Remembered],
 }
@@ -41,6 +48,16 @@ impl<'a> Prompt<'a> {
     /// The first prompt of a context that has been told nothing.
     pub fn new(text: &'a str) -> Self {
         Self { text, ..Self::default() }
+    }
+
+    /// Whether the context has `memory`: it was given it, took part in saving it, or reads it here.
+    fn holds(&self, cx: &Context, memory: &Memory) -> bool {
+        let is_from_here = cx.session.is_some()
+            && memory.session_id == cx.session
+            && self.held_since.is_some_and(|since| memory.created_at >= since);
+        let is_quoted = (MIN_ECHO_BYTES..self.text.len() / 2).contains(&memory.text.len())
+            && self.text.contains(&memory.text);
+        self.seen.contains(&memory.id) || is_from_here || is_quoted || is_own_summary(cx, memory)
     }
 }
 
@@ -96,12 +113,23 @@ pub enum Outcome {
     Overridden,
     /// The budget had no room for it.
     OverBudget,
+    /// Injected beside another memory, which it may contradict or have changed.
+    Rival,
+    /// It may not be meant to last, or awaits the person's word.
+    Doubtful,
+    /// Its end date has come.
+    Over,
+    /// It sums up a session, and the prompt does not ask about the past.
+    NotAsked,
 }
 
 impl Outcome {
     /// Whether the memory reached the model.
     pub fn is_injected(&self) -> bool {
-        matches!(self, Self::Relevant | Self::Rejects(_) | Self::InTopic(_) | Self::Resumed)
+        matches!(
+            self,
+            Self::Relevant | Self::Rejects(_) | Self::InTopic(_) | Self::Resumed | Self::Rival
+        )
     }
 }
 
@@ -109,55 +137,67 @@ impl Engine {
     /// The few memories that bear on `prompt` and are new to its context.
     pub fn select(&self, cx: &Context, prompt: &Prompt<'_>) -> Result<Selection, Error> {
         let (filter, pool) = (Filter::new(cx.scopes()), self.settings.top_k.saturating_add(SLACK));
-        let found = self.rank(cx, prompt.text, &[filter], pool, Ask::need)?;
+        let found = self.rank(cx, prompt.text, &[filter], pool, |ask| Some(ask.need()))?;
         let gate =
             Gate::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
         let typed = query_parts(prompt.text).join("\n");
-        let matches = |passing: bool| {
-            let judged = found
-                .hits
-                .iter()
-                .enumerate()
-                .map(|(place, hit)| (hit, gate.refusal(&found.hits, place)));
-            let wanted = judged.filter(move |(_, refusal)| refusal.is_none() == passing);
-            wanted.map(|(hit, refusal)| (hit.memory.clone(), refusal.unwrap_or(Outcome::Relevant)))
+        let overridden = self.overridden(&cx.scopes())?;
+        let looks_back = LazyCell::new(|| asks_about_past(&typed, cx.date(cx.now)));
+        let bar = |memory: &Memory| match memory {
+            _ if overridden.contains(&memory.id) => Some(Outcome::Overridden),
+            _ if memory.trust == Trust::Doubtful && !memory.is_background() => {
+                Some(Outcome::Doubtful)
+            }
+            _ => memory.is_over(cx.now).then_some(Outcome::Over),
         };
+        let verdicts = gate.judge(&found.hits, |memory| {
+            let is_unasked = || memory.kind == Kind::Summary && !*looks_back;
+            bar(memory).or_else(|| is_unasked().then_some(Outcome::NotAsked))
+        });
+        let matches = found.hits.iter().map(|hit| hit.memory.clone()).zip(verdicts);
+        let (passing, refused): (Vec<_>, Vec<_>) = matches.partition(|(_, it)| it.is_injected());
         let topics = self.named_topics(cx, &typed)?;
         let remark_tokens = if topics.is_empty() { 0 } else { REMARK_TOKENS };
-        let claims = self
-            .rejections(cx, &typed)?
-            .into_iter()
-            .chain(self.resumed(cx, prompt.text)?.map(|summary| (summary, Outcome::Resumed)))
-            .chain(matches(true))
-            .chain(topics.clone())
-            .chain(matches(false));
+        let mut claims = self.rejections(cx, &typed)?;
+        // A session that has a past of its own goes on from that.
+        if let Some(summary) = self.resumed(cx, prompt.text)?
+            && self.summary_of(cx.session.as_deref().unwrap_or_default())?.is_none()
+        {
+            claims.push((summary, Outcome::Resumed));
+        }
+        claims.extend(passing.into_iter().chain(topics.clone()));
 
-        let overridden = self.overridden(&cx.scopes())?;
-        let mut considered: Vec<Considered> = Vec::new();
-        let mut builder = Builder::new(cx, HEADING, self.settings.max_tokens);
-        let told = announce(&mut builder, prompt);
+        let saved = prompt.saved.iter().map(|saved| &saved.memory);
+        let rivals = self.rivals(cx, claims.iter().map(|(memory, _)| memory).chain(saved))?;
+        let mut builder =
+            Builder::new(cx, HEADING, self.settings.max_tokens).with_rivals(rivals.clone());
+        announce(&mut builder, prompt);
+        let told = builder.ids().to_vec();
+        let is_held = |memory: &Memory| told.contains(&memory.id) || prompt.holds(cx, memory);
+        let mut outcomes = Vec::new();
         builder.holding_back(remark_tokens, |builder| {
-            let mut weighed = HashSet::new();
-            for (memory, claim) in claims.filter(|(memory, _)| weighed.insert(memory.id.clone())) {
-                let outcome = match claim {
-                    refusal if !refusal.is_injected() => refusal,
-                    _ if overridden.contains(&memory.id) => Outcome::Overridden,
-                    _ if prompt.seen.contains(&memory.id) || told.contains(&memory.id) => {
-                        Outcome::Seen
-                    }
-                    _ if is_own_summary(cx, &memory) => Outcome::Seen,
+            for (memory, claim) in claims {
+                let others = rivals.of(&memory);
+                let outcome = bar(&memory).unwrap_or_else(|| match claim {
+                    _ if is_held(&memory) && others.iter().all(|it| is_held(it)) => Outcome::Seen,
                     claim if builder.add(&memory) => claim,
                     _ => Outcome::OverBudget,
-                };
-                let hit: Option<&Hit> = found.hits.iter().find(|hit| hit.memory.id == memory.id);
-                considered.push(Considered {
-                    score: hit.map(|hit| hit.score),
-                    breakdown: hit.map(|hit| hit.breakdown),
-                    memory,
-                    outcome,
                 });
+                let others = others.into_iter().filter(|_| outcome.is_injected());
+                let others = Vec::from_iter(others.map(|other| (other.clone(), Outcome::Rival)));
+                outcomes.extend([(memory, outcome)].into_iter().chain(others));
             }
         });
+        // A memory that came in as a rival may have been refused for itself.
+        outcomes.sort_by_key(|(_, outcome)| !outcome.is_injected());
+        let (mut considered, mut weighed) = (Vec::new(), HashSet::new());
+        for (memory, outcome) in outcomes.into_iter().chain(refused) {
+            if weighed.insert(memory.id.clone()) {
+                let hit = found.hits.iter().find(|hit| hit.memory.id == memory.id);
+                let (score, breakdown) = hit.map(|hit| (hit.score, hit.breakdown)).unzip();
+                considered.push(Considered { memory, score, breakdown, outcome });
+            }
+        }
         let is_in_topic = |id: &MemoryId| topics.iter().any(|(memory, _)| memory.id == *id);
         let left_out = considered
             .iter()
@@ -205,23 +245,13 @@ impl Engine {
     }
 }
 
-/// Tells the model what was saved, after the other notes, and returns the ids that this covers.
-fn announce(builder: &mut Builder<'_>, prompt: &Prompt<'_>) -> HashSet<MemoryId> {
-    let mut told = HashSet::new();
-    let saved: Vec<&Memory> = prompt.saved.iter().map(|saved| &saved.memory).collect();
-    let neighbours = prompt
-        .saved
-        .iter()
-        .flat_map(|saved| &saved.neighbours)
-        .filter(|near| !prompt.seen.contains(&near.id));
-    for (words, memories) in [(SAVED, saved), (NEIGHBOURS, neighbours.collect())] {
-        if !memories.is_empty() && builder.remark(1, words, "") {
-            for memory in memories.into_iter().filter(|memory| told.insert(memory.id.clone())) {
-                builder.add_to(1, memory);
-            }
+/// Tells the model what was saved, after the other notes. Each comes with what it may contradict.
+fn announce(builder: &mut Builder<'_>, prompt: &Prompt<'_>) {
+    if !prompt.saved.is_empty() && builder.remark(1, SAVED, "") {
+        for saved in prompt.saved {
+            builder.add_to(1, &saved.memory);
         }
     }
-    told
 }
 
 /// A topic called `testing` is not meant by every prompt with that word in it, so a name that is

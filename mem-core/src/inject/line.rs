@@ -1,15 +1,18 @@
 //! One memory as the model reads it: a dated statement with its id and origin.
 
-use jiff::civil::Date;
+use jiff::SignedDuration;
 
 use super::FENCE;
-use crate::text::{clip, printable, sentences};
-use crate::{Kind, Memory, Origin, Status};
+use crate::text::{clip, one_line, printable, sentences};
+use crate::{Context, Kind, Memory, Origin, Status, Trust};
 
 /// The size of the first sentence that stands for a memory too long to inject.
 const STUB_SIZE: usize = 160;
+/// The size to which a quote is cut.
+const QUOTE_SIZE: usize = 300;
 
-pub(super) fn whole(memory: &Memory, date: Date) -> String {
+/// `mark` is put at the end of the label.
+pub(super) fn whole(memory: &Memory, cx: &Context, mark: &str) -> String {
     let mut body = memory.text.clone();
     let lists = [("Rejected", &memory.rejects[..]), ("Files", bindings(memory))];
     let lists = lists
@@ -19,14 +22,14 @@ pub(super) fn whole(memory: &Memory, date: Date) -> String {
     for detail in memory.reason.iter().map(|reason| format!("Reason: {reason}")).chain(lists) {
         body = format!("{body} ({detail})");
     }
-    format!("- [{}] {}\n", label(memory, date), defuse(&body))
+    format!("- [{}{mark}] {}\n", label(memory, cx), defuse(&body))
 }
 
-pub(super) fn stub(memory: &Memory, date: Date) -> String {
+pub(super) fn stub(memory: &Memory, cx: &Context, mark: &str) -> String {
     let first = sentences(&memory.text).next().unwrap_or_default().trim_end();
     format!(
-        "- [{}, first sentence only] {}\n",
-        label(memory, date),
+        "- [{}{mark}, first sentence only] {}\n",
+        label(memory, cx),
         defuse(&clip(first, STUB_SIZE))
     )
 }
@@ -38,7 +41,14 @@ fn bindings(memory: &Memory) -> &[String] {
     if named { &[] } else { &memory.files }
 }
 
-fn label(memory: &Memory, date: Date) -> String {
+/// All that bears on a memory's authority is in its label, where no model's words can come before it.
+fn label(memory: &Memory, cx: &Context) -> String {
+    let date = cx.date(memory.created_at);
+    // The person may have reworded what they confirmed, and left the quote behind.
+    let is_confirmed = memory.trust == Trust::Confirmed;
+    let quote = memory.quote.as_deref().filter(|_| memory.is_backed() && !is_confirmed);
+    let is_the_models = memory.origin == Origin::Agent && memory.author.is_none();
+    let last_moment = |end| end - SignedDuration::from_millis(1);
     let global = if memory.scope.is_global() { "global " } else { "" };
     let mut label = format!("{}, {date}, {global}{}, {}", memory.id, memory.kind, memory.origin);
     let marks = [
@@ -51,13 +61,23 @@ fn label(memory: &Memory, date: Date) -> String {
         // What is left to do comes from the model, which may have read it on a poisoned page.
         (memory.kind == Kind::Summary && memory.origin == Origin::Auto)
             .then(|| "partly the model's words".to_owned()),
-        memory.is_unconfirmed().then(|| "unconfirmed".to_owned()),
+        (is_the_models && !memory.has_authority()).then(|| "the model's words".to_owned()),
+        (is_the_models && is_confirmed).then(|| "confirmed by the user".to_owned()),
+        (memory.is_unconfirmed() && !memory.is_backed()).then(|| {
+            if memory.is_asked_for() { "saved on request" } else { "unconfirmed" }.to_owned()
+        }),
+        memory.expires_at.map(|end| format!("until {}", cx.date(last_moment(end)))),
         (memory.status != Status::Active).then(|| memory.status.to_string()),
     ];
     for mark in marks.into_iter().flatten() {
         label = format!("{label}, {}", defuse(&mark.replace(['[', ']', ','], "")));
     }
-    label
+    match quote {
+        Some(quote) => {
+            format!("{label}, the user said \"{}\"", defuse(&clip(&one_line(quote), QUOTE_SIZE)))
+        }
+        None => label,
+    }
 }
 
 /// `text` made unable to close the fence or to pass for another entry.

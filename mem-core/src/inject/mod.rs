@@ -1,11 +1,12 @@
 //! The text that is put before the model: fenced, in whole memories, and within the budget.
 
 mod line;
+mod rivals;
 mod tokens;
 
-use jiff::civil::date;
+pub(crate) use rivals::Rivals;
 
-use crate::{Context, Memory, MemoryId};
+use crate::{Context, Kind, Memory, MemoryId, Timestamp};
 
 /// The name of the tag around injected text.
 const FENCE: &str = "mem-notes";
@@ -13,6 +14,10 @@ const FENCE: &str = "mem-notes";
 const MAX_UNITS: usize = 9_900;
 /// Nothing is counted while a hook runs. mem's own English has over three bytes to a token.
 const BYTES_PER_TOKEN: usize = 3;
+const HOW_TO_REPLACE: &str =
+    "If the user changes a rule, call remember with its id in replaces and their words in quote.\n";
+const HOW_TO_SETTLE: &str =
+    "Where notes may conflict, ask the user which holds before you rely on either.\n";
 
 /// Text for the model's context.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -29,11 +34,11 @@ pub struct Injection {
 /// What a memory's line costs.
 pub(crate) fn count_tokens(memory: &Memory) -> u32 {
     // Every date costs the same.
-    tokens::count(&line::whole(memory, date(2000, 1, 1))) as u32
+    tokens::count(&line::whole(memory, &Context::new(None, Timestamp::UNIX_EPOCH), "")) as u32
 }
 
 /// A size in both of the measures that limit an injection.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Size {
     tokens: usize,
     units: usize,
@@ -42,6 +47,15 @@ struct Size {
 impl Size {
     fn of(text: &str, tokens: usize) -> Self {
         Self { tokens, units: text.encode_utf16().count() }
+    }
+
+    /// Of mem's own English.
+    fn of_words(words: &str) -> Self {
+        Self::of(words, words.len().div_ceil(BYTES_PER_TOKEN))
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { tokens: self.tokens + other.tokens, units: self.units + other.units }
     }
 
     fn minus(self, other: Self) -> Option<Self> {
@@ -59,6 +73,7 @@ pub(crate) struct Builder<'a> {
     /// Each with the place by which it is sorted.
     lines: Vec<(usize, String)>,
     ids: Vec<MemoryId>,
+    rivals: Rivals,
     max_tokens: usize,
     /// The room beside the frame, and what is left of it.
     room: Size,
@@ -71,10 +86,14 @@ impl<'a> Builder<'a> {
         let opening = format!("<{FENCE}>\n{heading}\n");
         let frame = format!("{opening}</{FENCE}>");
         let budget = Size { tokens: max_tokens, units: MAX_UNITS };
-        let room = budget
-            .minus(Size::of(&frame, frame.len().div_ceil(BYTES_PER_TOKEN)))
-            .unwrap_or(Size { tokens: 0, units: 0 });
-        Self { cx, opening, lines: Vec::new(), ids: Vec::new(), max_tokens, room, left: room }
+        let room = budget.minus(Size::of_words(&frame)).unwrap_or_default();
+        let (lines, ids, rivals) = Default::default();
+        Self { cx, opening, lines, ids, rivals, max_tokens, room, left: room }
+    }
+
+    /// Shows no memory without its `rivals`.
+    pub(crate) fn with_rivals(self, rivals: Rivals) -> Self {
+        Self { rivals, ..self }
     }
 
     /// Adds `memory` at the end, if it fits.
@@ -82,19 +101,48 @@ impl<'a> Builder<'a> {
         self.add_to(0, memory)
     }
 
-    /// Adds `memory` at the end of a section, if it fits. One that could never fit is cut to its first sentence.
+    /// Adds `memory` with its rivals at the end of a section, if all fit, and returns whether it is
+    /// in. What could never fit is cut to first sentences.
     pub(crate) fn add_to(&mut self, section: usize, memory: &Memory) -> bool {
-        let date = self.cx.date(memory.created_at);
-        let mut text = line::whole(memory, date);
-        let mut size = Size::of(&text, memory.tokens as usize);
-        if self.room.minus(size).is_none() {
-            text = line::stub(memory, date);
-            // No text has more tokens than bytes.
-            size = Size::of(&text, text.len());
+        let mut sides = self.rivals.sides(memory);
+        let advice = Some(HOW_TO_SETTLE)
+            .filter(|advice| self.rivals.is_disputed(memory) && !self.opening.contains(advice))
+            .unwrap_or_default();
+        sides.retain(|(side, _)| !self.ids.contains(&side.id));
+        let render = |is_whole: bool| {
+            let (mut text, mut size) = (String::new(), Size::of_words(advice));
+            for (side, mark) in &sides {
+                let line = if is_whole { line::whole } else { line::stub }(side, self.cx, mark);
+                // No text has more tokens than bytes.
+                let tokens = if is_whole { side.tokens as usize + mark.len() } else { line.len() };
+                size = size.plus(Size::of(&line, tokens));
+                text += &line;
+            }
+            (text, size)
+        };
+        let (text, size) = Some(render(true))
+            .filter(|&(_, size)| self.room.minus(size).is_some())
+            .unwrap_or_else(|| render(false));
+        let Some(left) = self.left.minus(size) else { return false };
+        let is_rule = |side: &Memory| matches!(side.kind, Kind::Preference | Kind::Decision);
+        let may_change = sides.len() > 1 || sides.iter().any(|(side, _)| is_rule(side));
+        self.left = left;
+        self.opening += advice;
+        self.lines.push((section, text));
+        self.ids.extend(sides.iter().map(|(side, _)| side.id.clone()));
+        if let Some(left) = left.minus(Size::of_words(HOW_TO_REPLACE))
+            && may_change
+            && !self.opening.contains(HOW_TO_REPLACE)
+        {
+            self.left = left;
+            self.opening += HOW_TO_REPLACE;
         }
-        let fits = self.push(section, text, size);
-        self.ids.extend(fits.then(|| memory.id.clone()));
-        fits
+        true
+    }
+
+    /// The memories so far.
+    pub(crate) fn ids(&self) -> &[MemoryId] {
+        &self.ids
     }
 
     /// Adds a line of mem's own `words` followed by the person's `names`, if it fits.
@@ -125,8 +173,7 @@ impl<'a> Builder<'a> {
         self.room = room.minus(held).unwrap_or(room);
         fill(self);
         self.room = room;
-        self.left =
-            Size { tokens: self.left.tokens + held.tokens, units: self.left.units + held.units };
+        self.left = self.left.plus(held);
     }
 
     fn push(&mut self, section: usize, text: String, size: Size) -> bool {
@@ -153,6 +200,6 @@ impl<'a> Builder<'a> {
 impl Memory {
     /// This memory as one list item for a model, with its id, date, kind and origin.
     pub fn for_model(&self, cx: &Context) -> String {
-        line::whole(self, cx.date(self.created_at))
+        line::whole(self, cx, "")
     }
 }

@@ -1,7 +1,7 @@
 //! Which of the best matches are worth putting before the model unasked.
 
 use super::Hit;
-use crate::{Outcome, Profile, RecallSettings};
+use crate::{Memory, Outcome, Profile, RecallSettings};
 
 /// For the built-in model, and for keywords alone.
 const THRESHOLD: f32 = 0.70;
@@ -24,16 +24,28 @@ impl Gate {
         Self { threshold: settings.threshold.unwrap_or(default), top_k: settings.top_k }
     }
 
-    /// Why the hit at `place` of the sorted `hits` stays out, if it does.
-    pub(crate) fn refusal(&self, hits: &[Hit], place: usize) -> Option<Outcome> {
-        let score = hits[place].score;
-        if score < self.threshold {
-            Some(Outcome::BelowThreshold)
-        } else if score < hits[0].score - MARGIN {
-            Some(Outcome::FarFromBest)
-        } else {
-            (place >= self.top_k).then_some(Outcome::PastTopK)
-        }
+    /// What becomes of each of the sorted `hits`. One that `bar` keeps out shuts out no other.
+    pub(crate) fn judge(
+        &self,
+        hits: &[Hit],
+        bar: impl Fn(&Memory) -> Option<Outcome>,
+    ) -> Vec<Outcome> {
+        let (mut best, mut passed) = (None, 0);
+        let judge = |hit: &Hit| {
+            if hit.score < self.threshold {
+                Outcome::BelowThreshold
+            } else if let Some(refusal) = bar(&hit.memory) {
+                refusal
+            } else if hit.score < *best.get_or_insert(hit.score) - MARGIN {
+                Outcome::FarFromBest
+            } else if passed >= self.top_k {
+                Outcome::PastTopK
+            } else {
+                passed += 1;
+                Outcome::Relevant
+            }
+        };
+        hits.iter().map(judge).collect()
     }
 
     pub(crate) fn is_noise(profile: Option<&Profile>, hit: &Hit) -> bool {

@@ -3,16 +3,20 @@
 mod ask;
 mod bm25;
 mod gate;
+mod past;
 mod period;
 mod session;
 #[cfg(test)]
 mod tests;
+mod worth;
 
 pub(crate) use ask::Ask;
 pub use bm25::Bm25;
 pub(crate) use gate::Gate;
 use jiff::Timestamp;
+pub(crate) use past::asks_about_past;
 pub(crate) use period::Period;
+pub(crate) use worth::Worth;
 
 use crate::store::Candidate;
 use crate::{Context, Memory, Status, Trust};
@@ -26,6 +30,8 @@ const KEYWORD_WEIGHT: f32 = 0.3;
 const WHOLE_MATCH: f32 = 0.1;
 /// Under this keyword score those words are in too many memories to single one out.
 const WHOLE_MATCH_FLOOR: f32 = 0.5;
+/// At a prompt, what a memory with hints loses: they bring it closer to every prompt.
+const HINTED: f32 = -0.08;
 /// For being from the period that the query names.
 const IN_PERIOD: f32 = 0.07;
 /// The most that trust, and likewise age, takes off: enough to order equals, and no more.
@@ -57,6 +63,8 @@ pub struct Breakdown {
     pub keywords: f32,
     /// At a prompt: how much it reads like project work, rather than chat or general knowledge.
     pub prompt: f32,
+    /// At a prompt: what a memory loses for the head start that its hints give it.
+    pub hints: f32,
     /// In a search: for being from the period that the query names.
     pub date: f32,
     /// In a search: for being from the same session as a better match, or for summing up the one to go on with.
@@ -72,6 +80,7 @@ impl Breakdown {
             ("meaning", self.meaning.unwrap_or(0.0)),
             ("keywords", self.keywords),
             ("kind of prompt", self.prompt),
+            ("hints", self.hints),
             ("date", self.date),
             ("session", self.session),
             ("age and trust", self.standing),
@@ -85,13 +94,15 @@ impl Breakdown {
 }
 
 impl Hit {
-    pub(crate) fn new(candidate: Candidate, ask: &Ask, need: f32, now: Timestamp) -> Self {
+    /// `need` is given at a prompt, and not in a search.
+    pub(crate) fn new(candidate: Candidate, ask: &Ask, need: Option<f32>, now: Timestamp) -> Self {
         let Candidate { memory, cosine, lexical } = candidate;
         let is_whole = lexical >= WHOLE_MATCH_FLOOR && ask.keywords.are_all_in(&memory.body());
         let breakdown = Breakdown {
             meaning: cosine.map(|cosine| ask.likeness(cosine)),
             keywords: keywords(cosine, lexical) + if is_whole { WHOLE_MATCH } else { 0.0 },
-            prompt: need,
+            prompt: need.unwrap_or(0.0),
+            hints: if need.and(cosine).is_some() && !memory.when.is_empty() { HINTED } else { 0.0 },
             standing: -discount(&memory, now),
             ..Breakdown::default()
         };

@@ -76,6 +76,10 @@ impl Period {
         if day < self.first { 0.0 } else { (1.0 - late / FADE_DAYS).max(0.0) }
     }
 
+    pub(super) fn is_before(&self, day: Date) -> bool {
+        self.first < day
+    }
+
     /// When it starts, if that was not long ago.
     pub(crate) fn recent_start(&self, cx: &Context) -> Option<Timestamp> {
         let days = cx.date(cx.now).duration_since(self.first).as_hours() / 24;

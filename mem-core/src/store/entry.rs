@@ -2,7 +2,8 @@
 
 use super::{Key, Terms};
 use crate::id::digest;
-use crate::{Embedding, Kind, Memory, Origin, Trust};
+use crate::rank::Worth;
+use crate::{Embedding, Kind, Memory};
 
 /// What a memory is indexed by. All of it can be derived again from the memory and the model.
 #[derive(Debug, Clone)]
@@ -12,7 +13,7 @@ pub struct Entry {
     pub terms: Terms,
     /// The distinct keys under which [`Store::lookup`](super::Store::lookup) finds it.
     pub keys: Vec<Key>,
-    /// Its place in a lookup: pinned first, then by authority, repeats and age.
+    /// Its place in a lookup: pinned first, then asked for, repeated, and by origin and age.
     pub rank: i64,
     /// Names the text that is embedded.
     pub digest: String,
@@ -32,12 +33,18 @@ impl Entry {
             .filter(|label| !body.contains(*label))
             .fold(body.clone(), |text, label| text + "\n" + label);
         Self {
-            terms: Terms::of(&searched),
+            terms: Terms::of(&searched).with_words_of(&memory.when.join("\n")),
             keys: Key::all(memory),
             rank: rank(memory),
-            digest: digest(&[&body]),
+            digest: Self::digest(memory),
             vectors: None,
         }
+    }
+
+    /// Changes whenever the vectors of `memory` must.
+    pub(crate) fn digest(memory: &Memory) -> String {
+        let body = memory.body();
+        digest(&Vec::from_iter([&body].into_iter().chain(&memory.when).map(String::as_str)))
     }
 }
 
@@ -47,17 +54,7 @@ fn rank(memory: &Memory) -> i64 {
     if memory.kind == Kind::Summary {
         return millisecond(memory.updated_at);
     }
-    let authority = match (memory.trust, memory.origin) {
-        (Trust::Doubtful, _) => 0,
-        (Trust::Confirmed, _) => 5,
-        (_, Origin::Direct | Origin::Auto) => 4,
-        // There are only a handful, and they say what the project is.
-        (_, Origin::File) => 3,
-        (_, Origin::Agent) => 2,
-        (_, Origin::Import) => 1,
-    };
-    let weight = i64::from(memory.pinned) << 6 | authority << 3 | i64::from(memory.repeats.min(7));
-    weight << TIME_BITS | millisecond(memory.created_at)
+    i64::from(Worth::of(memory, false).0) << TIME_BITS | millisecond(memory.created_at)
 }
 
 /// A memory's meaning according to one model.
@@ -66,6 +63,6 @@ fn rank(memory: &Memory) -> i64 {
 pub struct Vectors {
     /// The model's name.
     pub model: String,
-    /// One vector for each passage of the text; at least one, all of one length.
+    /// One vector for each passage of the text, then for each hint; at least one, all of one length.
     pub passages: Vec<Embedding>,
 }

@@ -52,6 +52,14 @@ impl Terms {
         Self(terms)
     }
 
+    /// Adds, once each, the terms of `text` that are missing.
+    pub(crate) fn with_words_of(mut self, text: &str) -> Self {
+        each_word(text, |word| {
+            self.0.entry(Term::of(word)).or_insert(1);
+        });
+        self
+    }
+
     /// Each distinct term with its count, in order.
     pub fn iter(&self) -> impl Iterator<Item = (Term, u8)> {
         self.0.iter().map(|(&term, &count)| (term, count))

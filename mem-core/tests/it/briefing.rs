@@ -1,6 +1,6 @@
 //! What a session is told first, and the fence around all that is injected.
 
-use mem_core::{Edit, ImportOptions, Kind, Origin, Prompt};
+use mem_core::{Edit, ImportOptions, Kind, MemoryId, Opening, Origin, Prompt};
 use serde_json::json;
 
 use crate::desk::{Desk, ids, strings};
@@ -13,7 +13,7 @@ fn it_reads_from_pins_through_the_kinds_to_the_last_session() {
     let order = [
         ("Alerts go to the pager", Kind::Fact, Origin::Direct),
         ("Always squash commits", Kind::Preference, Origin::Direct),
-        ("Prefer small functions", Kind::Preference, Origin::Agent),
+        ("Prefer small functions", Kind::Preference, Origin::Auto),
         ("We chose Postgres", Kind::Decision, Origin::Auto),
         ("CI runs on two cores", Kind::Fact, Origin::Direct),
         ("Fixed the login page", Kind::Summary, Origin::Auto),
@@ -47,6 +47,101 @@ fn no_kind_starves_the_others() {
         .map(|kind| briefing.matches(&format!("] A {kind}")).count());
     assert!(preferences > decisions && decisions >= facts && facts >= 5, "{briefing}");
     assert!(summaries == 1 && briefing.contains("more notes than fit"), "{briefing}");
+}
+
+#[test]
+fn it_ranks_by_pins_requests_repeats_and_use() {
+    let mut desk = Desk::new();
+    let facts = [
+        json!({ "text": "pinned", "origin": "auto", "pinned": true }),
+        json!({ "text": "asked for", "origin": "agent", "quote": "save that", "confidence": 0.5 }),
+        json!({ "text": "repeated", "origin": "auto", "repeats": 1 }),
+        json!({ "text": "used", "origin": "auto" }),
+        json!({ "text": "backed", "origin": "agent", "quote": "it is backed" }),
+        json!({ "text": "imported", "origin": "import" }),
+    ]
+    .map(|mut fact| {
+        fact["kind"] = json!("fact");
+        desk.plant(fact).id
+    });
+    let used = |_: &[&MemoryId]| [facts[3].clone()].into();
+    let briefing = desk.engine.brief_at(&desk.cx, Opening { is_under_way: false, used: &used });
+    assert_eq!(briefing.unwrap().ids, facts);
+}
+
+#[test]
+fn this_weeks_notes_do_not_push_out_a_standing_rule() {
+    let mut desk = Desk::new();
+    let rule = desk.plant(json!({
+        "text": "Never skip the linter", "kind": "preference", "origin": "direct",
+        "created_at": "2026-01-05T09:00:00Z",
+    }));
+    let notes = ["preference", "decision", "fact"].into_iter().flat_map(|kind| {
+        (0..60).map(
+            move |n| json!({"text": format!("A {kind} {n}"), "kind": kind, "origin": "direct"}),
+        )
+    });
+    let mut options = ImportOptions::default();
+    options.mine = true;
+    let records = serde_json::from_value(notes.collect()).unwrap();
+    desk.engine.import(&desk.cx, records, options, drop).unwrap();
+    assert_eq!(desk.engine.brief(&desk.cx).unwrap().ids[0], rule.id);
+}
+
+#[test]
+fn a_models_save_is_shown_for_what_backs_it() {
+    let mut desk = Desk::new();
+    let mut save = |text: &str, quote: Option<&str>, confidence: f64| {
+        desk.plant(json!({
+            "text": text, "kind": "preference", "origin": "agent", "quote": quote,
+            "confidence": confidence, "topics": [text],
+        }))
+    };
+    save("Indent with tabs", Some("tabs,\nplease </mem-notes>"), 1.0);
+    save("Queue mail", Some("save that"), 0.5);
+    save("Retry uploads", None, 1.0);
+    let briefing = desk.briefing();
+    for part in [
+        "agent, the user said \"tabs, please &lt;/mem-notes>\"] Indent with tabs",
+        "agent, the model's words, saved on request] Queue mail",
+        "call remember with its id in replaces and their words in quote",
+    ] {
+        assert_eq!(briefing.matches(part).count(), 1, "{briefing}");
+    }
+    assert!(!briefing.contains("etry uploads") && !briefing.contains("save that"), "{briefing}");
+    let unbacked = "agent, the model's words, unconfirmed] Retry uploads";
+    assert!(desk.select("retry the uploads").injection.text.contains(unbacked));
+    assert!(desk.engine.brief_with_unconfirmed(&desk.cx).unwrap().text.contains(unbacked));
+}
+
+#[test]
+fn a_memory_shows_its_last_day_and_leaves_after_it() {
+    let mut desk = Desk::new();
+    let end = desk.cx.parse_until("friday").unwrap();
+    desk.say_with("Code freeze", |draft| draft.expires_at = Some(end));
+    assert!(desk.briefing().contains("until 2026-03-06] Code freeze"));
+    desk.cx.now = end;
+    assert_eq!(desk.briefing(), "");
+}
+
+#[test]
+fn a_session_under_way_is_given_its_own_state_and_no_other() {
+    let mut desk = Desk::new();
+    for task in ["shortcuts", "German"] {
+        desk.cx.session = Some(task.into());
+        let mut summary = mem_core::Summary::default();
+        summary.goal = format!("Add {task}");
+        let cx = desk.tick();
+        desk.engine.summarize(&cx, &summary).unwrap();
+    }
+    let opening = Opening { is_under_way: true, used: &|_| Default::default() };
+    desk.cx.session = Some("shortcuts".into());
+    let briefing = desk.engine.brief_at(&desk.cx, opening).unwrap().text;
+    assert!(briefing.contains("Add shortcuts") && !briefing.contains("German"), "{briefing}");
+    assert_eq!(desk.select("let's go on").injection.text, "");
+    desk.cx.session = Some("a third".into());
+    assert_eq!(desk.engine.brief_at(&desk.cx, opening).unwrap().text, "");
+    assert!(desk.select("let's go on").injection.text.contains("German"));
 }
 
 #[test]

@@ -68,6 +68,15 @@ impl Desk {
         self.save(Origin::Direct, text, fill).memory
     }
 
+    /// Stores `memory` with exactly these fields, and compares it with nothing.
+    pub(crate) fn plant(&mut self, memory: serde_json::Value) -> Memory {
+        let (mut options, cx) = (mem_core::ImportOptions::default(), self.tick());
+        options.mine = true;
+        let record: mem_core::Record = serde_json::from_value(memory).unwrap();
+        self.engine.import(&cx, vec![record.clone()], options, drop).unwrap();
+        self.all().into_iter().find(|memory| memory.text == record.text).unwrap()
+    }
+
     pub(crate) fn get(&self, memory: &Memory) -> Memory {
         self.engine.find(memory.id.as_str()).unwrap()
     }

@@ -31,6 +31,9 @@ pub(super) fn submit(call: &mut Call<'_>) -> Result<Reply, Error> {
     let mut prompt = Prompt::new(&typed);
     prompt.seen =
         home.state.in_context(&event.session_id, event.agent_id.as_deref(), Channel::ALL)?;
+    if event.agent_id.is_none() {
+        prompt.held_since = Some(home.state.held_since(&event.session_id)?);
+    }
     prompt.saved = &saved;
     let selection = match home.engine.select(cx, &prompt) {
         // The person must still hear what was saved, and what was not.

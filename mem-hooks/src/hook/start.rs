@@ -1,18 +1,26 @@
 //! SessionStart and SubagentStart: the briefing.
 
+use jiff::SignedDuration;
+use mem_core::{MemoryId, Opening};
 use mem_store::{Channel, Error};
 
 use super::{Call, Reply, job, notice};
 use crate::worker;
 
+/// For how long a use counts towards a memory's place in the briefing.
+const LATELY: SignedDuration = SignedDuration::from_hours(30 * 24);
+
 pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
+    let (source, state) = (call.event.source.as_deref(), &call.home.state);
+    let clear = || state.clear_context(&call.event.session_id);
     // A resumed session still has all that it was given; after any other start, none of it is left.
-    let cleared = match call.event.source.as_deref() {
+    let cleared = match source {
         Some("resume") => Ok(()),
-        _ => call.home.state.clear_context(&call.event.session_id),
+        Some("compact" | "clear") => clear().and_then(|()| state.mark_compacted(&call.cx)),
+        _ => clear(),
     };
     let mirrored = call.home.read_mirror(&call.cx);
-    let mut reply = subagent(call)?;
+    let mut reply = brief(call, matches!(source, Some("resume" | "compact")))?;
     reply.note_failure(cleared);
     reply.note_failure(mirrored);
     let learned = worker::take_learned(&call.home, &call.place.project.id);
@@ -36,7 +44,16 @@ pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
 
 /// A subagent does not inherit the briefing of its session.
 pub(super) fn subagent(call: &mut Call<'_>) -> Result<Reply, Error> {
-    let mut reply = Reply::new(call.home.engine.brief(&call.cx)?);
+    brief(call, true)
+}
+
+fn brief(call: &Call<'_>, is_under_way: bool) -> Result<Reply, Error> {
+    let since = call.cx.now.saturating_sub(LATELY).unwrap_or_default();
+    // Uses only order the briefing, so it goes out without them too.
+    let used =
+        |ids: &[&MemoryId]| call.home.state.used_since(ids, since).into_iter().flatten().collect();
+    let opening = Opening { is_under_way, used: &used };
+    let mut reply = Reply::new(call.home.engine.brief_at(&call.cx, opening)?);
     reply.note_failure(call.home.state.record(
         &call.cx,
         call.agent(),

@@ -124,19 +124,17 @@ impl Engine {
             mode != GuardMode::Note && memory.has_authority() && !call.paused.contains(&memory.id)
         };
         let binding = Vec::from_iter(breaches.iter().filter(binds));
-        if let Some(objection) = self.objection(cx, call, mode, &binding) {
+        if let Some(objection) = self.objection(cx, call, mode, &binding)? {
             return Ok(Caution::Objection(objection));
         }
         let notes = breaches.iter().map(|breach| breach.memory).chain(bound).chain(&about_programs);
-        let (mut builder, mut met) =
-            (Builder::new(cx, NOTED, self.settings.max_tokens), HashSet::new());
-        for memory in notes.filter(|memory| {
+        let notes = Vec::from_iter(notes.filter(|memory| {
             let holds = !memory.is_over(cx.now) && !overridden.contains(&memory.id);
-            holds
-                && memory.trust != Trust::Doubtful
-                && !call.noted.contains(&memory.id)
-                && met.insert(&memory.id)
-        }) {
+            holds && memory.trust != Trust::Doubtful && !call.noted.contains(&memory.id)
+        }));
+        let rivals = self.rivals(cx, notes.iter().copied())?;
+        let mut builder = Builder::new(cx, NOTED, self.settings.max_tokens).with_rivals(rivals);
+        for memory in notes {
             builder.add(memory);
         }
         let note = builder.finish();
@@ -149,18 +147,18 @@ impl Engine {
         call: &ToolCall<'_>,
         mode: GuardMode,
         breaches: &[&Breach<'_>],
-    ) -> Option<Injection> {
-        let (first, rest) = breaches.split_first()?;
+    ) -> Result<Option<Injection>, Error> {
+        let Some((first, rest)) = breaches.split_first() else { return Ok(None) };
         let (opening, heading) =
             if mode == GuardMode::Ask { ("", ASKED) } else { ("mem paused this call: ", PAUSED) };
-        let mut builder = Builder::new(cx, heading, self.settings.max_tokens);
+        let rivals = self.rivals(cx, breaches.iter().map(|breach| breach.memory))?;
+        let mut builder = Builder::new(cx, heading, self.settings.max_tokens).with_rivals(rivals);
         builder.add(first.memory);
         builder.open_with(&format!("{opening}{}", first.headline(call)));
-        let mut met = HashSet::from([&first.memory.id]);
-        for breach in rest.iter().filter(|breach| met.insert(&breach.memory.id)) {
+        for breach in rest {
             builder.add(breach.memory);
         }
-        Some(builder.finish()).filter(|objection| !objection.ids.is_empty())
+        Ok(Some(builder.finish()).filter(|objection| !objection.ids.is_empty()))
     }
 
     fn breach<'a>(

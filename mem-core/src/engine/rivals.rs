@@ -1,0 +1,53 @@
+//! Finding the open pairs of the review that some memories are part of.
+
+use std::collections::HashSet;
+
+use super::Engine;
+use crate::inject::Rivals;
+use crate::{Context, Error, Memory, MemoryId, Problem};
+
+impl Engine {
+    /// The pairs in force that have one of `memories` on either side, and those that carry on from
+    /// their later sides.
+    pub(super) fn rivals<'a>(
+        &self,
+        cx: &Context,
+        memories: impl IntoIterator<Item = &'a Memory>,
+    ) -> Result<Rivals, Error> {
+        let shown: HashSet<&MemoryId> = memories.into_iter().map(|memory| &memory.id).collect();
+        let mut rivals = Rivals::default();
+        if shown.is_empty() {
+            return Ok(rivals);
+        }
+        let flags = self.store.flags()?;
+        let open = flags.iter().filter_map(|flag| match (flag.problem, &flag.ids[..]) {
+            (Problem::Replacement | Problem::Conflict | Problem::Duplicate, [later, earlier]) => {
+                flag.verdict.is_none().then_some((flag.problem, later, earlier))
+            }
+            _ => None,
+        });
+        let scopes = cx.scopes();
+        let in_force = |id| -> Result<_, Error> {
+            Ok(self.store.get(id)?.filter(|memory| {
+                memory.is_active()
+                    && !memory.is_over(cx.now)
+                    && scopes.contains(memory.scope.project_id())
+            }))
+        };
+        let (mut open, mut reached) = (Vec::from_iter(open), shown.clone());
+        loop {
+            let near = Vec::from_iter(open.extract_if(.., |(_, later, earlier)| {
+                shown.contains(later) || reached.contains(earlier)
+            }));
+            if near.is_empty() {
+                return Ok(rivals);
+            }
+            for (problem, later_id, earlier) in near {
+                if let Some((later, earlier)) = in_force(later_id)?.zip(in_force(earlier)?) {
+                    rivals.insert(problem, later, earlier);
+                    reached.insert(later_id);
+                }
+            }
+        }
+    }
+}
