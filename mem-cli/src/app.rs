@@ -128,6 +128,14 @@ impl App {
         Ok(())
     }
 
+    /// What a server's older format costs and how to leave it, if it has one.
+    pub(crate) fn server_offer(&self) -> Option<&'static str> {
+        self.home.is_server_upgradable().then_some(
+            "The server has format 1, so hints, forbidden calls and end dates stay on this machine. \
+             Once no older mem uses it, have its administrator run `mem init --upgrade`.",
+        )
+    }
+
     /// Gives vectors to the memories that lack them, with a progress bar.
     pub(crate) fn embed_missing(&mut self) -> Result<()> {
         let missing = self.home.engine.missing_vectors(usize::MAX)?;

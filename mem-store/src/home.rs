@@ -30,6 +30,7 @@ pub struct Home {
     /// Where everything is.
     pub environment: Environment,
     model_problem: Option<ModelProblem>,
+    is_server_upgradable: bool,
     ignore: Ignore,
     pub(crate) pace: Pace,
 }
@@ -53,10 +54,14 @@ impl Home {
             platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
         }
         let embedder = embedder::open(&config.embedding, environment, &redactor, pace);
-        let engine = match &config.storage.url {
+        let (engine, is_server_upgradable) = match &config.storage.url {
             #[cfg(feature = "postgres")]
-            Some(url) => Engine::new(crate::PostgresStore::open_at(&url.0, environment, pace)?),
-            _ => Engine::new(SqliteStore::open_at(&database, pace)?),
+            Some(url) => {
+                let store = crate::PostgresStore::open_at(&url.0, environment, pace)?;
+                let is_upgradable = store.is_upgradable();
+                (Engine::new(store), is_upgradable)
+            }
+            _ => (Engine::new(SqliteStore::open_at(&database, pace)?), false),
         };
         let engine = engine.with_redactor(redactor).with_settings(config.recall.clone());
         let (engine, model_problem) = match embedder {
@@ -73,6 +78,7 @@ impl Home {
             state,
             environment: environment.clone(),
             model_problem,
+            is_server_upgradable,
             ignore,
             pace,
         })
@@ -91,6 +97,22 @@ impl Home {
     /// The server that holds the memories in place of that file, as its URL without the password.
     pub fn server(&self) -> Option<String> {
         self.config.server(&self.environment)
+    }
+
+    /// Whether that server has a format that an older mem can use too.
+    #[doc(hidden)]
+    pub fn is_server_upgradable(&self) -> bool {
+        self.is_server_upgradable
+    }
+
+    /// Moves that server, if there is one, to this mem's format, and opens the home again.
+    #[doc(hidden)]
+    pub fn upgrade_server(&self) -> Result<Self, Error> {
+        #[cfg(feature = "postgres")]
+        if let Some(url) = &self.config.storage.url {
+            crate::PostgresStore::open_at(&url.0, &self.environment, self.pace)?.upgrade()?;
+        }
+        Self::open_at(&self.environment, self.pace)
     }
 
     /// Whether `capture.ignore` covers this file or folder.

@@ -98,6 +98,9 @@ impl Add {
         if let Some(end) = memory.expires_at {
             view::notice(format!("It holds until {}.", view::memory::time(&app.cx, end)));
         }
+        if !memory.fits_format_1() {
+            app.server_offer().into_iter().for_each(view::notice);
+        }
         if saved.redacted {
             view::notice("Something secret or private was taken out.");
         }

@@ -1,6 +1,6 @@
 //! `mem init`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use mem_store::model::Progress;
 
@@ -14,12 +14,41 @@ const KEYWORDS_FOR_NOW: &str = "mem works by keywords for now, as the model is n
 /// Create the home and fetch the model
 #[derive(Debug, Args)]
 pub(crate) struct Init {
+    #[command(flatten)]
+    set_up: SetUp,
+    /// Move the server in storage.url to the newest format; an older mem then refuses it
+    #[arg(long)]
+    upgrade: bool,
+}
+
+impl Init {
+    pub(crate) fn run(self, invocation: Invocation) -> Result<App> {
+        if self.upgrade {
+            let mut app = invocation.clone().open()?;
+            ensure!(
+                app.home.server().is_some(),
+                "no server is set in storage.url; `mem sync --upgrade` moves a git remote"
+            );
+            if app.home.is_server_upgradable() {
+                app.home = app.home.upgrade_server()?;
+                view::line(
+                    "The server has moved to the newest format, which an older mem refuses.",
+                )?;
+            }
+        }
+        self.set_up.run(invocation)
+    }
+}
+
+// What `mem install` does too.
+#[derive(Debug, Args)]
+pub(crate) struct SetUp {
     /// Skip the model (a 223 MB download); recall is then by keywords only
     #[arg(long)]
     no_model: bool,
 }
 
-impl Init {
+impl SetUp {
     pub(crate) fn run(self, invocation: Invocation) -> Result<App> {
         let mut app = invocation.open()?;
         app.home.write_default_config()?;
@@ -39,6 +68,7 @@ impl Init {
         let file = app.home.database();
         let place = app.home.server().unwrap_or_else(|| view::path(&file));
         view::line(format!("Memories are kept in {place}, and recalled {recall}."))?;
+        app.server_offer().into_iter().for_each(view::notice);
         if app.home.server().is_some() && file.exists() {
             view::notice(format!(
                 "Those in {} are not used. To move them, run `mem export --all-projects` without \

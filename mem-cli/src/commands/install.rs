@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use console::style;
 use mem_hooks::install::{self, Client, Plan, Scope};
 
-use super::init::Init;
+use super::init::SetUp;
 use crate::app::Invocation;
 use crate::view;
 
@@ -23,7 +23,7 @@ pub(crate) struct Install {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    init: Init,
+    init: SetUp,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]

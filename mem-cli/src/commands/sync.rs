@@ -30,10 +30,13 @@ pub(crate) struct Sync {
     /// Which project in the team's repository this is, if mem cannot tell
     #[arg(long, value_name = "NAME", requires = "team")]
     project: Option<String>,
+    /// Move your remote, or with --team, this project's, to the newest format; an older mem then refuses it
+    #[arg(long, conflicts_with_all = ["receive_only", "list", "forget"])]
+    upgrade: bool,
     /// Show the remembered remotes, without contacting them
     #[arg(long, conflicts_with_all = ["team", "forget"])]
     list: bool,
-    /// With --list, print a JSON array of {url, audience, project_id, synced_at, failure}
+    /// With --list, print a JSON array of {url, audience, project_id, synced_at, failure, format}
     #[arg(long, requires = "list")]
     json: bool,
     /// Stop using your remote, or with --team, this project's; the memories stay
@@ -66,7 +69,7 @@ impl Sync {
         }
         let remotes = match &self.url {
             Some(url) => vec![session.remote(&app, Address::parse(url, &app.folder)?, audience)?],
-            None if self.team => {
+            None if self.team || self.upgrade => {
                 Vec::from_iter(known.map(|at| session.remotes.current[at].clone()))
             }
             None => session.remotes.current.clone(),
@@ -78,8 +81,10 @@ impl Sync {
         );
 
         // One remote that is down keeps none of the others waiting.
-        let (options, mut failure) =
-            (Options { consent: self.consent(), project: self.project }, None);
+        let (options, mut failure) = (
+            Options { consent: self.consent(), project: self.project, upgrade: self.upgrade },
+            None,
+        );
         let mut team_has_news = false;
         for remote in remotes {
             let mut outcome = Outcome::default();
@@ -116,7 +121,8 @@ impl Sync {
 }
 
 fn report(remote: &Remote, outcome: &Outcome, is_complete: bool) -> Result<()> {
-    let Outcome { received, erased, queued, sent, removed, is_held, faults } = outcome;
+    let Outcome { received, erased, queued, sent, removed, is_held, has_moved, offer, faults } =
+        outcome;
     for fault in faults.iter().take(MAX_FAULTS) {
         view::notice(format!("Skipped {}", console::truncate_str(&one_line(fault), 300, "…")));
     }
@@ -140,6 +146,10 @@ fn report(remote: &Remote, outcome: &Outcome, is_complete: bool) -> Result<()> {
         (false, false) => view::line(format!("From {}: {}.", remote.url, done.join(", ")))?,
         (false, true) => {}
     }
+    if *has_moved {
+        view::line("It has moved to the newest format, which an older mem refuses.")?;
+    }
+    offer.iter().for_each(view::notice);
     if *is_held {
         view::notice("Nothing was sent. To share, run `mem sync --team` in the project's folder.");
     }
@@ -164,6 +174,7 @@ fn list(app: &App, as_json: bool) -> Result<()> {
                 "project_id": remote.project(app),
                 "synced_at": remote.synced_at,
                 "failure": remote.failure,
+                "format": remote.format,
             })
         };
         return view::json(&remotes.iter().map(object).collect::<Vec<_>>());
@@ -173,6 +184,9 @@ fn list(app: &App, as_json: bool) -> Result<()> {
     }
     for remote in &remotes {
         view::line(remote.describe(app))?;
+        if let Some(offer) = remote.offer() {
+            view::line(format!("  {offer}"))?;
+        }
         if let Some(failure) = &remote.failure {
             view::line(format!("  The last sync failed: {failure}"))?;
         }

@@ -30,6 +30,8 @@ pub(crate) struct Options {
     pub(crate) consent: Consent,
     /// What a team's remote calls this project.
     pub(crate) project: Option<String>,
+    /// Whether it is to move to this mem's format.
+    pub(crate) upgrade: bool,
 }
 
 /// Whether a first push may go ahead.
@@ -53,6 +55,10 @@ pub(crate) struct Outcome {
     pub(crate) removed: usize,
     /// Whether something stayed here for want of consent.
     pub(crate) is_held: bool,
+    /// Whether it moved to this mem's format.
+    pub(crate) has_moved: bool,
+    /// That move, the first time that a field stayed here for want of it.
+    pub(crate) offer: Option<String>,
     /// What was left out of the remote's files, and why.
     pub(crate) faults: Vec<String>,
 }

@@ -14,6 +14,7 @@ use crate::view;
 
 pub(super) fn round(app: &mut App, snapshot: &Snapshot, consent: Consent) -> Result<Round> {
     let (mut replica, mut paths) = (Replica::default(), HashMap::<_, Vec<String>>::new());
+    replica.is_format_1 = snapshot.is_format_1();
     let faults = snapshot.read(
         |_| true,
         |role, text| {
@@ -68,7 +69,7 @@ pub(super) fn round(app: &mut App, snapshot: &Snapshot, consent: Consent) -> Res
     );
     let mut put = |role: Role, text| changes.insert(role.path(), Some(text));
     for lineage in synced.sent.iter().map(|id| &replica.memories[id]) {
-        put(place_of(lineage), record::write(lineage)?);
+        put(place_of(lineage), record::write(lineage, replica.is_format_1)?);
     }
     for (id, known) in replica.projects.iter().filter(|(id, known)| projects.get(id) != Some(known))
     {

@@ -25,6 +25,7 @@ struct Step {
     was: Fields,
 }
 
+const SINCE_FORMAT_2: [&str; 6] = ["when", "forbids", "quote", "source", "turn", "expires_at"];
 /// What the versions in one file may add up to, as each step can stand for a whole memory.
 const MAX_HISTORY_BYTES: usize = 256 << 20;
 
@@ -51,7 +52,12 @@ pub(super) fn read(text: &str) -> Result<Lineage> {
     Ok(lineage)
 }
 
-pub(super) fn write(lineage: &Lineage) -> Result<String> {
+pub(super) fn write(lineage: &Lineage, is_format_1: bool) -> Result<String> {
+    let fields = |memory| -> Result<Fields> {
+        let mut fields = fields(memory)?;
+        fields.retain(|name, _| !(is_format_1 && SINCE_FORMAT_2.contains(&name.as_str())));
+        Ok(fields)
+    };
     let mut file = fields(&lineage.memory)?;
     let (mut next, mut steps) = (file.clone(), Vec::new());
     for past in lineage.history.iter().rev() {

@@ -9,6 +9,7 @@ use mem_core::{Memory, ProjectId};
 use mem_store::Environment;
 use serde::{Deserialize, Serialize};
 
+use super::snapshot::FORMAT;
 use super::{Address, Audience};
 use crate::app::App;
 
@@ -28,6 +29,16 @@ pub(crate) struct Remote {
     pub(crate) synced_at: Option<Timestamp>,
     /// Why the last sync failed, if it did.
     pub(crate) failure: Option<String>,
+    /// Its format at the last sync, which it gets again if it is emptied.
+    #[serde(default = "first_format")]
+    pub(crate) format: u64,
+    /// Whether the person has been told that it can move to a newer one.
+    #[serde(default)]
+    pub(super) is_move_offered: bool,
+}
+
+fn first_format() -> u64 {
+    1
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -137,7 +148,21 @@ impl Remote {
             team: (audience == Audience::Team).then_some(team),
             synced_at: None,
             failure: None,
+            format: FORMAT,
+            is_move_offered: false,
         }
+    }
+
+    /// What an older format costs and how to leave it, if it has one.
+    pub(crate) fn offer(&self) -> Option<String> {
+        let flag = if self.team.is_some() { " --team" } else { "" };
+        (self.format < FORMAT).then(|| {
+            format!(
+                "It has format {}, so hints, forbidden calls and end dates stay on this machine. \
+                 Once no older mem uses it, run `mem sync{flag} --upgrade`.",
+                self.format
+            )
+        })
     }
 
     pub(crate) fn audience(&self) -> Audience {

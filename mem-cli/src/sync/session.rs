@@ -11,7 +11,7 @@ use mem_store::{Environment, platform};
 
 use super::fetched::Fetched;
 use super::git::Identity;
-use super::snapshot::Snapshot;
+use super::snapshot::{FORMAT, Snapshot};
 use super::team::Sharing;
 use super::{
     Address, Audience, FETCHED, Options, Outcome, Remote, Remotes, Round, folder, personal,
@@ -105,7 +105,11 @@ impl Session {
         let mut rejected = None;
         for _ in 0..MAX_ROUNDS {
             let fetched = Fetched::new(&folder(&app.home.environment), &url)?;
-            let snapshot = Snapshot::of(fetched, remote.audience(), &checkout)?;
+            let mut snapshot = Snapshot::of(fetched, remote.audience(), remote.format, &checkout)?;
+            remote.format = snapshot.format;
+            if options.upgrade {
+                snapshot.format = FORMAT;
+            }
             // If the branch has not moved, it was not another machine that made the push fail.
             if let Some((_, cause)) = rejected.take_if(|(branch, _)| *branch == snapshot.branch) {
                 bail!("cannot push to {url}: {cause}; check that you may write to it");
@@ -121,8 +125,11 @@ impl Session {
             let refused = synced.refused.iter().map(|(id, cause)| format!("{id}: {cause}"));
             (outcome.is_held, outcome.faults) =
                 (is_held, faults.into_iter().chain(refused).collect());
+            if synced.is_partial && !std::mem::replace(&mut remote.is_move_offered, true) {
+                outcome.offer = remote.offer();
+            }
             self.remember(app, remote)?;
-            if is_held || !is_due {
+            if is_held || !(is_due || snapshot.is_moving()) {
                 return Ok(());
             }
             let (sent, removed) = (synced.sent.len(), synced.removed.len());
@@ -130,6 +137,7 @@ impl Session {
             match snapshot.push(changes, &message, &identity) {
                 Ok(()) => {
                     (outcome.sent, outcome.removed) = (sent, removed);
+                    (outcome.has_moved, remote.format) = (snapshot.is_moving(), snapshot.format);
                     return Ok(());
                 }
                 Err(cause) => rejected = Some((snapshot.branch, cause)),

@@ -11,7 +11,7 @@ use super::git::{self, Identity};
 use super::layout::{Role, pretty};
 
 /// Rises when an older mem would misread a repository, or lose part of it in writing.
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 const MARKER: &str = "mem.json";
 /// The starts of the names that a host may put in a new repository.
 const BOILERPLATE: [&str; 5] = ["readme", "license", "licence", ".gitignore", ".gitattributes"];
@@ -44,13 +44,22 @@ pub(super) struct Snapshot {
     pub(super) fetched: Fetched,
     pub(super) branch: Branch,
     files: Vec<File>,
-    /// The marker that a new repository still needs.
-    unmarked: Option<Audience>,
+    audience: Audience,
+    /// The format in its marker; `None` for a new repository.
+    marked: Option<u64>,
+    /// The format that it has after the next push.
+    pub(super) format: u64,
 }
 
 impl Snapshot {
     /// Fails for a repository that is not for `audience`, or is the code of the checkout at `checkout`.
-    pub(super) fn of(fetched: Fetched, audience: Audience, checkout: &Path) -> Result<Self> {
+    /// A new one is to get `format`.
+    pub(super) fn of(
+        fetched: Fetched,
+        audience: Audience,
+        format: u64,
+        checkout: &Path,
+    ) -> Result<Self> {
         let (address, mut blank) = (fetched.address.clone(), None);
         let foreign = |what: &str| {
             anyhow::anyhow!(
@@ -60,8 +69,8 @@ impl Snapshot {
         for branch in fetched.branches()? {
             let files = fetched.files(&branch, audience.max_file_mib())?;
             if let Some(marker) = files.iter().find(|file| file.path == MARKER) {
-                check(&fetched, marker, audience)?;
-                return Ok(Self { fetched, branch, files, unmarked: None });
+                let format = check(&fetched, marker, audience)?;
+                return Ok(Self { fetched, branch, files, audience, marked: Some(format), format });
             }
             if let Some(file) = files.iter().find(|file| !is_boilerplate(&file.path)) {
                 return Err(foreign(&format!("holds other files, such as {:?}", file.path)));
@@ -72,13 +81,24 @@ impl Snapshot {
         let is_code =
             |url: &String| Address::parse(url, checkout).is_ok_and(|url| url.is_same(&address));
         match blank.filter(|_| !remotes.iter().any(is_code)) {
-            Some((branch, files)) => Ok(Self { fetched, branch, files, unmarked: Some(audience) }),
+            Some((branch, files)) => {
+                Ok(Self { fetched, branch, files, audience, marked: None, format })
+            }
             None => Err(foreign("is where this project's code goes")),
         }
     }
 
     pub(super) fn is_new(&self) -> bool {
-        self.unmarked.is_some()
+        self.marked.is_none()
+    }
+
+    /// Whether the next push moves it to a newer format.
+    pub(super) fn is_moving(&self) -> bool {
+        self.marked.is_some_and(|marked| marked < self.format)
+    }
+
+    pub(super) fn is_format_1(&self) -> bool {
+        self.format <= 1
     }
 
     pub(super) fn roles(&self) -> impl Iterator<Item = Role> {
@@ -96,8 +116,9 @@ impl Snapshot {
     }
 
     pub(super) fn push(&self, mut changes: Changes, message: &str, who: &Identity) -> Result<()> {
-        if let Some(audience) = self.unmarked {
-            changes.insert(MARKER.to_owned(), Some(pretty(&Marker { format: FORMAT, audience })?));
+        if self.marked != Some(self.format) {
+            let marker = Marker { format: self.format, audience: self.audience };
+            changes.insert(MARKER.to_owned(), Some(pretty(&marker)?));
         }
         self.fetched.push(&self.branch, &changes, message, who)
     }
@@ -107,7 +128,8 @@ fn is_boilerplate(path: &str) -> bool {
     !path.contains('/') && BOILERPLATE.iter().any(|name| path.to_lowercase().starts_with(name))
 }
 
-fn check(fetched: &Fetched, file: &File, audience: Audience) -> Result<()> {
+/// Returns the format.
+fn check(fetched: &Fetched, file: &File, audience: Audience) -> Result<u64> {
     let (address, mut marker) = (&fetched.address, None::<Marker<Option<serde_json::Value>>>);
     let faults = fetched.read(&[(file, ())], |(), text| {
         marker = Some(serde_json::from_str(text)?);
@@ -124,7 +146,7 @@ fn check(fetched: &Fetched, file: &File, audience: Audience) -> Result<()> {
         "{address} has the format {format}, and this mem knows up to {FORMAT}, so nothing was changed; upgrade mem"
     );
     match Audience::deserialize(found.unwrap_or_default()) {
-        Ok(found) if found == audience => Ok(()),
+        Ok(found) if found == audience => Ok(format),
         Ok(Audience::Team) => {
             bail!("{address} is a team's, so nothing was sent; join it with `mem sync --team`")
         }

@@ -144,6 +144,7 @@ impl Sharing<'_> {
 
 fn read(snapshot: &Snapshot, project: &ProjectId, faults: &mut Vec<String>) -> Result<TeamReplica> {
     let (mut replica, removed) = (TeamReplica::default(), Role::Removed(project.clone()));
+    replica.is_format_1 = snapshot.is_format_1();
     let mut is_whole = !snapshot.roles().any(|role| role == removed);
     faults.extend(snapshot.read(
         |role| *role == removed || matches!(role, Role::Memory(Some(id), _) if id == project),

@@ -177,7 +177,11 @@ fn a_decision_is_bound_to_the_files_of_its_turn_across_readings() {
     session.typed("支付回调太慢了，帮我看看").edit("notes.md");
     session.reply("我建议把支付模块的鉴权改成异步，因为同步调用会阻塞回调。要这样改吗？");
     shop.ok(&["scan"]);
-    session.typed("好，我们决定把鉴权改成异步").edit("pay/auth.py").edit(".env.local").edit("../outside.py");
+    session
+        .typed("好，我们决定把鉴权改成异步")
+        .edit("pay/auth.py")
+        .edit(".env.local")
+        .edit("../outside.py");
     shop.ok(&["scan"]);
     session.edit("pay/queue.py").typed("再改一下首页的标题").edit("index.html");
     shop.ok(&["scan"]);

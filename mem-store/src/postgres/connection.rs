@@ -29,6 +29,8 @@ pub(super) struct Connection {
     /// Dropping this ends the thread, and with it the session and any transaction.
     jobs: RefCell<Option<Sender<Job>>>,
     in_transaction: Cell<bool>,
+    /// The schema's format when the session began. The statements of one work in the next too.
+    format: Cell<usize>,
 }
 
 impl Connection {
@@ -37,7 +39,8 @@ impl Connection {
             server.config.connect_timeout(CONNECT_TIMEOUT);
         }
         let deadline = allowance.and_then(|allowance| Instant::now().checked_add(allowance));
-        Self { server, deadline, jobs: RefCell::default(), in_transaction: Cell::default() }
+        let (jobs, in_transaction, format) = Default::default();
+        Self { server, deadline, jobs, in_transaction, format }
     }
 
     pub(super) fn server(&self) -> &Server {
@@ -48,16 +51,24 @@ impl Connection {
         let (server, (jobs, queue)) = (self.server.clone(), mpsc::channel::<Job>());
         let (report, outcome) = mpsc::channel();
         let serve = move || match open(&server) {
-            Ok(mut client) => {
-                let _ = report.send(Ok(()));
+            Ok((mut client, format)) => {
+                let _ = report.send(Ok(format));
                 queue.iter().for_each(|job| job(&mut client));
             }
             Err(failure) => drop(report.send(Err(failure))),
         };
         std::thread::Builder::new().spawn(serve).map_err(|_| Failure::Thread)?;
-        self.wait(&outcome)?;
+        self.format.set(self.wait(&outcome)?);
         self.jobs.replace(Some(jobs));
         Ok(())
+    }
+
+    pub(super) fn is_format_1(&self) -> bool {
+        self.format.get() == 1
+    }
+
+    pub(super) fn upgrade(&self) -> Result<()> {
+        self.call(migrate::upgrade).map(|format| self.format.set(format))
     }
 
     /// Runs a statement, and converts each row of its answer as it arrives.
@@ -132,9 +143,9 @@ impl Connection {
     }
 }
 
-fn open(server: &Server) -> Result<Client> {
+fn open(server: &Server) -> Result<(Client, usize)> {
     let mut client = server.config.connect(server.verification.connector()?)?;
     client.batch_execute(SETTINGS)?;
-    migrate::to_latest(&mut client)?;
-    Ok(client)
+    let format = migrate::prepare(&mut client)?;
+    Ok((client, format))
 }

@@ -27,6 +27,8 @@ pub(super) enum Failure {
     Client(postgres::Error),
     #[error("{}", describe(.0))]
     SetUp(postgres::Error),
+    #[error("{}", describe(.0))]
+    Upgrade(postgres::Error),
     #[error("cannot run the connection's thread")]
     Thread,
     #[error("cannot set up TLS: {0}")]
@@ -73,6 +75,7 @@ impl Failure {
             Self::SetUp(_) => {
                 "have an administrator run `mem init`, on PostgreSQL 15 or later with pgvector 0.7 or later"
             }
+            Self::Upgrade(_) => "have the schema's owner run `mem init --upgrade`",
             Self::Tls(_) | Self::Authorities { .. } => CERTIFICATES,
             Self::Json(_) | Self::Word(_) => NOT_OURS,
             Self::Client(cause) => match cause.code() {

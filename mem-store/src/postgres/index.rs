@@ -4,9 +4,8 @@ use mem_core::store::{Entry, Key, Unindexed};
 use mem_core::{Memory, MemoryId, Scopes};
 
 use super::read::scoped;
-use super::row::{self, COLUMNS};
 use super::statement::{IN_SIGHT, Statement};
-use super::{Connection, Result};
+use super::{Connection, Result, row};
 
 /// The team's rows and the role's own are apart in each index, so each is read by itself.
 const SIDES: &str = "unnest(ARRAY['', current_user::text]) AS side";
@@ -20,12 +19,13 @@ pub(super) fn lookup(
     if keys.is_empty() {
         return Ok(Vec::new());
     }
+    let columns = row::selected(db);
     // The subqueries with a limit keep the planner to the indexes, whatever its statistics say.
     let sql = format!(
-        "SELECT DISTINCT ON (rank, id) {COLUMNS}
+        "SELECT DISTINCT ON (rank, id) {columns}
          FROM unnest(CASE WHEN $1 THEN '{{all}}' ELSE $2 END) AS scope, {SIDES}, unnest($3) AS wanted, LATERAL (
            SELECT rank, found.*
-           FROM mem.keys, LATERAL (SELECT {COLUMNS} FROM mem.visible WHERE number = memory LIMIT 1) AS found
+           FROM mem.keys, LATERAL (SELECT {columns} FROM mem.visible WHERE number = memory LIMIT 1) AS found
            WHERE ($1 OR keys.project_id = scope) AND private_to = side AND key = wanted
            ORDER BY rank DESC LIMIT $4
          ) AS best

@@ -5,23 +5,40 @@ use postgres::{Client, GenericClient, IsolationLevel};
 use super::{Failure, Result};
 
 /// Migrations only append. The format version is their number.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
-/// Brings the schema up to date in one transaction. Of several clients, one does and the others wait.
-pub(super) fn to_latest(client: &mut Client) -> Result<()> {
-    if version(client)? == MIGRATIONS.len() {
-        return Ok(());
+/// Creates the schema if there is none, and returns its format. One that exists is left as it is,
+/// since an older mem may be using it.
+pub(super) fn prepare(client: &mut Client) -> Result<usize> {
+    match version(client)? {
+        0 => migrate(client, |found| found == 0),
+        found => Ok(found),
     }
+}
+
+pub(super) fn upgrade(client: &mut Client) -> Result<usize> {
+    migrate(client, |_| true)
+}
+
+/// Brings the schema up to date in one transaction, if `is_due` for its format, and returns the
+/// format that it then has. Of several clients, one does and the others wait.
+fn migrate(client: &mut Client, is_due: fn(usize) -> bool) -> Result<usize> {
     let mut transaction =
         client.build_transaction().isolation_level(IsolationLevel::ReadCommitted).start()?;
     transaction.batch_execute(
         "SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock(hashtextextended('mem format', 0))",
     )?;
-    for (at, sql) in MIGRATIONS.iter().enumerate().skip(version(&mut transaction)?) {
-        let recorded = format!("{sql}; UPDATE mem.format SET version = {}", at + 1);
-        transaction.batch_execute(&recorded).map_err(Failure::SetUp)?;
+    let found = version(&mut transaction)?;
+    if !is_due(found) {
+        return Ok(found);
     }
-    Ok(transaction.commit()?)
+    for (at, sql) in MIGRATIONS.iter().enumerate().skip(found) {
+        let recorded = format!("{sql}; UPDATE mem.format SET version = {}", at + 1);
+        let failure = if found == 0 { Failure::SetUp } else { Failure::Upgrade };
+        transaction.batch_execute(&recorded).map_err(failure)?;
+    }
+    transaction.commit()?;
+    Ok(MIGRATIONS.len())
 }
 
 fn version(client: &mut impl GenericClient) -> Result<usize> {

@@ -11,6 +11,7 @@ mod search;
 mod server;
 mod statement;
 mod tls;
+mod withheld;
 mod write;
 
 use mem_core::store::{
@@ -22,6 +23,7 @@ use mem_core::{Memory, MemoryId, Past, Scopes};
 use self::connection::Connection;
 use self::error::{Failure, Result};
 pub(crate) use self::server::Server;
+use self::withheld::Withheld;
 use crate::sqlite::Pace;
 use crate::{Environment, Error};
 
@@ -31,11 +33,12 @@ use crate::{Environment, Error};
 #[derive(Debug)]
 pub struct PostgresStore {
     db: Connection,
+    withheld: Withheld,
 }
 
 impl PostgresStore {
-    /// Connects to a `postgres://` URL, and creates or upgrades the schema `mem` if need be. One
-    /// from a newer mem is refused unchanged.
+    /// Connects to a `postgres://` URL, and creates the schema `mem` if need be. One from an older
+    /// mem is used as it is, and one from a newer mem is refused unchanged.
     pub fn open(url: &str, environment: &Environment) -> Result<Self, Error> {
         Self::open_at(url, environment, Pace::Patient)
     }
@@ -44,9 +47,46 @@ impl PostgresStore {
         let server = Server::parse(url, environment).map_err(Error::ServerUrl)?;
         // A hook needs the rest of its time to tell the person what was not saved.
         let allowance = (pace == Pace::Hurried).then(|| environment.hook_deadline * 3 / 4);
+        let withheld = Withheld::new(environment, &server, pace);
         let db = Connection::new(server, allowance);
         db.connect().map_err(|failure| failure.at(db.server()))?;
-        Ok(Self { db })
+        Ok(Self { db, withheld })
+    }
+
+    /// Whether an older mem can use the schema too. The fields that it has no columns for are then
+    /// kept in the home.
+    pub fn is_upgradable(&self) -> bool {
+        self.db.is_format_1()
+    }
+
+    /// Moves the schema to this mem's format, which an older mem refuses. Only its owner can.
+    pub fn upgrade(&mut self) -> Result<(), Error> {
+        self.db.upgrade().map_err(|failure| failure.at(self.db.server()))
+    }
+
+    fn memories(
+        &self,
+        read: impl FnOnce(&Connection) -> Result<Vec<Memory>>,
+    ) -> Result<Vec<Memory>, StoreError> {
+        let mut memories = self.run(read)?;
+        self.withheld.refill(&mut memories, self.db.is_format_1())?;
+        Ok(memories)
+    }
+
+    /// The memories with withheld fields that the server can take by now, or that were indexed
+    /// without them. The copies of those that others have erased are erased on the way.
+    fn behind_their_copies(&self) -> Result<Vec<MemoryId>, StoreError> {
+        let copies = self.withheld.revisions()?;
+        if copies.is_empty() {
+            return Ok(Vec::new());
+        }
+        let current = self.run(|db| read::revisions(db, copies.keys()))?;
+        let gone = copies.keys().filter(|id| !current.contains_key(id));
+        self.withheld.erase(&Vec::from_iter(gone.cloned()))?;
+        let behind = current
+            .into_iter()
+            .filter(|(id, revision)| !self.db.is_format_1() || copies[id] != *revision);
+        Ok(behind.map(|(id, _)| id).collect())
     }
 
     fn run<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T, StoreError> {
@@ -59,7 +99,7 @@ impl PostgresStore {
 
 impl Store for PostgresStore {
     fn get(&self, id: &MemoryId) -> Result<Option<Memory>, StoreError> {
-        self.run(|db| Ok(read::memories(db, [id])?.pop()))
+        Ok(self.memories(|db| read::memories(db, [id]))?.pop())
     }
 
     fn ids(&self, prefix: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError> {
@@ -67,7 +107,7 @@ impl Store for PostgresStore {
     }
 
     fn list(&self, filter: &Filter, page: Page) -> Result<Vec<Memory>, StoreError> {
-        self.run(|db| read::list(db, filter, page))
+        self.memories(|db| read::list(db, filter, page))
     }
 
     fn count(&self, filter: &Filter) -> Result<usize, StoreError> {
@@ -80,7 +120,7 @@ impl Store for PostgresStore {
         keys: &[Key],
         limit: usize,
     ) -> Result<Vec<Memory>, StoreError> {
-        self.run(|db| index::lookup(db, scopes, keys, limit))
+        self.memories(|db| index::lookup(db, scopes, keys, limit))
     }
 
     fn keys(&self, scopes: &Scopes, prefix: &str) -> Result<Vec<Key>, StoreError> {
@@ -88,7 +128,9 @@ impl Store for PostgresStore {
     }
 
     fn candidates(&self, query: &Query<'_>) -> Result<Vec<Candidate>, StoreError> {
-        self.run(|db| search::candidates(db, query))
+        let mut found = self.run(|db| search::candidates(db, query))?;
+        self.withheld.refill(found.iter_mut().map(|one| &mut one.memory), self.db.is_format_1())?;
+        Ok(found)
     }
 
     fn history(&self, id: &MemoryId) -> Result<Vec<Past>, StoreError> {
@@ -116,11 +158,17 @@ impl Store for PostgresStore {
     }
 
     fn apply(&mut self, batch: &Batch) -> Result<(), StoreError> {
-        self.run(|db| db.transaction(|| write::apply(db, batch)))
+        let send = || self.run(|db| db.transaction(|| write::apply(db, batch)));
+        self.withheld.apply(batch, self.db.is_format_1(), send)
     }
 
     fn unindexed(&self, limit: usize) -> Result<Vec<Unindexed>, StoreError> {
-        self.run(|db| index::outdated(db, limit))
+        let outdated = self.run(|db| index::outdated(db, limit))?;
+        if !outdated.is_empty() {
+            return Ok(outdated);
+        }
+        let behind = self.behind_their_copies()?.into_iter().take(limit);
+        Ok(behind.map(|id| Unindexed::new(id, None)).collect())
     }
 
     fn own_scopes(&self) -> Result<Scopes, StoreError> {

@@ -1,14 +1,14 @@
 //! Reading memories, and what is kept beside them.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use mem_core::store::{Filter, Flag, KnownProject, Page, Tombstone};
-use mem_core::{Memory, MemoryId, Past, Project, ProjectId, Scopes};
+use mem_core::{Memory, MemoryId, Past, Project, ProjectId, Revision, Scopes};
 use postgres::Row;
 
-use super::row::{self, COLUMNS};
 use super::statement::{IN_SIGHT, Statement};
-use super::{Connection, Result, index};
+use super::{Connection, Result, index, row};
 
 /// A filter's scopes and statuses, over the parameters of [`filtered`].
 pub(super) const WIDE: &str = "($1 OR project_id = ANY ($2)) AND ($3 OR status = 'active')";
@@ -32,8 +32,17 @@ pub(super) fn memories<'a>(
     db: &Connection,
     ids: impl IntoIterator<Item = &'a MemoryId>,
 ) -> Result<Vec<Memory>> {
-    let sql = format!("SELECT {COLUMNS} FROM mem.visible WHERE id = ANY ($1)");
+    let sql = format!("SELECT {} FROM mem.visible WHERE id = ANY ($1)", row::selected(db));
     db.query(Statement::new(sql).texts(ids), row::read)
+}
+
+pub(super) fn revisions<'a>(
+    db: &Connection,
+    ids: impl IntoIterator<Item = &'a MemoryId>,
+) -> Result<HashMap<MemoryId, Revision>> {
+    let sql = "SELECT id, revision FROM mem.visible WHERE id = ANY ($1)";
+    let read = |row: &Row| Ok((row::memory_id(row)?, Revision::new(row.try_get::<_, &str>(1)?)));
+    db.query(Statement::new(sql).texts(ids), read).map(HashMap::from_iter)
 }
 
 pub(super) fn ids(db: &Connection, prefix: &str, limit: usize) -> Result<Vec<MemoryId>> {
@@ -49,7 +58,8 @@ pub(super) fn list(db: &Connection, filter: &Filter, page: Page) -> Result<Vec<M
         return Ok(memories.into_iter().skip(page.offset).take(page.limit).collect());
     }
     let sql = format!(
-        "SELECT {COLUMNS} FROM mem.visible WHERE {WIDE} AND {NARROW} ORDER BY created_at DESC, id LIMIT $7 OFFSET $8"
+        "SELECT {} FROM mem.visible WHERE {WIDE} AND {NARROW} ORDER BY created_at DESC, id LIMIT $7 OFFSET $8",
+        row::selected(db)
     );
     db.query(filtered(sql, filter).number(page.limit).number(page.offset), row::read)
 }

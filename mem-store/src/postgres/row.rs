@@ -7,11 +7,28 @@ use mem_core::{Memory, MemoryId, Project, ProjectId, Revision, Scope};
 use postgres::Row;
 use serde_json::{Value, json};
 
-use super::Result;
+use super::{Connection, Result};
 
-/// The fields of a memory. The other columns are its entry, or are set by the server.
-pub(super) const COLUMNS: &str = "id, kind, project_id, project, text, reason, topics, files, rejects, origin, status, pinned, \
+/// The fields of a memory in format 1. The other columns are its entry, or are set by the server.
+const FORMAT_1: &str = "id, kind, project_id, project, text, reason, topics, files, rejects, origin, status, pinned, \
     created_at, updated_at, trust, confidence, repeats, replaces, overrides, author, session_id, branch, revision, parents, tokens";
+const FORMAT_2: &str = "\"when\", forbids, source, turn, expires_at";
+const NONE_OF_FORMAT_2: &str = "'{}'::text[] AS \"when\", '{}'::text[] AS forbids, NULL::text AS source, \
+    NULL::bigint AS turn, NULL::timestamptz AS expires_at, NULL::text AS quote";
+
+/// What [`read`] expects from `mem.visible`.
+pub(super) fn selected(db: &Connection) -> String {
+    if db.is_format_1() {
+        format!("{FORMAT_1}, {NONE_OF_FORMAT_2}")
+    } else {
+        format!("{FORMAT_1}, {FORMAT_2}, quote")
+    }
+}
+
+/// The fields that `mem.memories` has.
+pub(super) fn written(db: &Connection) -> String {
+    if db.is_format_1() { FORMAT_1.to_owned() } else { format!("{FORMAT_1}, {FORMAT_2}") }
+}
 
 pub(super) fn read(row: &Row) -> Result<Memory> {
     let word = |column: &str| row.try_get::<_, &str>(column);
@@ -48,6 +65,12 @@ pub(super) fn read(row: &Row) -> Result<Memory> {
     memory.revision = Revision::new(word("revision")?);
     memory.parents = list("parents")?.into_iter().map(Revision::new).collect();
     memory.tokens = count("tokens")?;
+    memory.when = list("when")?;
+    memory.forbids = list("forbids")?;
+    memory.quote = row.try_get("quote")?;
+    memory.source = row.try_get("source")?;
+    memory.turn = row.try_get::<_, Option<i64>>("turn")?.and_then(|turn| turn.try_into().ok());
+    memory.expires_at = row.try_get("expires_at")?;
     Ok(memory)
 }
 
@@ -67,6 +90,7 @@ pub(super) fn of(put: &Put) -> Result<Value> {
     }
     let mut row = serde_json::to_value(memory)?;
     row["project_id"] = json!(scope_name(memory.scope.project_id()));
+    row["quote"] = Value::Null;
     row["tokens"] = json!(memory.tokens);
     row["entry_version"] = json!(Entry::VERSION);
     row["digest"] = json!(entry.digest);

@@ -6,7 +6,7 @@ use mem_core::store::{Batch, Key, Put};
 use mem_core::{Memory, MemoryId, Past, Revision};
 use serde_json::json;
 
-use super::row::{self, COLUMNS, scope_name};
+use super::row::{self, scope_name};
 use super::statement::{IN_SIGHT, Statement};
 use super::{Connection, Failure, Result, annex};
 
@@ -25,6 +25,9 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<()> {
         write_memories(db, &batch.puts, &stored)?;
         write_keys(db, &batch.puts)?;
         write_history(db, &batch.puts, &stored)?;
+        if !db.is_format_1() {
+            write_quotes(db, &batch.puts)?;
+        }
     }
     if !batch.erase_history.is_empty() {
         let sql = "DELETE FROM mem.history WHERE memory IN (SELECT number FROM mem.visible WHERE id = ANY ($1))";
@@ -80,7 +83,8 @@ fn erase(db: &Connection, ids: &[MemoryId]) -> Result<Vec<Memory>> {
     }
     let run = |sql: String| Statement::new(sql).texts(ids);
     let shared = "FROM mem.visible WHERE id = ANY ($1) AND private_to = ''";
-    let mut versions = db.query(run(format!("SELECT {COLUMNS} {shared}")), row::read)?;
+    let mut versions =
+        db.query(run(format!("SELECT {} {shared}", row::selected(db))), row::read)?;
     versions.extend(db.query(
         run(format!(
             "SELECT past::text FROM mem.history WHERE private_to = '' AND memory IN (SELECT number {shared})"
@@ -102,7 +106,7 @@ fn write_memories(db: &Connection, puts: &[Put], stored: &HashMap<MemoryId, Stor
         row["number"] = json!(stored.get(&put.memory().id).map(|stored| stored.number));
         rows.push(row);
     }
-    let columns = format!("{COLUMNS}, entry_version, digest, terms");
+    let columns = format!("{}, entry_version, digest, terms", row::written(db));
     let values = format!("put.{}", columns.replace(", ", ", put."));
     let sql = format!(
         "WITH put AS (SELECT * FROM jsonb_populate_recordset(NULL::mem.memories, $1::jsonb)),
@@ -133,14 +137,33 @@ fn write_keys(db: &Connection, puts: &[Put]) -> Result<()> {
     })))
 }
 
-/// A version that the team never saw stays private when its memory is shared.
+fn write_quotes(db: &Connection, puts: &[Put]) -> Result<()> {
+    let sql = "
+        WITH put AS (
+          SELECT number, text, given.quote
+          FROM jsonb_to_recordset($1::jsonb) AS given (id text, quote text) JOIN mem.visible USING (id)
+        ),
+        former AS (
+          DELETE FROM mem.quotes
+          WHERE private_to = current_user::text AND memory = ANY (ARRAY(SELECT number FROM put WHERE quote IS NULL))
+        )
+        INSERT INTO mem.quotes (memory, text, quote) SELECT * FROM put WHERE quote IS NOT NULL
+        ON CONFLICT (memory, private_to) DO UPDATE SET (text, quote) = (excluded.text, excluded.quote)";
+    let row = |put: &Put| json!({ "id": put.memory().id, "quote": put.memory().quote });
+    db.execute(Statement::new(sql).rows(puts.iter().map(row)))
+}
+
+/// A version that the team never saw stays private when its memory is shared. One that the team
+/// can read has no quote.
 fn write_history(db: &Connection, puts: &[Put], stored: &HashMap<MemoryId, Stored>) -> Result<()> {
     let mut rows = Vec::new();
     for put in puts {
         let id = &put.memory().id;
         let is_private = stored.get(id).is_none_or(|stored| stored.is_private);
         for past in put.pasts() {
-            let past = serde_json::to_string(past)?;
+            let mut past = past.clone();
+            past.memory.quote.take_if(|_| !is_private);
+            let past = serde_json::to_string(&past)?;
             rows.push(
                 json!({ "at": rows.len(), "id": id, "is_private": is_private, "past": past }),
             );

@@ -74,7 +74,7 @@ fn thirty_two_writers_open_a_new_database_at_once_and_lose_nothing() {
 fn a_newer_schema_is_refused_unchanged() {
     let database = prepared();
     database.execute("UPDATE mem.format SET version = 99");
-    assert!(refusal(&database.url()).contains("format 99, and this mem reads up to format 1"));
+    assert!(refusal(&database.url()).contains("format 99, and this mem reads up to format 2"));
     let row = connect(&database.url()).query_one("SELECT version FROM mem.format", &[]).unwrap();
     assert_eq!(row.get::<_, i32>(0), 99);
 }

@@ -6,7 +6,10 @@ use crate::sync::{Remote, Remotes};
 
 pub(super) fn check(app: &App) -> Vec<Check> {
     let check = |remote: &Remote| match &remote.failure {
-        None => Check::ok("sync", remote.describe(app)),
+        None => match remote.offer() {
+            None => Check::ok("sync", remote.describe(app)),
+            Some(offer) => Check::note("sync", format!("{}. {offer}", remote.describe(app))),
+        },
         // Being offline breaks nothing on this machine.
         Some(failure) => Check::failure(
             "sync",
@@ -14,8 +17,10 @@ pub(super) fn check(app: &App) -> Vec<Check> {
         )
         .at(Level::Note),
     };
-    match Remotes::load(&app.home.environment) {
+    let mut checks = match Remotes::load(&app.home.environment) {
         Ok(remotes) => remotes.current.iter().map(check).collect(),
         Err(cause) => vec![Check::failure("sync", cause)],
-    }
+    };
+    checks.extend(app.server_offer().map(|offer| Check::note("sharing", offer)));
+    checks
 }

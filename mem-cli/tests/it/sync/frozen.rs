@@ -77,12 +77,12 @@ fn a_teams_repository_opens_whole() {
 fn a_newer_format_is_refused_and_nothing_changes_on_either_side() {
     for (audience, command) in [("personal", &["sync"][..]), ("team", &["sync", "--team"])] {
         let (remote, machine) = (frozen(audience), Sandbox::of("dev"));
-        let marker = json!({ "format": 2, "audience": { "of": "another shape" } });
+        let marker = json!({ "format": 3, "audience": { "of": "another shape" } });
         remote.edit(|checkout| write(&checkout.join("mem.json"), marker.to_string()));
         let shop = machine.checkout("shop", "shop");
         shop.add(&[RULE]);
         let said = shop.fails(&[command, &[&remote.url]].concat());
-        assert!(said.contains("has the format 2, and this mem knows up to 1"), "{said}");
+        assert!(said.contains("has the format 3, and this mem knows up to 2"), "{said}");
         assert_eq!((shop.known(), remote.commits()), (vec![RULE.to_owned()], 2));
     }
 }
