@@ -6,10 +6,12 @@
 use std::fmt::Write;
 
 pub(super) const BREAK: &str = "<br>";
-/// Stands between a text and its reason.
-const WHY: &str = "**Why:**";
-/// The same, as people type it in Chinese.
-const WHY_ZH: &str = "**原因：**";
+/// Stands between a text and its reason. Each label has the form that people type in Chinese too.
+pub(super) const WHY: [&str; 2] = ["**Why:**", "**原因：**"];
+pub(super) const WHEN: [&str; 2] = ["**When:**", "**适用于：**"];
+pub(super) const FORBIDS: [&str; 2] = ["**Forbids:**", "**禁止：**"];
+pub(super) const UNTIL: [&str; 2] = ["**Until:**", "**有效至：**"];
+const OURS: [[&str; 2]; 5] = [["<!--", BREAK], WHY, WHEN, FORBIDS, UNTIL];
 /// What opens a heading, a quotation or a link's definition at the start of a line.
 const OPENERS: [char; 3] = ['#', '>', '['];
 pub(super) const FENCES: [&str; 2] = ["```", "~~~"];
@@ -22,7 +24,7 @@ pub(super) fn encode(text: &str, reason: Option<&str>) -> String {
         lines.join(&format!("{BREAK}\n  "))
     };
     match reason {
-        Some(reason) => format!("{} {WHY} {}", lines(text), lines(reason)),
+        Some(reason) => format!("{} {} {}", lines(text), WHY[0], lines(reason)),
         None => lines(text),
     }
 }
@@ -33,9 +35,13 @@ pub(super) fn decode(item: &str) -> (String, Option<String>) {
         let lines: Vec<_> = item.split(BREAK).map(|line| unescape(line.trim())).collect();
         lines.join("\n").trim().to_owned()
     };
-    let (text, reason) =
-        item.split_once(WHY).or_else(|| item.split_once(WHY_ZH)).unwrap_or((item, ""));
+    let (text, reason) = WHY.iter().find_map(|label| item.split_once(label)).unwrap_or((item, ""));
     (lines(text), Some(lines(reason)).filter(|reason| !reason.is_empty()))
+}
+
+/// `text` in quotation marks on one line, unable to open or close a comment.
+pub(super) fn in_comment(text: &str) -> String {
+    format!("\"{}\"", encode_line(&mem_core::one_line(text), false).replace("->", "-&#62;"))
 }
 
 /// Whether each backtick surely opens or closes a code span, in which tags need no escape.
@@ -53,7 +59,7 @@ fn encode_line(line: &str, has_spans: bool) -> String {
         }
         let (rest, after) = (&line[at..], &line[at + c.len_utf8()..]);
         in_span ^= has_spans && c == '`';
-        let is_ours = ["<!--", BREAK, WHY, WHY_ZH].iter().any(|ours| rest.starts_with(ours));
+        let is_ours = OURS.as_flattened().iter().any(|ours| rest.starts_with(ours));
         let is_tag =
             c == '<' && after.starts_with(|c: char| c.is_alphabetic() || "/!?".contains(c));
         let is_markup = !in_span && (is_tag || rest.starts_with("!["));

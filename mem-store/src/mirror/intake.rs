@@ -6,6 +6,7 @@ use mem_core::{Draft, Edit, Kind, Memory, MemoryId, Origin, Scope, Status};
 
 use super::MirrorSeverity::{Mended, Saved};
 use super::Round;
+use super::conditions::Conditions;
 use super::names::{self, PagePath};
 use super::page::{Item, Mark};
 use super::parse::Block;
@@ -72,7 +73,7 @@ impl Round<'_> {
         let mut blocks = sheet.page.blocks.clone();
         let homes = self.ledger().homes(marked(&blocks))?;
         // A line that was copied to write a new one has the same mark as its original.
-        blocks.sort_by_cached_key(|block| !is_as_written(block));
+        blocks.sort_by_cached_key(|block| !block.is_as_written());
         let mut fresh = Vec::new();
         for mut block in blocks {
             let Some(mark) = block.mark.clone() else {
@@ -88,7 +89,11 @@ impl Round<'_> {
                 }
                 continue;
             };
-            let mut edit = self.edit_in(&block, &mark, &stored)?;
+            let edit = self.edit_in(&block, &mark, &stored);
+            let Some(mut edit) = self.unless_refused(sheet, &block, edit)? else {
+                claims.taken.insert(mark.id);
+                continue;
+            };
             let home = homes.get(&mark.id);
             let has_left =
                 |home: &PagePath| claims.shown.get(home).is_some_and(|ids| !ids.contains(&mark.id));
@@ -135,9 +140,14 @@ impl Round<'_> {
     }
 
     /// What the person changed in an item since mem wrote it, and the store does not have yet.
-    fn edit_in(&self, block: &Block, mark: &Mark, stored: &Memory) -> Result<Edit, Error> {
+    fn edit_in(
+        &self,
+        block: &Block,
+        mark: &Mark,
+        stored: &Memory,
+    ) -> Result<Edit, mem_core::Error> {
         let mut edit = Edit::default();
-        if is_as_written(block) {
+        if block.is_as_written() {
             return Ok(edit);
         }
         let history = if Mark::of(stored) == *mark {
@@ -153,6 +163,12 @@ impl Round<'_> {
         if !versions.iter().any(|version| block.has_reason(version.reason.as_deref())) {
             edit.reason = Some(block.reason.clone().unwrap_or_default());
         }
+        let known = versions.map(Conditions::of);
+        let is_new = |list| !known.iter().any(|known| block.has_list(known, list));
+        edit.when = is_new(|of| &of.when).then(|| block.conditions.when.clone());
+        edit.forbids = is_new(|of| &of.forbids).then(|| block.conditions.forbids.clone());
+        edit.expires_at =
+            is_new(|of| &of.until).then(|| block.conditions.end(&self.cx)).transpose()?;
         edit.kind = block.kind.filter(|&kind| versions.iter().all(|version| version.kind != kind));
         Ok(edit)
     }
@@ -275,7 +291,12 @@ impl Round<'_> {
         draft.reason.clone_from(&block.reason);
         draft.topics.extend(self.topic_of(sheet)?);
         let cx = self.context_in(&sheet.scope);
-        let saved = self.home.engine.remember(&cx, &draft);
+        draft.when.clone_from(&block.conditions.when);
+        draft.forbids.clone_from(&block.conditions.forbids);
+        let saved = block.conditions.end(&cx).and_then(|end| {
+            draft.expires_at = end;
+            self.home.engine.remember(&cx, &draft)
+        });
         if let Some(saved) = self.unless_refused(sheet, block, saved)? {
             let verb = if saved.repeated { "already had" } else { "added" };
             tally.entry(verb).or_default().push(saved.memory.id.clone());
@@ -307,12 +328,4 @@ impl Round<'_> {
 
 pub(super) fn marked(blocks: &[Block]) -> impl Iterator<Item = &MemoryId> {
     blocks.iter().filter_map(|block| Some(&block.mark.as_ref()?.id))
-}
-
-/// Whether an item has the words, and is in the section, that mem gave it.
-fn is_as_written(block: &Block) -> bool {
-    let Some(mark) = &block.mark else { return false };
-    let kinds = block.kind.as_ref().map_or(Kind::ALL, std::slice::from_ref);
-    let reason = block.reason.as_deref();
-    kinds.iter().any(|&kind| Mark::of_words(&mark.id, kind, &block.text, reason) == *mark)
 }

@@ -4,6 +4,7 @@
 //! pages whose memories changed (`publish`). The `ledger` tells which those are, so a round with
 //! nothing to do opens no page.
 
+mod conditions;
 mod disk;
 mod escape;
 mod intake;

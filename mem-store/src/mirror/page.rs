@@ -15,6 +15,7 @@ use std::fmt;
 use jiff::civil::Date;
 use mem_core::{Context, Kind, Memory, MemoryId};
 
+use super::conditions::Conditions;
 use super::escape;
 use super::names::{PagePath, digest};
 use super::parse::Block;
@@ -39,12 +40,28 @@ pub(super) struct Mark {
 
 impl Mark {
     pub(super) fn of(memory: &Memory) -> Self {
-        Self::of_words(&memory.id, memory.kind, &memory.text, memory.reason.as_deref())
+        let (reason, conditions) = (memory.reason.as_deref(), Conditions::of(memory));
+        Self::of_words(&memory.id, memory.kind, &memory.text, reason, &conditions)
     }
 
-    pub(super) fn of_words(id: &MemoryId, kind: Kind, text: &str, reason: Option<&str>) -> Self {
-        let digest = digest(&[kind.as_str(), text, reason.unwrap_or_default()]);
-        Self { id: id.clone(), digest }
+    fn of_words(
+        id: &MemoryId,
+        kind: Kind,
+        text: &str,
+        reason: Option<&str>,
+        conditions: &Conditions,
+    ) -> Self {
+        let reason = reason.unwrap_or_default().to_owned() + &conditions.encode();
+        Self { id: id.clone(), digest: digest(&[kind.as_str(), text, &reason]) }
+    }
+
+    /// Whether `block` has the words, and is in the section, that this mark was given for.
+    pub(super) fn fits(&self, block: &Block) -> bool {
+        let kinds = block.kind.as_ref().map_or(Kind::ALL, std::slice::from_ref);
+        let (text, reason) = (&block.text, block.reason.as_deref());
+        kinds
+            .iter()
+            .any(|&kind| Self::of_words(&self.id, kind, text, reason, &block.conditions) == *self)
     }
 
     /// From the inside of a comment, wherever its line was wrapped.
@@ -121,14 +138,22 @@ pub(super) struct Item {
 impl Item {
     pub(super) fn of(memory: &Memory, cx: &Context) -> Self {
         let source = if memory.author.is_some() { "teammate" } else { memory.origin.as_str() };
-        let comment = format!("{} {} {source}", Mark::of(memory), cx.date(memory.created_at));
-        let words = escape::encode(&memory.text, memory.reason.as_deref());
+        let mut comment = format!("{} {} {source}", Mark::of(memory), cx.date(memory.created_at));
+        comment
+            .extend(memory.source.iter().map(|file| format!(" from {}", escape::in_comment(file))));
+        comment.extend(memory.turn.map(|turn| format!(" turn {turn}")));
+        comment.extend(
+            memory.quote.iter().map(|quote| format!(" quote {}", escape::in_comment(quote))),
+        );
+        let words = escape::encode(&memory.text, memory.reason.as_deref())
+            + &Conditions::of(memory).encode();
         Self::new(&memory.id, Some(memory.kind), &words, &comment)
     }
 
     /// From a block that is as mem wrote it.
     pub(super) fn again(block: &Block) -> Option<Self> {
-        let words = escape::encode(&block.text, block.reason.as_deref());
+        let words =
+            escape::encode(&block.text, block.reason.as_deref()) + &block.conditions.encode();
         Some(Self::new(&block.mark.as_ref()?.id, block.kind, &words, &block.comment))
     }
 

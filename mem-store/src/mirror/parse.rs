@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use mem_core::{Kind, printable};
 
+use super::conditions::Conditions;
 use super::escape::{self, BREAK, FENCES};
 use super::page::{Edition, Mark, Section};
 
@@ -30,6 +31,7 @@ pub(super) struct Block {
     pub(super) kind: Option<Kind>,
     pub(super) text: String,
     pub(super) reason: Option<String>,
+    pub(super) conditions: Conditions,
     /// Whether it has a line break that mem would not write.
     is_wrapped: bool,
 }
@@ -41,6 +43,30 @@ impl Block {
 
     pub(super) fn has_reason(&self, reason: Option<&str>) -> bool {
         self.is_same(self.reason.as_deref().unwrap_or_default(), reason.unwrap_or_default())
+    }
+
+    /// Whether it has the same entries as `other` in one of its lists.
+    pub(super) fn has_list(
+        &self,
+        other: &Conditions,
+        list: fn(&Conditions) -> &Vec<String>,
+    ) -> bool {
+        self.is_same(&list(&self.conditions).join("|"), &list(other).join("|"))
+    }
+
+    pub(super) fn is_as_written(&self) -> bool {
+        self.mark.as_ref().is_some_and(|mark| mark.fits(self))
+    }
+
+    /// Reads the labels in `words`. An older mem wrote them as they stood in a text, and its mark
+    /// shows that they are no more than that.
+    fn with_conditions(self, words: &str) -> Self {
+        if !words.contains("**") || self.is_as_written() {
+            return self;
+        }
+        let (words, conditions) = Conditions::split_off(words);
+        let (text, reason) = escape::decode(&words);
+        Self { text, reason, conditions, ..self }
     }
 
     /// Wrapping may add and drop spaces anywhere, most of all in Chinese.
@@ -132,7 +158,9 @@ impl Reader {
         let block = |source: &str, words: &str, mark, comment: &str, is_wrapped| {
             let (text, reason) = escape::decode(words);
             let (source, comment) = (source.to_owned(), comment.to_owned());
-            Block { source, is_item, mark, comment, kind, text, reason, is_wrapped }
+            let conditions = Conditions::default();
+            Block { source, is_item, mark, comment, kind, text, reason, conditions, is_wrapped }
+                .with_conditions(words)
         };
         let marks: Vec<_> = comments(&words, Mark::parse).collect();
         // Filling a paragraph can run several items together, and then each ends with its mark.

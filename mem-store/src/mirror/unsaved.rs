@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use mem_core::MemoryId;
 
+use super::conditions::Conditions;
 use super::parse::Block;
 use super::sheet::Sheet;
 use super::{Round, escape};
@@ -64,7 +65,11 @@ impl Round<'_> {
                 return;
             }
             let mark = block.mark.as_ref().map(|mark| format!(" <!-- {mark} -->"));
-            format!("- {}{}", escape::encode(&text, reason.as_deref()), mark.unwrap_or_default())
+            let mut conditions = block.conditions.clone();
+            let Conditions { when, forbids, until } = &mut conditions;
+            [when, forbids, until].into_iter().flatten().for_each(|entry| *entry = redact(entry));
+            let words = escape::encode(&text, reason.as_deref()) + &conditions.encode();
+            format!("- {words}{}", mark.unwrap_or_default())
         } else {
             redact(&block.source)
         };
