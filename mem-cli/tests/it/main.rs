@@ -6,6 +6,7 @@ mod commands;
 mod endpoint;
 mod export;
 mod faults;
+mod fields;
 mod formats;
 mod guard;
 mod hooks;

@@ -216,3 +216,23 @@ fn the_mcp_server_outlives_its_connection() {
     drop(ask);
     assert!(server.wait().unwrap().success());
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_server_of_format_1_moves_only_when_its_administrator_says_so() {
+    let database = Database::new();
+    database.execute(include_str!("../../../mem-store/src/postgres/migrations/1.sql"));
+    database.execute("UPDATE mem.format SET version = 1");
+    let url = database.member("dev");
+    let (admin, desk, laptop) = (person(&database.url()), person(&url), person(&url));
+    let (office, here, there) = (admin.project("admin"), clone(&desk), clone(&laptop));
+    let id = here.add_backed();
+    let fields = here.added(id);
+    assert!(office.run(&["init", "--no-model"]).stderr.contains("`mem init --upgrade`"));
+    assert!(here.run(&["status"]).stdout.contains("--upgrade"));
+    assert!(here.fails(&["init", "--no-model", "--upgrade"]).contains("the schema's owner"));
+    assert_eq!(there.added(id), json!([[], [], null, null, null, null]));
+
+    assert!(office.ok(&["init", "--no-model", "--upgrade"]).contains("has moved"));
+    assert_eq!([here.added(id), there.added(id)], [fields.clone(), fields]);
+}

@@ -86,8 +86,8 @@ fn combine(base: Option<&Memory>, first: &Memory, second: &Memory) -> (Memory, O
         topics: sides.list(|side| &side.topics),
         when: sides.list(|side| &side.when),
         forbids: sides.list(|side| &side.forbids),
-        source: sides.pick(|side| &side.source),
-        expires_at: sides.pick(|side| &side.expires_at),
+        source: sides.optional(|side| &side.source),
+        expires_at: sides.optional(|side| &side.expires_at),
         status: sides.pick(|side| &side.status),
         replaces: sides.list(|side| &side.replaces),
         overrides: sides.list(|side| &side.overrides),
@@ -109,7 +109,7 @@ fn combine(base: Option<&Memory>, first: &Memory, second: &Memory) -> (Memory, O
         memory.author = sides.pick(|side| &side.author);
     }
     // A quote means what the confidence beside it says, and backs only what it was checked against.
-    let quote = sides.pick(|side| &side.quote);
+    let quote = sides.optional(|side| &side.quote);
     let quoted = [first, second]
         .into_iter()
         .find(|side| quote.is_some() && side.quote == quote && memory.may_have_quote_of(side));
@@ -163,6 +163,11 @@ impl Sides<'_> {
     fn pick<T: PartialEq + Clone>(&self, field: impl Fn(&Memory) -> &T) -> T {
         let is_unchanged = self.base.map(&field) == Some(field(self.first));
         field(if is_unchanged { self.second } else { self.first }).clone()
+    }
+
+    /// With no common version, a side that lacks a value has not removed it.
+    fn optional<T: PartialEq + Clone>(&self, field: impl Fn(&Memory) -> &Option<T>) -> Option<T> {
+        self.pick(&field).or_else(|| field(self.second).clone().filter(|_| self.base.is_none()))
     }
 
     fn clash<T: PartialEq>(&self, field: impl Fn(&Memory) -> &T) -> bool {

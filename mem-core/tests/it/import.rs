@@ -1,12 +1,31 @@
 //! An import drops exact repeats, and merges or retires nothing else.
 
-use mem_core::{Error, ImportOptions, Imported, Invalid, Origin, Record};
+use mem_core::{Error, ImportOptions, Imported, Invalid, Memory, Origin, Record};
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, ids};
 
 fn records(lines: &Value) -> Vec<Record> {
     serde_json::from_value(lines.clone()).unwrap()
+}
+
+impl Desk {
+    /// Takes in a line of the person's own export.
+    pub(crate) fn own(&mut self, line: &Value) -> Memory {
+        let (cx, mut options) = (self.tick(), ImportOptions::default());
+        options.mine = true;
+        self.engine.import(&cx, records(&json!([line])), options, drop).unwrap();
+        self.all().remove(0)
+    }
+}
+
+/// A model's save that the person's words back, with every field that format 1 lacks.
+pub(crate) fn backed() -> Value {
+    json!({
+        "text": "Shared branches keep their history", "origin": "agent", "quote": "别再强推了",
+        "when": ["pushing a branch"], "forbids": ["Bash(git push --force)"], "source": "notes.md",
+        "session_id": "s1", "turn": 3, "expires_at": "2026-03-20T16:00:00Z",
+    })
 }
 
 fn import(desk: &mut Desk, lines: &Value) -> Imported {
@@ -82,4 +101,19 @@ fn a_bad_record_or_a_dry_run_writes_nothing() {
     options.dry_run = true;
     assert_eq!(desk.engine.import(&desk.cx, lines[..1].to_vec(), options, drop).unwrap().added, 1);
     assert_eq!(desk.all(), []);
+}
+
+#[test]
+fn only_the_persons_own_export_brings_a_quote_and_its_authority() {
+    let mine = Desk::new().own(&backed());
+    let stored = serde_json::to_value(&mine).unwrap();
+    assert!(backed().as_object().unwrap().iter().all(|(name, value)| stored[name] == *value));
+    assert!(mine.is_backed());
+
+    let (mut desk, mut line) = (Desk::new(), backed());
+    line["trust"] = json!("confirmed");
+    import(&mut desk, &json!([line]));
+    let foreign = desk.all().remove(0);
+    assert_eq!((&foreign.quote, &foreign.forbids), (&None, &mine.forbids));
+    assert!(!foreign.is_backed() && !desk.pauses("git push --force"));
 }

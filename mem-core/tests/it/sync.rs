@@ -1,6 +1,7 @@
 //! One person's machines, with a replica between them.
 
 mod convergence;
+mod formats;
 
 use jiff::SignedDuration;
 use mem_core::sync::{Replica, Synced};

@@ -1,6 +1,7 @@
 //! Teammates, with a team's replica between them.
 
 mod agreement;
+mod formats;
 
 use mem_core::sync::{Removal, Replica, Shared, Synced, TeamReplica};
 use mem_core::{

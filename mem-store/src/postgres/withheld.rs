@@ -81,8 +81,11 @@ impl Withheld {
         let memories = batch.puts.iter().map(Put::memory);
         let (kept, whole): (Vec<_>, Vec<_>) =
             memories.partition(|memory| is_format_1 && !memory.fits_format_1());
-        if kept.is_empty() && !self.path.exists() {
-            return send();
+        if kept.is_empty() {
+            let copies = self.revisions()?;
+            if whole.iter().all(|memory| !copies.contains_key(&memory.id)) {
+                return send().and_then(|()| self.erase(&batch.erase));
+            }
         }
         platform::touch_private(&self.path)
             .map_err(|cause| backend(Error::io("create", &self.path)(cause)))?;

@@ -1,6 +1,7 @@
 //! The PostgreSQL store, on a real server.
 
 mod database;
+mod formats;
 mod team;
 
 use std::path::Path;

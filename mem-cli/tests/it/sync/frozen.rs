@@ -1,4 +1,4 @@
-//! The repository's format. Those in `tests/formats/1` were written by release 0.1.0.
+//! The repository's formats. `tests/formats` has one of each, as the release of that format wrote it.
 
 use std::path::{Path, PathBuf};
 
@@ -10,8 +10,8 @@ use crate::sandbox::{Sandbox, write};
 const PROJECT: &str = "projects/6g5e25wpyqjs";
 
 /// The path and the text of each file in a frozen repository.
-fn files(audience: &str) -> Vec<(PathBuf, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1").join(audience);
+fn files(name: &str) -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name);
     let entries = ignore::WalkBuilder::new(&root).standard_filters(false).build().flatten();
     let paths = entries.map(ignore::DirEntry::into_path).filter(|path| path.is_file());
     let read = |path: PathBuf| {
@@ -20,20 +20,22 @@ fn files(audience: &str) -> Vec<(PathBuf, String)> {
     paths.map(read).collect()
 }
 
-fn frozen(audience: &str) -> Remote {
+pub(super) fn frozen(name: &str) -> Remote {
     let remote = Remote::new();
     remote.edit(|checkout| {
-        files(audience).iter().for_each(|(path, text)| write(&checkout.join(path), text));
+        files(name).iter().for_each(|(path, text)| write(&checkout.join(path), text));
     });
     remote
 }
 
 #[test]
 fn a_personal_repository_opens_whole_and_is_written_the_same_again() {
-    let (remote, copy, machine) = (frozen("personal"), Remote::new(), Sandbox::of("dev"));
+    let (remote, copy, machine) = (frozen("1/personal"), Remote::new(), Sandbox::of("dev"));
     let anywhere = machine.project("anywhere");
     let output = anywhere.run(&["sync", &remote.url]);
     assert!(output.stdout.ends_with(": 7 received.\n") && output.stderr.is_empty(), "{output:?}");
+    let marker = remote.git(&["show", "HEAD:mem.json"]);
+    copy.edit(|checkout| write(&checkout.join("mem.json"), marker));
     anywhere.ok(&["sync", &copy.url]);
     assert_eq!((copy.contents(), remote.commits()), (remote.contents(), 1));
 
@@ -49,11 +51,11 @@ fn a_personal_repository_opens_whole_and_is_written_the_same_again() {
 
 #[test]
 fn a_teams_repository_opens_whole() {
-    let (remote, machine) = (frozen("team"), Sandbox::of("newcomer"));
+    let (remote, machine) = (frozen("1/team"), Sandbox::of("newcomer"));
     let shop = machine.checkout("store", "shop");
     assert!(shop.ok(&["sync", "--team", &remote.url]).ends_with(": 4 received.\n"));
     for (_, text) in
-        files("team").iter().filter(|(path, _)| path.parent().unwrap().ends_with("memories"))
+        files("1/team").iter().filter(|(path, _)| path.parent().unwrap().ends_with("memories"))
     {
         let shared: Value = serde_json::from_str(text).unwrap();
         let memory = shop.json(&["show", shared["id"].as_str().unwrap()]);
@@ -75,7 +77,7 @@ fn a_teams_repository_opens_whole() {
 
 #[test]
 fn a_newer_format_is_refused_and_nothing_changes_on_either_side() {
-    for (audience, command) in [("personal", &["sync"][..]), ("team", &["sync", "--team"])] {
+    for (audience, command) in [("1/personal", &["sync"][..]), ("1/team", &["sync", "--team"])] {
         let (remote, machine) = (frozen(audience), Sandbox::of("dev"));
         let marker = json!({ "format": 3, "audience": { "of": "another shape" } });
         remote.edit(|checkout| write(&checkout.join("mem.json"), marker.to_string()));

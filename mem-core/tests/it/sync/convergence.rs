@@ -20,6 +20,9 @@ enum Step {
     Replace(Index),
     Reword(Index),
     Tag(Index),
+    Hint(Index),
+    /// The replica moves to format 2.
+    Upgrade,
     MakeGlobal(Index),
     Archive(Index),
     Restore(Index),
@@ -40,6 +43,8 @@ fn steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
         2 => on(Step::Replace),
         5 => on(Step::Reword),
         1 => on(Step::Tag),
+        3 => on(Step::Hint),
+        1 => Just(Step::Upgrade),
         1 => on(Step::MakeGlobal),
         1 => on(Step::Archive),
         1 => on(Step::Restore),
@@ -76,6 +81,7 @@ impl Diary {
                 let summary = Summary { goal: text, ..Summary::default() };
                 desk.engine.summarize(&desk.at("resumed everywhere", 0), &summary).unwrap();
             }
+            Step::Upgrade => replica.is_format_1 = false,
             Step::Sync => drop(desk.sync(replica)),
             Step::SyncHalfway => drop(desk.sync(&mut replica.clone())),
             Step::Settle(resolution) => {
@@ -96,6 +102,11 @@ impl Diary {
                 self.written.push(desk.get(at.get(&all)));
             }
             Step::Tag(at) => desk.edit(at.get(&all), |edit| edit.topics = Some(vec![text])),
+            Step::Hint(at) => {
+                let hints = [at.get(&all).when.clone(), vec![text]].concat();
+                desk.edit(at.get(&all), |edit| edit.when = Some(hints));
+                self.written.push(desk.get(at.get(&all)));
+            }
             Step::MakeGlobal(at) => {
                 desk.edit(at.get(&all), |edit| edit.scope = Some(Scope::Global))
             }
@@ -124,9 +135,11 @@ proptest! {
     fn three_machines_converge_and_lose_only_what_was_erased(steps in steps()) {
         let mut desks = [0, -400, 9].map(Desk::skewed);
         let (mut replica, mut diary) = (Replica::default(), Diary::default());
+        replica.is_format_1 = true;
         for (number, (machine, step)) in steps.iter().enumerate() {
             diary.take(&mut desks[*machine], &mut replica, number, step);
         }
+        replica.is_format_1 = false;
         // Once for each to speak, and once for each to hear.
         for machine in [0, 1, 2, 0, 1] {
             desks[machine].sync(&mut replica);
@@ -147,6 +160,8 @@ proptest! {
             let is_kept = all.iter().any(|memory| memory.text == version.text)
                 || (diary.reworded.contains(&version.text) && wordings.contains(&version.text));
             prop_assert!(is_kept, "{:?} is lost", version.text);
+            let is_kept = |hint| all.iter().any(|memory| memory.when.contains(hint));
+            prop_assert!(version.when.iter().all(is_kept), "one of {:?} is lost", version.when);
         }
         prop_assert!(diary.erased.iter().all(|gone| all.iter().all(|memory| memory.id != gone.id)));
     }
