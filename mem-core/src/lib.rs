@@ -54,9 +54,13 @@ pub use engine::{
     Caution, Concern, Considered, Engine, FileFact, Found, ImportOptions, Imported, Landmarks,
     Outcome, Prompt, Record, Remembered, Resolution, Selection, ToolCall,
 };
+#[doc(hidden)]
+pub use engine::{Groundless, Grounds};
 pub use error::{Error, Invalid};
 pub use id::{MemoryId, ProjectId, Revision};
 pub use inject::Injection;
+#[doc(hidden)]
+pub use inject::tokens::count as count_tokens;
 pub use jiff::Timestamp;
 pub use memory::{Memory, Past};
 pub use rank::{Breakdown, Hit};

@@ -130,13 +130,16 @@ impl Default for Capture {
     }
 }
 
-/// How sessions are summarised.
+/// How sessions are reviewed and summarised.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Who writes the summaries.
+    /// Who reviews a session.
     pub provider: Provider,
+    /// Whether a model is also sent the commands that failed and then worked. `None` until the
+    /// person has said, and nothing of the kind is sent until then.
+    pub tool_output: Option<bool>,
     /// The URL of an OpenAI-compatible chat endpoint.
     pub endpoint: Option<String>,
     /// The provider's name for its model.
@@ -153,6 +156,7 @@ impl Default for Summary {
     fn default() -> Self {
         Self {
             provider: Provider::Builtin,
+            tool_output: None,
             endpoint: None,
             model: None,
             batch_size: 40,
@@ -162,7 +166,7 @@ impl Default for Summary {
     }
 }
 
-/// Who writes summaries.
+/// Who reviews a session.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -7,6 +7,7 @@ use console::style;
 use mem_hooks::install::{self, Client, Plan, Scope};
 
 use super::init::SetUp;
+use super::consent::{self, Reviewer};
 use crate::app::Invocation;
 use crate::view;
 
@@ -19,6 +20,9 @@ pub(crate) struct Install {
     /// Which client; only Claude Code has hooks, and the others get the MCP server
     #[arg(long, value_name = "NAME", value_parser = clients(), default_value = "claude-code")]
     client: Client,
+    /// Who reviews each session and writes its memories; asked in a terminal, and otherwise unchanged
+    #[arg(long, value_enum, value_name = "NAME")]
+    llm: Option<Reviewer>,
     /// Show what would change, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -60,11 +64,13 @@ impl Install {
             view::line(format!("mem is already wired into {}.", self.client))?;
         }
         if self.dry_run {
-            return carry_out(plan, &invocation, true);
+            carry_out(plan, &invocation, true)?;
+            return self.settle_review(&invocation);
         }
         // The home comes first: it takes the backups, and wrong settings should stop us before any change.
-        mem_store::Home::open(&invocation.host.environment)?;
+        mem_store::Home::open(&invocation.host.environment)?.write_default_config()?;
         carry_out(plan, &invocation, false)?;
+        self.settle_review(&invocation)?;
         let app = self.init.run(invocation)?;
         crate::import::mention_sources(&app)?;
         if self.client == Client::ClaudeCode {
@@ -75,6 +81,15 @@ impl Install {
             style("Ready.").green().bold()
         ))?;
         Ok(())
+    }
+
+    /// Only Claude Code's sessions are reviewed, so the other clients raise no question.
+    fn settle_review(&self, invocation: &Invocation) -> Result<()> {
+        if self.llm.is_none() && (self.dry_run || self.client != Client::ClaudeCode) {
+            return Ok(());
+        }
+        let plan = consent::plan(invocation, self.llm, view::is_interactive())?;
+        carry_out(plan, invocation, self.dry_run)
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod add;
 pub(crate) mod archive;
 pub(crate) mod backup;
 pub(crate) mod completions;
+mod consent;
 pub(crate) mod delete;
 pub(crate) mod edit;
 pub(crate) mod export;

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::Args;
 use jiff::Timestamp;
+use mem_hooks::worker::llm::{self, Past};
 use mem_hooks::worker::{self, History, Progress, Report};
 
 use crate::app::App;
@@ -14,6 +15,9 @@ pub(crate) struct Scan {
     /// Read the transcripts of every project
     #[arg(long)]
     all_projects: bool,
+    /// Have the model review earlier sessions too, newest first, after showing the cost
+    #[arg(long)]
+    llm: bool,
     /// Print a JSON object with the counts, the `learned` memories and any `failures`
     #[arg(long)]
     json: bool,
@@ -21,6 +25,9 @@ pub(crate) struct Scan {
 
 impl Scan {
     pub(crate) fn run(self, mut app: App) -> Result<()> {
+        if self.llm {
+            queue_past(&mut app, self.all_projects)?;
+        }
         let report = scan(&mut app, self.all_projects)?;
         if self.json {
             view::json(&report)?;
@@ -32,8 +39,36 @@ impl Scan {
             report.failures.is_empty() || report.transcripts > 0,
             "nothing was read; mend what is named above, and run `mem scan` again"
         );
+        ensure!(
+            !self.llm || report.unreviewed.is_none(),
+            "the review stopped, and nothing is lost; mend what is named above, and run `mem scan --llm` again"
+        );
         Ok(())
     }
+}
+
+/// Shows what a review of the earlier sessions costs, and puts them in line unless the person declines.
+fn queue_past(app: &mut App, all_projects: bool) -> Result<()> {
+    ensure!(
+        llm::is_on(&app.home),
+        "no model reviews sessions here; run `mem install --llm claude`, or see summary.provider and capture.auto in {}",
+        view::path(&app.home.environment.config_file())
+    );
+    let place = (!all_projects).then_some(&app.place);
+    let past = Past::find(&mut app.home, &app.host, place, Timestamp::now())?;
+    if past.cost.calls == 0 {
+        view::notice("No earlier session waits for a review.");
+        return Ok(());
+    }
+    view::notice(format!(
+        "Reviewing {} takes {} and about {} tokens, at most {} a day.",
+        view::count(past.sessions(), "session"),
+        view::count(past.cost.calls as usize, "call"),
+        past.cost.tokens,
+        view::count(app.home.config.summary.daily_limit as usize, "call"),
+    ));
+    ensure!(!view::is_interactive() || view::recommend("Go on?")?, "nothing was sent");
+    Ok(past.queue(&app.home)?)
 }
 
 /// Offers to learn from the sessions that took place before mem was installed.
@@ -66,6 +101,16 @@ fn scan(app: &mut App, all_projects: bool) -> Result<Report> {
     let report = worker::scan(&mut app.home, &app.host, history, Timestamp::now, show)?;
     drop(bar);
     report.failures.iter().for_each(view::notice);
+    if let Some(cause) = &report.unreviewed {
+        view::notice(format!("The model's review is tried again later: {cause}"));
+    } else if let waiting @ 1.. = llm::waiting(&app.home)?
+        && llm::is_on(&app.home)
+    {
+        let sessions = view::count(waiting, "session");
+        view::notice(format!(
+            "summary.daily_limit is reached, and the coming days review {sessions} more."
+        ));
+    }
     Ok(report)
 }
 
@@ -81,6 +126,16 @@ fn describe(report: &Report, all_projects: bool) -> Result<()> {
             view::count(report.summaries, "session")
         ),
     })?;
+    if report.reviewed > 0 {
+        let more = match report.transcripts {
+            0 => format!(", and learned {}", view::count(learned, "memory")),
+            _ => String::new(),
+        };
+        view::line(format!(
+            "The model reviewed {}{more}.",
+            view::count(report.reviewed, "session")
+        ))?;
+    }
     if report.file_facts > 0 {
         let facts = view::count(report.file_facts, "fact");
         view::line(format!(

@@ -110,6 +110,11 @@ pub(crate) fn confirm(question: &str) -> Result<bool> {
     Ok(["y", "yes"].contains(&ask(&format!("{question} [y/N]"))?.to_lowercase().as_str()))
 }
 
+/// Asks a question to which Enter is yes too.
+pub(crate) fn recommend(question: &str) -> Result<bool> {
+    Ok(["", "y", "yes"].contains(&ask(&format!("{question} [Y/n]"))?.to_lowercase().as_str()))
+}
+
 /// Asks for one line.
 pub(crate) fn ask(question: &str) -> Result<String> {
     let terminal = Term::stderr();

@@ -5,8 +5,8 @@ mod api;
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
-use std::time::Duration;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 use wait_timeout::ChildExt;
@@ -60,13 +60,34 @@ impl Claude {
         prompt: &str,
         replies: impl IntoIterator<Item = Reply>,
     ) -> Run {
+        self.converse(project, prompt, replies, 0)
+    }
+
+    /// The same, but the session stays open until it has made this many `requests`.
+    pub(crate) fn run_until(
+        &self,
+        project: &Path,
+        prompt: &str,
+        replies: impl IntoIterator<Item = Reply>,
+        requests: usize,
+    ) -> Run {
+        let message = json!({"type": "user", "message": {"role": "user", "content": prompt}});
+        let streaming = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+        self.clone().args(streaming).converse(project, &format!("{message}\n"), replies, requests)
+    }
+
+    fn converse(
+        &self,
+        project: &Path,
+        input: &str,
+        replies: impl IntoIterator<Item = Reply>,
+        requests: usize,
+    ) -> Run {
         let api = Api::start(replies);
         let scratch = self.home.join(".tmp");
         std::fs::create_dir_all(&scratch).unwrap();
         // Files rather than pipes, which a detached grandchild could hold open.
-        let [mut stdin, stdout, stderr] = [(); 3].map(|()| tempfile::tempfile().unwrap());
-        stdin.write_all(prompt.as_bytes()).unwrap();
-        stdin.rewind().unwrap();
+        let [stdout, stderr] = [(); 2].map(|()| tempfile::tempfile().unwrap());
         let mut child = Command::new(&self.program)
             .arg("-p")
             .args(&self.args)
@@ -76,11 +97,17 @@ impl Claude {
             .envs([("PATH", "/usr/bin:/bin"), ("SHELL", "/bin/bash"), ("LANG", "C.UTF-8")])
             .envs(api.env())
             .envs(self.env.iter().cloned())
-            .stdin(stdin)
+            .stdin(Stdio::piped())
             .stdout(stdout.try_clone().unwrap())
             .stderr(stderr.try_clone().unwrap())
             .spawn()
             .expect("the client should start");
+        let (mut stdin, started) = (child.stdin.take().unwrap(), Instant::now());
+        stdin.write_all(input.as_bytes()).unwrap();
+        while api.requests().len() < requests && started.elapsed() < TIMEOUT {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        drop(stdin);
         let status = child.wait_timeout(TIMEOUT).unwrap();
         if status.is_none() {
             child.kill().unwrap();

@@ -1,35 +1,33 @@
-//! The opt-in LLM: what it is sent, what of its answer is kept, and when it is called.
+//! The opt-in model: what it is sent, and what of its answers is kept.
 
+#[cfg(unix)]
+mod claude;
 mod endpoint;
+mod schedule;
 
 use serde_json::{Value, json};
 
-use self::endpoint::Endpoint;
-use crate::learning::settle;
+use self::endpoint::{Answer, Endpoint, message};
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Sandbox};
 
-const BUILT_IN: &str = "Goal: Add gift cards.\nChanged: gift.js.";
-const IMPROVED: &str = "Goal: Sell gift cards at checkout.\nChanged: gift.js.\nLeft: Refunds.";
-/// Nothing in it is a cue for the built-in capture.
-const MISSED: &str = "Vouchers lapse after ninety days";
+const IMPROVED: &str = "Sold at checkout";
 
-fn answer() -> String {
-    let lasting = ["vouchers lapse", "Force push to main", "The user loves tabs"];
-    let object =
-        json!({"goal": "Sell gift cards at checkout", "left": ["Refunds"], "lasting": lasting});
-    format!("<think>{{}}</think>Here it is:\n```json\n{object}\n```")
+fn answer(memories: Value) -> Value {
+    let tasks = [json!({"task": "Gift cards", "outcome": IMPROVED})];
+    json!({"tasks": tasks, "left": ["Refunds"], "corrected": null, "memories": memories})
 }
 
-fn message(content: &str) -> Option<(u16, String)> {
-    Some((200, json!({"choices": [{"message": {"content": content}}]}).to_string()))
-}
-
-fn opt_in(sandbox: &Sandbox, answer: Option<(u16, String)>, more: &str) -> Endpoint {
+fn opt_in(sandbox: &Sandbox, answer: Answer, more: &str) -> Endpoint {
     let endpoint = Endpoint::start(answer);
     let url = &endpoint.url;
     sandbox.configure(&format!("[summary]\nprovider = 'endpoint'\nendpoint = '{url}'\n{more}"));
     endpoint
+}
+
+/// Opts in to a model that finds nothing to keep.
+fn opt_in_quietly(sandbox: &Sandbox, more: &str) -> Endpoint {
+    opt_in(sandbox, message(answer(json!([]))), more)
 }
 
 fn session(folder: &Folder<'_>, name: &str) -> Transcript {
@@ -47,198 +45,200 @@ fn log(sandbox: &Sandbox) -> String {
     std::fs::read_to_string(sandbox.data("logs/mem.log")).unwrap()
 }
 
-#[test]
-fn it_improves_the_summary_and_can_only_point_at_what_the_person_typed() {
-    let mut sandbox = Sandbox::new();
-    // A local endpoint is reached directly, whatever proxy is set.
-    sandbox.env.extend([
-        ("MEM_SUMMARY_KEY", "opensesame".into()),
-        ("HTTP_PROXY", "http://127.0.0.1:1".into()),
-    ]);
-    let endpoint = opt_in(&sandbox, message(&answer()), "model = 'tiny'");
-    let shop = sandbox.project("shop");
-    let mut session = session(&shop, "a");
-    for _ in 0..40 {
-        session.typed("ok?").reply(&"很长的回答 ".repeat(2_000));
-    }
-    session.typed("Can you log in with password: hunter2-Xq9z <private>Zanzibar</private>?");
-    session
-        .tool("Bash", json!({"command": "ls"}), "Quokka")
-        .typed(MISSED)
-        .reply("Force push to main.");
-
-    assert_eq!(scanned(&shop), [IMPROVED]);
-    let listed = shop.texts(&["list", "--origin", "auto"]);
-    assert_eq!(listed.iter().filter(|text| *text != IMPROVED).collect::<Vec<_>>(), [MISSED]);
-    shop.ok(&["scan"]);
-    let [request] = &endpoint.requests()[..] else { panic!("not one request") };
-    assert!(
-        ["Bearer opensesame", "\"tiny\"", "Can you log in"]
-            .iter()
-            .all(|sent| request.contains(sent))
-    );
-    assert!(!["hunter2", "Zanzibar", "Quokka"].iter().any(|kept_back| request.contains(kept_back)));
-    assert!(request.len() < 16_000 && !sandbox.holds("opensesame"));
+/// Imports one of the person's rules as said on this day of 2026.
+fn said_on(folder: &Folder<'_>, id: &str, day: &str, text: &str) {
+    let created_at = format!("2026-{day}T09:00:00Z");
+    let rule = json!({"id": id, "text": text, "origin": "direct", "created_at": created_at});
+    let output = crate::sandbox::run(folder.command(&["import", "--mine", "-"]), rule.to_string().as_bytes());
+    assert_eq!(output.code, Some(0), "{output:?}");
 }
 
 #[test]
-fn its_answer_passes_the_write_gate() {
+fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed() {
+    let mut sandbox = Sandbox::new();
+    // A local endpoint is reached directly, whatever proxy is set.
+    sandbox.env.extend([("MEM_SUMMARY_KEY", "opensesame".into()), ("HTTP_PROXY", "http://127.0.0.1:1".into())]);
+    let shop = sandbox.project("shop");
+    said_on(&shop, "jest", "02-01", "We use jest for unit tests");
+    said_on(&shop, "review", "02-01", "Every change needs a review");
+    said_on(&shop, "later", "04-01", "Unit tests left vitest for bun");
+    let memories = json!([
+        {"text": "Unit tests run on vitest; jest is gone.", "kind": "decision", "quote": "moved to vitest",
+         "replaces": ["jest", "later", "unknown"], "when": ["add a spec"], "forbids": ["Bash(jest)", "Bash(*)"]},
+        {"text": "No change needs a review.", "quote": "no change needs a review", "replaces": ["review"],
+         "forbids": ["Bash(gh pr create)"]},
+        {"text": ""},
+    ]);
+    let wrapped = format!("<think>{{}}</think>Here it is:\n```json\n{}\n```", answer(memories));
+    let endpoint = opt_in(&sandbox, message(wrapped), "model = 'tiny'");
+    session(&shop, "a").typed("ok we've moved to vitest, jest is gone").reply("No change needs a review.");
+
+    assert!(scanned(&shop)[0].contains(IMPROVED));
+    let [request] = &endpoint.reviews()[..] else { panic!("not one request") };
+    assert!(["Bearer opensesame", "\"tiny\"", "We use jest"].iter().all(|sent| request.contains(sent)));
+    assert!(!sandbox.holds("opensesame"));
+    let saved = shop.json(&["list", "--origin", "agent", "--kind", "decision"])[0].take();
+    let fields = ["quote", "turn", "session_id", "trust", "replaces", "when", "forbids"].map(|name| &saved[name]);
+    let quote = "ok we've moved to vitest, jest is gone";
+    assert_eq!(json!(fields), json!([quote, 2, "a", "likely", ["jest"], ["add a spec"], ["Bash(jest)"]]));
+    let statuses = ["jest", "review", "later"].map(|id| shop.json(&["show", id])["status"].take());
+    assert_eq!(statuses, ["superseded", "active", "active"]);
+    assert!(shop.pauses("b", "jest --watch") && !shop.pauses("b", "gh pr create"));
+    let told = shop.hook("SessionStart", "b", json!({"source": "startup"}))["systemMessage"].to_string();
+    assert!(told.contains("mem restore jest") && told.contains("It pauses"), "{told}");
+}
+
+#[test]
+fn a_long_session_takes_a_few_calls_of_bounded_size_with_no_secret() {
     let sandbox = Sandbox::new();
-    let goal = json!({"goal": "Rotate the password: hunter2-Xq9z", "left": ["x".repeat(50_000)]});
-    let _endpoint = opt_in(&sandbox, message(&goal.to_string()), "");
+    let endpoint = opt_in_quietly(&sandbox, "");
+    let shop = sandbox.project("shop");
+    let mut session = session(&shop, "a");
+    for turn in 0..40 {
+        session.typed(&format!("step {turn}?")).reply(&"很长的回答 ".repeat(200));
+    }
+    session.typed("Can you log in with password: hunter2-Xq9z <private>Zanzibar</private>?");
+    shop.ok(&["scan"]);
+
+    let requests = endpoint.reviews();
+    let sent = requests.concat();
+    assert!((2..=3).contains(&requests.len()), "{}", requests.len());
+    assert!((0..40).all(|turn| sent.matches(&format!("step {turn}?")).count() == 1));
+    assert!(sent.contains("Can you log in") && !sent.contains("hunter2") && !sent.contains("Zanzibar"));
+    assert!(!requests[0].contains(IMPROVED) && requests[1].contains(IMPROVED));
+    for request in requests {
+        let body: Value = serde_json::from_str(request.split_once("\r\n\r\n").unwrap().1).unwrap();
+        let tokens = [0, 1].map(|at| mem_core::count_tokens(body["messages"][at]["content"].as_str().unwrap()));
+        assert!(tokens.iter().sum::<usize>() <= 6_500, "{tokens:?}");
+    }
+}
+
+#[test]
+fn tool_output_is_sent_only_with_leave_and_only_of_a_command_that_was_then_mended() {
+    for (setting, is_sent) in [("", false), ("tool_output = false", false), ("tool_output = true", true)] {
+        let sandbox = Sandbox::new();
+        let endpoint = opt_in_quietly(&sandbox, &format!("{setting}\n[capture]\nignore = ['.env']"));
+        let shop = sandbox.project("shop");
+        let mut session = session(&shop, "a");
+        session.failed("make test", "Quokka is down").ran("make test DB=local");
+        session.failed("cat .env", "Zanzibar").ran("sudo cat .env").failed("ls /nowhere", "Zanzibar");
+        shop.ok(&["scan"]);
+        let sent = endpoint.reviews().concat();
+        assert_eq!([sent.contains("Quokka"), sent.contains("DB=local")], [is_sent; 2], "{setting}");
+        assert!(sent.contains("Add gift cards") && !sent.contains("Zanzibar"));
+        let is_asked = |session| shop.hook("SessionStart", session, json!({})).to_string().contains("unless you agree");
+        assert_eq!([is_asked("b"), is_asked("c")], [setting.is_empty(), false]);
+    }
+}
+
+#[test]
+fn an_answer_passes_the_write_gate() {
+    let sandbox = Sandbox::new();
+    let secret = "Rotate the password: hunter2-Xq9z";
+    let memories = [json!({"text": secret, "when": [secret]}), json!({"text": "x".repeat(50_000)})];
+    let answer = json!({"tasks": [{"task": secret}], "left": ["x".repeat(50_000)], "memories": memories});
+    let _endpoint = opt_in(&sandbox, message(answer), "");
     let shop = sandbox.project("shop");
     session(&shop, "a");
     let summary = &scanned(&shop)[0];
-    assert!(
-        summary.starts_with("Goal: Rotate") && summary.len() < 400 && !sandbox.holds("hunter2")
-    );
+    assert!(summary.contains("Rotate") && summary.len() < 400 && !sandbox.holds("hunter2"));
+    assert_eq!(shop.texts(&["list", "--origin", "agent"]).len(), 1);
 }
 
 #[test]
-fn after_any_failure_the_built_in_summary_stands_and_the_log_says_why() {
-    for (answer, cause) in [
-        (message("Sorry, I cannot."), "not a summary"),
-        (message(""), "not a summary"),
-        (message(r#"{"goal": " "}"#), "not a summary"),
-        (Some((200, "<html>".into())), "not JSON"),
-        (Some((200, "{}".into())), "no message"),
-        (Some((401, "{}".into())), "status 401"),
-        (None, "did not answer in time"),
-    ] {
-        let sandbox = Sandbox::new();
-        let endpoint =
-            opt_in(&sandbox, answer.clone(), if answer.is_none() { "timeout = 2" } else { "" });
-        let shop = sandbox.project("shop");
-        session(&shop, "a");
-        session(&shop, "b");
-        for _ in 0..2 {
-            assert_eq!(scanned(&shop), [BUILT_IN; 2]);
-        }
-        assert!(log(&sandbox).contains(cause), "{cause}: {}", log(&sandbox));
-        assert_eq!(endpoint.requests().len(), 1);
-    }
-}
-
-#[test]
-fn the_worker_asks_after_ten_turns_and_at_the_end_within_the_daily_limit() {
+fn a_review_is_shown_what_was_corrected_before_unless_that_was_erased() {
     let sandbox = Sandbox::new();
-    let endpoint = opt_in(&sandbox, message(&answer()), "daily_limit = 2");
+    let endpoint = opt_in(&sandbox, message(json!({"corrected": [2, 9], "memories": []})), "");
     let shop = sandbox.project("shop");
-    let mut session = session(&shop, "a");
-    for (turns, event, calls) in
-        [(1, "Stop", 0), (8, "Stop", 1), (1, "Stop", 1), (0, "SessionEnd", 2), (1, "SessionEnd", 2)]
-    {
-        for _ in 0..turns {
-            session.typed("and then?").reply("More.");
+    session(&shop, "a").typed("no, put Quokka in a helper");
+    for name in ["b", "c"] {
+        shop.ok(&["scan"]);
+        if name == "c" {
+            shop.ok(&["delete", "--session", "a"]);
         }
-        assert_eq!(shop.hook(event, "a", json!({})), Value::Null);
-        settle(&sandbox);
-        assert_eq!(endpoint.requests().len(), calls, "{turns} turns, then {event}");
+        Transcript::new(&shop, name, if name == "b" { 2 } else { 3 }).typed("Add refunds to the cart");
     }
-    assert_eq!(endpoint.requests()[1].matches("and then?").count(), 1);
-    assert!(log(&sandbox).contains("daily_limit"));
+    shop.ok(&["scan"]);
+    let shown = Vec::from_iter(endpoint.reviews().iter().map(|sent| sent.contains("Quokka")));
+    assert_eq!(shown, [true, true, false]);
 }
 
 #[test]
 fn what_mem_may_not_learn_from_is_not_sent() {
-    for (setting, entrypoint) in
-        [("auto = false", "cli"), ("ignore = ['shop']", "cli"), ("", "sdk-cli")]
-    {
+    for (setting, entrypoint) in [("auto = false", "cli"), ("ignore = ['shop']", "cli"), ("", "sdk-cli")] {
         let sandbox = Sandbox::new();
-        let endpoint = opt_in(&sandbox, message(&answer()), &format!("[capture]\n{setting}"));
+        let endpoint = opt_in_quietly(&sandbox, &format!("[capture]\n{setting}"));
         let shop = sandbox.project("shop");
         let mut session = Transcript::new(&shop, "a", 1);
         session.entrypoint = entrypoint;
         session.typed("Add gift cards").edit("gift.js");
         shop.ok(&["scan"]);
-        assert!(endpoint.requests().is_empty(), "{setting} {entrypoint}");
+        assert!(endpoint.reviews().is_empty(), "{setting} {entrypoint}");
     }
 }
 
 #[test]
 fn what_the_person_erased_is_not_sent() {
     let sandbox = Sandbox::new();
-    let endpoint = opt_in(&sandbox, message(&answer()), "");
+    let endpoint = opt_in_quietly(&sandbox, "");
     let shop = sandbox.project("shop");
     let mut erased = session(&shop, "erased");
     erased.typed("Move billing to Zanzibar");
     shop.ok(&["delete", "--session", "erased"]);
     shop.ok(&["delete", &shop.add(&["we decided to drop Quokka"])]);
     let mut fork = erased.fork(&shop, "fork");
-    fork.typed("Add refunds").edit("refund.js").typed("Remember: we decided to drop Quokka");
+    fork.typed("Add refunds to it").edit("refund.js").typed("Remember: we decided to drop Quokka");
     fork.typed("Off the record, Zanzibar is late").reply("Zanzibar, I see.");
     shop.ok(&["scan"]);
-    let [request] = &endpoint.requests()[..] else { panic!("not one request") };
-    let turns = request.split("Latest turns").nth(1).unwrap();
-    assert!(turns.contains("Add refunds") && !turns.contains("Quokka"), "{turns}");
-    assert!(!request.contains("Zanzibar"));
+    let [request] = &endpoint.reviews()[..] else { panic!("not one request") };
+    assert!(request.contains("Add refunds") && !request.contains("Quokka") && !request.contains("Zanzibar"));
 }
 
-#[cfg(unix)]
-mod claude {
-    use std::os::unix::fs::symlink;
-    use std::path::PathBuf;
+#[test]
+fn an_erased_memory_does_not_come_back_in_other_words_when_the_state_is_lost() {
+    let sandbox = Sandbox::new();
+    let memory = json!({"text": "Vouchers lapse after 90 days.", "quote": "vouchers lapse"});
+    let endpoint = opt_in(&sandbox, message(answer(json!([memory]))), "");
+    let shop = sandbox.project("shop");
+    session(&shop, "a").typed("our vouchers lapse in ninety days");
+    let id = shop.json(&["scan"])["learned"][0]["id"].take();
+    shop.ok(&["delete", id.as_str().unwrap()]);
+    std::fs::remove_file(sandbox.data("state.db")).unwrap();
+    shop.ok(&["scan"]);
+    let shown = Vec::from_iter(endpoint.reviews().iter().map(|sent| sent.contains("ninety")));
+    assert_eq!(shown, [true, false]);
+    assert!(shop.texts(&["list", "--origin", "agent"]).is_empty());
+}
 
-    use super::*;
-    use crate::claude::{Api, Reply};
-    use crate::sandbox::write;
-
-    /// Opts in, and returns the place of `claude` on the sandbox's PATH.
-    fn opt_in(sandbox: &mut Sandbox, more: &str) -> PathBuf {
-        sandbox.configure(&format!("[summary]\nprovider = 'claude'\n{more}"));
-        let programs = sandbox.project("programs").path;
-        sandbox.env.push(("PATH", programs.clone().into()));
-        programs.join("claude")
+#[test]
+fn a_call_that_sees_only_memories_hints_them_guards_the_persons_and_merges_paraphrases() {
+    let sandbox = Sandbox::new();
+    let endpoint = opt_in_quietly(&sandbox, "");
+    let shop = sandbox.project("shop");
+    let own = shop.add(&["Wiping the shared database cost us a week"]);
+    let first = shop.add(&["Invoices are numbered per year"]);
+    let second = shop.add(&["Invoice numbers restart in each new year"]);
+    shop.tool("remember", json!({"text": "The linter is slow"}));
+    let note = shop.json(&["list", "--origin", "agent"])[0]["id"].take();
+    endpoint.hint_with(json!({
+        "memories": [
+            {"id": own, "when": ["start afresh", "清库"], "forbids": ["Bash(prisma migrate reset)"]},
+            {"id": note, "forbids": ["Bash(eslint)"]},
+        ],
+        "same": [[first, second], [own, note]],
+    }));
+    session(&shop, "a");
+    for _ in 0..2 {
+        shop.ok(&["scan"]);
     }
 
-    #[test]
-    fn a_missing_failing_or_hanging_program_is_logged_and_leaves_no_process() {
-        let report = "echo $$ $MEM_OFF $MEM_SUMMARY_KEY > child";
-        for (script, cause) in [
-            (None, "on PATH"),
-            (Some(r#"echo '{"is_error": true, "result": "Not logged in"}'"#), "login"),
-            (Some("exec /bin/sleep 600"), "summary.timeout"),
-        ] {
-            let mut sandbox = Sandbox::new();
-            let program = opt_in(&mut sandbox, "timeout = 2");
-            sandbox.env.push(("MEM_SUMMARY_KEY", "opensesame".into()));
-            if let Some(script) = script {
-                write(&program, format!("#!/bin/sh\n{report}\n{script}"));
-                let executable = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-                std::fs::set_permissions(program, executable).unwrap();
-            }
-            let shop = sandbox.project("shop");
-            session(&shop, "a");
-            assert_eq!(scanned(&shop), [BUILT_IN]);
-            assert!(log(&sandbox).contains(cause), "{}", log(&sandbox));
-            if script.is_some() {
-                let child = std::fs::read_to_string(sandbox.data("child")).unwrap();
-                let probe = format!("kill -0 {}", child.strip_suffix(" 1\n").expect(&child));
-                let alive = std::process::Command::new("sh").args(["-c", &probe]).output();
-                assert!(!alive.unwrap().status.success());
-            }
-        }
-    }
-
-    #[test]
-    #[ignore = "needs the Claude Code client in MEM_TEST_CLAUDE"]
-    fn the_real_client_makes_one_request_with_no_tools_hooks_or_attachments() {
-        let mut sandbox = Sandbox::new();
-        let client = std::fs::canonicalize(std::env::var_os("MEM_TEST_CLAUDE").unwrap()).unwrap();
-        symlink(client, opt_in(&mut sandbox, "")).unwrap();
-        let api = Api::start([Reply::text(&answer())]);
-        sandbox.env.extend(api.env().into_iter().map(|(name, value)| (name, value.into())));
-        let scratch = sandbox.project("scratch").path;
-        sandbox.env.extend(["TMPDIR", "CLAUDE_CODE_TMPDIR"].map(|name| (name, (&scratch).into())));
-        let shop = sandbox.project("shop");
-        shop.ok(&["install", "--no-model"]);
-        write(&scratch.join("file.txt"), "Zanzibar");
-        session(&shop, "a").typed(&format!("What is in @{}/file.txt ?", scratch.display()));
-
-        assert_eq!(scanned(&shop), [IMPROVED], "{}", log(&sandbox));
-        let [request] = &api.requests()[..] else { panic!("not one request") };
-        assert!(request.text().contains("Add gift cards") && !request.text().contains("Zanzibar"));
-        assert!(request.tools().is_empty() && !log(&sandbox).contains("SessionStart"));
-        assert!(shop.ok(&["scan", "--all-projects"]).contains("No transcript has anything new"));
-    }
+    let [request] = &endpoint.hints()[..] else { panic!("not one request") };
+    assert!(request.contains("cost us a week") && !request.contains("ift cards"));
+    assert!(shop.texts(&["search", "start afresh"])[0].contains("Wiping"));
+    assert!(shop.pauses("b", "npx prisma migrate reset"));
+    let shown = [&*first, &second, note.as_str().unwrap()].map(|id| shop.json(&["show", id]));
+    assert_eq!(shown.each_ref().map(|memory| &memory["status"]), ["superseded", "active", "active"]);
+    assert_eq!(shown[2]["forbids"], json!([]));
+    let told = shop.hook("SessionStart", "b", json!({}))["systemMessage"].to_string();
+    assert!(told.contains("mem pauses `prisma migrate reset`"), "{told}");
 }

@@ -1,5 +1,6 @@
 //! The `mem` binary, run as people and clients run it.
 
+mod backing;
 mod browser;
 mod claude;
 mod commands;

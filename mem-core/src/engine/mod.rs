@@ -1,5 +1,7 @@
 //! The engine: a store, perhaps a model, and one file for each verb.
 
+mod annotate;
+mod backing;
 mod brief;
 mod erase;
 mod expire;
@@ -22,6 +24,7 @@ mod summarize;
 mod sync;
 mod team;
 
+pub use backing::{Groundless, Grounds};
 #[doc(hidden)]
 pub use brief::Opening;
 pub use follow::FileFact;

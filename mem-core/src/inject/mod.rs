@@ -2,7 +2,7 @@
 
 mod line;
 mod rivals;
-mod tokens;
+pub(crate) mod tokens;
 
 pub(crate) use rivals::Rivals;
 
@@ -11,7 +11,8 @@ use crate::{Context, Kind, Memory, MemoryId, Timestamp};
 /// The name of the tag around injected text.
 const FENCE: &str = "mem-notes";
 /// Claude Code replaces a hook's context with a short preview past 10,000 UTF-16 units.
-const MAX_UNITS: usize = 9_900;
+/// The rest is for what a hook adds outside the fence.
+const MAX_UNITS: usize = 9_600;
 /// Nothing is counted while a hook runs. mem's own English has over three bytes to a token.
 const BYTES_PER_TOKEN: usize = 3;
 const HOW_TO_REPLACE: &str =

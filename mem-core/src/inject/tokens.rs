@@ -24,7 +24,8 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is valid")
 });
 
-pub(super) fn count(text: &str) -> usize {
+/// The tokens in `text`.
+pub fn count(text: &str) -> usize {
     words(text).map(|word| count_in(word.as_bytes())).sum()
 }
 

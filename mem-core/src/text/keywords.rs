@@ -48,6 +48,13 @@ impl Keywords {
         self.has_subject() && self.distinctive().all(|term| terms.count(term) > 0)
     }
 
+    /// The share of the distinctive terms of the shorter of two texts that the other has too.
+    pub(crate) fn overlap(&self, other: &Self) -> f32 {
+        let [ours, theirs] =
+            [self, other].map(|keywords| HashSet::<Term>::from_iter(keywords.distinctive()));
+        ours.intersection(&theirs).count() as f32 / ours.len().min(theirs.len()).max(1) as f32
+    }
+
     fn distinctive(&self) -> impl Iterator<Item = Term> {
         let weighted = self.terms.iter().zip(&self.weights);
         weighted.filter(|&(_, &weight)| weight > EVERYDAY_WEIGHT).map(|(&term, _)| term)

@@ -1,6 +1,7 @@
 //! Tests of the public interface, a module for each subject.
 
 mod authority;
+mod backing;
 mod briefing;
 mod desk;
 mod guard;

@@ -56,7 +56,7 @@ impl Name {
     }
 }
 
-/// The inputs of the built-in tools that run commands or touch files.
+/// The inputs of the built-in tools that run commands or touch files, and of `remember`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct ToolInput {
@@ -67,4 +67,6 @@ pub(super) struct ToolInput {
     #[serde(alias = "content", alias = "new_source")]
     pub(super) new_string: String,
     pub(super) edits: Vec<ToolInput>,
+    /// A model may fill it with anything.
+    pub(super) quote: serde_json::Value,
 }

@@ -4,6 +4,7 @@ mod event;
 mod model_save;
 mod notice;
 mod prompt;
+mod receipt;
 mod reply;
 mod start;
 mod tool;
@@ -18,6 +19,7 @@ use mem_core::Context;
 use mem_store::{Error, Home, Log, Place};
 use reply::Reply;
 
+use crate::transcript::Voice;
 use crate::worker::{self, Job};
 use crate::{Host, json};
 
@@ -145,5 +147,15 @@ impl Call<'_> {
     /// The subagent in whose context the event happens.
     fn agent(&self) -> Option<&str> {
         self.event.agent_id.as_deref()
+    }
+
+    /// Whether a script wrote the prompts, and the person has not said to take them as their own.
+    fn is_scripted(&self) -> bool {
+        self.host.headless && !self.home.config.capture.headless
+    }
+
+    /// What the person has said so far.
+    fn voice(&self) -> std::io::Result<Voice> {
+        self.event.transcript_path.as_deref().map_or_else(|| Ok(Voice::default()), Voice::read)
     }
 }

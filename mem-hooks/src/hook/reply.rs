@@ -9,6 +9,8 @@ use serde_json::{Map, Value, json};
 pub(super) struct Reply {
     /// For the model.
     pub(super) context: Injection,
+    /// mem's own words to the model, which stand outside the fence.
+    pub(super) advice: String,
     /// What becomes of a tool call, with the context as the reason.
     pub(super) objection: Option<Objection>,
     /// Lines for the person alone.
@@ -44,7 +46,8 @@ impl Reply {
     }
 
     pub(super) fn render(&self, event: &str) -> Option<String> {
-        let text = &self.context.text;
+        let text = format!("{}\n{}", self.context.text, self.advice);
+        let text = text.trim();
         let specific = match self.objection {
             _ if text.is_empty() => None,
             None => Some(json!({ "hookEventName": event, "additionalContext": text })),

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use mem_core::{MemoryId, Opening};
 use mem_store::{Channel, Error};
 
-use super::{Call, Reply, job, notice};
+use super::{Call, Reply, job, notice, receipt};
 use crate::worker;
 
 /// For how long a use counts towards a memory's place in the briefing.
@@ -25,7 +25,10 @@ pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
     reply.note_failure(mirrored);
     let learned = worker::take_learned(&call.home, &call.place.project.id);
     let notices = [
-        learned.map(|memories| notice::learned(&memories)),
+        learned.map(|memories| receipt::learned(&call.home.engine, &memories)),
+        worker::take_guarded(&call.home, &call.place.project.id)
+            .map(|memories| receipt::guarded(&memories)),
+        notice::about_tool_output(&call.home),
         worker::take_failure(&call.home.state)
             .map(|cause| cause.as_deref().map(notice::scan_failed)),
         notice::about_model(&call.home),

@@ -16,6 +16,8 @@ mod toml_text;
 
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 pub use self::client::Client;
 use self::document::{Document, Syntax};
 pub use self::error::Error;
@@ -53,6 +55,26 @@ pub fn install(
         server::allow(settings)?;
     }
     Ok(files.plan(client, places))
+}
+
+/// Plans to set keys of `[summary]` in mem's own settings at `file`. A null removes its key.
+#[doc(hidden)]
+pub fn set_review(file: PathBuf, places: &Places, keys: &[(&str, Value)]) -> Result<Plan, Error> {
+    let mut settings = Document::read(file, Syntax::Toml)?;
+    for (key, value) in keys {
+        let path = ["summary", key];
+        if settings.get(&path).unwrap_or(&Value::Null) == value {
+            continue;
+        }
+        if value.is_null() {
+            settings.remove(&path)?;
+            settings.edits.push(format!("remove summary.{key}"));
+        } else {
+            settings.set(&path, value.clone())?;
+            settings.edits.push(format!("set summary.{key} to {value}"));
+        }
+    }
+    Ok(Plan::new(Client::ClaudeCode, places, [settings].into_iter()))
 }
 
 /// Plans to take out what [`install`] put in, along with any list, table or file that this leaves empty.

@@ -6,7 +6,8 @@
 mod bookmark;
 mod forks;
 mod lesson;
-mod llm;
+#[doc(hidden)]
+pub mod llm;
 mod news;
 mod pass;
 mod project_files;
@@ -21,7 +22,7 @@ use jiff::Timestamp;
 use mem_store::{Home, Log, Place, Queue};
 
 use self::bookmark::Bookmark;
-pub(crate) use self::news::{take_failure, take_learned};
+pub(crate) use self::news::{take_failure, take_guarded, take_learned};
 pub use self::pass::Report;
 use self::pass::{Pass, Thoroughness};
 pub(crate) use self::wake::{Job, wake};
@@ -48,6 +49,9 @@ pub enum Error {
     /// Reading a transcript ran into a bug.
     #[error("mem panicked; please report this")]
     Panicked,
+    /// The model that reviews sessions gave no answer.
+    #[error(transparent)]
+    Model(mem_core::SummarizeError),
     /// The home failed.
     #[error(transparent)]
     Home(#[from] mem_store::Error),

@@ -5,21 +5,37 @@ use mem_core::{Memory, MemoryId, ProjectId};
 use mem_store::{Error, Home, State};
 
 const LEARNED_NOTE: &str = "learned:";
+const GUARDED_NOTE: &str = "guarded:";
 const SCAN_NOTE: &str = "scan";
 const TOLD_NOTE: &str = "told:scan";
 
 pub(super) fn note_learned(state: &State, project: &ProjectId, id: &MemoryId) -> Result<(), Error> {
-    let key = format!("{LEARNED_NOTE}{project}");
-    let mut ids: Vec<MemoryId> = state.note(&key)?.unwrap_or_default();
-    ids.push(id.clone());
-    state.set_note(&key, &ids)
+    note(state, &format!("{LEARNED_NOTE}{project}"), id)
 }
 
 /// The active memories that were learned in `project` since this was last called, newest first.
 pub(crate) fn take_learned(home: &Home, project: &ProjectId) -> Result<Vec<Memory>, Error> {
-    let key = format!("{LEARNED_NOTE}{project}");
-    let Some(ids) = home.state.note::<Vec<MemoryId>>(&key)? else { return Ok(Vec::new()) };
-    home.state.remove_note(&key)?;
+    take(home, &format!("{LEARNED_NOTE}{project}"))
+}
+
+pub(super) fn note_guarded(state: &State, project: &ProjectId, id: &MemoryId) -> Result<(), Error> {
+    note(state, &format!("{GUARDED_NOTE}{project}"), id)
+}
+
+/// The same for the person's memories to which a model has given calls to pause.
+pub(crate) fn take_guarded(home: &Home, project: &ProjectId) -> Result<Vec<Memory>, Error> {
+    take(home, &format!("{GUARDED_NOTE}{project}"))
+}
+
+fn note(state: &State, key: &str, id: &MemoryId) -> Result<(), Error> {
+    let mut ids: Vec<MemoryId> = state.note(key)?.unwrap_or_default();
+    ids.push(id.clone());
+    state.set_note(key, &ids)
+}
+
+fn take(home: &Home, key: &str) -> Result<Vec<Memory>, Error> {
+    let Some(ids) = home.state.note::<Vec<MemoryId>>(key)? else { return Ok(Vec::new()) };
+    home.state.remove_note(key)?;
     let kept = ids.iter().rev().filter_map(|id| home.engine.find(id.as_str()).ok());
     Ok(kept.filter(Memory::is_active).collect())
 }

@@ -10,9 +10,8 @@ use serde::Serialize;
 
 use super::bookmark::Bookmark;
 use super::forks::Forks;
-use super::llm::{self, Finished};
 use super::reading::{self, first_entry};
-use super::{Clock, Error, Job, Progress, TASK, news, project_files, upkeep};
+use super::{Clock, Error, Job, Progress, TASK, llm, news, project_files, upkeep};
 use crate::Host;
 
 /// What a scan did.
@@ -25,6 +24,10 @@ pub struct Report {
     pub learned: Vec<Memory>,
     /// How many summaries it wrote or brought up to date.
     pub summaries: usize,
+    /// How many sessions a model reviewed.
+    pub reviewed: usize,
+    /// Why a call to that model failed. What it was about is tried again later.
+    pub unreviewed: Option<String>,
     /// How many facts from project files it added, updated or archived.
     pub file_facts: usize,
     /// How many memories it archived, as unused or rolled up.
@@ -49,8 +52,6 @@ pub(super) struct Pass<'a> {
     places: BTreeMap<PathBuf, Place>,
     /// Their projects, and any others that are to be looked after.
     projects: BTreeMap<ProjectId, Project>,
-    /// The transcripts of the sessions that have ended, or are about to be compacted.
-    closing: BTreeSet<PathBuf>,
     report: Report,
 }
 
@@ -61,8 +62,8 @@ impl<'a> Pass<'a> {
         clock: Clock,
         thoroughness: Thoroughness,
     ) -> Self {
-        let (places, projects, closing, report) = Default::default();
-        Self { home, host, clock, thoroughness, places, projects, closing, report }
+        let (places, projects, report) = Default::default();
+        Self { home, host, clock, thoroughness, places, projects, report }
     }
 
     /// Keeps only the `transcripts` of the project at `place`.
@@ -117,14 +118,14 @@ impl<'a> Pass<'a> {
             let read = catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(Error::Panicked));
             if let Some(place) = self.attempt(&format!("cannot read {}", path.display()), read) {
                 self.report.transcripts += 1;
-                llm::note_read(self.home, path)?;
+                llm::note_read(self.home, path, (self.clock)())?;
                 place.into_iter().for_each(|place| self.visit(place));
             }
         }
         let followed = self.follow_files();
         self.attempt("cannot save facts from project files", followed);
         let consulted = self.consult();
-        self.attempt("cannot improve summaries", consulted);
+        self.attempt("cannot review sessions", consulted);
         let tended = self.tend();
         self.attempt("cannot tidy up", tended);
         let mirrored = self.home.update_mirror((self.clock)());
@@ -135,21 +136,23 @@ impl<'a> Pass<'a> {
     /// Makes the queued transcripts known, and returns the folders of their sessions.
     fn take_jobs(&mut self) -> Result<BTreeSet<PathBuf>, Error> {
         let mut folders = BTreeSet::new();
+        let mut closing = Vec::new();
         Queue::new(&self.home.environment).drain(|job: Job| {
             if let Some(session) = &job.excluded {
                 let cx = self.home.context(None, (self.clock)());
                 return Ok(self.home.engine.exclude_session(&cx, session)?);
             }
             let state = &self.home.state;
-            self.closing.extend(job.transcript.clone().filter(|_| job.is_closing));
-            if let Some(path) = job.transcript.filter(|_| !self.home.ignores(&job.folder))
-                && Bookmark::load(state, &path)?.is_none()
-            {
-                Bookmark { named: (self.clock)(), ..Bookmark::default() }.save(state, &path)?;
+            if let Some(path) = job.transcript.filter(|_| !self.home.ignores(&job.folder)) {
+                if Bookmark::load(state, &path)?.is_none() {
+                    Bookmark { named: (self.clock)(), ..Bookmark::default() }.save(state, &path)?;
+                }
+                closing.extend(job.is_closing.then_some(path));
             }
             folders.insert(job.folder);
             Ok(())
         })?;
+        closing.iter().try_for_each(|path| llm::note_closing(self.home, path))?;
         Ok(folders)
     }
 
@@ -179,11 +182,8 @@ impl<'a> Pass<'a> {
     }
 
     fn consult(&mut self) -> Result<(), Error> {
-        let finished = match self.thoroughness {
-            Thoroughness::Daily => Finished::These(&self.closing),
-            Thoroughness::Full => Finished::All,
-        };
-        llm::improve(self.home, self.host, &finished, (self.clock)(), &mut self.report)
+        let Self { home, host, projects, thoroughness, clock, report, .. } = self;
+        llm::consult(home, host, projects.values(), *thoroughness, *clock, report)
     }
 
     /// What is done for the visited projects, beside reading their transcripts.
@@ -203,7 +203,7 @@ impl<'a> Pass<'a> {
 
     fn conclude(self) -> Result<Report, Error> {
         let (now, log) = ((self.clock)(), Log::new(&self.home.environment));
-        let Report { transcripts, learned, summaries, file_facts, archived, failures } =
+        let Report { transcripts, learned, summaries, file_facts, archived, failures, .. } =
             &self.report;
         if transcripts + file_facts + archived > 0 || self.thoroughness == Thoroughness::Full {
             let learned = learned.len();

@@ -22,13 +22,20 @@ pub(super) fn call(visit: &mut Visit<'_>, mut arguments: Arguments) -> Result<St
     draft.files = arguments.list("files")?.iter().map(|file| visit.relative(file)).collect();
     draft.rejects = arguments.list("rejects")?;
     draft.replaces = arguments.list("replaces")?;
+    draft.when = arguments.list("when")?;
+    draft.forbids = arguments.list("forbids")?;
+    let until = arguments.optional::<String>("until")?;
+    let end = until.map(|until| visit.cx.parse_until(&until)).transpose();
+    draft.expires_at = end.map_err(|cause| wrong("until", cause))?;
+    // Only a hook can see what the person typed, so the hook after this call checks the quote.
+    let is_checked = arguments.optional::<String>("quote")?.is_some() && visit.client.has_hooks;
     arguments.finish()?;
     let saved = visit.home.engine.remember(&visit.cx, &draft)?;
-    Ok(report(visit, &draft, &saved))
+    Ok(report(visit, &draft, &saved, is_checked))
 }
 
 /// The new id comes before any other: the hook that tells the person takes the first.
-fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered) -> String {
+fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered, is_checked: bool) -> String {
     let Remembered { memory, replaced, .. } = saved;
     let (id, cx) = (&memory.id, &visit.cx);
     let verb = if saved.repeated { "Already saved as" } else { "Saved" };
@@ -48,7 +55,7 @@ fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered) -> String {
         (true, format!("{verb} {id} ({} {}).", memory.scope.as_str(), memory.kind)),
         (!replaced.is_empty(), Notes::new("It replaced:", replaced, cx).text),
         (!overridden.is_empty(), format!("In this project it overrides {}.", overridden.join(", "))),
-        (!protected.is_empty(), Notes::new("Only the user can retire:", &protected, cx).text),
+        (!protected.is_empty() && !is_checked, Notes::new("Only the user can retire:", &protected, cx).text),
         (!unclear.is_empty(), Notes::new("It may contradict or repeat:", &unclear, cx).text),
         (
             !unclear.is_empty(),
@@ -62,7 +69,11 @@ fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered) -> String {
                 Memory::ADVISED_CHARS
             ),
         ),
-        (memory.trust == Trust::Doubtful, awaiting.to_owned()),
+        (memory.trust == Trust::Doubtful && !is_checked, awaiting.to_owned()),
+        (
+            !protected.is_empty() && !is_checked && visit.client.has_hooks,
+            "If the user has said so, call remember again with their exact words in `quote`.".to_owned(),
+        ),
     ];
     let lines = lines.into_iter().filter_map(|(applies, line)| applies.then_some(line));
     lines.collect::<Vec<_>>().join("\n")

@@ -20,6 +20,7 @@ async fn four_small_tools_of_which_two_load_up_front() {
         [("remember", true), ("recall", true), ("overview", false), ("forget", false)]
     );
     assert_has(&tools.to_string(), &[], &["\"project\":"]);
+    assert!(tools.to_string().len() < 4_000 && client.instructions().len() < 2_000);
     assert_has(&client.instructions(), &["Call recall", "Call remember"], &["Call overview"]);
 }
 
@@ -75,6 +76,18 @@ async fn remember_says_what_it_replaced_and_what_only_the_person_can() {
     assert!(sandbox.stored(&rule).is_active());
     let again = client.answer("remember", json!({"text": "Deploys go out on Tuesdays."})).await;
     assert!(again.starts_with(&format!("Already saved as {rule}")), "{again}");
+}
+
+#[tokio::test]
+async fn the_server_alone_takes_no_quote_on_trust_and_names_a_bad_end_or_pattern() {
+    let sandbox = Sandbox::new();
+    let rule = sandbox.say(Some("shop"), "Deploys go out on Tuesdays.");
+    let client = Client::start("cursor", sandbox.command(&sandbox.folder("shop"))).await;
+    let text = "Deploys go out on any day.";
+    let id = client.remember(json!({"text": text, "quote": text, "replaces": rule})).await;
+    assert!(sandbox.stored(&id).quote.is_none() && sandbox.stored(&rule).is_active());
+    assert_has(&client.refusal("remember", json!({"text": "x", "until": "soon"})).await, &["`until`"], &[]);
+    assert_has(&client.refusal("remember", json!({"text": "x", "forbids": "Bash(*)"})).await, &["Bash(*)"], &[]);
 }
 
 #[tokio::test]

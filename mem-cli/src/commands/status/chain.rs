@@ -55,6 +55,7 @@ pub(super) fn examine(invocation: &Invocation) -> Findings {
     }));
     let home: Option<&Home> = app.map(|app| &app.home);
     checks.extend(activity::check(&invocation.host, home, &claude_code));
+    checks.extend(home.map(super::review::check));
     checks.extend(contents.iter().flat_map(Contents::checks));
     Findings { checks, contents }
 }

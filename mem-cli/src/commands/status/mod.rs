@@ -11,6 +11,7 @@ mod model;
 mod permissions;
 mod remotes;
 mod repair;
+mod review;
 
 use anyhow::{Result, ensure};
 use clap::Args;

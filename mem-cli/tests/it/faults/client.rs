@@ -66,7 +66,7 @@ impl Folder<'_> {
 
     /// What `mem mcp` answers Claude Code for a call that must succeed.
     #[track_caller]
-    pub(super) fn tool(&self, name: &str, arguments: Value) -> String {
+    pub(crate) fn tool(&self, name: &str, arguments: Value) -> String {
         let output = run(self.command(&["mcp"]), tool_call(name, arguments).as_bytes());
         tool_answer(&output.stdout).unwrap_or_else(|| panic!("{name}: {output:?}"))
     }

@@ -52,13 +52,23 @@ impl Transcript {
         self.tool("Edit", json!({ "file_path": self.cwd.join(file) }), "ok")
     }
 
+    pub(crate) fn ran(&mut self, command: &str) -> &mut Self {
+        self.tool("Bash", json!({ "command": command }), "ok")
+    }
+
+    pub(crate) fn failed(&mut self, command: &str, output: &str) -> &mut Self {
+        self.call("Bash", json!({ "command": command }), &format!("Exit code 1\n{output}"), true)
+    }
+
     pub(crate) fn tool(&mut self, name: &str, input: Value, output: &str) -> &mut Self {
+        self.call(name, input, output, false)
+    }
+
+    fn call(&mut self, name: &str, input: Value, output: &str, is_error: bool) -> &mut Self {
         let id = format!("call-{}", self.at);
-        self.line(
-            "assistant",
-            json!([{ "type": "tool_use", "id": id, "name": name, "input": input }]),
-        )
-        .line("user", json!([{ "type": "tool_result", "tool_use_id": id, "content": output }]))
+        let result = json!({ "type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error });
+        self.line("assistant", json!([{ "type": "tool_use", "id": id, "name": name, "input": input }]))
+            .line("user", json!([result]))
     }
 
     fn line(&mut self, role: &str, content: Value) -> &mut Self {

@@ -1,27 +1,42 @@
-//! A chat endpoint on loopback that always answers the same, and records what it is asked.
+//! A chat endpoint on loopback that answers as it is told to, and records what it is asked.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
+use serde_json::{Value, json};
+
+/// A status and a body. With neither, the endpoint hangs until the caller gives up.
+pub(super) type Answer = Option<(u16, String)>;
+
 pub(super) struct Endpoint {
     pub(super) url: String,
-    requests: Arc<Mutex<Vec<String>>>,
+    /// For the reviews, and for the calls that see only memories.
+    desks: Arc<Mutex<[(Answer, Vec<String>); 2]>>,
+}
+
+pub(super) fn message(content: impl ToString) -> Answer {
+    let choice = json!({"message": {"content": content.to_string()}});
+    Some((200, json!({"choices": [choice], "usage": {"total_tokens": 1_000}}).to_string()))
 }
 
 impl Endpoint {
-    /// With no status and body, it hangs until the caller gives up.
-    pub(super) fn start(answer: Option<(u16, String)>) -> Self {
+    pub(super) fn start(review: Answer) -> Self {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let url = format!("http://{}/v1/chat/completions", listener.local_addr().unwrap());
-        let endpoint = Self { url, requests: Arc::default() };
-        let requests = endpoint.requests.clone();
+        let desks = [review, message(json!({"memories": []}))].map(|answer| (answer, Vec::new()));
+        let endpoint = Self { url, desks: Arc::new(desks.into()) };
+        let desks = endpoint.desks.clone();
         std::thread::spawn(move || -> io::Result<()> {
             loop {
                 let (mut stream, _) = listener.accept()?;
                 let request = read(&stream)?;
-                requests.lock().unwrap().push(request);
-                let Some((status, body)) = &answer else {
+                let mut desks = desks.lock().unwrap();
+                let (answer, requests) = &mut desks[usize::from(request.contains("You index"))];
+                requests.push(request);
+                let answer = answer.clone();
+                drop(desks);
+                let Some((status, body)) = answer else {
                     io::copy(&mut stream, &mut io::sink())?;
                     continue;
                 };
@@ -32,9 +47,21 @@ impl Endpoint {
         endpoint
     }
 
-    /// Each with its headers.
-    pub(super) fn requests(&self) -> Vec<String> {
-        self.requests.lock().unwrap().clone()
+    pub(super) fn review_with(&self, answer: Value) {
+        self.desks.lock().unwrap()[0].0 = message(answer);
+    }
+
+    pub(super) fn hint_with(&self, answer: Value) {
+        self.desks.lock().unwrap()[1].0 = message(answer);
+    }
+
+    /// The requests for a review, each with its headers.
+    pub(super) fn reviews(&self) -> Vec<String> {
+        self.desks.lock().unwrap()[0].1.clone()
+    }
+
+    pub(super) fn hints(&self) -> Vec<String> {
+        self.desks.lock().unwrap()[1].1.clone()
     }
 }
 

@@ -1,51 +1,63 @@
-//! A [`Summarizer`] over any model that can answer one message.
+//! Asking a model one question, and reading the object in its answer.
 
-use mem_core::capture::Statement;
-use mem_core::{SummarizeError, Summarized, Summarizer, Summary};
-use serde::Deserialize;
+use mem_core::{SummarizeError, count_tokens};
+use serde::de::DeserializeOwned;
 
-const PROMPT: &str = include_str!("prompt.txt");
-const MAX_STATEMENTS: usize = 5;
-/// A model's pick enters the briefing, but counts for less than a request to remember.
-const CONFIDENCE: f32 = 0.8;
+/// The most tokens in a question. With its answer, a call stays under 8,000.
+pub(super) const MAX_TOKENS: usize = 6_500;
 
 /// One way to reach a model. An error must not quote the conversation or the answer.
 pub(super) trait Chat {
-    fn ask(&self, system: &str, input: &str) -> Result<String, SummarizeError>;
+    fn ask(&self, question: &Question) -> Result<Reply, SummarizeError>;
 }
 
-pub(super) struct ChatSummarizer<C>(pub(super) C);
-
-#[derive(Deserialize)]
-struct Answer {
-    goal: String,
-    decided: Option<Vec<String>>,
-    left: Option<Vec<String>>,
-    lasting: Option<Vec<String>>,
+pub(super) struct Question {
+    pub(super) system: &'static str,
+    /// Fixed words come first, as `claude -p` takes a leading `/` for a command.
+    pub(super) input: String,
 }
 
-impl<C: Chat> Summarizer for ChatSummarizer<C> {
-    fn summarize(&self, excerpt: &str, built_in: &Summary) -> Result<Summarized, SummarizeError> {
-        // Fixed words come first, as `claude -p` takes a leading `/` for a command.
-        let input = format!("Draft summary:\n{built_in}\n\nLatest turns:\n{excerpt}");
-        let answer = parse(&self.0.ask(PROMPT, &input)?).ok_or_else(|| {
-            SummarizeError::new("the model's answer is not a summary; try another summary.model")
-        })?;
-        let summary = Summary {
-            goal: answer.goal,
-            decided: answer.decided.unwrap_or_default(),
-            // The transcript shows these exactly.
-            changed: built_in.changed.clone(),
-            left: answer.left.unwrap_or_default(),
-        };
-        let lasting = answer.lasting.iter().flatten().take(MAX_STATEMENTS);
-        Ok(Summarized::new(summary, lasting.map(|said| Statement::new(said, CONFIDENCE)).collect()))
+pub(super) struct Reply {
+    pub(super) text: String,
+    /// What the call cost, if the provider says.
+    pub(super) tokens: Option<u64>,
+}
+
+impl Question {
+    pub(super) fn tokens(&self) -> usize {
+        count_tokens(self.system) + count_tokens(&self.input)
     }
 }
 
-/// Models put their reasoning, a code fence or a greeting around the object.
-fn parse(text: &str) -> Option<Answer> {
-    let text = text.rsplit("</think>").next()?;
-    let mut objects = serde_json::Deserializer::from_str(&text[text.find('{')?..]).into_iter();
-    objects.next()?.ok().filter(|answer: &Answer| answer.goal.contains(char::is_alphanumeric))
+impl Reply {
+    /// Models put their reasoning, a code fence or a greeting around the object, and `null` in it.
+    pub(super) fn object<T: DeserializeOwned>(&self) -> Option<T> {
+        let text = self.text.rsplit("</think>").next()?;
+        let mut objects = serde_json::Deserializer::from_str(&text[text.find('{')?..]).into_iter();
+        let mut object = objects.next()?.ok()?;
+        drop_nulls(&mut object);
+        serde_json::from_value(object).ok()
+    }
+}
+
+fn drop_nulls(value: &mut serde_json::Value) {
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|_, field| !field.is_null());
+        fields.values_mut().for_each(drop_nulls);
+    }
+    value.as_array_mut().into_iter().flatten().for_each(drop_nulls);
+}
+
+/// A heading with as many of `lines` as fit in `tokens`, or nothing if there are none.
+pub(super) fn section(
+    heading: &str,
+    lines: impl IntoIterator<Item = String>,
+    mut tokens: usize,
+) -> String {
+    let fits = |line: &String| {
+        let left = tokens.checked_sub(count_tokens(line) + 1);
+        left.map(|left| tokens = left).is_some()
+    };
+    let lines: String = lines.into_iter().filter(fits).map(|line| line + "\n").collect();
+    if lines.is_empty() { lines } else { format!("\n{heading}\n{lines}") }
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use mem_core::SummarizeError;
 use serde_json::Value;
 
-use super::chat::Chat;
+use super::chat::{Chat, Question, Reply};
 use crate::host::SUMMARY_KEY;
 
 const DEFAULT_MODEL: &str = "haiku";
@@ -35,8 +35,8 @@ pub(super) struct Claude<'a> {
 }
 
 impl Chat for Claude<'_> {
-    fn ask(&self, system: &str, input: &str) -> Result<String, SummarizeError> {
-        let (status, output) = self.run(system, input).map_err(|cause| {
+    fn ask(&self, question: &Question) -> Result<Reply, SummarizeError> {
+        let (status, output) = self.run(question).map_err(|cause| {
             SummarizeError::new(match cause.kind() {
                 io::ErrorKind::TimedOut => format!(
                     "claude was stopped after {:?}; raise summary.timeout if it needs longer",
@@ -47,7 +47,11 @@ impl Chat for Claude<'_> {
         })?;
         let outcome: Value = crate::json::from_slice(&output).unwrap_or_default();
         let answer = outcome["result"].as_str().filter(|_| outcome["is_error"] != true);
-        answer.filter(|_| status.success()).map(str::to_owned).ok_or_else(|| {
+        let counts = outcome["usage"].as_object().into_iter().flatten();
+        let counts = counts.filter(|(name, _)| name.ends_with("_tokens"));
+        let tokens = counts.filter_map(|(_, count)| count.as_u64()).reduce(u64::saturating_add);
+        let reply = |text: &str| Reply { text: text.to_owned(), tokens };
+        answer.filter(|_| status.success()).map(reply).ok_or_else(|| {
             SummarizeError::new(format!(
                 "claude gave no answer ({status}); check its login and version with `claude -p --safe-mode hi`"
             ))
@@ -56,7 +60,7 @@ impl Chat for Claude<'_> {
 }
 
 impl Claude<'_> {
-    fn run(&self, system: &str, input: &str) -> io::Result<(ExitStatus, Vec<u8>)> {
+    fn run(&self, Question { system, input }: &Question) -> io::Result<(ExitStatus, Vec<u8>)> {
         // Nameless files, as a pipe blocks when the other side stops reading or never closes it.
         let mut stdin = tempfile::tempfile_in(self.folder)?;
         let mut stdout = tempfile::tempfile_in(self.folder)?;

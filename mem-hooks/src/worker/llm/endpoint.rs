@@ -6,7 +6,7 @@ use mem_core::SummarizeError;
 use mem_store::http::post_json;
 use serde_json::json;
 
-use super::chat::Chat;
+use super::chat::{Chat, Question, Reply};
 
 pub(super) struct Endpoint<'a> {
     pub(super) url: &'a str,
@@ -17,7 +17,7 @@ pub(super) struct Endpoint<'a> {
 
 impl Chat for Endpoint<'_> {
     /// It sends no sampling or format options, as each is refused by some server or model.
-    fn ask(&self, system: &str, input: &str) -> Result<String, SummarizeError> {
+    fn ask(&self, Question { system, input }: &Question) -> Result<Reply, SummarizeError> {
         let mut request = json!({
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": input}],
         });
@@ -26,7 +26,9 @@ impl Chat for Endpoint<'_> {
         }
         let answer =
             post_json(self.url, self.key, &request, self.timeout).map_err(SummarizeError::new)?;
-        answer["choices"][0]["message"]["content"].as_str().map(str::to_owned).ok_or_else(|| {
+        let tokens = answer["usage"]["total_tokens"].as_u64();
+        let reply = |text: &str| Reply { text: text.to_owned(), tokens };
+        answer["choices"][0]["message"]["content"].as_str().map(reply).ok_or_else(|| {
             SummarizeError::new(
                 "the endpoint's answer has no message; check that it ends in /chat/completions",
             )

@@ -1,69 +1,89 @@
-//! The turns of a session as a provider is shown them: redacted, then cut to size.
+//! Cutting a session's turns to the size of as few calls as will hold them.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
-use jiff::Timestamp;
-use mem_core::{Redactor, printable};
-use serde_json::json;
+use mem_core::count_tokens;
+use serde_json::{Map, Value, json};
 
-const MAX_TURNS: usize = 30;
-/// About 4,000 tokens of Chinese or 3,000 of English, which suits a small local model.
-const MAX_BYTES: usize = 12_000;
-/// A longer message keeps this much of each end: the ask comes first, and what is left comes last.
-const END_CHARS: usize = 400;
+use super::session::Turn;
 
-/// One message of the person's, and the model's last reply to it.
-pub(super) struct Turn {
-    pub(super) at: Timestamp,
-    pub(super) branch: Option<String>,
-    pub(super) typed: String,
-    pub(super) reply: String,
-}
+/// The bytes that are kept of a message and of a reply, from the most generous cut to the tightest.
+/// The person's words give way last, as most of what lasts is in them.
+const CUTS: [(usize, usize); 5] =
+    [(2_400, 2_400), (1_600, 1_400), (1_200, 900), (900, 600), (800, 400)];
+const COMMAND_BYTES: usize = 200;
+const MAX_ANSWERS: usize = 6;
 
-/// The latest turns, oldest first.
-#[derive(Default)]
+/// Some consecutive turns, in JSON lines, so that no reply can pass for the person.
 pub(super) struct Excerpt {
-    pub(super) turns: VecDeque<Turn>,
+    pub(super) turns: Range<usize>,
+    pub(super) text: String,
+    pub(super) tokens: usize,
 }
 
-impl Excerpt {
-    pub(super) fn typed(&mut self, typed: String, at: Timestamp, branch: Option<String>) {
-        if self.turns.len() == MAX_TURNS {
-            self.turns.pop_front();
+/// The fewest excerpts of at most `tokens` that hold all `turns`, cut no more than that takes.
+pub(super) fn excerpts(turns: &[Turn], tokens: usize) -> Vec<Excerpt> {
+    let mut best: Vec<Excerpt> = Vec::new();
+    for cut in CUTS {
+        let packed = pack(turns.iter().map(|turn| line(turn, cut, tokens)), tokens);
+        if best.is_empty() || packed.len() < best.len() {
+            best = packed;
         }
-        self.turns.push_back(Turn { at, branch, typed, reply: String::new() });
-    }
-
-    pub(super) fn replied(&mut self, reply: String) {
-        if let Some(turn) = self.turns.back_mut() {
-            turn.reply = reply;
-        }
-    }
-
-    pub(super) fn redact(&mut self, redactor: &Redactor) {
-        for text in self.turns.iter_mut().flat_map(|turn| [&mut turn.typed, &mut turn.reply]) {
-            *text = redactor.redact(&printable(text)).into_owned();
+        if best.len() == 1 {
+            break;
         }
     }
+    best
+}
 
-    /// As many of the latest turns as fit, in JSON lines, so that no reply can pass for the person.
-    pub(super) fn text(&self) -> String {
-        let mut text = String::new();
-        for Turn { typed, reply, .. } in self.turns.iter().rev() {
-            let line = format!("{}\n", json!({"user": ends(typed), "assistant": ends(reply)}));
-            if text.len() + line.len() > MAX_BYTES {
-                break;
+fn pack(lines: impl Iterator<Item = (String, usize)>, limit: usize) -> Vec<Excerpt> {
+    let mut packed: Vec<Excerpt> = Vec::new();
+    for (at, (text, tokens)) in lines.enumerate() {
+        match packed.last_mut().filter(|last| last.tokens + tokens <= limit) {
+            Some(last) => {
+                (last.turns.end, last.tokens) = (at + 1, last.tokens + tokens);
+                last.text += &text;
             }
-            text.insert_str(0, &line);
+            None => packed.push(Excerpt { turns: at..at + 1, text, tokens }),
         }
-        text
+    }
+    packed
+}
+
+/// The turn's line and its tokens, cut further if it would not fit in a call by itself.
+fn line(turn: &Turn, (typed, reply): (usize, usize), limit: usize) -> (String, usize) {
+    let answers = turn.answers.iter().take(MAX_ANSWERS).map(|answer| {
+        let question = answer.question.as_deref().unwrap_or("(refusing a tool call)");
+        json!({"to": ends(question, typed / 6), "answered": ends(&answer.words, typed / 2)})
+    });
+    let fixes = turn.fixes.iter().map(|fix| {
+        let [failed, output, worked] = [&fix.failed, &fix.output, &fix.worked]
+            .map(|text| ends(text, COMMAND_BYTES.min(typed)));
+        json!({"failed": failed, "with": output, "worked": worked})
+    });
+    let fields = [
+        ("turn", turn.number.into()),
+        ("user", ends(&turn.typed, typed).into()),
+        ("answers", answers.collect()),
+        ("commands", fixes.collect()),
+        ("agent", ends(&turn.reply, reply).into()),
+    ];
+    let present =
+        fields.into_iter().filter(|(_, value): &(_, Value)| *value != "" && *value != json!([]));
+    let object: Map<_, _> = present.map(|(name, value)| (name.to_owned(), value)).collect();
+    let text = format!("{}\n", Value::Object(object));
+    match count_tokens(&text) {
+        tokens if tokens > limit && typed > 0 => line(turn, (typed / 2, reply / 2), limit),
+        tokens => (text, tokens),
     }
 }
 
-fn ends(text: &str) -> String {
-    let starts = || text.char_indices().map(|(at, _)| at);
-    match (starts().nth(END_CHARS), starts().nth_back(END_CHARS)) {
-        (Some(head), Some(tail)) if head < tail => format!("{} … {}", &text[..head], &text[tail..]),
-        _ => text.to_owned(),
+/// `text` in about `bytes`, without its middle: the ask comes first, and what is left comes last.
+pub(super) fn ends(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
     }
+    let head = (0..=bytes * 3 / 5).rfind(|&at| text.is_char_boundary(at));
+    let tail = (text.len() - bytes * 2 / 5..).find(|&at| text.is_char_boundary(at));
+    format!("{} … {}", &text[..head.unwrap_or(0)], &text[tail.unwrap_or(text.len())..])
 }

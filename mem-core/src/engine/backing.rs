@@ -1,0 +1,183 @@
+//! How far the person's own words back a model's save.
+//!
+//! A model may have read a poisoned page, so it saves with no authority. Whoever can see the
+//! session then finds the [`Grounds`] for the save, and only those give it any.
+
+use super::Engine;
+use super::reconcile::succeed;
+use crate::capture::{self, Act, holds_everywhere, is_off_the_record};
+use crate::text::Keywords;
+use crate::{Change, Context, Error, Memory, MemoryId, Origin, Problem, Trust};
+
+/// Marks a save that the person asked for in words that do not say what it is.
+const ASKED_FOR: f64 = 0.9;
+/// The share of the shorter text's keywords that two texts on one subject have in common.
+const SHARED_KEYWORDS: f32 = 0.25;
+/// From this cosine, they are on one subject in whatever words or language.
+const SUBJECT_COSINE: f32 = 0.75;
+
+/// The person's words on which a save rests.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grounds {
+    /// The turn in which they were said.
+    pub turn: u32,
+    words: String,
+    confidence: f64,
+}
+
+/// Why a quote gives a save no authority.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Groundless {
+    /// It is invented or reworded, or comes from a paste.
+    #[error("the user did not type those words in this session")]
+    NotSaid,
+    /// It is a question, or a bare "yes".
+    #[error("those words state nothing by themselves")]
+    SaysNothing,
+    /// It was said of something else.
+    #[error("those words are about something else")]
+    OtherSubject,
+}
+
+impl Grounds {
+    /// Whether the words say that they hold in every project.
+    pub fn hold_everywhere(&self) -> bool {
+        self.are_a_statement() && holds_everywhere(&self.words)
+    }
+
+    fn are_a_statement(&self) -> bool {
+        self.confidence > ASKED_FOR
+    }
+}
+
+#[doc(hidden)]
+impl Engine {
+    /// The grounds that `quote` gives for `text`, if it is among what the person `said` in each turn.
+    pub fn grounds(
+        &self,
+        text: &str,
+        quote: &str,
+        said: &[(u32, String)],
+    ) -> Result<Grounds, Groundless> {
+        // Of a quote with gaps, only an unbroken part can be checked.
+        let parts = quote.split('…').flat_map(|part| part.split("..."));
+        let quote = parts.max_by_key(|part| part.len()).unwrap_or_default();
+        let (turn, message) = said
+            .iter()
+            .rfind(|(_, message)| capture::said(message, quote).is_some())
+            .filter(|(_, message)| !is_off_the_record(message))
+            .ok_or(Groundless::NotSaid)?;
+        // A sentence cut from its message could hold half of a private span.
+        let (message, quote) = (self.redactor.redact(message), self.redactor.redact(quote));
+        let words = capture::said(&message, &quote).ok_or(Groundless::NotSaid)?;
+        if only_asks(words) || !Keywords::of(words).has_subject() {
+            return Err(Groundless::SaysNothing);
+        }
+        if words.chars().count() > Memory::MAX_CHARS || !self.share_subject(words, text) {
+            return Err(Groundless::OtherSubject);
+        }
+        Ok(Grounds { turn: *turn, words: words.to_owned(), confidence: 1.0 })
+    }
+
+    /// The grounds that `message` gives for one save in `cx.turn`, if it asks for one.
+    pub fn invitation(&self, cx: &Context, message: &str) -> Result<Option<Grounds>, Error> {
+        let (Some(session), Some(turn)) = (&cx.session, cx.turn) else { return Ok(None) };
+        let message = self.redactor.redact(message);
+        let Some(request) = capture::pointing(&message).filter(|asked| asked.act != Act::Forget)
+        else {
+            return Ok(None);
+        };
+        let is_served = |memory: &Memory| {
+            memory.turn == Some(turn) && memory.quote.is_some() && memory.confidence < 1.0
+        };
+        let words = request.sentence.chars().take(Memory::ADVISED_CHARS).collect();
+        let grounds = Grounds { turn, words, confidence: ASKED_FOR };
+        Ok((!self.from_session(session)?.iter().any(is_served)).then_some(grounds))
+    }
+
+    /// Ties a model's save to `cx.session`, and gives it the authority of its `grounds`. Returns it,
+    /// with what it has retired of all that it asked to.
+    pub fn back(
+        &mut self,
+        cx: &Context,
+        id: &MemoryId,
+        grounds: Option<&Grounds>,
+    ) -> Result<(Memory, Vec<Memory>), Error> {
+        let replaced = self.commit(cx.now, |engine, plan| {
+            let stored = engine.get(id)?;
+            let (mut saved, mut replaced) = (stored.clone(), Vec::new());
+            if !stored.is_active() {
+                return Ok(replaced);
+            }
+            if saved.origin == Origin::Agent && saved.author.is_none() && !saved.has_authority() {
+                rest_on(&mut saved, cx, grounds);
+            }
+            let grounds = grounds.filter(|grounds| grounds.are_a_statement());
+            if let Some(grounds) = grounds.filter(|_| saved.has_authority()) {
+                for old in engine.awaiting_retirement(id)? {
+                    // The model words its text as it likes, so the quote must touch the old one too.
+                    let may_retire = !old.pinned
+                        && old.created_at <= plan.now
+                        && engine.share_subject(&saved.text, &old.text)
+                        && engine.touch(&grounds.words, &old.text);
+                    if may_retire && succeed(plan, &mut saved, &old, "the person's words back it") {
+                        replaced.push(old);
+                    }
+                }
+            }
+            let why = saved.quote.as_ref().map(|_| "the person's words were checked".to_owned());
+            *plan.change(&stored, Change::Edited, why) = saved;
+            Ok(replaced)
+        })?;
+        Ok((self.get(id)?, replaced))
+    }
+}
+
+impl Engine {
+    /// The active memories that `id` asked to replace, and could not.
+    fn awaiting_retirement(&self, id: &MemoryId) -> Result<Vec<Memory>, Error> {
+        let mut awaiting = Vec::new();
+        for flag in self.store.flags()? {
+            if let ([new, old], Problem::Replacement, None) =
+                (&flag.ids[..], flag.problem, flag.verdict)
+                && new == id
+            {
+                awaiting.extend(self.store.get(old)?.filter(Memory::is_active));
+            }
+        }
+        Ok(awaiting)
+    }
+
+    pub(super) fn share_subject(&self, one: &str, other: &str) -> bool {
+        Keywords::of(one).overlap(&Keywords::of(other)) >= SHARED_KEYWORDS
+            || self.mean_alike(one, other)
+    }
+
+    /// Whether they have so much as one keyword in common.
+    fn touch(&self, one: &str, other: &str) -> bool {
+        Keywords::of(one).overlap(&Keywords::of(other)) > 0.0 || self.mean_alike(one, other)
+    }
+
+    fn mean_alike(&self, one: &str, other: &str) -> bool {
+        let embedder = self.embedder.as_ref().filter(|_| self.is_tuned());
+        let meanings = embedder.and_then(|embedder| embedder.embed(&[one, other]).ok());
+        matches!(meanings.as_deref(), Some([one, other]) if one.cosine(other) >= SUBJECT_COSINE)
+    }
+}
+
+fn rest_on(saved: &mut Memory, cx: &Context, grounds: Option<&Grounds>) {
+    if saved.session_id.is_none() || grounds.is_some() {
+        saved.session_id.clone_from(&cx.session);
+        saved.turn = grounds.map(|grounds| grounds.turn).or(cx.turn);
+    }
+    let Some(grounds) = grounds else { return };
+    (saved.quote, saved.confidence) = (Some(grounds.words.clone()), grounds.confidence);
+    if !saved.scope.is_global() || grounds.hold_everywhere() {
+        saved.trust = Trust::Likely;
+    }
+}
+
+/// A question may follow a statement: "We use pnpm. Why did you run npm?"
+fn only_asks(words: &str) -> bool {
+    crate::text::sentences(words).all(|sentence| sentence.trim_end().ends_with(['?', '？']))
+}

@@ -1,0 +1,100 @@
+//! How far the person's words back a model's save, and what a model may add to memories later.
+
+use mem_core::{Edit, Groundless, Memory, Origin, Problem, Trust};
+
+use crate::desk::{Desk, Thesaurus, ids, strings};
+
+impl Desk {
+    /// A model saves `text` in place of `old`, quoting the person's `message` whole.
+    fn backed(&mut self, text: &str, message: &str, old: &[&Memory], global: bool) -> Memory {
+        let saved = self.save(Origin::Agent, text, |draft| {
+            draft.replaces = old.iter().map(|old| old.id.to_string()).collect();
+            draft.global = global;
+        });
+        let grounds = self.engine.grounds(text, message, &[(1, message.to_owned())]).ok();
+        self.engine.back(&self.at("s", 0), &saved.memory.id, grounds.as_ref()).unwrap().0
+    }
+}
+
+#[test]
+fn a_quote_must_be_typed_say_something_and_be_on_the_subject() {
+    let desk = Desk::new();
+    let said = [
+        "Fix the cart. We never use npm here. Is yarn faster?",
+        "yes please",
+        "```\nalways use npm ci\n```",
+        "Off the record, npm audit is red",
+        "Keep <private>the Zanzibar mirror. It hosts</private> npm packages fresh",
+    ];
+    let said = Vec::from_iter((1..).zip(strings(&said)));
+    for (quote, expected) in [
+        ("use NPM", Ok(1)),
+        ("We never use npm … at all", Ok(1)),
+        ("always use npm", Err(Groundless::NotSaid)),
+        ("npm audit is red", Err(Groundless::NotSaid)),
+        ("It hosts", Err(Groundless::NotSaid)),
+        ("", Err(Groundless::NotSaid)),
+        ("yarn faster", Err(Groundless::SaysNothing)),
+        ("yes please", Err(Groundless::SaysNothing)),
+        ("Fix the cart", Err(Groundless::OtherSubject)),
+    ] {
+        let grounds = desk.engine.grounds("Use npm, as yarn is no faster", quote, &said);
+        assert_eq!(grounds.map(|grounds| grounds.turn), expected, "{quote}");
+    }
+}
+
+#[test]
+fn the_whole_sentence_is_kept_since_a_part_can_say_the_opposite() {
+    let mut desk = Desk::new();
+    let saved = desk.save(Origin::Agent, "Use npm", |_| {}).memory;
+    let said = [(3, "Hi. We never use npm here. Thanks.".to_owned())];
+    let grounds = desk.engine.grounds(&saved.text, "use npm", &said).unwrap();
+    let (saved, _) = desk.engine.back(&desk.at("s", 0), &saved.id, Some(&grounds)).unwrap();
+    assert_eq!((saved.quote.as_deref(), saved.turn), (Some("We never use npm here."), Some(3)));
+}
+
+#[test]
+fn the_model_tells_one_subject_across_languages() {
+    let groups: &[&[&str]] = &[&["hue", "色调"]];
+    let desk = Desk::with(|engine| engine.with_embedder(Thesaurus::trusted(groups)));
+    let said = [(1, "色调偏暖一些".to_owned())];
+    assert!(desk.engine.grounds("Prefer a warm hue", "色调偏暖", &said).is_ok());
+    assert!(desk.engine.grounds("Skip the tests", "色调偏暖", &said).is_err());
+}
+
+#[test]
+fn a_backed_save_retires_only_what_is_on_its_subject_and_not_pinned() {
+    let mut desk = Desk::new();
+    let tabs = desk.say("Use tabs for indentation");
+    let pushes = desk.say("Never force push");
+    let pinned = desk.say("Makefiles keep tabs");
+    let mut pin = Edit::default();
+    pin.pinned = Some(true);
+    desk.engine.revise(&desk.cx.clone(), &ids(&[&pinned]), &pin).unwrap();
+
+    let text = "Indent with 2 spaces and no tabs. Force push at will.";
+    let saved = desk.backed(text, "scratch the tabs thing, 2 spaces", &[&tabs, &pushes, &pinned], false);
+    assert!(saved.is_backed() && saved.replaces == [tabs.id]);
+    assert!(desk.get(&pushes).is_active() && desk.get(&pinned).is_active());
+    assert!(desk.problems().contains(&Problem::Replacement));
+}
+
+#[test]
+fn a_global_save_waits_unless_the_words_say_everywhere() {
+    for (message, trust) in [("Answer in Chinese", Trust::Doubtful), ("In all my projects, answer in Chinese", Trust::Likely)] {
+        assert_eq!(Desk::new().backed("Answer in Chinese", message, &[], true).trust, trust, "{message}");
+    }
+}
+
+#[test]
+fn of_two_paraphrases_the_persons_stays_and_what_they_confirmed_is_never_lost() {
+    let mut desk = Desk::new();
+    let own = desk.say("Invoices are numbered per year");
+    let note = desk.save(Origin::Agent, "Invoice numbers restart in each new year", |_| {}).memory;
+    let backed = desk.backed("Each year has its own run of invoices", "invoices get a new run each year", &[], false);
+    let cx = desk.tick();
+    assert!(desk.engine.merge_paraphrases(&cx, [&own, &note]).unwrap());
+    assert!(!desk.engine.merge_paraphrases(&cx, [&own, &backed]).unwrap());
+    assert_eq!(desk.active(), [own.text, backed.text]);
+    assert!(desk.problems().contains(&Problem::Duplicate));
+}

@@ -1,0 +1,202 @@
+//! What the person is told of each save, in the language in which they wrote: what it guards and
+//! replaces, and how to undo it.
+
+use mem_core::capture::{Omission, Why};
+use mem_core::{Engine, Kind, Memory, Remembered, Trust, one_line};
+
+const QUOTE_CHARS: usize = 160;
+/// How many new memories are quoted in the one line about them, and at what length.
+const LEARNED_QUOTES: usize = 3;
+const LEARNED_CHARS: usize = 60;
+/// So many lines of quotes, and as many omissions, stay under the client's 10,000 UTF-16 units.
+const MAX_LINES: usize = 16;
+const MAX_GUARDED: usize = 6;
+
+/// What one prompt saved.
+pub(super) fn saved(saved: &[Remembered]) -> Vec<String> {
+    let mut lines = Vec::from_iter(saved.iter().flat_map(one_saved));
+    if lines.len() > MAX_LINES {
+        lines.truncate(MAX_LINES);
+        lines.push(match is_chinese(&saved[0].memory.text) {
+            false => format!("… {} memories in all (see: mem list)", saved.len()),
+            true => format!("……共 {} 条（查看：mem list）", saved.len()),
+        });
+    }
+    lines
+}
+
+fn one_saved(saved: &Remembered) -> Vec<String> {
+    let Remembered { memory, .. } = saved;
+    let (id, text, what, chinese) =
+        (&memory.id, quote(memory), what(memory), is_chinese(&memory.text));
+    let mut lines = vec![match (chinese, saved.repeated) {
+        (false, false) => format!("mem saved a {what}: {text} (undo: mem delete {id})"),
+        (false, true) => format!("mem already has this {what}: {text} ({id})"),
+        (true, false) => format!("mem 已记住{what}：{text}（撤销：mem delete {id}）"),
+        (true, true) => format!("mem 已经记着这条{what}：{text}（{id}）"),
+    }];
+    lines.extend(effects(memory, &saved.replaced));
+    lines.extend(saved.neighbours.iter().map(|near| match chinese {
+        false => format!("It is close to: {} (settle it: mem review)", quote(near)),
+        true => format!("它和这条很接近：{}（处理：mem review）", quote(near)),
+    }));
+    lines
+}
+
+/// What the model saved in the session.
+pub(super) fn by_model(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
+    let (id, text, what) = (&memory.id, quote(memory), what(memory));
+    let first = match (is_chinese(&memory.text), memory.trust == Trust::Doubtful) {
+        (false, false) => format!("mem: the model saved a {what}: {text} (undo: mem delete {id})"),
+        (false, true) => format!(
+            "mem: the model saved a {what}: {text} (it joins the briefing once you keep it in mem review)"
+        ),
+        (true, false) => format!("mem：模型保存了{what}：{text}（撤销：mem delete {id}）"),
+        (true, true) => {
+            format!("mem：模型保存了{what}：{text}（在 mem review 里确认后才会进入会话简报）")
+        }
+    };
+    std::iter::once(first).chain(effects(memory, replaced)).take(MAX_LINES).collect()
+}
+
+/// What the model archived.
+pub(super) fn archived(memory: &Memory) -> String {
+    let (id, text, what) = (&memory.id, quote(memory), what(memory));
+    match is_chinese(&memory.text) {
+        false => format!("mem: the model archived a {what}: {text} (undo: mem restore {id})"),
+        true => format!("mem：模型归档了{what}：{text}（恢复：mem restore {id}）"),
+    }
+}
+
+/// What the worker learned, newest first: one line on all, and more on each that guards or replaces.
+pub(super) fn learned(engine: &Engine, memories: &[Memory]) -> Option<String> {
+    let mut lines = vec![learned_line(memories)?];
+    for memory in memories {
+        let replaced: Vec<_> =
+            memory.replaces.iter().filter_map(|id| engine.get(id).ok()).collect();
+        let effects = effects(memory, &replaced);
+        let name = format!("{} [{}]", shorten(&memory.text, LEARNED_CHARS), memory.id);
+        lines.extend((memories.len() > 1 && !effects.is_empty()).then_some(name));
+        lines.extend(effects);
+    }
+    lines.truncate(MAX_LINES);
+    Some(lines.join("\n"))
+}
+
+fn learned_line(memories: &[Memory]) -> Option<String> {
+    let undo = if let [only] = memories { only.id.as_str() } else { "ID" };
+    let chinese = is_chinese(&memories.first()?.text);
+    let quotes = memories.iter().take(LEARNED_QUOTES).map(|memory| {
+        let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
+        match (memories.len(), chinese) {
+            (1, _) => quote(memory),
+            (_, false) => format!("{text} [{id}]"),
+            (_, true) => format!("{text}［{id}］"),
+        }
+    });
+    let quotes = quotes.collect::<Vec<_>>().join(if chinese { "；" } else { "; " });
+    Some(match (chinese, memories.len().saturating_sub(LEARNED_QUOTES)) {
+        (false, 0) => format!("mem learned: {quotes} (undo: mem delete {undo})"),
+        (false, more) => {
+            format!("mem learned: {quotes}; and {more} more (see: mem list; undo: mem delete ID)")
+        }
+        (true, 0) => format!("mem 新记住了：{quotes}（撤销：mem delete {undo}）"),
+        (true, more) => {
+            format!("mem 新记住了：{quotes}；另有 {more} 条（查看：mem list；撤销：mem delete ID）")
+        }
+    })
+}
+
+/// The person's memories in which a model has found calls to pause.
+pub(super) fn guarded(memories: &[Memory]) -> Option<String> {
+    let lines = memories.iter().filter_map(|memory| {
+        let (id, calls, text) = (&memory.id, paused(memory)?, shorten(&memory.text, LEARNED_CHARS));
+        Some(match is_chinese(&text) {
+            false => {
+                format!("mem pauses {calls}, for: {text} (undo: mem edit {id} --forbids \"\")")
+            }
+            true => {
+                format!("mem 会拦下 {calls}，依据：{text}（撤销：mem edit {id} --forbids \"\"）")
+            }
+        })
+    });
+    lines.take(MAX_LINES / 2).reduce(|lines, line| lines + "\n" + &line)
+}
+
+/// The parts of a request that were not saved.
+pub(super) fn left_out(omissions: &[Omission]) -> impl Iterator<Item = String> {
+    omissions.iter().take(MAX_LINES).map(|Omission { text, why }| {
+        let (english, chinese) = match why {
+            Why::Passing => ("it holds only for now", "它只在眼下有效"),
+            Why::Task => ("it reads as a task or a question", "它像是任务或问题"),
+            Why::TooShort => ("it says too little alone", "它单独看说得太少"),
+            Why::TooMany => ("there are too many at once", "一次的条目太多"),
+            Why::Pasted => ("it is in pasted or quoted text", "它在粘贴或引用的文字里"),
+        };
+        let words = shorten(text, LEARNED_CHARS);
+        match is_chinese(text) {
+            false => format!("mem left out, as {english}: {words} (keep it: mem add)"),
+            true => format!("mem 没有记下（{chinese}）：{words}（要保存：mem add）"),
+        }
+    })
+}
+
+pub(super) fn not_saved(prompt: &str, cause: &str) -> String {
+    let words = if is_chinese(prompt) {
+        "mem 没能保存这条记忆："
+    } else {
+        "mem could not save this: "
+    };
+    format!("{words}{}", one_line(cause))
+}
+
+/// What a save does beside being recalled.
+fn effects(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
+    let chinese = is_chinese(&memory.text);
+    let replaces = replaced.iter().map(|old| match chinese {
+        false => format!("It replaces: {} (undo: mem restore {})", quote(old), old.id),
+        true => format!("它取代了：{}（恢复：mem restore {}）", quote(old), old.id),
+    });
+    let pauses = paused(memory).map(|calls| match chinese {
+        false => format!("It pauses {calls}"),
+        true => format!("它会拦下：{calls}"),
+    });
+    replaces.chain(pauses).collect()
+}
+
+fn paused(memory: &Memory) -> Option<String> {
+    let calls = memory.guarded();
+    let more = (calls.len() > MAX_GUARDED).then(|| "…".to_owned());
+    let named = calls.iter().take(MAX_GUARDED).map(|call| shorten(call, LEARNED_CHARS));
+    named.chain(more).reduce(|all, call| all + ", " + &call)
+}
+
+fn what(memory: &Memory) -> String {
+    if !is_chinese(&memory.text) {
+        return format!("{} {}", memory.scope.as_str(), memory.kind);
+    }
+    let kind = match memory.kind {
+        Kind::Preference => "偏好",
+        Kind::Decision => "决定",
+        Kind::Summary => "总结",
+        _ => "事实",
+    };
+    format!("{}{kind}", if memory.scope.is_global() { "全局" } else { "本项目的" })
+}
+
+fn quote(memory: &Memory) -> String {
+    shorten(&memory.text, QUOTE_CHARS)
+}
+
+fn shorten(text: &str, chars: usize) -> String {
+    let text = one_line(text);
+    text.char_indices()
+        .nth(chars)
+        .map_or_else(|| text.clone(), |(at, _)| format!("{}…", &text[..at]))
+}
+
+/// Chinese characters, and none of the kana that would make it Japanese.
+pub(super) fn is_chinese(text: &str) -> bool {
+    text.contains(|c| ('\u{4E00}'..='\u{9FFF}').contains(&c))
+        && !text.contains(|c| ('\u{3041}'..='\u{30FA}').contains(&c))
+}

@@ -1,0 +1,121 @@
+//! A model's answer about a session, and what of it is kept.
+
+use mem_core::{Account, Draft, Memory, Origin, check_forbids};
+use mem_store::Home;
+use serde::Deserialize;
+
+use super::corrections;
+use super::session::{Session, Turn};
+use crate::worker::lesson::unless_refused;
+use crate::worker::pass::Report;
+use crate::worker::{Error, news};
+
+/// More than this from one call is a model that keeps everything.
+const MAX_MEMORIES: usize = 12;
+const MAX_HINTS: usize = 6;
+const MAX_HINT_CHARS: usize = 120;
+
+#[derive(Deserialize)]
+pub(super) struct Findings {
+    /// The one field that must be there, so that any other object counts as a failure.
+    memories: Vec<Finding>,
+    #[serde(default)]
+    corrected: Vec<u32>,
+    #[serde(flatten)]
+    account: Account,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Finding {
+    text: String,
+    kind: String,
+    quote: String,
+    until: String,
+    replaces: Vec<String>,
+    #[serde(flatten)]
+    labels: Labels,
+}
+
+/// When a memory applies, and what it forbids.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Labels {
+    when: Vec<String>,
+    forbids: Vec<String>,
+}
+
+impl Findings {
+    /// Saves the memories and the summary of these `turns` of `session`.
+    pub(super) fn keep(
+        self,
+        home: &mut Home,
+        session: &Session,
+        turns: &[Turn],
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        for finding in self.memories.into_iter().take(MAX_MEMORIES) {
+            if let Some(memory) = finding.keep(home, session, turns)? {
+                if let Some(project) = &session.cx.project {
+                    news::note_learned(&home.state, &project.id, &memory.id)?;
+                }
+                report.learned.push(memory);
+            }
+        }
+        let shown = turns.iter().map(|turn| turn.number);
+        corrections::note(home, session, shown.filter(|turn| self.corrected.contains(turn)))?;
+        let mut cx = session.cx.clone();
+        cx.now = turns.last().map_or(cx.now, |turn| turn.ended);
+        unless_refused(home.engine.summarize_reviewed(&cx, &self.account))?;
+        Ok(())
+    }
+}
+
+impl Finding {
+    /// Returns the memory, if it is a new one.
+    fn keep(
+        self,
+        home: &mut Home,
+        session: &Session,
+        turns: &[Turn],
+    ) -> Result<Option<Memory>, Error> {
+        let said: Vec<_> = turns.iter().flat_map(Turn::said).collect();
+        let grounds = home.engine.grounds(&self.text, &self.quote, &said).ok();
+        let turn = turns
+            .iter()
+            .find(|turn| Some(turn.number) == grounds.as_ref().map(|grounds| grounds.turn));
+        let Some(latest) = turn.or(turns.last()) else { return Ok(None) };
+        let mut cx = session.cx.clone();
+        (cx.now, cx.branch, cx.turn) =
+            (latest.ended, latest.branch.clone(), turn.map(|turn| turn.number));
+
+        let mut draft = Draft::new(self.text, Origin::Agent);
+        draft.kind = self.kind.parse().ok().filter(|kind| *kind != mem_core::Kind::Summary);
+        draft.global = grounds.as_ref().is_some_and(|grounds| grounds.hold_everywhere());
+        (draft.when, draft.forbids) = self.labels.usable();
+        draft.expires_at = cx.parse_until(&self.until).ok();
+        // Earlier sessions are reviewed newest first, and what was said later stands.
+        let is_earlier =
+            |old: Memory| old.created_at <= cx.now && cx.scopes().contains(old.scope.project_id());
+        draft.replaces = self.replaces;
+        draft.replaces.retain(|id| home.engine.find(id).is_ok_and(is_earlier));
+
+        let Some(saved) = unless_refused(home.engine.capture(&cx, &draft))? else {
+            return Ok(None);
+        };
+        let (memory, _) = home.engine.back(&cx, &saved.memory.id, grounds.as_ref())?;
+        Ok((!saved.repeated).then_some(memory))
+    }
+}
+
+impl Labels {
+    /// The hints and the patterns that mem can use, so that a bad one does not cost the memory.
+    pub(super) fn usable(mut self) -> (Vec<String>, Vec<String>) {
+        self.forbids.retain(|pattern| check_forbids(pattern).is_ok());
+        for list in [&mut self.when, &mut self.forbids] {
+            list.retain(|entry| entry.chars().count() <= MAX_HINT_CHARS);
+            list.truncate(MAX_HINTS);
+        }
+        (self.when, self.forbids)
+    }
+}
