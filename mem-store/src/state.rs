@@ -189,15 +189,21 @@ impl State {
         Ok(note.map(|(_, ids)| ids).unwrap_or_default())
     }
 
-    /// Records all the memories that have paused that call, as of `now`.
+    /// Records a `pause` as [`record`](Self::record) does, and that its memories have paused that call.
     #[doc(hidden)]
-    pub fn mark_paused_call(
+    pub fn record_pause(
         &self,
+        cx: &Context,
+        agent: Option<&str>,
+        pause: &Injection,
         digest: &str,
-        ids: &HashSet<MemoryId>,
-        now: Timestamp,
     ) -> Result<(), Error> {
-        self.set_note(&format!("{PAUSED_CALL}{digest}"), &(now.as_millisecond(), ids))
+        let mut ids = self.paused_call(digest)?;
+        ids.extend(pause.ids.iter().cloned());
+        let together = self.db.unchecked_transaction().map_err(|cause| self.failure(cause))?;
+        self.set_note(&format!("{PAUSED_CALL}{digest}"), &(cx.now.as_millisecond(), ids))?;
+        self.record(cx, agent, Channel::Pause, pause)?;
+        together.commit().map_err(|cause| self.failure(cause))
     }
 
     /// Notes that the main conversation has lost what it was given, as in a compaction.

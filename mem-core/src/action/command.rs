@@ -57,35 +57,25 @@ pub(super) fn read(
     };
     let inner = inner.unwrap_or_default();
     let own = &arguments[..arguments.len() - inner.len()];
-    if wrapper.is_none() {
-        effects.programs.push(program.to_owned());
-        effects.folders.extend(folder.map(str::to_owned));
-    }
-    if only_asks(own) {
+    effects.programs.extend(wrapper.is_none().then(|| program.to_owned()));
+    effects.folders.extend(folder.map(str::to_owned));
+    let mut call = Invocation::new(settings, program, arguments);
+    call.folder = folder.map(str::to_owned);
+    if only_asks(own)
+        || (program == "git" && (call.has_flag("--dry-run") || call.has_flag("--abort")))
+    {
         return;
     }
-    let invocation = |program, arguments| Invocation {
-        folder: folder.map(str::to_owned),
-        ..Invocation::new(settings, program, arguments)
-    };
-    let call = invocation(program, arguments);
-    if program == "git" && call.has_flag("--dry-run") {
-        return;
-    }
+    call.packages.extend(installs::packages(program, own).map(str::to_owned));
     // `pnpm prisma generate` runs prisma, and `bash deploy.sh` runs deploy.sh.
-    let file = (listed(SHELLS, program) && inline_script(program, own).is_none())
-        .then(|| after_flags(own, ""));
-    let script = call.script().map(<[_]>::to_vec);
-    let script = script
-        .as_deref()
-        .or(file)
-        .and_then(<[_]>::split_first)
-        .filter(|(name, _)| !name.contains(':'));
-    let script = script.map(|(name, arguments)| (program_name(name), arguments));
-    let script =
-        script.filter(|(_, rest)| !only_asks(rest)).map(|(name, rest)| invocation(name, rest));
+    let script = match call.script().or_else(|| script_file(program, own)) {
+        Some([name, rest @ ..]) if !name.contains(':') && !only_asks(rest) => Some(Invocation {
+            folder: call.folder.clone(),
+            ..Invocation::new(settings, program_name(name), rest)
+        }),
+        _ => None,
+    };
     effects.invocations.extend([call].into_iter().chain(script));
-    effects.packages.extend(installs::packages(program, own).map(str::to_owned));
     effects.written.extend(targets(program, own).iter().filter_map(|to| resolve(folder, to)));
     if let Some(script) = inline_script(program, own) {
         shell::read(script, folder.map(str::to_owned), depth + 1, effects);
@@ -146,6 +136,14 @@ fn started_by<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String]
             listed(subcommands, subcommand).then(|| after_flags(rest, VALUE_FLAGS))
         }
     }
+}
+
+/// The file that a shell is told to run, with its arguments.
+fn script_file<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String]> {
+    // `-c` gives the script itself, and `-n` only checks it.
+    let runs = !arguments.first().is_some_and(|flag| flag == "-n")
+        && inline_script(program, arguments).is_none();
+    (listed(SHELLS, program) && runs).then(|| after_flags(arguments, ""))
 }
 
 fn inline_script<'a>(program: &str, arguments: &'a [String]) -> Option<&'a str> {

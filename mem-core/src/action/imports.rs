@@ -11,6 +11,8 @@ type Reader = fn(&str) -> Vec<String>;
 /// Modules that are named for a format. To choose YAML over JSON is not to ban `import json`.
 const FORMATS: &str = "json xml csv toml yaml";
 
+const FORGES: &str = "github.com gitlab.com bitbucket.org gitee.com golang.org";
+
 /// The packages that `after` imports and `before` does not, if `path` is in a known language.
 pub(super) fn added(path: &str, before: &str, after: &str) -> Vec<String> {
     let Some(read) = reader(path) else { return Vec::new() };
@@ -70,7 +72,12 @@ fn go(line: &str) -> Vec<String> {
         let has_host = path.split_once('/').is_some_and(|(host, _)| host.contains('.'));
         has_host && name.trim_end() == first_name(name) && name.trim_end() != "return"
     });
-    Vec::from_iter(module.map(|(_, path)| path.to_owned()))
+    // The module of `github.com/stretchr/testify/require` ends after its owner and name.
+    let module = module.map(|(_, path)| {
+        let has_owner = listed(FORGES, path.split('/').next().unwrap_or(path));
+        Vec::from_iter(path.split('/').take(if has_owner { 3 } else { 2 })).join("/")
+    });
+    Vec::from_iter(module)
 }
 
 /// `com.alibaba.fastjson.JSON` is `com/alibaba/fastjson`, which goes by its last steps.

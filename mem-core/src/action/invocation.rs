@@ -1,6 +1,7 @@
 //! One program with its arguments, in the one spelling by which calls and rules are compared.
 
 use super::command::{VALUE_FLAGS, is_setting};
+use super::shell::UNKNOWN;
 use crate::stance::phrases::listed;
 
 /// Programs, their subcommands (any, if none is given), a word, and its usual spelling.
@@ -52,7 +53,8 @@ pub(crate) struct Invocation {
     /// Flags and `NAME=value` settings, with `-rf` and `--flag=value` taken apart.
     pub(super) flags: Vec<String>,
     pub(super) words: Vec<Word>,
-    /// Where it runs, if that is known.
+    /// The packages that it installs.
+    pub(super) packages: Vec<String>,
     pub(super) folder: Option<String>,
     /// The git branch that is checked out there, if that is known.
     pub(super) branch: Option<String>,
@@ -73,6 +75,11 @@ impl Invocation {
             new.words.insert(0, Word::operand("run"));
         }
         new
+    }
+
+    /// Where it runs, if that is known.
+    pub(crate) fn folder(&self) -> Option<&str> {
+        self.folder.as_deref()
     }
 
     pub(super) fn operands(&self) -> impl Iterator<Item = &str> {
@@ -197,7 +204,7 @@ impl Invocation {
 impl std::fmt::Display for Invocation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.program)?;
-        self.arguments.iter().try_for_each(|word| write!(f, " {word}"))
+        self.arguments.iter().try_for_each(|word| write!(f, " {}", word.replace(UNKNOWN, "…")))
     }
 }
 

@@ -17,7 +17,7 @@ mod writes;
 
 use std::collections::HashSet;
 
-use invocation::Invocation;
+pub(crate) use invocation::Invocation;
 pub(crate) use pattern::Pattern;
 
 /// A tool call. Paths have `/` between their steps.
@@ -53,7 +53,7 @@ pub enum Action<'a> {
 pub(crate) struct Effects {
     /// Each program with its arguments, wrappers included.
     invocations: Vec<Invocation>,
-    /// Those that it installs, adds to a manifest or starts to import.
+    /// Those that an edit adds to a manifest or starts to import.
     packages: Vec<String>,
     programs: Vec<String>,
     written: Vec<String>,
@@ -79,15 +79,26 @@ pub(crate) fn effects(action: &Action) -> Effects {
     effects
 }
 
+/// Tells whether a command runs or installs `option`: a tool, a package, or a command such as
+/// `git push --force`.
+pub(crate) fn use_of(option: &str) -> impl Fn(&Invocation) -> bool {
+    // `gorilla/mux` is a package, and no program `mux`.
+    let first = option.split(' ').next().unwrap_or(option);
+    let pattern =
+        Pattern::spelled(option).filter(|_| !first.contains('/') || first.starts_with('@'));
+    move |call| {
+        pattern.as_ref().is_some_and(|pattern| pattern.starts(call))
+            || call.packages.iter().any(|name| package::is_named(name, option))
+    }
+}
+
 impl Effects {
     /// Tells each command which branch it runs on. The call starts on `start`, and that holds in
     /// the folders that are `is_here`.
     pub(crate) fn follow_branch(&mut self, start: Option<&str>, is_here: impl Fn(&str) -> bool) {
         let mut branch = start.map(str::to_owned);
         let git = self.invocations.iter_mut().filter(|call| call.program == "git");
-        for call in
-            git.filter(|call| call.folder.as_deref().is_some_and(|at| at.is_empty() || is_here(at)))
-        {
+        for call in git.filter(|call| call.folder().is_some_and(&is_here)) {
             if let Some(next) = call.switches_to() {
                 branch = next.map(str::to_owned);
             } else if let Some(branch) = &branch {
@@ -96,20 +107,9 @@ impl Effects {
         }
     }
 
-    /// The command that runs `option`, or the package by which the call installs, declares or imports it.
-    ///
-    /// The option is a tool, a package, or a command such as `git push --force`.
-    pub(crate) fn use_of(&self, option: &str) -> Option<String> {
-        // `gorilla/mux` is a package, and no program `mux`.
-        let is_path = option
-            .split(' ')
-            .next()
-            .is_some_and(|first| first.contains('/') && !first.starts_with('@'));
-        let pattern = Pattern::spelled(option).filter(|_| !is_path);
-        let command =
-            pattern.and_then(|pattern| self.invocations.iter().find(|call| pattern.starts(call)));
-        let package = || self.packages.iter().find(|name| package::is_named(name, option)).cloned();
-        command.map(ToString::to_string).or_else(package)
+    /// The package by which an edit declares or imports `option`.
+    pub(crate) fn added(&self, option: &str) -> Option<&str> {
+        self.packages.iter().map(String::as_str).find(|name| package::is_named(name, option))
     }
 
     /// Each command, wrappers included.
@@ -121,8 +121,9 @@ impl Effects {
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         let programs = self.invocations.iter().map(|call| &call.program);
         let flags = self.invocations.iter().flat_map(|call| &call.flags);
-        let names =
-            programs.chain(flags.filter(|flag| flag.starts_with("--"))).chain(&self.packages);
+        let installed = self.invocations.iter().flat_map(|call| &call.packages);
+        let long_flags = flags.filter(|flag| flag.starts_with("--"));
+        let names = programs.chain(long_flags).chain(installed).chain(&self.packages);
         let mut seen = HashSet::new();
         names.map(String::as_str).filter(move |name| seen.insert(*name))
     }

@@ -9,7 +9,7 @@ fn run(command: &str) -> Effects {
 
 impl Effects {
     fn uses(&self, option: &str) -> bool {
-        self.use_of(option).is_some()
+        self.invocations.iter().any(super::use_of(option)) || self.added(option).is_some()
     }
 }
 

@@ -56,9 +56,14 @@ impl Ban {
     }
 }
 
-/// All that `memory` forbids, whatever its authority. `stance` is that of its text.
-pub(crate) fn bans(memory: &Memory, stance: &Stance) -> Vec<Ban> {
-    let mut bans = Vec::from_iter(memory.rejects.iter().map(|option| Ban::using(option)));
+/// The bans of a memory's `rejects`, which take no reading of its text.
+pub(crate) fn rejections(memory: &Memory) -> impl Iterator<Item = Ban> {
+    memory.rejects.iter().map(|option| Ban::using(option))
+}
+
+/// All else that `memory` forbids, whatever its authority. `stance` is that of its text.
+pub(crate) fn prohibitions(memory: &Memory, stance: &Stance) -> Vec<Ban> {
+    let mut bans = Vec::new();
     if memory.kind == Kind::Summary {
         return bans;
     }
@@ -96,7 +101,8 @@ impl Memory {
             return Vec::new();
         }
         let mut met = HashSet::new();
-        let names = bans(self, &stance(&self.text)).into_iter().map(|ban| ban.name);
+        let names =
+            rejections(self).chain(prohibitions(self, &stance(&self.text))).map(|ban| ban.name);
         names.filter(|name| met.insert(name.clone())).collect()
     }
 }

@@ -8,6 +8,7 @@ use super::phrasing::terms;
 use super::{Ban, Deed};
 use crate::action::Pattern;
 use crate::binding::normalise;
+use crate::stance::names;
 use crate::stance::pieces::{Shape, pieces};
 
 /// What `text` forbids outright. With `has_end`, "until Friday" is no condition, as the memory ends then.
@@ -21,19 +22,17 @@ pub(super) fn read(text: &str, has_end: bool) -> Vec<Ban> {
         let ends = |term: &Term| *term == Because || (has_end && *term == Until);
         let asserted = terms.split(ends).next().unwrap_or_default();
         let clauses = clauses(asserted);
-        for (at, clause) in clauses.iter().enumerate() {
-            // "In CI, never …" and "never …, except on a fork".
-            if clauses[..at].iter().any(|earlier| sets_scene(earlier))
-                || clauses[at + 1..].iter().any(|later| qualifies(later))
-            {
-                continue;
-            }
-            match (&clauses[..at], clause) {
+        // "In CI, never …" confines all that follows, and "…, except on a fork" all that went before.
+        let first = clauses.iter().rposition(|clause| qualifies(clause)).map_or(0, |at| at + 1);
+        let end = clauses.iter().position(|clause| sets_scene(clause)).unwrap_or(clauses.len());
+        let last_list = clauses.iter().rposition(|clause| clause.contains(&Or));
+        for at in first..end {
+            match (&clauses[..at], clauses[at]) {
                 ([], [Command(_) | Tool(_), Not, other])
-                | ([[Command(_) | Tool(_)]], [Not, other]) => {
-                    bans.extend(named(*other));
-                }
-                _ => bans.extend(prohibition(clause, text)),
+                | ([[Command(_) | Tool(_)]], [Not, other]) => bans.extend(named(*other)),
+                // "Never commit, log or print secrets."
+                (_, [Never, Commit | Push]) if last_list > Some(at) => {}
+                (_, clause) => bans.extend(prohibition(clause, text).unwrap_or_default()),
             }
         }
     }
@@ -51,81 +50,106 @@ fn clauses<'t, 'a>(terms: &'t [Term<'a>]) -> Vec<&'t [Term<'a>]> {
 }
 
 fn sets_scene(clause: &[Term]) -> bool {
-    matches!(clause, [Place | To | Until, ..] | [.., Place | To]) || clause.contains(&Hedge)
+    let is_scene = matches!(clause, [Place | To | With | Until, ..] | [.., Place | To]);
+    clause.contains(&Hedge) || (is_scene && !clause.contains(&Never))
 }
 
 fn qualifies(clause: &[Term]) -> bool {
-    // "…, if a hook fails, mend it" goes on to something else, but is not worth telling apart.
     matches!(clause, [Hedge | Until, ..] | [.., Hedge])
 }
 
 /// The bans of a clause that has one "never", before or after all that it forbids.
-fn prohibition(clause: &[Term], text: &str) -> Vec<Ban> {
-    let mut sides = clause.split(|term| *term == Never);
-    let (Some(before), Some(after), None) = (sides.next(), sides.next(), sides.next()) else {
-        return Vec::new();
+fn prohibition(clause: &[Term], text: &str) -> Option<Vec<Ban>> {
+    let is_never = |term: &Term| matches!(term, Never | Forbidden);
+    let never = clause.iter().position(is_never)?;
+    let (before, after) = (&clause[..never], &clause[never + 1..]);
+    let mut deeds = match (clause[never], after) {
+        (Forbidden, []) | (_, [Use | Run | Edit | Skip]) => [after, before].concat(),
+        _ if before.iter().all(|term| matches!(term, Branch(_) | To | Or | And | InGit)) => {
+            after.to_vec()
+        }
+        _ => return None,
     };
-    let is_branch = |term: &Term| matches!(term, Branch(_) | To | Or | And);
-    let is_verdict = matches!(after, [] | [Use | Run | Edit]);
-    if !is_verdict && !before.iter().all(is_branch) {
-        return Vec::new();
-    }
-    let branches =
-        clause.iter().filter_map(|term| if let Branch(name) = term { Some(*name) } else { None });
-    let branches: Vec<&str> = branches.collect();
-    let deeds = if is_verdict { [after, before].concat() } else { after.to_vec() };
-    let mut bans = Vec::new();
-    let mut verb = None;
-    for item in deeds.split(|term| matches!(term, Or | And)) {
-        let mut item = item.to_vec();
-        if !branches.is_empty() {
-            item.retain(|term| !is_branch(term));
+    let branch =
+        |term: &Term<'_>| if let Branch(name) = term { Some(name.to_string()) } else { None };
+    let branches = Vec::from_iter(clause.iter().filter_map(branch));
+    deeds.retain(|term| *term != InGit && (branches.is_empty() || !matches!(term, Branch(_) | To)));
+    let is_unknown = |term: &Term| matches!(term, Unknown(_));
+    let (mut bans, mut verb) = (Vec::new(), None);
+    for mut item in deeds.split(|term| matches!(term, Or | And)) {
+        if let [first @ (Use | Run | Edit), rest @ ..] = item {
+            (verb, item) = (Some(*first), rest);
         }
-        if let [first @ (Use | Run | Edit), ..] = item[..] {
-            verb = Some(first);
-            item.remove(0);
-        }
-        let names_branch = !branches.is_empty();
-        match (verb, &item[..]) {
-            (_, []) => {}
-            // In "never force push or push to main", main is not about the force.
-            (_, [ForcePush]) if deeds.contains(&Push) => bans.extend(force_pushes(&[], text)),
-            (_, [ForcePush]) => bans.extend(force_pushes(&branches, text)),
-            (_, [Push] | [Commit, Push]) if names_branch => bans.extend(pushes(&branches)),
-            (_, [Commit]) if names_branch => {
-                bans.extend(branches.iter().map(|&branch| {
-                    Ban::new(format!("commits on {branch}"), Deed::CommitOn(branch.to_owned()))
-                }));
-                bans.extend(pushes(&branches));
-            }
-            (_, [Command(command)]) if names_branch && command.starts_with("git push") => {
-                let to = |branch| named(Command(&format!("{command} {branch}")));
-                bans.extend(branches.iter().filter_map(to));
-            }
-            _ if names_branch => return Vec::new(),
-            (None | Some(Run), [Push]) => bans.extend(named(Command("git push"))),
-            (None | Some(Run), [Commit]) => bans.extend(named(Command("git commit"))),
-            (_, [Skip, Hooks, rest @ ..]) if rest.iter().all(|term| *term == Hooks) => {
-                bans.extend(running("skipping git hooks", "git --no-verify"));
-            }
-            (Some(Edit), [Path(path)]) => {
-                bans.extend(normalise(path).map(|path| Ban::editing(&path)))
-            }
-            (None | Some(Use | Run), [name @ (Command(_) | Tool(_))]) => bans.extend(named(*name)),
+        match item {
             // In "never rebase or force push" the rest still holds, unless a condition follows.
-            (_, unknown) if unknown.iter().all(|term| matches!(term, Unknown(_))) => {}
-            _ => return Vec::new(),
+            _ if item.iter().all(is_unknown) => {}
+            // The object in "never commit or share secrets" is that of both.
+            [Commit | Push] if branches.is_empty() && deeds.iter().any(is_unknown) => {}
+            // In "never force push or push to main", main is not about the force.
+            [ForcePush] if branches.is_empty() || deeds.contains(&Push) => {
+                bans.extend(running("force pushes", force_push(text)));
+            }
+            _ if branches.is_empty() => bans.push(anywhere(verb, item)?),
+            _ => {
+                for branch in &branches {
+                    bans.extend(on_branch(item, branch, text)?);
+                }
+            }
         }
     }
-    bans
+    // "When committing, don't run the build" leaves the build alone at other times.
+    let is_about_git = |ban: &Ban| ban.name.contains("git ") || ban.name.contains("--no-verify");
+    bans.retain(|ban| !clause.contains(&InGit) || is_about_git(ban));
+    Some(bans)
+}
+
+/// One deed of a list, after the list's `verb`.
+fn anywhere(verb: Option<Term>, deed: &[Term]) -> Option<Ban> {
+    let command = |term: &Term| match *term {
+        Push => Some("git push".to_owned()),
+        Commit => Some("git commit".to_owned()),
+        Command(name) | Tool(name) => Some(name.to_owned()),
+        _ => None,
+    };
+    match (verb, deed) {
+        (Some(Edit), [Path(path)]) => Some(Ban::editing(&normalise(path).ok()?)),
+        (Some(Edit), _) => None,
+        (_, [Skip, Hooks, rest @ ..]) if matches!(rest, [] | [Hooks] | [With, Flag(_)]) => {
+            running("skipping git hooks", "git --no-verify")
+        }
+        (None | Some(Run), [deed @ (Push | Commit)]) => named(Command(&command(deed)?)),
+        (_, [program, With, Flag(flag)] | [Flag(flag), With, program]) => {
+            named(Command(&format!("{} {flag}", command(program)?)))
+        }
+        (_, [name]) => named(*name),
+        _ => None,
+    }
+}
+
+fn on_branch(deed: &[Term], branch: &str, text: &str) -> Option<Vec<Ban>> {
+    let pushes = running(&format!("pushes to {branch}"), &format!("git push {branch}"))?;
+    Some(match deed {
+        [Push] | [Command("git push")] => vec![pushes],
+        [Commit] => vec![
+            Ban::new(format!("commits on {branch}"), Deed::CommitOn(branch.to_owned())),
+            pushes,
+        ],
+        [ForcePush] => vec![running(
+            &format!("force pushes to {branch}"),
+            &format!("{} {branch}", force_push(text)),
+        )?],
+        [Command(push)] if push.starts_with("git push ") => {
+            vec![named(Command(&format!("{push} {branch}")))?]
+        }
+        _ => return None,
+    })
 }
 
 fn named(term: Term) -> Option<Ban> {
     match term {
         Tool(name) => Some(Ban::using(name)),
-        Command(name) if crate::stance::names::Tool::named(name).is_some() => {
-            Some(Ban::using(name))
-        }
+        Flag(flag) if flag.starts_with("--") => Some(Ban::using(flag)),
+        Command(name) if names::Tool::named(name).is_some() => Some(Ban::using(name)),
         Command(command) if !command.contains(['|', ';', '&', '<', '>']) => {
             running(&format!("`{command}`"), command)
         }
@@ -134,20 +158,8 @@ fn named(term: Term) -> Option<Ban> {
 }
 
 /// A lease makes it no less a force push, but who names the lease is asking for it.
-fn force_pushes(branches: &[&str], text: &str) -> Vec<Ban> {
-    let flag = if text.contains("with-lease") { "--force" } else { "--force*" };
-    if branches.is_empty() {
-        return Vec::from_iter(running("force pushes", &format!("git push {flag}")));
-    }
-    let to = |branch| {
-        running(&format!("force pushes to {branch}"), &format!("git push {flag} {branch}"))
-    };
-    branches.iter().filter_map(to).collect()
-}
-
-fn pushes(branches: &[&str]) -> Vec<Ban> {
-    let to = |branch| running(&format!("pushes to {branch}"), &format!("git push {branch}"));
-    branches.iter().filter_map(to).collect()
+fn force_push(text: &str) -> &'static str {
+    if text.contains("with-lease") { "git push --force" } else { "git push --force*" }
 }
 
 fn running(name: &str, command: &str) -> Option<Ban> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::ban::{Deed, bans};
+use crate::ban::{Deed, prohibitions};
 use crate::binding::{ancestors, file_name, fixed_part};
 use crate::id::digest;
 use crate::stance::names::canonical;
@@ -57,7 +57,7 @@ impl Key {
             let stance = stance(&memory.text);
             keys.extend(stance.chosen.iter().flat_map(|option| Self::choosing(option)));
             keys.extend(everyday_programs(&memory.text).into_iter().map(Self::running));
-            for ban in bans(memory, &stance) {
+            for ban in prohibitions(memory, &stance) {
                 match &ban.deed {
                     Deed::Use(option) => keys.extend(Self::rejecting(option)),
                     Deed::Run(pattern) => keys.extend([Self::running(pattern.name())]),

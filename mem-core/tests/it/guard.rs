@@ -102,6 +102,26 @@ fn a_pause_starts_with_the_call_and_the_persons_words() {
 }
 
 #[test]
+fn a_backed_memory_pauses_in_the_words_that_were_typed() {
+    let mut desk = Desk::new();
+    let record = serde_json::json!({
+        "text": "Releases are made by the user.",
+        "origin": "agent",
+        "quote": "leave releasing to me",
+        "forbids": ["Bash(make release)", "Fetch(a pattern of a later release)"],
+    });
+    let mut options = mem_core::ImportOptions::default();
+    options.mine = true;
+    desk.engine
+        .import(&desk.cx, vec![serde_json::from_value(record).unwrap()], options, drop)
+        .unwrap();
+    let Caution::Objection(pause) = desk.guard("make release", GuardMode::Pause, |_| {}) else {
+        panic!("{:?} did not pause", desk.all());
+    };
+    assert!(pause.text.lines().next().unwrap().ends_with("against \"leave releasing to me\""));
+}
+
+#[test]
 fn a_models_pattern_is_only_a_note_and_a_rule_that_has_ended_is_nothing() {
     let mut desk = Desk::new();
     let forbid = |draft: &mut Draft| draft.forbids = strings(&["Bash(make deploy)"]);

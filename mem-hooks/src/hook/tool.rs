@@ -35,26 +35,17 @@ pub(super) fn before(call: &mut Call<'_>) -> Result<Reply, Error> {
     // A rule comes back at the action that it governs, even if the briefing had it.
     tool_call.noted =
         home.state.in_context(&event.session_id, call.agent(), &[Channel::Note, Channel::Pause])?;
-    let mut caution = home.engine.guard(cx, &tool_call, mode)?;
+    let digest = tool_call.digest(&event.session_id);
     // The person is asked each time, or a call that they refused would run when repeated.
-    if mode != GuardMode::Ask && matches!(caution, Caution::Objection(_)) {
-        let digest = tool_call.digest(&event.session_id);
+    if mode != GuardMode::Ask {
         tool_call.paused = home.state.paused_call(&digest)?;
-        if !tool_call.paused.is_empty() {
-            caution = home.engine.guard(cx, &tool_call, mode)?;
-        }
-        if let Caution::Objection(reason) = &caution {
-            // A pause that cannot be recorded would stop the call for ever, so it is not made.
-            tool_call.paused.extend(reason.ids.iter().cloned());
-            home.state.mark_paused_call(&digest, &tool_call.paused, cx.now)?;
-        }
     }
-    match caution {
+    match home.engine.guard(cx, &tool_call, mode)? {
         Caution::Objection(reason) => {
+            // A pause that cannot be recorded would stop the call for ever, so it is not made.
+            home.state.record_pause(cx, call.agent(), &reason, &digest)?;
             let objection = if mode == GuardMode::Ask { Objection::Ask } else { Objection::Deny };
-            let mut reply = Reply { objection: Some(objection), ..Reply::new(reason) };
-            reply.note_failure(home.state.record(cx, call.agent(), Channel::Pause, &reply.context));
-            Ok(reply)
+            Ok(Reply { objection: Some(objection), ..Reply::new(reason) })
         }
         Caution::Note(note) => {
             let mut reply = Reply::new(note);

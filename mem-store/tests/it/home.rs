@@ -88,7 +88,9 @@ fn a_compaction_forgets_what_a_context_was_given_but_not_its_pauses() {
     assert_eq!((in_context(None), in_context(Some("subagent"))), (1, 0));
     home.state.clear_context("session").unwrap();
     assert_eq!((in_context(None), home.state.paused("session").unwrap().len()), (0, 1));
-    home.state.mark_paused_call("digest", &ids.into(), cx.now).unwrap();
+    let mut pause = mem_core::Injection::default();
+    pause.ids = ids.into();
+    home.state.record_pause(&cx, None, &pause, "digest").unwrap();
     home.prune(cx.now).unwrap();
     assert_eq!(home.state.paused_call("digest").unwrap().len(), 1);
     home.prune(cx.now + jiff::SignedDuration::from_hours(31 * 24)).unwrap();

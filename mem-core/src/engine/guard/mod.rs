@@ -1,39 +1,28 @@
 //! What a tool call should bring to mind, and whether it goes against what the person said.
 
+mod breach;
+mod notes;
 mod scene;
 
 use std::collections::{BTreeSet, HashSet};
 
+use breach::Breach;
+use notes::is_note_on;
 use scene::Scene;
 
 use super::Engine;
-use super::follow::is_finding;
-use crate::ban::bans;
-use crate::binding::{covers, territory};
 use crate::id::digest;
 use crate::inject::Builder;
-use crate::stance::programs::{everyday_programs, is_everyday};
-use crate::stance::{mentions, same_option, stance};
-use crate::store::{Filter, Key};
-use crate::text::{clip, one_line};
-use crate::{
-    Action, Context, Error, GuardMode, Injection, Kind, Memory, MemoryId, Origin, Scopes, Trust,
-};
+use crate::store::Key;
+use crate::{Action, Context, Error, GuardMode, Injection, Memory, MemoryId, Scopes, Trust};
 
 const PAUSED: &str = "If the user has since asked for it, or the note does not apply, the identical \
                       call will run when repeated. Do not look for another way to do the same.";
 const ASKED: &str = "What the user said earlier:";
 const NOTED: &str =
     "Saved notes that bear on this tool call. Origins direct and auto are the user's own words.";
-/// The sizes of the call and of the person's words in a pause's first line.
-const CALL_SIZE: usize = 120;
-const WORDS_SIZE: usize = 200;
 /// The most memories or paths read for one lookup.
 const MAX_READ: usize = 64;
-/// Of a call's first few commands, the best keyword matches are read and a few of them noted.
-const MAX_COMMANDS: usize = 8;
-const MAX_RULES_READ: usize = 24;
-const MAX_PROGRAM_NOTES: usize = 3;
 
 /// A tool call, with what its session has been told already.
 #[non_exhaustive]
@@ -82,12 +71,6 @@ pub enum Caution {
     Objection(Injection),
 }
 
-/// A memory that a call goes against, and the command, package or file that does so.
-struct Breach<'a> {
-    memory: &'a Memory,
-    part: String,
-}
-
 impl Engine {
     /// Objects to a call that a memory forbids, if the person said so themselves. Otherwise brings
     /// the notes on its files and the rules about its programs.
@@ -107,10 +90,9 @@ impl Engine {
         let by_name = self.lookup_any(&scopes, by_name.collect())?;
         let by_file = scene.files.iter().flat_map(|path| Key::covering(path));
         let by_file = self.lookup_any(&scopes, by_file.collect())?;
-        let mut breaches = Vec::new();
-        for memory in by_name.iter().chain(&by_file).filter(|memory| !memory.is_over(cx.now)) {
-            breaches.extend(self.breach(&scopes, &scene, memory)?);
-        }
+        let suspects = by_name.iter().chain(by_file.iter().filter(|_| scene.writes()));
+        let suspects = suspects.filter(|memory| !memory.is_over(cx.now));
+        let mut breaches = self.breaches(&scopes, &scene, suspects)?;
         let bound =
             Vec::from_iter(by_file.iter().filter(|memory| is_note_on(memory, &scene.files)));
         let about_programs = self.about_programs(&scopes, &scene, &by_name)?;
@@ -161,77 +143,6 @@ impl Engine {
         Ok(Some(builder.finish()).filter(|objection| !objection.ids.is_empty()))
     }
 
-    fn breach<'a>(
-        &self,
-        scopes: &Scopes,
-        scene: &Scene,
-        memory: &'a Memory,
-    ) -> Result<Option<Breach<'a>>, Error> {
-        for ban in bans(memory, &stance(&memory.text)) {
-            let Some(part) = scene.breach(memory, &ban) else { continue };
-            match &ban.option {
-                Some(option) if self.is_lifted(scopes, scene, memory, option)? => {}
-                _ => return Ok(Some(Breach { memory, part })),
-            }
-        }
-        Ok(None)
-    }
-
-    /// Whether another rule picks the `option` that `memory` turns down: one for this project or this
-    /// part of it, or a later one. A later one takes an option out of `rejects` as it is saved.
-    fn is_lifted(
-        &self,
-        scopes: &Scopes,
-        scene: &Scene,
-        memory: &Memory,
-        option: &str,
-    ) -> Result<bool, Error> {
-        let still_rejects = memory.rejects.iter().any(|own| same_option(own, option));
-        let lifts = |other: &Memory| {
-            let is_later =
-                !still_rejects && other.has_authority() && other.created_at > memory.created_at;
-            (other.has_authority() || is_finding(other))
-                && (closeness(other), is_later) > (closeness(memory), false)
-                && scene.is_governed_by(other)
-                && stance(&other.text).chosen.iter().any(|chosen| same_option(chosen, option))
-        };
-        Ok(self.lookup_any(scopes, Key::choosing(option).collect())?.iter().any(lifts))
-    }
-
-    /// The rules that name a program of the call, those that name its subcommand too first.
-    /// Keywords find most of them; `filed` has those on a program whose name is an everyday word.
-    fn about_programs(
-        &self,
-        scopes: &Scopes,
-        scene: &Scene,
-        filed: &[Memory],
-    ) -> Result<Vec<Memory>, Error> {
-        let commands: Vec<(&str, String)> = scene.effects.commands().take(MAX_COMMANDS).collect();
-        if commands.is_empty() {
-            return Ok(Vec::new());
-        }
-        let query: Vec<&str> = commands.iter().map(|(_, command)| command.as_str()).collect();
-        let mut found =
-            self.candidates(&query.join(" "), None, &Filter::new(scopes.clone()), MAX_RULES_READ)?;
-        found.sort_by(|a, b| b.lexical.total_cmp(&a.lexical));
-        let mut met = HashSet::new();
-        let is_about = |memory: &&Memory| {
-            let names = |(program, command): &(&str, String)| match is_everyday(program) {
-                true => {
-                    everyday_programs(&memory.text).contains(program)
-                        || (command != program && mentions(&memory.text, command))
-                }
-                false => mentions(&memory.text, program),
-            };
-            matches!(memory.kind, Kind::Preference | Kind::Decision)
-                && met.insert(memory.id.clone())
-                && commands.iter().any(names)
-                && scene.is_governed_by(memory)
-        };
-        let rules = found.iter().map(|rule| &rule.memory).chain(filed);
-        Ok(rules.filter(is_about).take(MAX_PROGRAM_NOTES).cloned().collect())
-    }
-
     fn lookup_any(&self, scopes: &Scopes, keys: BTreeSet<Key>) -> Result<Vec<Memory>, Error> {
         Ok(if keys.is_empty() {
             Vec::new()
@@ -239,39 +150,4 @@ impl Engine {
             self.store.lookup(scopes, &Vec::from_iter(keys), MAX_READ)?
         })
     }
-}
-
-impl Breach<'_> {
-    /// The call and the person's words. Of a long command line, only the command at fault is given.
-    fn headline(&self, call: &ToolCall<'_>) -> String {
-        let short = |text: &str| clip(&one_line(text), CALL_SIZE);
-        let what = match call.action {
-            Action::Run { command } if short(command) == command.trim() => {
-                format!("`{}`", command.trim())
-            }
-            Action::Run { .. } => format!("`{}`", short(&self.part)),
-            Action::Read { path } | Action::Edit { path, .. } => {
-                let path = (call.locate)(path).unwrap_or_else(|| path.to_owned());
-                match path == self.part {
-                    true => format!("editing {}", short(&path)),
-                    false => format!("adding {} to {}", short(&self.part), short(&path)),
-                }
-            }
-        };
-        // A text that the person has confirmed may have been reworded since its quote.
-        let rests_on_quote = self.memory.is_backed() && self.memory.trust != Trust::Confirmed;
-        let quote = self.memory.quote.as_ref().filter(|_| rests_on_quote);
-        let words = clip(&one_line(quote.unwrap_or(&self.memory.text)), WORDS_SIZE);
-        format!("{what} goes against \"{words}\"")
-    }
-}
-
-fn is_note_on(memory: &Memory, paths: &[String]) -> bool {
-    let is_note = memory.kind != Kind::Summary && memory.origin != Origin::File;
-    is_note && memory.files.iter().any(|file| paths.iter().any(|path| covers(file, path)))
-}
-
-/// A project's rule is closer than a global one, and a deeper folder's closer still.
-fn closeness(memory: &Memory) -> (bool, Option<usize>) {
-    (!memory.scope.is_global(), territory(memory).iter().map(|folder| folder.len()).max())
 }

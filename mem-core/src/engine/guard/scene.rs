@@ -1,7 +1,9 @@
 //! What a call does and where in the project, and which bans that breaks.
 
+use std::collections::HashMap;
+
 use super::{MAX_READ, ToolCall};
-use crate::action::{Effects, effects};
+use crate::action::{Effects, Invocation, effects, use_of};
 use crate::ban::{Ban, Deed};
 use crate::binding::{covers, is_inside, territory};
 use crate::{Action, Context, Memory};
@@ -12,70 +14,75 @@ pub(super) struct Scene {
     written: Vec<String>,
     /// Every file that it reads or writes.
     pub(super) files: Vec<String>,
-    /// Where in the project it acts; nowhere, if it left the project.
-    places: Vec<String>,
+    /// Where in the project it acts, by the folder or file as the call spells it. What is outside
+    /// the project is left out.
+    places: HashMap<String, String>,
 }
 
 impl Scene {
     pub(super) fn of(cx: &Context, call: &ToolCall<'_>) -> Self {
         let mut effects = effects(&call.action);
-        // A folder further in may be another repository, or a worktree on another branch.
-        effects.follow_branch(cx.branch.as_deref(), |folder| {
-            let place = (call.locate)(folder);
-            place.is_some_and(|place| Some(place) == (call.locate)(""))
-        });
         let located = |paths: &[String]| {
-            paths.iter().take(MAX_READ).filter_map(|path| (call.locate)(path)).collect::<Vec<_>>()
+            let locate = |path: &String| Some((path.clone(), (call.locate)(path)?));
+            Vec::from_iter(paths.iter().take(MAX_READ).filter_map(locate))
         };
         let written = located(effects.written());
         let files = match call.action {
-            Action::Read { path } => (call.locate)(path).into_iter().collect(),
+            Action::Read { path } => located(&[path.to_owned()]),
             _ => written.clone(),
         };
-        let places = if matches!(call.action, Action::Run { .. }) {
-            located(effects.folders())
-        } else {
-            files.clone()
-        };
-        Self { effects, written, files, places }
+        let places = HashMap::from_iter(match call.action {
+            Action::Run { .. } => located(effects.folders()),
+            _ => files.clone(),
+        });
+        // A folder further in may be another repository, or a worktree on another branch.
+        effects.follow_branch(cx.branch.as_deref(), |folder| {
+            places.get(folder).is_some_and(|place| Some(place) == (call.locate)("").as_ref())
+        });
+        let inside = |paths: Vec<(_, _)>| paths.into_iter().map(|(_, path)| path).collect();
+        Self { effects, written: inside(written), files: inside(files), places }
+    }
+
+    pub(super) fn writes(&self) -> bool {
+        !self.written.is_empty()
     }
 
     /// The command, package or file by which the call breaks one of `memory`'s bans.
     pub(super) fn breach(&self, memory: &Memory, ban: &Ban) -> Option<String> {
-        let mut commands = self.effects.invocations().iter();
-        let part = match &ban.deed {
-            Deed::Edit(binding) => {
-                return self.written.iter().find(|path| covers(binding, path)).cloned();
-            }
-            Deed::Use(option) => self.effects.use_of(option),
-            Deed::Run(pattern) => {
-                commands.find(|call| pattern.matches(call)).map(ToString::to_string)
-            }
-            Deed::CommitOn(branch) => {
-                commands.find(|call| call.commits_on(branch)).map(ToString::to_string)
-            }
-        };
         // The folders of "never run prisma migrate reset" are what it is about, not where it holds.
-        part.filter(|_| {
-            if ban.option.is_some() {
-                self.is_governed_by(memory)
-            } else {
-                self.is_in_scope_of(memory)
-            }
-        })
-    }
-
-    /// Whether the call acts in the folders to which `memory` is confined, if it is.
-    pub(super) fn is_governed_by(&self, memory: &Memory) -> bool {
-        match &territory(memory)[..] {
-            [] => self.is_in_scope_of(memory),
-            folders => folders
-                .iter()
-                .any(|folder| self.places.iter().any(|place| is_inside(place, folder))),
+        let territory = if ban.option.is_some() { territory(memory) } else { Vec::new() };
+        let command = |breaks: &dyn Fn(&Invocation) -> bool| {
+            let found = self.effects.invocations().iter().find(|call| {
+                let place = call.folder().and_then(|folder| self.places.get(folder));
+                breaks(call) && holds_at(memory, &territory, place)
+            });
+            found.map(ToString::to_string)
+        };
+        match &ban.deed {
+            Deed::Edit(binding) => self.written.iter().find(|path| covers(binding, path)).cloned(),
+            Deed::Run(pattern) => command(&|call| pattern.matches(call)),
+            Deed::CommitOn(branch) => command(&|call| call.commits_on(branch)),
+            Deed::Use(option) => command(&use_of(option)).or_else(|| {
+                let package = self.effects.added(option)?;
+                self.is_governed_by(memory).then(|| package.to_owned())
+            }),
         }
     }
 
-    fn is_in_scope_of(&self, memory: &Memory) -> bool {
-        memory.scope.is_global() || !self.places.is_empty()
+    /// Whether some of the call acts where `memory` holds.
+    pub(super) fn is_governed_by(&self, memory: &Memory) -> bool {
+        let territory = territory(memory);
+        let mut places = self.places.values().map(Some).chain([None]);
+        places.any(|place| holds_at(memory, &territory, place))
+    }
+}
+
+/// `place` is `None` outside the project, and an empty `territory` is all of the memory's scope.
+fn holds_at(memory: &Memory, territory: &[&str], place: Option<&String>) -> bool {
+    match (territory, place) {
+        ([], _) => place.is_some() || memory.scope.is_global(),
+        (folders, place) => {
+            place.is_some_and(|place| folders.iter().any(|folder| is_inside(place, folder)))
+        }
     }
 }
