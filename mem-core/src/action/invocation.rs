@@ -107,7 +107,7 @@ impl Invocation {
     pub(super) fn switches_to(&self) -> Option<Option<&str>> {
         let switches = self.program == "git"
             && matches!(self.subcommand(), Some("checkout" | "switch"))
-            && !self.arguments.iter().any(|word| word == "--");
+            && !self.has_flag("--");
         switches.then(|| self.operands().nth(1))
     }
 
@@ -134,7 +134,7 @@ impl Invocation {
 
     fn sort_arguments(&mut self, arguments: &[String]) {
         let mut is_value = false;
-        for word in arguments.iter().filter(|word| *word != "--") {
+        for word in arguments {
             if std::mem::take(&mut is_value) {
                 self.words.push(Word::value(word));
             } else if let Some(name) = word.strip_prefix('-').filter(|name| !name.is_empty()) {

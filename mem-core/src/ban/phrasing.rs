@@ -95,7 +95,7 @@ const TABLE: &[(Term, &str)] = &[
         Term::InGit,
         "when committing|when you commit|when pushing|when you push|提交时|提交的时候|提交代码时|推送时",
     ),
-    (Term::Skip, "skip|skipping|skipped|bypass|bypassing|bypassed|跳过|绕过"),
+    (Term::Skip, "skip|skipping|skipped|bypass|bypassing|bypassed|disable|跳过|绕过"),
     (
         Term::Hooks,
         "hook|hooks|git hook|git hooks|commit hook|commit hooks|pre-commit|pre-commit checks|\
@@ -130,7 +130,7 @@ static LEAVE: LazyLock<Phrases<bool>> = LazyLock::new(|| {
         (
             true,
             "ask|asks|asked|asking|say|says|tell|told|confirm|confirming|confirmation|permission|\
-             approval|approve|consent|requested|instructed|允许|同意|确认|要求|批准|许可|让你",
+             approval|approve|ok|consent|requested|instructed|允许|同意|确认|要求|批准|许可|让你",
         ),
         (
             false,
@@ -158,7 +158,9 @@ pub(super) fn terms<'a>(text: &'a str, mut rest: &[Piece<'a>]) -> Vec<Term<'a>> 
             matches!(terms[..], [.., Term::Run] | [.., Term::Run, Term::Command(_), Term::Or]);
         let (term, length) = term_at(text, rest, is_run);
         match (terms.last_mut(), term) {
-            (_, Term::Filler) | (Some(Term::InGit), Term::Break) => {}
+            (_, Term::Filler)
+            | (Some(Term::InGit), Term::Break)
+            | (Some(Term::Hooks), Term::Hooks) => {}
             (Some(last), Term::BranchWord) => match *last {
                 Term::Branch(_) => {}
                 Term::Unknown(name) if is_branch_name(name) => *last = Term::Branch(name),

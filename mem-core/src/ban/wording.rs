@@ -114,7 +114,7 @@ fn anywhere(verb: Option<Term>, deed: &[Term]) -> Option<Ban> {
     match (verb, deed) {
         (Some(Edit), [Path(path)]) => Some(Ban::editing(&normalise(path).ok()?)),
         (Some(Edit), _) => None,
-        (_, [Skip, Hooks, rest @ ..]) if matches!(rest, [] | [Hooks] | [With, Flag(_)]) => {
+        (_, [Skip, Hooks] | [Skip, Hooks, With, Flag(_)]) => {
             running("skipping git hooks", "git --no-verify")
         }
         (None | Some(Run), [deed @ (Push | Commit)]) => named(Command(&command(deed)?)),

@@ -117,7 +117,10 @@ fn push_run<'a>(found: &mut Vec<Piece<'a>>, run: &'a str, start: usize, after_sp
     let text = opened.trim_end_matches(|c| c == '.' || wraps(c));
     let word_start = start + run.len() - opened.len();
     if !text.is_empty() {
-        let shape = if matches!(text, "-" | "--") { Shape::Comma } else { Shape::Word };
+        // The dashes of `git checkout -- .` are an argument too.
+        let is_dash =
+            matches!(text, "-" | "--") && found.last().is_none_or(|last| last.text != "checkout");
+        let shape = if is_dash { Shape::Comma } else { Shape::Word };
         found.push(Piece { text, start: word_start, shape });
     }
     let trailing = if opened.is_empty() { run } else { &opened[text.len()..] };
