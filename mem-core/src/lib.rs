@@ -68,6 +68,6 @@ pub use redact::{BadPattern, Redactor};
 pub use scope::{Project, Scope, Scopes};
 pub use settings::{GuardMode, RecallSettings, Retention};
 pub use stance::mentions;
-pub use summary::{Account, Recap, SummarizeError, Summarized, Summarizer, Summary};
+pub use summary::{Account, Recap, RecapState, SummarizeError, Summarized, Summarizer, Summary};
 pub use text::{one_line, printable};
 pub use vocabulary::{Change, Kind, Origin, Problem, Status, Trust, UnknownName, Verdict};

@@ -96,6 +96,12 @@ pub(crate) fn goal(message: &str, kept: &[Statement]) -> Option<String> {
     Some(goal)
 }
 
+/// Whether `goal` is too few words to say what work is meant, as "commit this" and "still there?" are.
+pub(crate) fn is_brief(goal: &str) -> bool {
+    const MAX_WORDS: usize = 4;
+    word_count(goal) <= MAX_WORDS
+}
+
 /// Whether `message` orders a piece of work.
 pub(crate) fn has_task(message: &str) -> bool {
     prose::sentences(message).iter().any(|sentence| is_task(sentence.text))

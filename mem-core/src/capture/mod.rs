@@ -26,6 +26,7 @@ mod listing;
 mod next_steps;
 mod omission;
 mod pointing;
+mod outcome;
 mod prose;
 mod quotation;
 mod reach;
@@ -39,7 +40,7 @@ mod traditional;
 pub mod training;
 mod voice;
 
-pub(crate) use goal::{goal, has_task, is_aside, resumes};
+pub(crate) use goal::{goal, has_task, is_aside, is_brief, resumes};
 pub use lasting::{SURE, lasting};
 pub(crate) use next_steps::next_steps;
 #[doc(hidden)]
@@ -48,6 +49,7 @@ pub use omission::{Omission, Why, left_out};
 pub use pointing::{Act, Pointing, pointing};
 #[doc(hidden)]
 pub use quotation::said;
+pub(crate) use outcome::outcome;
 pub use quotation::{is_off_the_record, quoted};
 pub(crate) use reach::holds_everywhere;
 pub use request::{opens_with_request, requested};

@@ -32,12 +32,7 @@ const NOTHING: Cues = Cues("none|nothing|no|n/a|无|没有|暂无");
 
 /// The steps that `reply` names as coming next, in its order.
 pub(crate) fn next_steps(reply: &str) -> Vec<String> {
-    let mut in_code = false;
-    let prose = reply.lines().map(str::trim).filter(|line| {
-        in_code ^= line.starts_with("```");
-        !in_code && !line.is_empty() && !line.starts_with(['|', '>']) && !line.starts_with("```")
-    });
-    let lines: Vec<&str> = prose.collect();
+    let lines: Vec<&str> = prose_lines(reply).collect();
     let mut steps = Vec::new();
     let (mut announced, mut listing) = (false, false);
     for line in &lines[lines.len().saturating_sub(MAX_LINES)..] {
@@ -61,6 +56,20 @@ pub(crate) fn next_steps(reply: &str) -> Vec<String> {
     let steps = steps.iter().map(|step| trim(step));
     let real = steps.filter(|step| !step.is_empty() && !NOTHING.opens(step));
     real.take(MAX_STEPS).map(str::to_owned).collect()
+}
+
+/// The lines of `reply` that are not code, tables or quotations.
+pub(super) fn prose_lines(reply: &str) -> impl Iterator<Item = &str> {
+    let mut in_code = false;
+    reply.lines().map(str::trim).filter(move |line| {
+        in_code ^= line.starts_with("```");
+        !in_code && !line.is_empty() && !line.starts_with(['|', '>']) && !line.starts_with("```")
+    })
+}
+
+/// Whether `line` heads a list of next steps.
+pub(super) fn is_about_next_steps(line: &str) -> bool {
+    after_heading(line.trim_start_matches(['#', ' ']), line.starts_with('#')).is_some()
 }
 
 /// What follows "Next steps:", which is empty if the steps are on the lines below.

@@ -22,6 +22,18 @@ impl Engine {
     /// The built-in summary of `cx.session`: `recap` with what the person settled in the session.
     /// `None` if the session is trivial so far.
     pub fn recap(&self, cx: &Context, recap: &Recap) -> Result<Option<Summary>, Error> {
+        Ok(self.account(cx, recap)?.map(Summary::from))
+    }
+
+    /// Saves the built-in summary with all its tasks, as [`Engine::summarize`] does. `None` if the
+    /// session is trivial so far.
+    #[doc(hidden)]
+    pub fn summarize_recap(&mut self, cx: &Context, recap: &Recap) -> Result<Option<bool>, Error> {
+        let account = self.account(cx, recap)?;
+        account.map(|account| self.save_summary(cx, |_| account.clone())).transpose()
+    }
+
+    fn account(&self, cx: &Context, recap: &Recap) -> Result<Option<Account>, Error> {
         let scope = cx.project_scope()?;
         let mut settled = self.from_session(cx.session.as_deref().unwrap_or_default())?;
         settled.retain(|memory| {

@@ -1,8 +1,10 @@
-//! All that a stored summary says, of which a [`Summary`] is the first task and the lists.
+//! All that a stored summary says, of which a [`Summary`] is one task and the lists.
 
 use serde::Deserialize;
 
 use super::Summary;
+use super::wording::MORE;
+use crate::capture::has_task;
 
 /// A session's tasks, how each ended, and what is left. A model's review is read into one from
 /// `{"tasks": [{"task": "…", "outcome": "…"}], "left": ["…"]}`.
@@ -36,6 +38,15 @@ impl Account {
     pub fn is_empty(&self) -> bool {
         self.tasks.is_empty() && self.left.is_empty()
     }
+
+    /// With only the first task and the latest two, which say where the session stopped.
+    pub(crate) fn abridged(mut self) -> Self {
+        let latest = self.tasks.len().saturating_sub(2);
+        if latest > 2 {
+            self.tasks.splice(1..latest, [Task::new(MORE)]);
+        }
+        self
+    }
 }
 
 impl Task {
@@ -53,7 +64,10 @@ impl From<Summary> for Account {
 
 impl From<Account> for Summary {
     fn from(Account { tasks, decided, changed, left }: Account) -> Self {
-        let goal = tasks.into_iter().map(|task| task.asked).find(|asked| !asked.is_empty());
+        let asked = tasks.into_iter().map(|task| task.asked);
+        // An opening question is the goal only if no order follows.
+        let is_question = |asked: &String| asked.ends_with(['?', '？']) && !has_task(asked);
+        let goal = asked.filter(|asked| !asked.is_empty() && asked != MORE).min_by_key(is_question);
         Self { goal: goal.unwrap_or_default(), decided, changed, left }
     }
 }

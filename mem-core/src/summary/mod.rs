@@ -9,7 +9,7 @@ mod wording;
 
 pub use account::Account;
 pub(crate) use quote::{Quote, unquote};
-pub use recap::Recap;
+pub use recap::{Recap, RecapState};
 pub(crate) use roll_up::roll_up;
 
 use crate::capture::Statement;

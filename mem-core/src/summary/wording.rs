@@ -11,7 +11,7 @@ const TASK_ROOM: [usize; 2] = [110, 160];
 /// The most characters for the decisions, the files and what is left. Few sessions fill all three.
 const LIST_ROOM: [usize; 3] = [110, 70, 90];
 /// A session with more tasks keeps its first and its latest ones.
-const MAX_TASKS: usize = 8;
+pub(super) const MAX_TASKS: usize = 8;
 /// Ends an item that was cut, and stands for the items that did not fit.
 pub(super) const MORE: &str = "…";
 /// Around an outcome that is quoted from a reply.
@@ -35,7 +35,7 @@ const ENGLISH: Language = Language {
     lists: ["Decided: ", "Changed: ", "Left: "],
     separators: ["; ", ", ", "; "],
     stop: '.',
-    shared_room: 840,
+    shared_room: 1_260,
 };
 const CHINESE: Language = Language {
     tasks: ["目标：", "然后："],
@@ -43,11 +43,11 @@ const CHINESE: Language = Language {
     lists: ["决定：", "改动：", "待办："],
     separators: ["；", "、", "；"],
     stop: '。',
-    shared_room: 420,
+    shared_room: 630,
 };
 
 impl Summary {
-    /// Reads a stored summary, whose first task is the goal; `None` for any other text.
+    /// Reads a stored summary, of which it keeps one task as the goal; `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
         Account::parse(text).map(Self::from)
     }
@@ -264,6 +264,6 @@ mod tests {
         assert!(
             at_once.starts_with("Goal: Task 1 ") && at_once.contains("Then: …\nThen: Task 14 ")
         );
-        assert!(at_once.chars().count() < 1_300, "{at_once}");
+        assert!(at_once.chars().count() < 1_800, "{at_once}");
     }
 }

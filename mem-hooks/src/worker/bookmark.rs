@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
-use mem_core::MemoryId;
+use mem_core::{MemoryId, RecapState};
 use mem_store::{Error, State};
 use serde::{Deserialize, Serialize};
 
@@ -30,8 +30,9 @@ pub(super) struct Bookmark {
     pub(super) subagents: BTreeMap<String, Position>,
     /// The decisions of the last turn, for which more files may yet change.
     pub(super) decisions: Vec<MemoryId>,
-    /// Whether the summary's open work comes from a todo list.
-    pub(super) has_todos: bool,
+    /// What the summary needs to go on.
+    #[serde(flatten)]
+    pub(super) recap: RecapState,
 }
 
 /// What changes when a session's transcripts do.

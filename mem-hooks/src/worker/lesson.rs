@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use mem_core::capture::Statement;
-use mem_core::{Context, Draft, Kind, Memory, MemoryId, Origin, Recap, Summary, Trust};
+use mem_core::{Account, Context, Draft, Kind, Memory, MemoryId, Origin, Recap, Trust};
 use mem_store::{Home, Place};
 
 use super::bookmark::Bookmark;
@@ -39,7 +39,7 @@ struct Session {
     is_excluded: bool,
     /// `None` until an entry counts for the summary.
     recap: Option<Recap>,
-    stored: Option<Summary>,
+    stored: Option<Account>,
     /// When the bookmark was lost: the time up to which the stored summary covers the session.
     /// Going over that part again could bring back words that were erased from it.
     covered: Option<Timestamp>,
@@ -94,10 +94,10 @@ impl<'a> Lesson<'a> {
         next.decisions.clone_from(&self.turn.decisions);
         self.end_turn(&mut session)?;
         let Some(recap) = &session.recap else { return Ok(false) };
-        next.has_todos = recap.has_todos();
-        let Some(summary) = self.home.engine.recap(&session.cx, recap)? else { return Ok(true) };
-        self.report.summaries += usize::from(self.home.engine.summarize(&session.cx, &summary)?);
-        Ok(false)
+        next.recap = recap.state();
+        let saved = self.home.engine.summarize_recap(&session.cx, recap)?;
+        self.report.summaries += usize::from(saved == Some(true));
+        Ok(saved.is_none())
     }
 
     fn meet(&self, entry: &Entry) -> Result<Session, Error> {
@@ -108,7 +108,7 @@ impl<'a> Lesson<'a> {
             is_excluded: self.home.engine.is_excluded(&entry.session_id)?,
             recap: None,
             covered: stored.as_ref().filter(|_| is_from_start).map(|stored| stored.updated_at),
-            stored: stored.and_then(|stored| Summary::parse(&stored.text)),
+            stored: stored.and_then(|stored| Account::parse(&stored.text)),
         })
     }
 
@@ -146,7 +146,12 @@ impl<'a> Lesson<'a> {
                             .any(|memory| memory.text == text && memory.trust == Trust::Doubtful)
                     };
                     kept.retain(|statement| !is_doubtful(&statement.text));
-                    recap.iter_mut().for_each(|recap| recap.typed(&message, &kept));
+                    if let Some(recap) = &mut recap {
+                        recap.typed(&message, &kept);
+                        if typed.to_ascii_lowercase().contains("<private>") {
+                            recap.confided();
+                        }
+                    }
                     let is_bindable = |memory: &Memory| {
                         memory.kind == Kind::Decision
                             && memory.scope.project_id() == Some(&self.place.project.id)
@@ -255,10 +260,7 @@ impl Session {
     fn recap_at(&mut self, entry: &Entry, bookmark: &Bookmark) -> &mut Recap {
         self.cx.now = self.cx.now.max(entry.at);
         self.cx.branch = entry.branch.clone().or(self.cx.branch.take());
-        self.recap.get_or_insert_with(|| {
-            let continuing = |summary| Recap::continuing(summary, bookmark.has_todos);
-            self.stored.take().map(continuing).unwrap_or_default()
-        })
+        self.recap.get_or_insert_with(|| Recap::resuming(self.stored.take(), bookmark.recap))
     }
 }
 
