@@ -2,7 +2,8 @@
 
 use super::cues::{Cues, word_count};
 use super::next_steps::{is_about_next_steps, prose_lines};
-use super::prose::{append, list_item};
+use super::prose::append;
+use super::voice::list_item;
 use crate::text::sentences;
 
 /// A reply gives its result first, so only its first lines are read.

@@ -58,14 +58,19 @@ impl Engine {
             let (earlier, later) = if has_last_word { (new, &memory) } else { (&memory, new) };
             let is_narrower = is_narrower(&memory, new);
             let relation = match relate(&earlier.text, &later.text, cosine) {
-                Relation::Restates | Relation::Unrelated if turns_down(later, earlier) => {
-                    Relation::Unclear
+                _ if are_siblings(&memory, new) => Relation::Unrelated,
+                Relation::Rewords | Relation::Unrelated if turns_down(later, earlier) => {
+                    Relation::Conflicts
+                }
+                // The earlier one holds again when the later has ended.
+                Relation::Replaces(_) if later.expires_at.is_some() && earlier.expires_at.is_none() => {
+                    Relation::Conflicts
                 }
                 // The texts alone do not show that one of the two is confined.
-                Relation::Restates | Relation::Replaces(_)
+                Relation::Repeats | Relation::Replaces(_)
                     if is_narrower && bound_apart(&memory).next().is_some() =>
                 {
-                    Relation::Unclear
+                    Relation::Conflicts
                 }
                 relation => relation,
             };
@@ -132,6 +137,15 @@ fn share_ground(new: &Memory, old: &Memory) -> bool {
     ours.is_empty()
         || ours.iter().any(|folder| theirs.iter().any(|other| is_inside(other, folder)))
         || (old.kind == Kind::Fact && names_folders(old) && names_folders(new))
+}
+
+/// The rules of one message were meant to hold together.
+fn are_siblings(one: &Memory, other: &Memory) -> bool {
+    let said = |memory: &Memory| (memory.origin, memory.created_at);
+    one.origin <= Origin::Auto
+        && one.session_id.is_some()
+        && one.session_id == other.session_id
+        && said(one) == said(other)
 }
 
 /// Whether `later` was saved with a rejection of what `earlier` chose, which its text need not show.

@@ -15,6 +15,8 @@ pub(super) struct Plan {
     /// Everything but the memories that [`Plan::create`] and [`Plan::change`] gather.
     pub(super) batch: Batch,
     pending: BTreeMap<MemoryId, Pending>,
+    /// The new memory that is known to differ from a stored one only in case.
+    twin: Option<MemoryId>,
 }
 
 struct Pending {
@@ -26,11 +28,16 @@ struct Pending {
 
 impl Plan {
     pub(super) fn new(now: Timestamp) -> Self {
-        Self { now: to_millisecond(now), batch: Batch::default(), pending: BTreeMap::new() }
+        Self { now: to_millisecond(now), batch: Batch::default(), pending: BTreeMap::new(), twin: None }
     }
 
     pub(super) fn create(&mut self, memory: Memory, vectors: Option<Vectors>) {
         self.pending.insert(memory.id.clone(), Pending { memory, past: None, vectors });
+    }
+
+    /// Lets the new memory `id` have the fingerprint of a stored one, as "100 MB" has that of "100 Mb".
+    pub(super) fn allow_twin(&mut self, id: &MemoryId) {
+        self.twin = Some(id.clone());
     }
 
     /// The next version of `stored`, to be changed in place. Of several changes to one memory, the
@@ -66,7 +73,9 @@ impl Plan {
         for Pending { memory, past, vectors } in std::mem::take(&mut self.pending).into_values() {
             let mut memory = engine.screen(memory)?;
             let Some(mut past) = past else {
-                self.batch.puts.push(Put::create(memory).with_vectors(vectors));
+                let has_twin = self.twin.as_ref() == Some(&memory.id);
+                let put = if has_twin { Put::beside_twin(memory) } else { Put::create(memory) };
+                self.batch.puts.push(put.with_vectors(vectors));
                 continue;
             };
             if *memory == past.memory {

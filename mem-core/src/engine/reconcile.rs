@@ -3,14 +3,14 @@
 use super::neighbours::Neighbour;
 use super::{Engine, Plan, Remembered};
 use crate::binding::{bound_apart, is_narrower, territory};
-use crate::relation::Relation;
+use crate::relation::{Relation, repeats};
 use crate::stance::{mentions, same_option, stance};
 use crate::store::{Key, Vectors};
-use crate::write_gate::extend;
+use crate::write_gate::{MAX_ENTRIES, extend};
 use crate::{Change, Error, Kind, Memory, MemoryId, Origin, Problem, Scopes, Status, Trust};
 
-/// From this cosine, an unclear pair is more likely a duplicate than a conflict.
-const DUPLICATE_COSINE: f32 = 0.92;
+/// How many memories that differ only in case are looked through.
+const MAX_TWINS: usize = 8;
 /// The most pairs that one statement adds to the review queue.
 const MAX_QUEUED: usize = 2;
 
@@ -34,7 +34,8 @@ impl Engine {
         id: MemoryId,
     ) -> Result<Remembered, Error> {
         let new = &incoming.memory;
-        let twin = self.store.lookup(&Scopes::of(&new.scope), &[Key::twin(new)], 1)?.pop();
+        let twins = self.store.lookup(&Scopes::of(&new.scope), &[Key::twin(new)], MAX_TWINS)?;
+        let twin = twins.iter().find(|twin| repeats(&twin.text, &new.text)).cloned();
         // A repeat has met its neighbours before, unless the person only now stands behind it.
         let is_settled = |twin: &Memory| twin.has_authority() || new.origin > Origin::Auto;
         let mut neighbours = if twin.as_ref().is_some_and(is_settled) || new.kind == Kind::Summary {
@@ -43,12 +44,10 @@ impl Engine {
             self.neighbours(incoming)?
         };
         neighbours.retain(|near| !incoming.replaces.contains(&near.memory.id));
-        let restated = neighbours.iter().find(|near| {
-            near.relation == Relation::Restates
-                && share_scope(new, &near.memory)
-                && !outranks(new, &near.memory)
-        });
-        let existing = twin.or_else(|| restated.map(|near| near.memory.clone()));
+        let repeated = neighbours
+            .iter()
+            .find(|near| near.relation == Relation::Repeats && share_scope(new, &near.memory));
+        let existing = twin.or_else(|| repeated.map(|near| near.memory.clone()));
         let mut saved = Remembered {
             memory: existing.clone().unwrap_or_else(|| Memory { id, ..new.clone() }),
             repeated: existing.is_some(),
@@ -79,6 +78,9 @@ impl Engine {
             None => {
                 self.place(&mut saved.memory, incoming, &neighbours)?;
                 plan.create(saved.memory.clone(), incoming.vectors.clone());
+                if !twins.is_empty() {
+                    plan.allow_twin(&saved.memory.id);
+                }
             }
         }
         Ok(saved)
@@ -96,10 +98,11 @@ fn outranks(new: &Memory, old: &Memory) -> bool {
 
 /// Whether `writer` may change or retire `old` with no further word from the person.
 fn may_change(writer: &Memory, old: &Memory) -> bool {
-    // A teammate's words pause nothing here, but a model may no more retire them than the person's.
-    let is_a_teammates = old.author.is_some() && old.origin <= Origin::Auto;
+    // A teammate's words, a doubtful capture and a note that the person asked a model for pause
+    // nothing, but are no more a model's to retire.
+    let is_a_persons = old.has_authority() || old.origin <= Origin::Auto || old.quote.is_some();
     writer.has_authority()
-        || !(old.has_authority() || is_a_teammates)
+        || !is_a_persons
         || (writer.origin <= Origin::Auto && old.trust != Trust::Confirmed)
 }
 
@@ -116,6 +119,8 @@ fn strengthen(old: &mut Memory, incoming: &Incoming) {
     if outranks(new, old) && (is_news || new.origin == Origin::Direct) {
         // The person vouches for the words, not for what was filed with them.
         old.rejects.clear();
+        old.forbids.clear();
+        old.expires_at = None;
     }
     if new.origin == Origin::Direct {
         (old.origin, old.trust, old.confidence) = (Origin::Direct, Trust::Confirmed, 1.0);
@@ -133,18 +138,28 @@ fn strengthen(old: &mut Memory, incoming: &Incoming) {
     }
     if may_change(new, old) {
         old.reason = old.reason.take().or_else(|| new.reason.clone());
+        if new.expires_at.is_some() || old.is_over(new.created_at) {
+            old.expires_at = new.expires_at;
+        }
         absorb(old, new);
     }
 }
 
-/// Gives `keeper` the topics, files and rejected options of `other`.
+/// Gives `keeper` the topics, hints, files, rejected options and forbidden calls of `other`.
 pub(super) fn absorb(keeper: &mut Memory, other: &Memory) {
     extend(&mut keeper.topics, &other.topics);
+    extend(&mut keeper.when, &other.when);
     // A folder would confine a rejection that has held in the whole project.
     if keeper.rejects.is_empty() || !keeper.files.is_empty() || territory(other).is_empty() {
         extend(&mut keeper.files, &other.files);
     }
     extend(&mut keeper.rejects, &other.rejects);
+    if may_inherit(keeper, other) {
+        // Case counts in a call, as `-d` is not `-D`.
+        let calls = other.forbids.iter().filter(|call| !keeper.forbids.contains(call));
+        let calls: Vec<_> = calls.take(MAX_ENTRIES.saturating_sub(keeper.forbids.len())).collect();
+        keeper.forbids.extend(calls.into_iter().cloned());
+    }
 }
 
 /// Settles what the saved memory and one neighbour do to each other.
@@ -163,13 +178,12 @@ fn meet(plan: &mut Plan, saved: &mut Remembered, near: &Neighbour) {
                 saved.memory.status = Status::Superseded;
             }
         }
-        Relation::Restates if is_arguable => {
-            replace(plan, saved, old, &new, "the person said it too");
-        }
         relation => {
             if is_arguable && !old.is_background() && *relation != Relation::Unrelated {
-                let is_alike = near.cosine.is_some_and(|cosine| cosine >= DUPLICATE_COSINE);
-                let problem = if is_alike { Problem::Duplicate } else { Problem::Conflict };
+                let problem = match relation {
+                    Relation::Repeats | Relation::Rewords => Problem::Duplicate,
+                    _ => Problem::Conflict,
+                };
                 queue(plan, saved, old, problem);
             }
             let has_the_say = new.has_authority() && !near.has_last_word && !near.is_narrower;
@@ -183,7 +197,7 @@ fn meet(plan: &mut Plan, saved: &mut Remembered, near: &Neighbour) {
 /// Retires `old` if `writer` may; otherwise both stay, and the person is asked.
 fn replace(plan: &mut Plan, saved: &mut Remembered, old: &Memory, writer: &Memory, why: &str) {
     if !may_change(writer, old) {
-        if !saved.repeated {
+        if !saved.repeated && old.trust != Trust::Doubtful {
             saved.memory.trust = Trust::Doubtful;
         }
         let problem =

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::glossary::{Sense, meaning};
+use super::glossary::{Sense, meaning, stem};
 use super::numbers::Unit;
 use super::statement::{Class, Keys, Part, Place, Role, Statement, Term, keys, linked_alike};
 use super::subject::{Fit, fit, job};
 use crate::stance::names::{Tool, canonical, rivals};
 use crate::stance::phrases::listed;
+use crate::stance::pieces::is_han;
 use crate::stance::{Leaning, Side};
 
 /// Words that only take a side when they stand by a tool, and have other meanings elsewhere.
@@ -49,13 +50,25 @@ pub(super) struct Reading<'a> {
 }
 
 pub(super) fn evidence(old: &Reading, new: &Reading) -> Option<Evidence> {
-    if old.statement.doubtful || new.statement.doubtful {
+    if old.statement.doubtful || new.statement.doubtful || has_synonyms(old, new) {
         return None;
     }
     rejection(old, new)
         .or_else(|| renewed_choice(old, new))
         .or_else(|| changed_value(&old.statement, &new.statement))
         .or_else(|| reversal(&old.statement, &new.statement))
+}
+
+/// Whether only the glossary makes two words of one language the same. It may translate, but two
+/// words can have one translation and be two things: 图片 and 镜像 are both images.
+fn has_synonyms(old: &Reading, new: &Reading) -> bool {
+    let is_synonym = |was: &Term, is: &Term| {
+        was.key == is.key
+            && was.class == Class::Word(Sense::Plain)
+            && was.text.starts_with(is_han) == is.text.starts_with(is_han)
+            && stem(was.text) != stem(is.text)
+    };
+    old.statement.core().any(|was| new.statement.core().any(|is| is_synonym(was, is)))
 }
 
 /// The newer turns down a tool that the older one chose.

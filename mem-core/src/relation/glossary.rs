@@ -106,7 +106,7 @@ const GRAMMAR: &[(Grammar, &str)] = &[
     (
         Grammar::Not,
         "not|no|never|don't|doesn't|cannot|can't|mustn't|shouldn't|won't|isn't|aren't|avoid|\
-         forbidden|banned|disabled|disable|turned off|optional|不|不要|别|禁止|严禁|不许|不准|不得|\
+         forbidden|banned|disabled|disable|turned off|不|不要|别|禁止|严禁|不许|不准|不得|\
          不能|避免|关闭|禁用|无需|没有",
     ),
     (
@@ -172,11 +172,11 @@ pub(super) fn entry_at(pieces: &[Piece]) -> Option<(Entry, usize)> {
 /// One key for a word's inflections, synonyms and translations, and its sense.
 pub(super) fn meaning(word: &str) -> (String, Sense) {
     let word = word.to_lowercase();
-    let stem = Stemmer::create(Algorithm::English).stem(&word);
+    let stem = stem(&word);
     let bases = [
         word.clone(),
         word.trim_end_matches('s').to_owned(),
-        stem.to_string(),
+        stem.clone(),
         format!("{stem}e"),
         format!("{}y", stem.trim_end_matches('i')),
     ];
@@ -184,5 +184,10 @@ pub(super) fn meaning(word: &str) -> (String, Sense) {
         Entry::Meaning(name, sense) => Some((name.to_owned(), sense)),
         Entry::Grammar(_) => None,
     });
-    listed.unwrap_or_else(|| (stem.into_owned(), Sense::Plain))
+    listed.unwrap_or_else(|| (stem, Sense::Plain))
+}
+
+/// One key for a word's inflections alone.
+pub(super) fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
 }

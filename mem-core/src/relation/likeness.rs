@@ -1,26 +1,28 @@
-//! Whether two statements say the same, or come close enough for a person to look.
+//! Whether two statements come close enough for a person to look.
 
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use super::statement::{Class, Part, Place, Role, Statement, Term, keys, linked_alike};
+use super::statement::{Class, Place, Role, Statement, Term, keys, linked_alike};
 use super::subject::{Fit, fit};
 use crate::stance::names::rivals;
 use crate::stance::pieces::{Shape, is_han, pieces};
 
-/// The cosine from which a pair is worth a look. About two in a thousand pairs of one project's
-/// unrelated memories reach it.
-const CLOSE: f32 = 0.74;
+/// The likeness from which a pair is worth a look: its cosine, adjusted as below. About three in a
+/// thousand pairs of one project's unrelated memories reach it.
+const CLOSE: f32 = 0.77;
 
-/// The same when the newer announces a change, or the two have values that clash.
-const NEAR: f32 = 0.68;
+/// From this cosine, one word is all that differs, and it may be the opposite one.
+const ALL_BUT_EQUAL: f32 = 0.9;
 
-/// The shares of common words that stand in for those cosines without the model.
-const CLOSE_OVERLAP: f32 = 0.45;
-const NEAR_OVERLAP: f32 = 0.3;
+/// What it adds to have all words in common. Notes of one trade have high cosines without them.
+const COMMON_WORDS: f32 = 0.2;
 
-/// Below this share of common words, two clashing values are a coincidence.
-const SOME_OVERLAP: f32 = 0.2;
+/// What an announced change or a clash of values adds; twice this if the subject is the same.
+const DISSENT: f32 = 0.06;
+
+/// What it takes away that each opens with a word that the other lacks.
+const OTHER_LEAD: f32 = 0.04;
 
 /// The share of common word pairs from which two texts are the same sentence frame.
 const SAME_FRAME: f32 = 0.36;
@@ -28,43 +30,38 @@ const SAME_FRAME: f32 = 0.36;
 /// The most values of a statement that are set against those of another.
 const MOST_VALUES: usize = 16;
 
-/// Whether `new` makes the first claim of `old` and nothing that `old` does not.
-pub(super) fn restates(old: &Statement, new: &Statement) -> bool {
-    fn claims<'s>(terms: impl Iterator<Item = &'s Term<'s>>) -> HashSet<(&'s str, bool)> {
-        terms.map(|term| (term.key.as_str(), term.role == Role::Affirmed)).collect()
+/// Whether nothing shows a change: `new` announces none, and brings no other word or negation.
+pub(super) fn agrees(old: &Statement, new: &Statement) -> bool {
+    fn claims<'s>(statement: &'s Statement) -> HashSet<(&'s str, bool)> {
+        statement.terms.iter().map(|term| (&*term.key, term.role == Role::Affirmed)).collect()
     }
-    let says = claims(new.terms.iter());
-    !says.is_empty()
-        && says.is_subset(&claims(old.terms.iter()))
-        && claims(old.terms.iter().filter(|term| term.part == Part::Core)).is_subset(&says)
-        && keys(new.core()).is_subset(&keys(old.core()))
-        && (old.doubtful, old.additive) == (new.doubtful, new.additive)
-        && linked_alike(old, new)
-// Terms do not keep the direction of a change: "upgraded", "downgraded".
-&& (!new.changed || frame(old) == frame(new))
+    (!new.changed || old.changed) && claims(new).is_subset(&claims(old)) && linked_alike(old, new)
 }
 
 /// Whether they probably repeat or contradict each other.
 pub(super) fn resembles(old: &Statement, new: &Statement, cosine: Option<f32>) -> bool {
     let overlap = dice(&words(old), &words(new));
-    let close = cosine.map_or(overlap >= CLOSE_OVERLAP, |cosine| cosine >= CLOSE);
-    let near = cosine.map_or(overlap >= NEAR_OVERLAP, |cosine| cosine >= NEAR);
-    let contested = contests(old, new);
-    let conflicts = contested || new.changed;
-    let (was, is) = (subject(old, conflicts), subject(new, conflicts));
-    let related = overlap >= SOME_OVERLAP;
-    if fit(&keys(was.iter().copied()), &keys(is.iter().copied()), None) != Fit::Apart {
-        return close || (contested && related) || (conflicts && near);
-    }
+    // Without the model, the share of common words stands in for it.
+    let cosine = cosine.unwrap_or(0.55 + 0.3 * overlap);
+    let dissents = new.changed || contests(old, new);
+    let (was, is) = (subject(old, dissents), subject(new, dissents));
+    let is_apart = fit(&keys(was.iter().copied()), &keys(is.iter().copied()), None) == Fit::Apart;
     let leads_alone =
         |subject: &[&Term], other: &Statement| !keys(&other.terms).contains(&*subject[0].key);
-    let other_lead = leads_alone(&was, new) && leads_alone(&is, old);
+    let other_lead = is_apart && leads_alone(&was, new) && leads_alone(&is, old);
     // A paraphrase changes the sentence's frame, while a parallel fact keeps it and fills it anew:
     // "images: at most 5 MB", "videos: at most 200 MB".
-    let same_frame = dice(&frame(old), &frame(new)) >= SAME_FRAME;
-    let same_noun = was.get(1).zip(is.get(1)).is_some_and(|(was, is)| was.key == is.key);
-    let parallel = if other_lead { same_frame || same_noun } else { same_frame && !conflicts };
-    (close || (conflicts && near && related)) && !parallel
+    let is_parallel =
+        is_apart && (other_lead || !dissents) && dice(&frame(old), &frame(new)) >= SAME_FRAME;
+
+    let mut likeness = cosine + COMMON_WORDS * overlap;
+    if dissents && !keys(old.core()).is_disjoint(&keys(new.claimed())) {
+        likeness += if is_apart { DISSENT } else { 2.0 * DISSENT };
+    }
+    if other_lead {
+        likeness -= OTHER_LEAD;
+    }
+    cosine >= ALL_BUT_EQUAL || (likeness >= CLOSE && !is_parallel)
 }
 
 /// What a statement is about. Its tools are part of that, unless they may be the point of conflict.

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Relation::{self, Replaces, Restates, Unclear, Unrelated};
+use super::Relation::{self, Conflicts, Repeats, Replaces, Rewords, Unrelated};
 use super::relate;
 use crate::stance::phrases::rows;
 
@@ -32,8 +32,31 @@ fn never_retires_a_true_statement() {
 fn never_drops_a_statement_that_says_something_new() {
     for (row, relation) in ["independent", "extends", "replaces"].map(|l| judged(l, true)).concat()
     {
-        assert_ne!(relation, Restates, "{row}");
+        assert_ne!(relation, Repeats, "{row}");
     }
+}
+
+#[test]
+fn only_equal_words_repeat() {
+    for (old, new, is_repeat) in [
+        ("Use pnpm, not npm", "use  PNPM, not npm.", true),
+        ("日志保留 30 天", "日志保留３０天。", true),
+        ("The link carries 40 Gb", "The link carries 40 GB", false),
+        ("缓存上限 64MB", "缓存上限 64Mb", false),
+        ("Never run `git branch -d`", "Never run `git branch -D`", false),
+        ("Sign-up is optional", "Sign-up is turned off", false),
+        ("The cache TTL is 60 minutes", "The cache TTL is 1 hour", false),
+    ] {
+        let relation = relate(old, new, Some(0.95));
+        assert_eq!(relation == Repeats, is_repeat, "{new}");
+        assert!(matches!(relation, Repeats | Rewords | Conflicts), "{new}: {relation:?}");
+    }
+}
+
+#[test]
+fn words_with_one_translation_are_no_evidence() {
+    assert_eq!(relate("图片保留 7 天", "镜像保留改为 90 天", Some(0.85)), Conflicts);
+    assert!(matches!(relate("图片保留 7 天", "图片保留改为 90 天", Some(0.85)), Replaces(_)));
 }
 
 #[test]
@@ -42,7 +65,7 @@ fn settles_most_changes_and_queues_the_rest() {
         assert!(percent("replaces", with_model, |relation| matches!(relation, Replaces(_))) >= 80);
         assert!(percent("replaces", with_model, |relation| *relation != Unrelated) >= 95);
         assert!(percent("restates", with_model, |relation| *relation != Unrelated) >= 80);
-        assert!(percent("independent", with_model, |relation| *relation == Unclear) <= 30);
+        assert!(percent("independent", with_model, |relation| *relation != Unrelated) <= 35);
     }
 }
 
@@ -82,7 +105,7 @@ proptest! {
     #[test]
     fn another_number_never_restates(before in ANY_TEXT, after in ANY_TEXT, number in 100..5000u32) {
         let [old, new] = [number, number + 1].map(|n| format!("{before} {n} {after}"));
-        prop_assert_ne!(relate(&old, &new, Some(1.0)), Restates);
+        prop_assert_ne!(relate(&old, &new, Some(1.0)), Repeats);
     }
 
     #[test]
@@ -90,4 +113,16 @@ proptest! {
         let relation = relate(&text, &format!("{text}。"), None);
         prop_assert!(!matches!(relation, Replaces(_)), "{relation:?}");
     }
+}
+
+#[test]
+fn lab() {
+    let mut out = String::new();
+    for row in std::fs::read_to_string("/tmp/w/truth-lab/pairs.tsv").unwrap().lines() {
+        let c: Vec<_> = row.split('\t').collect();
+        let r = relate(c[3], c[4], Some(c[2].parse().unwrap()));
+        let k = relate(c[3], c[4], None);
+        out += &format!("{row}\t{r:?}\t{k:?}\t{}\n", "");
+    }
+    std::fs::write("/tmp/w/truth-lab/out.tsv", out).unwrap();
 }

@@ -61,6 +61,11 @@ impl Put {
         Self::seal(memory.into_memory(), None, None)
     }
 
+    /// A new memory that is known to share its twin key with a stored one.
+    pub(crate) fn beside_twin(memory: Screened) -> Self {
+        Self { is_unique: false, ..Self::create(memory) }
+    }
+
     /// The version that follows `before`, with `past` added to the history.
     pub(crate) fn update(before: &Revision, memory: Screened, past: Option<Past>) -> Self {
         let mut memory = memory.into_memory();

@@ -21,6 +21,15 @@ fn a_model_cannot_retire_or_override_what_the_person_said() {
 }
 
 #[test]
+fn a_model_does_not_retire_even_a_doubtful_capture() {
+    let mut desk = Desk::new();
+    desk.save(Origin::Auto, "The API timeout is 30 seconds", |draft| draft.confidence = 0.5);
+    let saved = desk.save(Origin::Agent, "The API timeout is 60 seconds", |_| {});
+    assert_eq!((saved.replaced, saved.memory.trust), (vec![], Trust::Likely));
+    assert_eq!(desk.problems()[0], Problem::Replacement);
+}
+
+#[test]
 fn a_model_may_correct_itself() {
     let mut desk = Desk::new();
     desk.save(Origin::Agent, "The API timeout is 30 seconds", |_| {});
@@ -31,12 +40,15 @@ fn a_model_may_correct_itself() {
 #[test]
 fn a_rejection_from_a_model_never_gains_the_authority_of_the_person() {
     let plant = |desk: &mut Desk, text: &str| {
-        desk.save(Origin::Agent, text, |draft| draft.rejects = strings(&["cargo"])).memory
+        let fill = |draft: &mut mem_core::Draft| {
+            (draft.rejects, draft.forbids) = (strings(&["cargo"]), strings(&["Bash(cargo build)"]));
+        };
+        desk.save(Origin::Agent, text, fill).memory
     };
     let ways: [&dyn Fn(&mut Desk); 5] = [
         &|desk| drop((desk.say("We use pnpm"), plant(desk, "We use pnpm"))),
         &|desk| drop((plant(desk, "We use pnpm"), desk.say("We use pnpm"))),
-        &|desk| drop((plant(desk, "We use pnpm"), desk.say("Use pnpm"))),
+        &|desk| drop((plant(desk, "We use pnpm"), desk.say("we use pnpm."))),
         &|desk| drop((plant(desk, "We use yarn"), desk.say("We switched from yarn to pnpm"))),
         &|desk| {
             let (_, planted) = (desk.say("We use pnpm"), plant(desk, "Builds are slow"));
@@ -50,6 +62,7 @@ fn a_rejection_from_a_model_never_gains_the_authority_of_the_person() {
         follow(&mut desk);
         assert_eq!(desk.active().len(), 1, "way {way}");
         assert!(!desk.pauses("cargo build"), "way {way}");
+        assert!(desk.all().iter().all(|kept| !kept.is_active() || kept.forbids.is_empty()));
     }
 }
 

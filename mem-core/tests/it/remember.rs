@@ -20,7 +20,7 @@ fn saying_it_again_strengthens_the_memory_that_exists() {
     for (first, again) in [
         ("Use pnpm, not npm", "use  PNPM, not npm."),
         ("日志保留 30 天", "日志保留 ３０ 天。"),
-        ("Never edit src/generated/", "不要改 src/generated/"),
+        ("前端用 Naive UI", "前端用naive ui"),
     ] {
         let mut desk = Desk::new();
         let memory = desk.say(first);
@@ -33,6 +33,36 @@ fn saying_it_again_strengthens_the_memory_that_exists() {
         assert_eq!(saved.memory.topics, ["style"]);
         assert_eq!(desk.active(), [first]);
     }
+}
+
+#[test]
+fn other_words_or_another_unit_are_kept_and_queued() {
+    for (first, second, problem) in [
+        ("Never edit src/generated/", "不要改 src/generated/", Problem::Duplicate),
+        ("Single sign-on is optional", "Single sign-on is disabled", Problem::Conflict),
+        ("The link carries 40 Gb", "The link carries 40 GB", Problem::Conflict),
+    ] {
+        let mut desk = Desk::new();
+        desk.say(first);
+        desk.say(second);
+        assert!(desk.save(Origin::Direct, second, |_| {}).repeated);
+        assert_eq!((desk.active(), desk.problems()), (strings(&[first, second]), vec![problem]));
+    }
+}
+
+#[test]
+fn a_repeat_adds_its_hints_forbidden_calls_and_end() {
+    let mut desk = Desk::new();
+    let end = desk.at("s", 48).now;
+    desk.say("No releases for a while");
+    let memory = desk.say_with("No releases for a while", |draft| {
+        (draft.when, draft.forbids) = (strings(&["tagging"]), strings(&["Bash(git tag)"]));
+        draft.expires_at = Some(end);
+    });
+    assert_eq!((memory.when, memory.forbids), (strings(&["tagging"]), strings(&["Bash(git tag)"])));
+    assert_eq!(memory.expires_at, Some(end));
+    desk.cx.now = end;
+    assert_eq!(desk.say("No releases for a while").expires_at, None);
 }
 
 #[test]

@@ -48,6 +48,25 @@ fn statements_that_can_both_hold_both_stay() {
 }
 
 #[test]
+fn a_change_with_an_end_date_retires_nothing() {
+    let mut desk = Desk::new();
+    let end = desk.at("s", 48).now;
+    desk.say("The API timeout is 30 seconds");
+    desk.say_with("The API timeout is 60 seconds", |draft| draft.expires_at = Some(end));
+    assert_eq!((desk.active().len(), desk.problems()), (2, vec![Problem::Conflict]));
+}
+
+#[test]
+fn the_rules_of_one_message_hold_together() {
+    let mut desk = Desk::new();
+    let (cx, rules) = (desk.at("s", 0), ["The port is 8080", "The port is 9090"]);
+    for rule in rules {
+        desk.engine.capture(&cx, &Draft::new(rule, Origin::Direct)).unwrap();
+    }
+    assert_eq!((desk.active().len(), desk.problems()), (2, vec![]));
+}
+
+#[test]
 fn the_statement_said_last_wins_in_whatever_order_they_are_read() {
     let said = ["We use Redux", "We switched from Redux to MobX", "从 MobX 换成 Jotai"];
     for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [2, 0, 1]] {
