@@ -25,8 +25,8 @@ mod lasting;
 mod listing;
 mod next_steps;
 mod omission;
-mod pointing;
 mod outcome;
+mod pointing;
 mod prose;
 mod quotation;
 mod reach;
@@ -45,11 +45,11 @@ pub use lasting::{SURE, lasting};
 pub(crate) use next_steps::next_steps;
 #[doc(hidden)]
 pub use omission::{Omission, Why, left_out};
+pub(crate) use outcome::outcome;
 #[doc(hidden)]
 pub use pointing::{Act, Pointing, pointing};
 #[doc(hidden)]
 pub use quotation::said;
-pub(crate) use outcome::outcome;
 pub use quotation::{is_off_the_record, quoted};
 pub(crate) use reach::holds_everywhere;
 pub use request::{opens_with_request, requested};

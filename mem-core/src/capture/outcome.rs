@@ -52,9 +52,7 @@ pub(crate) fn outcome(reply: &str) -> Option<String> {
 
 /// `sentence` without the ticks and emoji before it.
 fn bare(sentence: &str) -> &str {
-    let is_ornament = |c: char| {
-        matches!(c, ' ' | '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}')
-    };
+    let is_ornament = |c: char| matches!(c, ' ' | '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}');
     sentence.trim().trim_start_matches(is_ornament)
 }
 
@@ -84,7 +82,10 @@ mod tests {
                 "## Summary\n\nI changed two things:\n- ✅ the `tax` is rounded\n- totals are cached",
                 Some("I changed two things: the tax is rounded; totals are cached"),
             ),
-            ("好的！重试已经加上，测试全部通过。要我提交吗？", Some("重试已经加上，测试全部通过。")),
+            (
+                "好的！重试已经加上，测试全部通过。要我提交吗？",
+                Some("重试已经加上，测试全部通过。"),
+            ),
             ("The field is in.\n\nNext steps:\n- Update the docs", Some("The field is in.")),
             ("```\nall 12 tests passed\n```\n| a table | of results |", None),
             ("Let me look at the config first.", None),

@@ -4,7 +4,7 @@ use super::{Engine, Plan};
 use crate::store::{Put, Unindexed, Vectors};
 use crate::text::{one_line, passages};
 use crate::write_gate::{EARLIEST, MAX_ENTRIES, MAX_ENTRY_CHARS, Screened, extend};
-use crate::{Change, Context, Edit, EmbedError, Error, Memory, Past, binding};
+use crate::{Account, Change, Context, Edit, EmbedError, Error, Memory, Past, binding};
 
 /// How much of a memory's own vector goes into that of each hint. A hint alone is a few words, which
 /// any prompt of the same shape resembles.
@@ -62,7 +62,9 @@ impl Engine {
         &self,
         memories: impl IntoIterator<Item = &'a Memory>,
     ) -> Result<Vec<Option<Vectors>>, EmbedError> {
-        let bodies: Vec<_> = memories.into_iter().map(|one| (one.body(), &one.when)).collect();
+        let body =
+            |one: &Memory| Account::of(one).and_then(|it| it.gist()).unwrap_or_else(|| one.body());
+        let bodies: Vec<_> = memories.into_iter().map(|one| (body(one), &one.when)).collect();
         let Some(embedder) = self.embedder.as_ref().filter(|_| !bodies.is_empty()) else {
             return Ok(vec![None; bodies.len()]);
         };

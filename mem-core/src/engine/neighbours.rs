@@ -63,7 +63,9 @@ impl Engine {
                     Relation::Conflicts
                 }
                 // The earlier one holds again when the later has ended.
-                Relation::Replaces(_) if later.expires_at.is_some() && earlier.expires_at.is_none() => {
+                Relation::Replaces(_)
+                    if later.expires_at.is_some() && earlier.expires_at.is_none() =>
+                {
                     Relation::Conflicts
                 }
                 // The texts alone do not show that one of the two is confined.

@@ -28,7 +28,12 @@ struct Pending {
 
 impl Plan {
     pub(super) fn new(now: Timestamp) -> Self {
-        Self { now: to_millisecond(now), batch: Batch::default(), pending: BTreeMap::new(), twin: None }
+        Self {
+            now: to_millisecond(now),
+            batch: Batch::default(),
+            pending: BTreeMap::new(),
+            twin: None,
+        }
     }
 
     pub(super) fn create(&mut self, memory: Memory, vectors: Option<Vectors>) {

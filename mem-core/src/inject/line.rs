@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::FENCE;
 use crate::text::{clip, one_line, printable, sentences};
-use crate::{Context, Kind, Memory, Origin, Status, Trust};
+use crate::{Account, Context, Kind, Memory, Origin, Status, Trust};
 
 /// The size of the first sentence that stands for a memory too long to inject.
 const STUB_SIZE: usize = 160;
@@ -13,7 +13,21 @@ const QUOTE_SIZE: usize = 300;
 
 /// `mark` is put at the end of the label.
 pub(super) fn whole(memory: &Memory, cx: &Context, mark: &str) -> String {
-    let mut body = memory.text.clone();
+    worded(memory.text.clone(), memory, cx, mark)
+}
+
+/// What the model is given unasked, where a long session's summary would crowd out the rules.
+pub(super) fn unasked(memory: &Memory, cx: &Context, mark: &str) -> String {
+    let abridged = Account::of(memory).and_then(Account::abridged);
+    worded(
+        abridged.map_or_else(|| memory.text.clone(), |short| short.to_string()),
+        memory,
+        cx,
+        mark,
+    )
+}
+
+fn worded(mut body: String, memory: &Memory, cx: &Context, mark: &str) -> String {
     let lists = [("Rejected", &memory.rejects[..]), ("Files", bindings(memory))];
     let lists = lists
         .iter()

@@ -35,7 +35,7 @@ pub struct Injection {
 /// What a memory's line costs.
 pub(crate) fn count_tokens(memory: &Memory) -> u32 {
     // Every date costs the same.
-    tokens::count(&line::whole(memory, &Context::new(None, Timestamp::UNIX_EPOCH), "")) as u32
+    tokens::count(&line::unasked(memory, &Context::new(None, Timestamp::UNIX_EPOCH), "")) as u32
 }
 
 /// A size in both of the measures that limit an injection.
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
         let render = |is_whole: bool| {
             let (mut text, mut size) = (String::new(), Size::of_words(advice));
             for (side, mark) in &sides {
-                let line = if is_whole { line::whole } else { line::stub }(side, self.cx, mark);
+                let line = if is_whole { line::unasked } else { line::stub }(side, self.cx, mark);
                 // No text has more tokens than bytes.
                 let tokens = if is_whole { side.tokens as usize + mark.len() } else { line.len() };
                 size = size.plus(Size::of(&line, tokens));

@@ -24,6 +24,10 @@ const DISSENT: f32 = 0.06;
 /// What it takes away that each opens with a word that the other lacks.
 const OTHER_LEAD: f32 = 0.04;
 
+/// Two statements of at most this many terms make one claim each, so their cosine counts alone.
+const SHORT_TERMS: usize = 6;
+const CLOSE_IF_SHORT: f32 = 0.73;
+
 /// The share of common word pairs from which two texts are the same sentence frame.
 const SAME_FRAME: f32 = 0.36;
 
@@ -61,7 +65,9 @@ pub(super) fn resembles(old: &Statement, new: &Statement, cosine: Option<f32>) -
     if other_lead {
         likeness -= OTHER_LEAD;
     }
-    cosine >= ALL_BUT_EQUAL || (likeness >= CLOSE && !is_parallel)
+    let is_short = old.terms.len().max(new.terms.len()) <= SHORT_TERMS;
+    let is_close = likeness >= CLOSE || (is_short && cosine >= CLOSE_IF_SHORT);
+    cosine >= ALL_BUT_EQUAL || (is_close && !is_parallel)
 }
 
 /// What a statement is about. Its tools are part of that, unless they may be the point of conflict.

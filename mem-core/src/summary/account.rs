@@ -5,6 +5,11 @@ use serde::Deserialize;
 use super::Summary;
 use super::wording::MORE;
 use crate::capture::has_task;
+use crate::text::clip;
+use crate::{Kind, Memory};
+
+/// In Latin letters: about two tasks.
+const GIST_SIZE: usize = 180;
 
 /// A session's tasks, how each ended, and what is left. A model's review is read into one from
 /// `{"tasks": [{"task": "…", "outcome": "…"}], "left": ["…"]}`.
@@ -39,13 +44,26 @@ impl Account {
         self.tasks.is_empty() && self.left.is_empty()
     }
 
-    /// With only the first task and the latest two, which say where the session stopped.
-    pub(crate) fn abridged(mut self) -> Self {
-        let latest = self.tasks.len().saturating_sub(2);
-        if latest > 2 {
-            self.tasks.splice(1..latest, [Task::new(MORE)]);
-        }
-        self
+    /// What `memory` says, if it is a session's summary in mem's wording.
+    pub(crate) fn of(memory: &Memory) -> Option<Self> {
+        (memory.kind == Kind::Summary).then(|| Self::parse(&memory.text))?
+    }
+
+    /// With only the first task and the latest two, which say where the session stopped. `None` if
+    /// that would leave out one task at most.
+    pub(crate) fn abridged(mut self) -> Option<Self> {
+        let latest = self.tasks.len().checked_sub(2).filter(|&latest| latest > 2)?;
+        self.tasks.splice(1..latest, [Task::new(MORE)]);
+        Some(self)
+    }
+
+    /// What the session was about, short enough to embed for hundreds of sessions in one scan.
+    /// The rest is found by its keywords.
+    pub(crate) fn gist(&self) -> Option<String> {
+        let tasks = self.tasks.iter().filter(|task| task.asked != MORE);
+        let named =
+            tasks.map(|task| if task.asked.is_empty() { &*task.outcome } else { &task.asked });
+        Some(clip(&Vec::from_iter(named).join("\n"), GIST_SIZE)).filter(|gist| !gist.is_empty())
     }
 }
 

@@ -35,7 +35,8 @@ fn no_rescan_or_fork_undoes_what_the_person_did_since() {
         ("archive", &|desk, cx, ids| desk.engine.archive(cx, ids, None)),
         ("erase", &|desk, cx, ids| desk.engine.erase(cx, ids)),
     ];
-    let said = [("first", 0, RULE), ("second", 1, RULE), ("third", 2, "不要改 src/generated/")];
+    let shouted = RULE.replace("Never", "NEVER");
+    let said = [("first", 0, RULE), ("second", 1, RULE), ("third", 2, &shouted)];
     for origin in [Origin::Direct, Origin::Auto] {
         for (name, deed) in deeds {
             let mut desk = Desk::new();

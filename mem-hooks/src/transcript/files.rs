@@ -1,13 +1,15 @@
 //! Where Claude Code keeps its transcripts.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 /// claude-mem runs a client of its own to take notes, whose prompts no person typed.
 const OBSERVER_SUFFIX: &str = "claude-mem-observer-sessions";
 /// How far into a file its first time is looked for.
 const HEAD_BYTES: u64 = 1 << 20;
+/// How far before its end its last time is looked for.
+const TAIL_BYTES: u64 = 32 << 10;
 const SUBAGENT_PREFIX: &str = "agent-";
 
 /// Every session's transcript under Claude Code's configuration folder, in order of path.
@@ -37,13 +39,24 @@ pub(crate) fn subagents_of(transcript: &Path) -> Vec<PathBuf> {
 
 /// The time on the first line that has one. In a fork, that may be later than the history below it.
 pub(crate) fn opened_at(transcript: &Path) -> Option<jiff::Timestamp> {
+    let file = is_transcript(transcript).then(|| File::open(transcript).ok())??;
+    times(file.take(HEAD_BYTES)).next()
+}
+
+/// The latest time on the last lines. Unlike the file's own time, it survives a copy.
+pub(crate) fn written_until(transcript: &Path) -> Option<jiff::Timestamp> {
+    let mut file = File::open(transcript).ok()?;
+    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
+    times(file).max()
+}
+
+fn times(lines: impl Read) -> impl Iterator<Item = jiff::Timestamp> {
     #[derive(serde::Deserialize)]
     struct Dated {
         timestamp: jiff::Timestamp,
     }
-    let file = is_transcript(transcript).then(|| File::open(transcript).ok())??;
-    let mut lines = BufReader::new(file.take(HEAD_BYTES)).split(b'\n').map_while(Result::ok);
-    lines.find_map(|line| Some(serde_json::from_slice::<Dated>(&line).ok()?.timestamp))
+    let lines = BufReader::new(lines).split(b'\n').map_while(Result::ok);
+    lines.filter_map(|line| Some(serde_json::from_slice::<Dated>(&line).ok()?.timestamp))
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::files::{find, opened_at, sessions_in, subagents_of};
+pub(crate) use self::files::{find, opened_at, sessions_in, subagents_of, written_until};
 use self::line::Line;
 use self::lines::{Lines, Mark};
 use self::tools::{Bookmarks, Tools};

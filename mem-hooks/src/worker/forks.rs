@@ -3,13 +3,14 @@
 //! A fork repeats its parent's lines, with their ids, in a younger file of the same folder. This is
 //! read from the files, so it holds after the state is lost and for a parent that was never read.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::transcript::{Entry, Position, Reader, opened_at, sessions_in};
+use crate::transcript::{Entry, Position, Reader, opened_at, sessions_in, written_until};
 
 /// Some file systems round times down by this much.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
@@ -27,6 +28,7 @@ struct Sibling {
     born: SystemTime,
     modified: SystemTime,
     opened: Option<jiff::Timestamp>,
+    until: OnceCell<Option<jiff::Timestamp>>,
     /// The hashed ids of its entries, once they were needed.
     ids: Option<HashSet<u64>>,
 }
@@ -49,7 +51,7 @@ impl Forks {
         let parents: Vec<&HashSet<u64>> = siblings
             .iter_mut()
             .filter(|other| other.is_older_than(&own))
-            .filter(|other| other.modified + CLOCK_SLACK >= began)
+            .filter(|other| other.modified + CLOCK_SLACK >= began && !other.ended_before(first.at))
             .map(|Sibling { path, ids, .. }| {
                 let entries = || Reader::open(path, &Position::default()).into_iter().flatten();
                 &*ids.get_or_insert_with(|| {
@@ -74,7 +76,11 @@ impl Sibling {
         let file = path.metadata().ok()?;
         let modified = file.modified().ok()?;
         let (born, opened) = (file.created().unwrap_or(modified), opened_at(&path));
-        Some(Self { path, born, modified, opened, ids: None })
+        Some(Self { path, born, modified, opened, until: OnceCell::new(), ids: None })
+    }
+
+    fn ended_before(&self, time: jiff::Timestamp) -> bool {
+        self.until.get_or_init(|| written_until(&self.path)).is_some_and(|until| until < time)
     }
 
     /// Files that were copied here together were born in any order, so their own first lines decide.

@@ -164,6 +164,8 @@ impl<'a> Lesson<'a> {
                 (self.turn.reply, self.turn.is_reply_new) = (Some(reply), counts)
             }
             Event::FileChanged(path) => {
+                // The work went on after the last reply, so that one did not close the turn.
+                self.turn.is_reply_new = false;
                 let path = entry.cwd.join(path);
                 // A worktree of the project has a root of its own.
                 let checkout =

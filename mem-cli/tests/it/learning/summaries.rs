@@ -28,9 +28,8 @@ fn one_summary_follows_its_session_once_that_is_not_trivial() {
     session.reply("The field is in.");
     assert_eq!(
         scanned(&shop),
-        [
-            "Goal: Add a discount field to the cart.\nChanged: src/cart.js.\nLeft: Migrate old carts."
-        ]
+        ["Goal: Add a discount field to the cart.\nOutcome: “The field is in”\n\
+             Changed: src/cart.js.\nLeft: Migrate old carts."]
     );
 
     session.typed("Remember: we decided to store money as cents").edit("src/money.js");
@@ -40,10 +39,75 @@ fn one_summary_follows_its_session_once_that_is_not_trivial() {
     session.typed("thanks!").reply("You're welcome.");
     assert_eq!(
         scanned(&shop),
-        ["Goal: Add a discount field to the cart.\nDecided: we decided to store money as cents.\n\
-          Changed: src/cart.js, src/money.js.\nLeft: Update the docs."]
+        ["Goal: Add a discount field to the cart.\nOutcome: “The field is in”\n\
+          Decided: we decided to store money as cents.\nChanged: src/cart.js, src/money.js.\nLeft: Update the docs."]
     );
     assert!(!shop.ok(&["show", &id_of(&shop, "summary")]).contains("Migrate"));
+}
+
+#[test]
+fn each_task_ends_with_its_closing_reply_however_the_readings_fall() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let mut session = Transcript::new(&shop, "a", 1);
+    session.typed("给购物车加折扣").reply("有两种做法，推荐按百分比。");
+    session.typed("好，就按这个来").edit("cart.js").reply("好的！折扣已经加上，测试全部通过。");
+    session.typed("再把运费改成按重量算").reply("运费的规则在配置里。").edit("fee.js");
+    shop.ok(&["scan"]);
+    session.reply("改完了，但海外订单仍按件计费。").typed("谢谢，辛苦了");
+    shop.ok(&["scan"]);
+    session.reply("不客气，有需要随时找我。");
+    assert_eq!(
+        scanned(&shop),
+        ["目标：给购物车加折扣。\n结果：“折扣已经加上，测试全部通过”\n\
+          然后：再把运费改成按重量算。\n结果：“改完了，但海外订单仍按件计费”\n改动：cart.js、fee.js。"]
+    );
+}
+
+#[test]
+fn the_briefing_has_the_first_and_the_latest_tasks_and_a_search_finds_the_others() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let mut session = Transcript::new(&shop, "a", 1);
+    for thing in ["wombat", "quokka", "numbat", "dingo", "bilby"] {
+        session.typed(&format!("Add the {thing} page")).edit("a.js").reply("The page is live.");
+    }
+    shop.ok(&["scan"]);
+    let briefing = shop.briefing("b");
+    let shown = ["wombat", "quokka", "numbat", "dingo", "bilby"].map(|it| briefing.contains(it));
+    assert_eq!(shown, [true, false, false, true, true], "{briefing}");
+    assert!(shop.texts(&["search", "quokka"])[0].contains("Then: Add the quokka page."));
+}
+
+#[test]
+fn pings_make_no_summary() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let mut session = Transcript::new(&shop, "a", 1);
+    for ping in ["hello", "status check", "still with me?", "在吗", "status check"] {
+        session.typed(ping).reply("I am here and ready to help.");
+    }
+    assert!(scanned(&shop).is_empty());
+}
+
+#[test]
+fn after_private_words_none_of_the_models_are_kept() {
+    for said in
+        ["Fix the export for <private>Wombatco</private> too", "Off the record: Wombatco left"]
+    {
+        let sandbox = Sandbox::new();
+        let shop = sandbox.project("shop");
+        let mut session = Transcript::new(&shop, "a", 1);
+        session
+            .typed("Add gift cards")
+            .edit("gift.js")
+            .reply("Gift cards are on sale.")
+            .typed(said);
+        shop.ok(&["scan"]);
+        session.reply("Wombatco is dealt with.\n\nNext steps:\n- Write to Wombatco");
+        session.typed("Update the docs as well").reply("The docs name Wombatco now.");
+        assert!(scanned(&shop)[0].contains("on sale") && !sandbox.holds("Wombatco"), "{said}");
+    }
 }
 
 #[test]
