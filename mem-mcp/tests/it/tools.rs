@@ -171,7 +171,7 @@ async fn a_models_global_save_is_briefed_only_where_there_are_no_hooks() {
 #[tokio::test]
 async fn the_briefing_and_each_topic_can_be_attached() {
     let sandbox = Sandbox::new();
-    let client = sandbox.claude_code("shop").await;
+    let client = Client::start("cursor", sandbox.command(&sandbox.folder("shop"))).await;
     let id = client.remember(json!({"text": "退款走原路返回", "topics": "支付 v2/退款"})).await;
     let resources = client.0.list_all_resources().await.unwrap();
     assert_eq!(resources.len(), 2);
