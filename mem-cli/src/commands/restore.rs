@@ -10,12 +10,21 @@ use crate::view;
 #[derive(Debug, Args)]
 pub(crate) struct Restore {
     /// Their ids, or the starts of them
-    #[arg(required = true, value_name = "ID")]
+    #[arg(required_unless_present = "cleanup", value_name = "ID")]
     ids: Vec<String>,
+    /// Trust again, in every project, the memories that an upgrade made doubtful
+    #[arg(long, conflicts_with = "ids")]
+    cleanup: bool,
 }
 
 impl Restore {
     pub(crate) fn run(self, mut app: App) -> Result<()> {
+        if self.cleanup {
+            return Ok(view::line(match app.home.engine.restore_set_aside(&app.cx)?.len() {
+                0 => "No memory is doubtful because of an upgrade.".to_owned(),
+                count => format!("Restored {}.", view::count(count, "memory")),
+            })?);
+        }
         let memories = app.find_all(&self.ids)?;
         let mut successors = Vec::new();
         for memory in memories.iter().filter(|memory| !memory.is_active()) {

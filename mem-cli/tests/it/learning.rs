@@ -2,6 +2,7 @@
 
 mod summaries;
 pub(crate) mod transcript;
+pub(crate) mod upgrade;
 
 use std::fs::File;
 use std::time::{Duration, Instant};

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use self::database::{Database, PASSWORD};
 use crate::learning::transcript::Transcript;
+use crate::learning::upgrade::{UNFIT, doubtful, released};
 use crate::sandbox::{Folder, Sandbox, write};
 
 const REQUEST: &str = "Remember: we deploy on Tuesdays";
@@ -235,4 +236,22 @@ fn a_server_of_format_1_moves_only_when_its_administrator_says_so() {
 
     assert!(office.ok(&["init", "--no-model", "--upgrade"]).contains("has moved"));
     assert_eq!([here.added(id), there.added(id)], [fields.clone(), fields]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn each_person_cleans_up_their_own_captures_and_takes_that_back_for_every_machine() {
+    let (database, desk) = (prepared(), Sandbox::new());
+    let (url, here) = (database.member("dev"), released(&desk));
+    write(&here.path.join("all.jsonl"), here.ok(&["export", "--all-projects"]));
+    point(&desk, &url);
+    here.ok(&["import", "--mine", "all.jsonl"]);
+
+    clone(&person(&database.member("lead"))).ok(&["scan"]);
+    assert!(doubtful(&here).is_empty());
+    here.ok(&["scan"]);
+    assert_eq!(doubtful(&here), UNFIT);
+    here.ok(&["restore", "--cleanup"]);
+    clone(&person(&url)).ok(&["scan"]);
+    assert!(doubtful(&here).is_empty());
 }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::Engine;
+use super::clean_up::is_set_aside;
 use crate::store::{Filter, Page};
 use crate::{Context, Error, Kind, Memory, MemoryId, Origin, Retention, Scope, Scopes, Trust};
 
@@ -32,6 +33,8 @@ impl Engine {
             let allowed = match (memory.trust, memory.kind) {
                 // Only its author knows whether it is still in use.
                 _ if memory.author.is_some() => continue,
+                // An upgrade must not cost the person a memory.
+                _ if is_set_aside(&memory) => continue,
                 (Trust::Doubtful, _) => retention.doubtful,
                 (Trust::Likely, Kind::Fact) => retention.fact,
                 (Trust::Likely, Kind::Summary) => retention.summary,

@@ -3,6 +3,7 @@
 mod annotate;
 mod backing;
 mod brief;
+mod clean_up;
 mod erase;
 mod expire;
 mod follow;

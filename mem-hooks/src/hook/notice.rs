@@ -1,11 +1,11 @@
 //! What a hook tells the person about mem's own state.
 
 use mem_core::capture::requested;
-use mem_core::{EmbedError, one_line};
+use mem_core::{EmbedError, Memory, one_line};
 use mem_store::{Error, Home, Log, MirrorNotice, ModelProblem};
 
 use super::event::{Event, Name};
-use super::receipt::not_saved;
+use super::receipt::{is_chinese, not_saved};
 use super::reply::Reply;
 use crate::Host;
 use crate::transcript::typed_text;
@@ -16,6 +16,22 @@ const TOLD_NOTE: &str = "told:model";
 /// Its note of whether they were told that prompts cannot be embedded.
 const OUTAGE_NOTE: &str = "told:outage";
 const ASKED_NOTE: &str = "told:tool-output";
+
+/// What the clean-up after an upgrade did, in the language of `one` of the memories.
+pub(super) fn set_aside(count: usize, one: &Memory) -> String {
+    let memories = if count == 1 { "memory" } else { "memories" };
+    match is_chinese(&one.text) {
+        false => format!(
+            "mem was upgraded, and marked as doubtful {count} {memories} that it had learned unasked \
+             and would not keep today. Doubtful ones are not given to the model unasked; nothing \
+             was erased (see: mem review --all-projects; undo: mem restore --cleanup)"
+        ),
+        true => format!(
+            "mem 已升级：以前自动记下的 {count} 条记忆按现在的标准不会保留，已标为存疑，不再主动提供给模型。\
+             没有删除任何内容（查看：mem review --all-projects；撤销：mem restore --cleanup）"
+        ),
+    }
+}
 
 pub(super) fn scan_failed(cause: &str) -> String {
     format!("mem's last scan failed, and `mem scan` tries again: {cause}")

@@ -31,6 +31,8 @@ pub(super) fn session(call: &mut Call<'_>) -> Result<Reply, Error> {
         notice::about_tool_output(&call.home),
         worker::take_failure(&call.home.state)
             .map(|cause| cause.as_deref().map(notice::scan_failed)),
+        worker::take_set_aside(&call.home)
+            .map(|aside| aside.map(|(count, one)| notice::set_aside(count, &one))),
         notice::about_model(&call.home),
         call.home.take_mirror_news().map(|news| notice::mirrored(&news)),
     ];

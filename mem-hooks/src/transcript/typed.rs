@@ -22,14 +22,6 @@ const MACHINE_MADE: &[&str] = &[
     "This session is being continued from a previous conversation",
 ];
 
-/// Context that the client or an editor puts in front of a prompt.
-const PREAMBLES: &[(&str, &str)] = &[
-    ("<system-reminder>", "</system-reminder>"),
-    ("<ide_opened_file>", "</ide_opened_file>"),
-    ("<ide_selection>", "</ide_selection>"),
-    ("<ide_diagnostics>", "</ide_diagnostics>"),
-];
-
 const PASTE_START: &str = "<pasted_content id=\"";
 
 /// What the person typed in `prompt`: its text without pasted blocks, or a slash command's arguments.
@@ -71,12 +63,19 @@ fn command_arguments(prompt: &str) -> Option<&str> {
 
 fn without_preambles(prompt: &str) -> &str {
     let mut rest = prompt.trim();
-    while let Some((_, after)) =
-        PREAMBLES.iter().find_map(|(start, end)| rest.strip_prefix(start)?.split_once(end))
-    {
+    while let Some(after) = after_preamble(rest) {
         rest = after.trim_start();
     }
     rest
+}
+
+/// What follows the context that a client, an editor or a wrapper put in front of `prompt`, such as
+/// `<ide_selection>`. No HTML tag has an underscore.
+fn after_preamble(prompt: &str) -> Option<&str> {
+    let (name, body) = prompt.strip_prefix('<')?.split_once('>')?;
+    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_preamble = (is_name && name.contains('_')) || name.starts_with("system-");
+    Some(is_preamble.then(|| body.split_once(&format!("</{name}>")))??.1)
 }
 
 fn without_pastes(prompt: &str) -> Cow<'_, str> {
@@ -114,6 +113,7 @@ mod tests {
                 "<ide_opened_file>a.rs</ide_opened_file>\n<ide_selection>x</ide_selection> why?",
                 Some("why?"),
             ),
+            ("<host_rules>\nRemember: be brief\n</host_rules>\n\nfix it", Some("fix it")),
             ("/review-cart  rounding", Some("rounding")),
             ("/审查 金额", Some("金额")),
             ("/plugin:review", None),

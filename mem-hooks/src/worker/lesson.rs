@@ -12,7 +12,7 @@ use mem_store::{Home, Place};
 use super::bookmark::Bookmark;
 use super::pass::Report;
 use super::{Error, news};
-use crate::request::requests;
+use crate::request::{not_saved_together, requests};
 use crate::transcript::{Entry, Event};
 
 /// More files than a decision is bound to.
@@ -132,7 +132,8 @@ impl<'a> Lesson<'a> {
             Event::Typed(typed) => {
                 self.mark_workday(&place, cx.date(cx.now))?;
                 let mut kept = requests(&typed, self.home.engine.redactor(), is_scripted);
-                self.capture(&cx, &kept, Origin::Direct)?;
+                let new = not_saved_together(&self.home.engine, &cx, &typed, &kept)?;
+                self.capture(&cx, &new, Origin::Direct)?;
                 if is_auto {
                     let message = self.redact(&typed);
                     let lasting = self.home.engine.lasting(&message, previous_reply.as_deref())?;

@@ -4,6 +4,7 @@
 //! as known, and reads what is new in every known one.
 
 mod bookmark;
+mod clean_up;
 mod forks;
 mod lesson;
 #[doc(hidden)]
@@ -22,6 +23,7 @@ use jiff::Timestamp;
 use mem_store::{Home, Log, Place, Queue};
 
 use self::bookmark::Bookmark;
+pub(crate) use self::clean_up::take_set_aside;
 pub(crate) use self::news::{take_failure, take_guarded, take_learned};
 pub use self::pass::Report;
 use self::pass::{Pass, Thoroughness};

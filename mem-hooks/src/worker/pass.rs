@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::bookmark::Bookmark;
 use super::forks::Forks;
 use super::reading::{self, first_entry};
-use super::{Clock, Error, Job, Progress, TASK, llm, news, project_files, upkeep};
+use super::{Clock, Error, Job, Progress, TASK, clean_up, llm, news, project_files, upkeep};
 use crate::Host;
 
 /// What a scan did.
@@ -109,6 +109,8 @@ impl<'a> Pass<'a> {
         // Captures are compared with the memories that exist, so those get their vectors first.
         let caught_up = self.home.catch_up((self.clock)(), |_| {});
         self.attempt("cannot index", caught_up.map_err(Error::from));
+        let cleaned = clean_up::run_once(self.home, (self.clock)());
+        self.attempt("cannot clean up after the upgrade", cleaned.map_err(Error::from));
 
         let unread = self.unread(history)?;
         let mut forks = Forks::default();
