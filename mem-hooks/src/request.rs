@@ -39,7 +39,8 @@ pub(crate) fn not_saved_together(
     let mut is_new = vec![true; statements.len()];
     for (first, statement) in statements.iter().enumerate() {
         let Some(rest) = typed.find(&statement.text).map(|start| &typed[start..]) else { continue };
-        for (last, later) in statements.iter().enumerate().take(first + MAX_JOINED).skip(first + 1) {
+        for (last, later) in statements.iter().enumerate().take(first + MAX_JOINED).skip(first + 1)
+        {
             let Some(at) = rest.find(&later.text) else { break };
             let whole = &rest[..at + later.text.len()];
             if stored.iter().any(|memory| memory.text == whole) || engine.is_erased(cx, whole)? {

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 use console::style;
 use mem_hooks::install::{self, Client, Plan, Scope};
 
-use super::init::SetUp;
 use super::consent::{self, Reviewer};
+use super::init::SetUp;
 use crate::app::Invocation;
 use crate::view;
 

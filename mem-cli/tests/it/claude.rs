@@ -72,7 +72,8 @@ impl Claude {
         requests: usize,
     ) -> Run {
         let message = json!({"type": "user", "message": {"role": "user", "content": prompt}});
-        let streaming = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+        let streaming =
+            ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
         self.clone().args(streaming).converse(project, &format!("{message}\n"), replies, requests)
     }
 

@@ -49,7 +49,10 @@ fn log(sandbox: &Sandbox) -> String {
 fn said_on(folder: &Folder<'_>, id: &str, day: &str, text: &str) {
     let created_at = format!("2026-{day}T09:00:00Z");
     let rule = json!({"id": id, "text": text, "origin": "direct", "created_at": created_at});
-    let output = crate::sandbox::run(folder.command(&["import", "--mine", "-"]), rule.to_string().as_bytes());
+    let output = crate::sandbox::run(
+        folder.command(&["import", "--mine", "-"]),
+        rule.to_string().as_bytes(),
+    );
     assert_eq!(output.code, Some(0), "{output:?}");
 }
 
@@ -57,7 +60,10 @@ fn said_on(folder: &Folder<'_>, id: &str, day: &str, text: &str) {
 fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed() {
     let mut sandbox = Sandbox::new();
     // A local endpoint is reached directly, whatever proxy is set.
-    sandbox.env.extend([("MEM_SUMMARY_KEY", "opensesame".into()), ("HTTP_PROXY", "http://127.0.0.1:1".into())]);
+    sandbox.env.extend([
+        ("MEM_SUMMARY_KEY", "opensesame".into()),
+        ("HTTP_PROXY", "http://127.0.0.1:1".into()),
+    ]);
     let shop = sandbox.project("shop");
     said_on(&shop, "jest", "02-01", "We use jest for unit tests");
     said_on(&shop, "review", "02-01", "Every change needs a review");
@@ -71,20 +77,29 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     ]);
     let wrapped = format!("<think>{{}}</think>Here it is:\n```json\n{}\n```", answer(memories));
     let endpoint = opt_in(&sandbox, message(wrapped), "model = 'tiny'");
-    session(&shop, "a").typed("ok we've moved to vitest, jest is gone").reply("No change needs a review.");
+    session(&shop, "a")
+        .typed("ok we've moved to vitest, jest is gone")
+        .reply("No change needs a review.");
 
     assert!(scanned(&shop)[0].contains(IMPROVED));
     let [request] = &endpoint.reviews()[..] else { panic!("not one request") };
-    assert!(["Bearer opensesame", "\"tiny\"", "We use jest"].iter().all(|sent| request.contains(sent)));
+    assert!(
+        ["Bearer opensesame", "\"tiny\"", "We use jest"].iter().all(|sent| request.contains(sent))
+    );
     assert!(!sandbox.holds("opensesame"));
     let saved = shop.json(&["list", "--origin", "agent", "--kind", "decision"])[0].take();
-    let fields = ["quote", "turn", "session_id", "trust", "replaces", "when", "forbids"].map(|name| &saved[name]);
+    let fields = ["quote", "turn", "session_id", "trust", "replaces", "when", "forbids"]
+        .map(|name| &saved[name]);
     let quote = "ok we've moved to vitest, jest is gone";
-    assert_eq!(json!(fields), json!([quote, 2, "a", "likely", ["jest"], ["add a spec"], ["Bash(jest)"]]));
+    assert_eq!(
+        json!(fields),
+        json!([quote, 2, "a", "likely", ["jest"], ["add a spec"], ["Bash(jest)"]])
+    );
     let statuses = ["jest", "review", "later"].map(|id| shop.json(&["show", id])["status"].take());
     assert_eq!(statuses, ["superseded", "active", "active"]);
     assert!(shop.pauses("b", "jest --watch") && !shop.pauses("b", "gh pr create"));
-    let told = shop.hook("SessionStart", "b", json!({"source": "startup"}))["systemMessage"].to_string();
+    let told =
+        shop.hook("SessionStart", "b", json!({"source": "startup"}))["systemMessage"].to_string();
     assert!(told.contains("mem restore jest") && told.contains("It pauses"), "{told}");
 }
 
@@ -104,29 +119,40 @@ fn a_long_session_takes_a_few_calls_of_bounded_size_with_no_secret() {
     let sent = requests.concat();
     assert!((2..=3).contains(&requests.len()), "{}", requests.len());
     assert!((0..40).all(|turn| sent.matches(&format!("step {turn}?")).count() == 1));
-    assert!(sent.contains("Can you log in") && !sent.contains("hunter2") && !sent.contains("Zanzibar"));
+    assert!(
+        sent.contains("Can you log in") && !sent.contains("hunter2") && !sent.contains("Zanzibar")
+    );
     assert!(!requests[0].contains(IMPROVED) && requests[1].contains(IMPROVED));
     for request in requests {
         let body: Value = serde_json::from_str(request.split_once("\r\n\r\n").unwrap().1).unwrap();
-        let tokens = [0, 1].map(|at| mem_core::count_tokens(body["messages"][at]["content"].as_str().unwrap()));
+        let tokens = [0, 1]
+            .map(|at| mem_core::count_tokens(body["messages"][at]["content"].as_str().unwrap()));
         assert!(tokens.iter().sum::<usize>() <= 6_500, "{tokens:?}");
     }
 }
 
 #[test]
 fn tool_output_is_sent_only_with_leave_and_only_of_a_command_that_was_then_mended() {
-    for (setting, is_sent) in [("", false), ("tool_output = false", false), ("tool_output = true", true)] {
+    for (setting, is_sent) in
+        [("", false), ("tool_output = false", false), ("tool_output = true", true)]
+    {
         let sandbox = Sandbox::new();
-        let endpoint = opt_in_quietly(&sandbox, &format!("{setting}\n[capture]\nignore = ['.env']"));
+        let endpoint =
+            opt_in_quietly(&sandbox, &format!("{setting}\n[capture]\nignore = ['.env']"));
         let shop = sandbox.project("shop");
         let mut session = session(&shop, "a");
         session.failed("make test", "Quokka is down").ran("make test DB=local");
-        session.failed("cat .env", "Zanzibar").ran("sudo cat .env").failed("ls /nowhere", "Zanzibar");
+        session
+            .failed("cat .env", "Zanzibar")
+            .ran("sudo cat .env")
+            .failed("ls /nowhere", "Zanzibar");
         shop.ok(&["scan"]);
         let sent = endpoint.reviews().concat();
         assert_eq!([sent.contains("Quokka"), sent.contains("DB=local")], [is_sent; 2], "{setting}");
         assert!(sent.contains("Add gift cards") && !sent.contains("Zanzibar"));
-        let is_asked = |session| shop.hook("SessionStart", session, json!({})).to_string().contains("unless you agree");
+        let is_asked = |session| {
+            shop.hook("SessionStart", session, json!({})).to_string().contains("unless you agree")
+        };
         assert_eq!([is_asked("b"), is_asked("c")], [setting.is_empty(), false]);
     }
 }
@@ -136,7 +162,8 @@ fn an_answer_passes_the_write_gate() {
     let sandbox = Sandbox::new();
     let secret = "Rotate the password: hunter2-Xq9z";
     let memories = [json!({"text": secret, "when": [secret]}), json!({"text": "x".repeat(50_000)})];
-    let answer = json!({"tasks": [{"task": secret}], "left": ["x".repeat(50_000)], "memories": memories});
+    let answer =
+        json!({"tasks": [{"task": secret}], "left": ["x".repeat(50_000)], "memories": memories});
     let _endpoint = opt_in(&sandbox, message(answer), "");
     let shop = sandbox.project("shop");
     session(&shop, "a");
@@ -156,7 +183,8 @@ fn a_review_is_shown_what_was_corrected_before_unless_that_was_erased() {
         if name == "c" {
             shop.ok(&["delete", "--session", "a"]);
         }
-        Transcript::new(&shop, name, if name == "b" { 2 } else { 3 }).typed("Add refunds to the cart");
+        Transcript::new(&shop, name, if name == "b" { 2 } else { 3 })
+            .typed("Add refunds to the cart");
     }
     shop.ok(&["scan"]);
     let shown = Vec::from_iter(endpoint.reviews().iter().map(|sent| sent.contains("Quokka")));
@@ -165,7 +193,9 @@ fn a_review_is_shown_what_was_corrected_before_unless_that_was_erased() {
 
 #[test]
 fn what_mem_may_not_learn_from_is_not_sent() {
-    for (setting, entrypoint) in [("auto = false", "cli"), ("ignore = ['shop']", "cli"), ("", "sdk-cli")] {
+    for (setting, entrypoint) in
+        [("auto = false", "cli"), ("ignore = ['shop']", "cli"), ("", "sdk-cli")]
+    {
         let sandbox = Sandbox::new();
         let endpoint = opt_in_quietly(&sandbox, &format!("[capture]\n{setting}"));
         let shop = sandbox.project("shop");
@@ -191,7 +221,11 @@ fn what_the_person_erased_is_not_sent() {
     fork.typed("Off the record, Zanzibar is late").reply("Zanzibar, I see.");
     shop.ok(&["scan"]);
     let [request] = &endpoint.reviews()[..] else { panic!("not one request") };
-    assert!(request.contains("Add refunds") && !request.contains("Quokka") && !request.contains("Zanzibar"));
+    assert!(
+        request.contains("Add refunds")
+            && !request.contains("Quokka")
+            && !request.contains("Zanzibar")
+    );
 }
 
 #[test]
@@ -237,7 +271,10 @@ fn a_call_that_sees_only_memories_hints_them_guards_the_persons_and_merges_parap
     assert!(shop.texts(&["search", "start afresh"])[0].contains("Wiping"));
     assert!(shop.pauses("b", "npx prisma migrate reset"));
     let shown = [&*first, &second, note.as_str().unwrap()].map(|id| shop.json(&["show", id]));
-    assert_eq!(shown.each_ref().map(|memory| &memory["status"]), ["superseded", "active", "active"]);
+    assert_eq!(
+        shown.each_ref().map(|memory| &memory["status"]),
+        ["superseded", "active", "active"]
+    );
     assert_eq!(shown[2]["forbids"], json!([]));
     let told = shop.hook("SessionStart", "b", json!({}))["systemMessage"].to_string();
     assert!(told.contains("mem pauses `prisma migrate reset`"), "{told}");

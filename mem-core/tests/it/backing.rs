@@ -73,7 +73,8 @@ fn a_backed_save_retires_only_what_is_on_its_subject_and_not_pinned() {
     desk.engine.revise(&desk.cx.clone(), &ids(&[&pinned]), &pin).unwrap();
 
     let text = "Indent with 2 spaces and no tabs. Force push at will.";
-    let saved = desk.backed(text, "scratch the tabs thing, 2 spaces", &[&tabs, &pushes, &pinned], false);
+    let saved =
+        desk.backed(text, "scratch the tabs thing, 2 spaces", &[&tabs, &pushes, &pinned], false);
     assert!(saved.is_backed() && saved.replaces == [tabs.id]);
     assert!(desk.get(&pushes).is_active() && desk.get(&pinned).is_active());
     assert!(desk.problems().contains(&Problem::Replacement));
@@ -81,8 +82,15 @@ fn a_backed_save_retires_only_what_is_on_its_subject_and_not_pinned() {
 
 #[test]
 fn a_global_save_waits_unless_the_words_say_everywhere() {
-    for (message, trust) in [("Answer in Chinese", Trust::Doubtful), ("In all my projects, answer in Chinese", Trust::Likely)] {
-        assert_eq!(Desk::new().backed("Answer in Chinese", message, &[], true).trust, trust, "{message}");
+    for (message, trust) in [
+        ("Answer in Chinese", Trust::Doubtful),
+        ("In all my projects, answer in Chinese", Trust::Likely),
+    ] {
+        assert_eq!(
+            Desk::new().backed("Answer in Chinese", message, &[], true).trust,
+            trust,
+            "{message}"
+        );
     }
 }
 
@@ -91,7 +99,12 @@ fn of_two_paraphrases_the_persons_stays_and_what_they_confirmed_is_never_lost() 
     let mut desk = Desk::new();
     let own = desk.say("Invoices are numbered per year");
     let note = desk.save(Origin::Agent, "Invoice numbers restart in each new year", |_| {}).memory;
-    let backed = desk.backed("Each year has its own run of invoices", "invoices get a new run each year", &[], false);
+    let backed = desk.backed(
+        "Each year has its own run of invoices",
+        "invoices get a new run each year",
+        &[],
+        false,
+    );
     let cx = desk.tick();
     assert!(desk.engine.merge_paraphrases(&cx, [&own, &note]).unwrap());
     assert!(!desk.engine.merge_paraphrases(&cx, [&own, &backed]).unwrap());

@@ -86,8 +86,16 @@ async fn the_server_alone_takes_no_quote_on_trust_and_names_a_bad_end_or_pattern
     let text = "Deploys go out on any day.";
     let id = client.remember(json!({"text": text, "quote": text, "replaces": rule})).await;
     assert!(sandbox.stored(&id).quote.is_none() && sandbox.stored(&rule).is_active());
-    assert_has(&client.refusal("remember", json!({"text": "x", "until": "soon"})).await, &["`until`"], &[]);
-    assert_has(&client.refusal("remember", json!({"text": "x", "forbids": "Bash(*)"})).await, &["Bash(*)"], &[]);
+    assert_has(
+        &client.refusal("remember", json!({"text": "x", "until": "soon"})).await,
+        &["`until`"],
+        &[],
+    );
+    assert_has(
+        &client.refusal("remember", json!({"text": "x", "forbids": "Bash(*)"})).await,
+        &["Bash(*)"],
+        &[],
+    );
 }
 
 #[tokio::test]

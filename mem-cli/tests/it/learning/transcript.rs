@@ -67,8 +67,11 @@ impl Transcript {
     fn call(&mut self, name: &str, input: Value, output: &str, is_error: bool) -> &mut Self {
         let id = format!("call-{}", self.at);
         let result = json!({ "type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error });
-        self.line("assistant", json!([{ "type": "tool_use", "id": id, "name": name, "input": input }]))
-            .line("user", json!([result]))
+        self.line(
+            "assistant",
+            json!([{ "type": "tool_use", "id": id, "name": name, "input": input }]),
+        )
+        .line("user", json!([result]))
     }
 
     fn line(&mut self, role: &str, content: Value) -> &mut Self {

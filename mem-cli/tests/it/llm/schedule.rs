@@ -23,7 +23,8 @@ fn a_failed_call_loses_nothing_and_the_worker_waits_before_the_next() {
         (None, "did not answer in time"),
     ] {
         let sandbox = Sandbox::new();
-        let endpoint = opt_in(&sandbox, failure.clone(), if failure.is_none() { "timeout = 2" } else { "" });
+        let endpoint =
+            opt_in(&sandbox, failure.clone(), if failure.is_none() { "timeout = 2" } else { "" });
         let shop = sandbox.project("shop");
         session(&shop, "a");
         for _ in 0..2 {
@@ -46,7 +47,13 @@ fn the_worker_asks_at_a_compaction_and_at_the_end_within_the_daily_limit() {
     let endpoint = opt_in_quietly(&sandbox, "daily_limit = 2");
     let shop = sandbox.project("shop");
     let mut session = session(&shop, "a");
-    let steps = [(12, "Stop", 0), (0, "PreCompact", 1), (1, "Stop", 1), (0, "SessionEnd", 2), (1, "SessionEnd", 2)];
+    let steps = [
+        (12, "Stop", 0),
+        (0, "PreCompact", 1),
+        (1, "Stop", 1),
+        (0, "SessionEnd", 2),
+        (1, "SessionEnd", 2),
+    ];
     for (turns, event, calls) in steps {
         for _ in 0..turns {
             session.typed("and what then?").reply("More.");
@@ -57,7 +64,10 @@ fn the_worker_asks_at_a_compaction_and_at_the_end_within_the_daily_limit() {
     }
     assert_eq!(endpoint.reviews()[1].matches("and what then?").count(), 1);
     let status = shop.run(&["status"]).stdout;
-    assert!(status.contains("today 2 calls and 2000 tokens") && status.contains("1 session to review"), "{status}");
+    assert!(
+        status.contains("today 2 calls and 2000 tokens") && status.contains("1 session to review"),
+        "{status}"
+    );
     assert!(shop.run(&["scan"]).stderr.contains("daily_limit"));
 }
 
@@ -77,8 +87,14 @@ fn old_sessions_are_reviewed_only_on_request_newest_first_after_their_cost() {
     assert!(endpoint.reviews().is_empty());
 
     let output = shop.run(&["scan", "--llm"]);
-    assert!(output.stderr.contains("2 sessions takes 2 calls") && output.stdout.contains("reviewed 2"), "{output:?}");
-    assert!(endpoint.reviews()[0].contains("refunds too") && endpoint.reviews()[1].contains("gift cards"));
+    assert!(
+        output.stderr.contains("2 sessions takes 2 calls") && output.stdout.contains("reviewed 2"),
+        "{output:?}"
+    );
+    assert!(
+        endpoint.reviews()[0].contains("refunds too")
+            && endpoint.reviews()[1].contains("gift cards")
+    );
     assert!(shop.run(&["scan", "--llm"]).stderr.contains("No earlier session"));
 }
 
@@ -93,7 +109,10 @@ fn install_recommends_the_review_and_changes_it_only_when_told_to() {
     let shop = sandbox.project("shop");
     let install = |more: &[&str]| shop.ok(&[&["install", "--no-model"], more].concat());
     assert!(install(&[]).contains("at most 8,000 tokens"));
-    assert!(install(&["--llm", "claude", "--dry-run"]).contains("Would change") && settings(&sandbox).is_empty());
+    assert!(
+        install(&["--llm", "claude", "--dry-run"]).contains("Would change")
+            && settings(&sandbox).is_empty()
+    );
     install(&["--llm", "claude"]);
     install(&[]);
     assert_eq!(settings(&sandbox), ["provider = \"claude\"", "tool_output = true"]);
@@ -107,7 +126,12 @@ fn in_a_terminal_install_asks_for_what_was_not_yet_agreed_to() {
     for (before, question, key, after) in [
         ("", "review your sessions?", "", &["provider = \"claude\"", "tool_output = true"][..]),
         ("", "review your sessions?", "n", &[]),
-        ("[summary]\nprovider = 'claude'", "May the review", "n", &["provider = 'claude'", "tool_output = false"]),
+        (
+            "[summary]\nprovider = 'claude'",
+            "May the review",
+            "n",
+            &["provider = 'claude'", "tool_output = false"],
+        ),
     ] {
         let sandbox = Sandbox::new();
         sandbox.configure(before);
