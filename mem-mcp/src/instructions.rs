@@ -45,6 +45,7 @@ fn preferences(
     let briefed = visit.briefing()?.ids.into_iter().map(|id| visit.home.engine.find(id.as_str()));
     let mut preferences = briefed.collect::<Result<Vec<Memory>, _>>()?;
     preferences.retain(|memory| memory.kind == Kind::Preference);
-    let notes = Notes::within(room, PREFERENCES, &preferences, &visit.cx);
-    Ok(notes.text + if notes.ids.len() < preferences.len() { MORE } else { "" })
+    let notes =
+        Notes::fill(room, PREFERENCES, visit.home.engine.with_rivals(&visit.cx, &preferences)?);
+    Ok(notes.text + if preferences.iter().all(|it| notes.ids.contains(&it.id)) { "" } else { MORE })
 }

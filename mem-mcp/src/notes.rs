@@ -15,27 +15,35 @@ pub(crate) struct Notes {
     pub(crate) ids: Vec<MemoryId>,
 }
 
+/// Lines that are shown together or not at all, with the ids of their memories.
+type Entry = (Vec<MemoryId>, String);
+
 impl Notes {
     /// The first of `memories`, however long, and those of the others that fit.
     pub(crate) fn new(heading: &str, memories: &[Memory], cx: &Context) -> Self {
-        let first = memories.first().map_or(0, |memory| memory.for_model(cx).len());
-        Self::within(MAX_BYTES.max(frame(heading) + first), heading, memories, cx)
+        let entry = |memory: &Memory| (vec![memory.id.clone()], memory.for_model(cx));
+        Self::of(heading, memories.iter().map(entry).collect())
     }
 
-    /// Those of `memories` that fit in `bytes`.
-    pub(crate) fn within(bytes: usize, heading: &str, memories: &[Memory], cx: &Context) -> Self {
-        let (mut lines, mut ids) = (String::new(), Vec::new());
-        for memory in memories {
-            let line = memory.for_model(cx);
-            if frame(heading) + lines.len() + line.len() <= bytes {
-                lines += &line;
-                ids.push(memory.id.clone());
+    /// The first of `entries`, however long, and those of the others that fit.
+    pub(crate) fn of(heading: &str, entries: Vec<Entry>) -> Self {
+        let first = entries.first().map_or(0, |(_, lines)| lines.len());
+        Self::fill(MAX_BYTES.max(frame(heading) + first), heading, entries)
+    }
+
+    /// Those of `entries` that fit in `bytes`.
+    pub(crate) fn fill(bytes: usize, heading: &str, entries: Vec<Entry>) -> Self {
+        let (mut text, mut ids) = (String::new(), Vec::new());
+        for (shown, lines) in entries {
+            if frame(heading) + text.len() + lines.len() <= bytes {
+                text += &lines;
+                ids.extend(shown);
             }
         }
         if ids.is_empty() {
             return Self::default();
         }
-        Self { text: format!("{OPEN}{heading}\n{lines}{CLOSE}"), ids }
+        Self { text: format!("{OPEN}{heading}\n{text}{CLOSE}"), ids }
     }
 }
 

@@ -95,6 +95,7 @@ impl Add {
         if !memory.rejects.is_empty() {
             view::notice(format!("It rejects: {}", memory.rejects.join(", ")));
         }
+        view::memory::pauses(memory);
         if let Some(end) = memory.expires_at {
             view::notice(format!("It holds until {}.", view::memory::time(&app.cx, end)));
         }

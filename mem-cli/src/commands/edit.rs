@@ -103,6 +103,10 @@ impl Edit {
                 if before.revision == after.revision { "No change to" } else { "Changed" },
                 after,
             )?;
+            // Patterns outlast a rewording, which may have changed what the rule forbids.
+            if (&before.text, &before.forbids) != (&after.text, &after.forbids) {
+                view::memory::pauses(after);
+            }
         }
         Ok(())
     }

@@ -57,6 +57,14 @@ pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
     ))
 }
 
+/// Says which calls `memory` pauses, if any.
+pub(crate) fn pauses(memory: &Memory) {
+    let calls = memory.guarded();
+    if !calls.is_empty() {
+        super::notice(format!("It pauses {}.", calls.join(", ")));
+    }
+}
+
 /// What a person agrees to beside the text, in sharing or accepting a memory.
 pub(crate) struct Details<'a> {
     lists: [&'a [String]; 6],

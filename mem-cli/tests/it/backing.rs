@@ -133,7 +133,7 @@ fn a_scheduled_prompt_saves_nothing_and_a_typed_one_knows_its_turn() {
 fn the_person_is_told_what_a_request_left_out_and_what_it_guards() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");
-    let prompt = "Remember these:\n- never force push\n- skip the linter just for today";
+    let prompt = "Remember: never force push. You can skip the linter for today.";
     let event = shop.event("UserPromptSubmit", "a", json!({"prompt": prompt}));
     let told = run(shop.command(&["hook"]), event.to_string().as_bytes()).stdout;
     assert!(

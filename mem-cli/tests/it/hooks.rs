@@ -20,7 +20,7 @@ fn a_request_is_saved_at_once_and_known_in_that_project_alone() {
     assert_eq!(json!(fields), json!([RULE, "preference", "project", "direct", "monday", ["npm"]]));
     assert_eq!(
         answer["systemMessage"],
-        format!("mem 已记住本项目的偏好：{RULE}（撤销：mem delete {id}）")
+        format!("mem 已记住本项目的偏好：{RULE}（撤销：mem delete {id}）\n它会拦下：使用 npm")
     );
     assert!(context(&answer).contains("just saved") && context(&answer).contains(id), "{answer}");
 

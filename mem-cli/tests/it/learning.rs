@@ -239,8 +239,8 @@ fn secrets_private_parts_pastes_and_tool_output_are_kept_nowhere() {
         .edit("login.js")
         .reply("Fixed. Next steps: rotate it<private> at Acme</private>");
     shop.ok(&["scan"]);
-    assert!(sandbox.holds("Fix the login") && sandbox.holds("rotate it"));
-    for words in ["pastebin", "Acme", "hunter2xyz", "curlpipe"] {
+    assert!(sandbox.holds("Fix the login"));
+    for words in ["pastebin", "Acme", "rotate it", "hunter2xyz", "curlpipe"] {
         assert!(!sandbox.holds(words), "{words}");
     }
 }

@@ -69,7 +69,7 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     said_on(&shop, "review", "02-01", "Every change needs a review");
     said_on(&shop, "later", "04-01", "Unit tests left vitest for bun");
     let memories = json!([
-        {"text": "Unit tests run on vitest; jest is gone.", "kind": "decision", "quote": "moved to vitest",
+        {"text": "Unit tests run on vitest; jest is gone.", "kind": "decision", "quote": "vitest runs the unit tests",
          "replaces": ["jest", "later", "unknown"], "when": ["add a spec"], "forbids": ["Bash(jest)", "Bash(*)"]},
         {"text": "No change needs a review.", "quote": "no change needs a review", "replaces": ["review"],
          "forbids": ["Bash(gh pr create)"]},
@@ -78,7 +78,7 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     let wrapped = format!("<think>{{}}</think>Here it is:\n```json\n{}\n```", answer(memories));
     let endpoint = opt_in(&sandbox, message(wrapped), "model = 'tiny'");
     session(&shop, "a")
-        .typed("ok we've moved to vitest, jest is gone")
+        .typed("why jest again? that one is history, vitest runs the unit tests")
         .reply("No change needs a review.");
 
     assert!(scanned(&shop)[0].contains(IMPROVED));
@@ -90,7 +90,7 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     let saved = shop.json(&["list", "--origin", "agent", "--kind", "decision"])[0].take();
     let fields = ["quote", "turn", "session_id", "trust", "replaces", "when", "forbids"]
         .map(|name| &saved[name]);
-    let quote = "ok we've moved to vitest, jest is gone";
+    let quote = "why jest again? that one is history, vitest runs the unit tests";
     assert_eq!(
         json!(fields),
         json!([quote, 2, "a", "likely", ["jest"], ["add a spec"], ["Bash(jest)"]])
@@ -113,6 +113,7 @@ fn a_long_session_takes_a_few_calls_of_bounded_size_with_no_secret() {
         session.typed(&format!("step {turn}?")).reply(&"很长的回答 ".repeat(200));
     }
     session.typed("Can you log in with password: hunter2-Xq9z <private>Zanzibar</private>?");
+    session.reply("I am in.").typed("Where?").reply("In Zanzibar.");
     shop.ok(&["scan"]);
 
     let requests = endpoint.reviews();
@@ -250,10 +251,11 @@ fn a_call_that_sees_only_memories_hints_them_guards_the_persons_and_merges_parap
     let endpoint = opt_in_quietly(&sandbox, "");
     let shop = sandbox.project("shop");
     let own = shop.add(&["Wiping the shared database cost us a week"]);
-    let first = shop.add(&["Invoices are numbered per year"]);
     let second = shop.add(&["Invoice numbers restart in each new year"]);
-    shop.tool("remember", json!({"text": "The linter is slow"}));
-    let note = shop.json(&["list", "--origin", "agent"])[0]["id"].take();
+    let [first, note] = ["Invoices are numbered per year", "The linter is slow"].map(|text| {
+        shop.tool("remember", json!({"text": text}));
+        shop.json(&["list", "--origin", "agent"])[0]["id"].take()
+    });
     endpoint.hint_with(json!({
         "memories": [
             {"id": own, "when": ["start afresh", "清库"], "forbids": ["Bash(prisma migrate reset)"]},
@@ -270,7 +272,8 @@ fn a_call_that_sees_only_memories_hints_them_guards_the_persons_and_merges_parap
     assert!(request.contains("cost us a week") && !request.contains("ift cards"));
     assert!(shop.texts(&["search", "start afresh"])[0].contains("Wiping"));
     assert!(shop.pauses("b", "npx prisma migrate reset"));
-    let shown = [&*first, &second, note.as_str().unwrap()].map(|id| shop.json(&["show", id]));
+    let shown = [first.as_str().unwrap(), &second, note.as_str().unwrap()]
+        .map(|id| shop.json(&["show", id]));
     assert_eq!(
         shown.each_ref().map(|memory| &memory["status"]),
         ["superseded", "active", "active"]

@@ -255,3 +255,18 @@ fn each_person_cleans_up_their_own_captures_and_takes_that_back_for_every_machin
     clone(&person(&url)).ok(&["scan"]);
     assert!(doubtful(&here).is_empty());
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_clean_up_spares_what_a_teammate_accepted() {
+    let (database, desk) = (prepared(), Sandbox::new());
+    let here = released(&desk);
+    write(&here.path.join("all.jsonl"), here.ok(&["export", "--all-projects"]));
+    point(&desk, &database.member("dev"));
+    here.ok(&["import", "--mine", "all.jsonl"]);
+
+    clone(&person(&database.member("lead"))).ok(&["review", "--accept"]);
+    here.ok(&["scan"]);
+    // A global memory is never the team's.
+    assert_eq!(doubtful(&here), ["I prefer short commit messages"]);
+}

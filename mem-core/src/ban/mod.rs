@@ -20,6 +20,8 @@ use crate::{Kind, Memory, Trust};
 pub(crate) struct Ban {
     /// For the person, as in "mem pauses force pushes".
     pub(crate) name: String,
+    /// The same in Chinese, unless the name is only a command.
+    chinese: Option<String>,
     pub(crate) deed: Deed,
     /// The tool that it turns down, if it is one side of a choice. Such a ban holds only in the
     /// memory's own folders, and gives way to a rule that picks the tool.
@@ -40,7 +42,11 @@ pub(crate) enum Deed {
 
 impl Ban {
     fn new(name: impl Into<String>, deed: Deed) -> Self {
-        Self { name: name.into(), deed, option: None }
+        Self { name: name.into(), chinese: None, deed, option: None }
+    }
+
+    fn in_chinese(self, name: impl Into<String>) -> Self {
+        Self { chinese: Some(name.into()), ..self }
     }
 
     fn using(option: &str) -> Self {
@@ -48,11 +54,13 @@ impl Ban {
             || option.starts_with('-')
             || (option.contains(' ') && !option.contains(char::is_uppercase));
         let name = if is_command { format!("`{option}`") } else { format!("using {option}") };
-        Self { name, deed: Deed::Use(option.to_owned()), option: Some(option.to_owned()) }
+        let chinese = (!is_command).then(|| format!("使用 {option}"));
+        Self { name, chinese, deed: Deed::Use(option.to_owned()), option: Some(option.to_owned()) }
     }
 
     fn editing(binding: &str) -> Self {
         Self::new(format!("edits to {binding}"), Deed::Edit(binding.to_owned()))
+            .in_chinese(format!("修改 {binding}"))
     }
 }
 
@@ -97,12 +105,19 @@ impl Memory {
     /// is active and the person stands behind it.
     #[doc(hidden)]
     pub fn guarded(&self) -> Vec<String> {
-        if !self.is_active() || !self.has_authority() {
-            return Vec::new();
-        }
+        self.bans_in_force().map(|ban| ban.name).collect()
+    }
+
+    /// [`Memory::guarded`] in Chinese.
+    #[doc(hidden)]
+    pub fn guarded_in_chinese(&self) -> Vec<String> {
+        self.bans_in_force().map(|ban| ban.chinese.unwrap_or(ban.name)).collect()
+    }
+
+    fn bans_in_force(&self) -> impl Iterator<Item = Ban> {
+        let bans = (self.is_active() && self.has_authority())
+            .then(|| rejections(self).chain(prohibitions(self, &stance(&self.text))));
         let mut met = HashSet::new();
-        let names =
-            rejections(self).chain(prohibitions(self, &stance(&self.text))).map(|ban| ban.name);
-        names.filter(|name| met.insert(name.clone())).collect()
+        bans.into_iter().flatten().filter(move |ban| met.insert(ban.name.clone()))
     }
 }

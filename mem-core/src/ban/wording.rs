@@ -87,7 +87,7 @@ fn prohibition(clause: &[Term], text: &str) -> Option<Vec<Ban>> {
             [Commit | Push] if branches.is_empty() && deeds.iter().any(is_unknown) => {}
             // In "never force push or push to main", main is not about the force.
             [ForcePush] if branches.is_empty() || deeds.contains(&Push) => {
-                bans.extend(running("force pushes", force_push(text)));
+                bans.push(running("force pushes", force_push(text))?.in_chinese("强制推送"));
             }
             _ if branches.is_empty() => bans.push(anywhere(verb, item)?),
             _ => {
@@ -115,7 +115,7 @@ fn anywhere(verb: Option<Term>, deed: &[Term]) -> Option<Ban> {
         (Some(Edit), [Path(path)]) => Some(Ban::editing(&normalise(path).ok()?)),
         (Some(Edit), _) => None,
         (_, [Skip, Hooks] | [Skip, Hooks, With, Flag(_)]) => {
-            running("skipping git hooks", "git --no-verify")
+            Some(running("skipping git hooks", "git --no-verify")?.in_chinese("跳过 git 钩子"))
         }
         (None | Some(Run), [deed @ (Push | Commit)]) => named(Command(&command(deed)?)),
         (_, [program, With, Flag(flag)] | [Flag(flag), With, program]) => {
@@ -127,17 +127,22 @@ fn anywhere(verb: Option<Term>, deed: &[Term]) -> Option<Ban> {
 }
 
 fn on_branch(deed: &[Term], branch: &str, text: &str) -> Option<Vec<Ban>> {
-    let pushes = running(&format!("pushes to {branch}"), &format!("git push {branch}"))?;
+    let pushes = running(&format!("pushes to {branch}"), &format!("git push {branch}"))?
+        .in_chinese(format!("推送到 {branch}"));
     Some(match deed {
         [Push] | [Command("git push")] => vec![pushes],
         [Commit] => vec![
-            Ban::new(format!("commits on {branch}"), Deed::CommitOn(branch.to_owned())),
+            Ban::new(format!("commits on {branch}"), Deed::CommitOn(branch.to_owned()))
+                .in_chinese(format!("提交到 {branch}")),
             pushes,
         ],
-        [ForcePush] => vec![running(
-            &format!("force pushes to {branch}"),
-            &format!("{} {branch}", force_push(text)),
-        )?],
+        [ForcePush] => vec![
+            running(
+                &format!("force pushes to {branch}"),
+                &format!("{} {branch}", force_push(text)),
+            )?
+            .in_chinese(format!("强制推送到 {branch}")),
+        ],
         [Command(push)] if push.starts_with("git push ") => {
             vec![named(Command(&format!("{push} {branch}")))?]
         }

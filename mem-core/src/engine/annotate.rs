@@ -2,6 +2,8 @@
 
 use super::Engine;
 use super::reconcile::succeed;
+use crate::relation::Relation::{Repeats, Rewords};
+use crate::relation::relate;
 use crate::{Change, Context, Error, Kind, Memory, Origin, Problem, Trust};
 
 #[doc(hidden)]
@@ -48,7 +50,8 @@ impl Engine {
     /// Makes one memory of two that a model took for paraphrases, and returns whether it did.
     ///
     /// The person's own stays, and of two such the later, in case it is a change after all. Where
-    /// that would lose what they confirmed, pinned or forbade, they are asked.
+    /// that would lose what they confirmed, pinned or forbade, or words of theirs on the model's
+    /// say alone, they are asked.
     pub fn merge_paraphrases(&mut self, cx: &Context, read: [&Memory; 2]) -> Result<bool, Error> {
         self.commit(cx.now, |engine, plan| {
             let (Some(one), Some(other)) = (engine.still(read[0])?, engine.still(read[1])?) else {
@@ -67,7 +70,14 @@ impl Engine {
             let [copy, stored] = pair;
             let is_guarded_alike =
                 copy.guarded().iter().all(|call| stored.guarded().contains(call));
-            if copy.trust < stored.trust || copy.pinned || !is_guarded_alike {
+            let is_the_persons = copy.has_authority() || copy.origin != Origin::Agent;
+            let may_differ =
+                || !matches!(relate(&copy.text, &stored.text, None), Repeats | Rewords);
+            if copy.trust < stored.trust
+                || copy.pinned
+                || !is_guarded_alike
+                || (is_the_persons && may_differ())
+            {
                 plan.flag(Problem::Duplicate, vec![stored.id, copy.id], None);
                 return Ok(false);
             }

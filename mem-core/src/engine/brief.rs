@@ -76,7 +76,7 @@ impl Engine {
         let mut wanted = by_worth(self.briefable(cx, with_unconfirmed)?, cx, opening);
         let (summary, stopped) = match cx.session.as_deref().filter(|_| opening.is_under_way) {
             Some(session) => (self.summary_of(session)?.filter(Memory::is_active), SO_FAR),
-            None => (self.last_session(cx)?, STOPPED),
+            None => (self.latest_summary(cx, |it| is_briefed(it, with_unconfirmed))?, STOPPED),
         };
         let scopes = cx.scopes();
         // A pinned summary is in already.
@@ -131,11 +131,14 @@ impl Engine {
         }
         memories.extend(filed_under(Key::pinned(), lines)?);
         if with_unconfirmed {
-            memories.extend(filed_under(Key::unbacked(), lines)?);
             let doubtful = filed_under(Key::doubtful(), MAX_LINES)?;
             memories.extend(doubtful.into_iter().filter(|memory| memory.origin == Origin::Agent));
         }
-        memories.retain(|memory| !overridden.contains(&memory.id) && !memory.is_over(cx.now));
+        memories.retain(|memory| {
+            is_briefed(memory, with_unconfirmed)
+                && !overridden.contains(&memory.id)
+                && !memory.is_over(cx.now)
+        });
         Ok(memories)
     }
 
@@ -149,8 +152,7 @@ impl Engine {
             }
             let best = self.store.lookup(scopes, &[Key::topic(&topic)], 1)?;
             let counts = |memory: &Memory| {
-                memory.trust != Trust::Doubtful
-                    && (with_unconfirmed || memory.pinned || !memory.is_unbacked())
+                memory.trust != Trust::Doubtful && is_briefed(memory, with_unconfirmed)
             };
             if best.iter().any(counts) {
                 bytes += topic.len() + ", ".len();
@@ -185,6 +187,11 @@ fn by_worth(memories: Vec<Memory>, cx: &Context, opening: Opening<'_>) -> Vec<(u
     let mut claims = Vec::from_iter(claims);
     claims.sort_by_key(|&(claim, _)| claim);
     claims.into_iter().map(|((.., section), memory)| (section, memory)).collect()
+}
+
+/// A model's own save ranks last in each lookup, so leaving it out makes room for nothing else.
+fn is_briefed(memory: &Memory, with_unconfirmed: bool) -> bool {
+    with_unconfirmed || memory.pinned || !memory.is_unbacked()
 }
 
 fn has_stood(rule: &Memory, cx: &Context) -> bool {

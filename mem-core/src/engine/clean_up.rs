@@ -22,7 +22,8 @@ impl Engine {
         let mut unfit = Vec::new();
         for memory in self.automatic()?.into_iter().filter(is_unvouched) {
             let is_too_wide = memory.scope.is_global() && !holds_everywhere(&memory.text);
-            if is_too_wide || self.lasting(&memory.text, None)?.is_empty() {
+            let is_unfit = is_too_wide || self.lasting(&memory.text, None)?.is_empty();
+            if is_unfit && !self.is_relied_on(&memory)? {
                 unfit.push(memory);
             }
         }
@@ -37,6 +38,16 @@ impl Engine {
         aside.retain(is_set_aside);
         let why = "the upgrade's clean-up was taken back";
         self.mark(cx, &aside, is_set_aside, (Trust::Likely, TAKEN_BACK), why)
+    }
+
+    /// Whether a teammate accepted it, or it is all that stands in the place of a confirmed memory.
+    fn is_relied_on(&self, memory: &Memory) -> Result<bool, Error> {
+        for id in memory.replaces.iter().chain(&memory.overrides) {
+            if self.store.get(id)?.is_some_and(|old| old.trust == Trust::Confirmed) {
+                return Ok(true);
+            }
+        }
+        Ok(self.store.is_accepted(&memory.id)?)
     }
 
     fn automatic(&self) -> Result<Vec<Memory>, Error> {

@@ -1,14 +1,17 @@
 //! Taking in memories from a file: exact repeats are dropped, and nothing else is merged or retired.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use jiff::{SignedDuration, Timestamp};
-use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 
+use super::reconcile::MAX_TWINS;
 use super::{Engine, Plan};
 use crate::capture::kind_of;
 use crate::draft::implied;
 use crate::id::{digest, is_well_formed};
+use crate::relation::repeats;
 use crate::store::{Key, Put};
 use crate::text::printable;
 use crate::write_gate::{Screened, extend};
@@ -35,9 +38,13 @@ pub struct Record {
     pub topics: Option<Vec<String>>,
     pub files: Option<Vec<String>>,
     pub rejects: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "if_it_fits")]
     pub when: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "if_it_fits")]
     pub forbids: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "if_it_fits")]
     pub quote: Option<String>,
+    #[serde(default, deserialize_with = "if_it_fits")]
     pub source: Option<String>,
     pub origin: Option<Origin>,
     pub status: Option<Status>,
@@ -49,13 +56,31 @@ pub struct Record {
     pub repeats: Option<u32>,
     pub author: Option<String>,
     pub session_id: Option<String>,
+    #[serde(default, deserialize_with = "if_it_fits")]
     pub turn: Option<u32>,
     pub branch: Option<String>,
     pub created_at: Option<Timestamp>,
     pub updated_at: Option<Timestamp>,
+    #[serde(default, deserialize_with = "if_it_fits")]
     pub expires_at: Option<Timestamp>,
     pub revision: Option<Revision>,
     pub parents: Option<Vec<Revision>>,
+}
+
+/// Other tools' files use the same names for other things, and format 1 ignored these.
+fn if_it_fits<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    field: D,
+) -> Result<Option<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Field<T> {
+        Fits(T),
+        Other(IgnoredAny),
+    }
+    Ok(match Field::deserialize(field)? {
+        Field::Fits(value) => Some(value),
+        Field::Other(IgnoredAny) => None,
+    })
 }
 
 impl Record {
@@ -95,11 +120,12 @@ pub struct Imported {
 #[derive(Default)]
 struct Accepted {
     ids: HashSet<MemoryId>,
-    texts: HashSet<(Option<ProjectId>, Key)>,
+    texts: HashMap<(Option<ProjectId>, Key), Vec<String>>,
 }
 
 enum Admission {
-    New(Box<Screened>),
+    /// With whether another memory differs from it only in case, as "40 Gb" does from "40 GB".
+    New(Box<Screened>, bool),
     Repeated,
     Erased,
 }
@@ -136,7 +162,7 @@ impl Engine {
             let mut fresh = Vec::new();
             for memory in chunk {
                 match self.admit(memory, &mut accepted)? {
-                    Admission::New(memory) => fresh.push(*memory),
+                    Admission::New(memory, _) => fresh.push(*memory),
                     Admission::Repeated => report.repeated += 1,
                     Admission::Erased => report.erased += 1,
                 }
@@ -160,17 +186,18 @@ impl Engine {
             .vectors_of_all(fresh.iter().map(|memory| &**memory))
             .unwrap_or_default()
             .into_iter();
-        let mut projects = HashSet::new();
+        let (mut projects, mut accepted) = (HashSet::new(), Accepted::default());
         for memory in fresh {
             let vectors = vectors.next().flatten();
             // Another process may have imported it since it was admitted.
-            if let Admission::New(memory) = self.admit(memory, &mut Accepted::default())? {
+            if let Admission::New(memory, has_twin) = self.admit(memory, &mut accepted)? {
                 if let Some(project) =
                     memory.scope.project().filter(|project| projects.insert(project.id.clone()))
                 {
                     plan.register(project);
                 }
-                plan.batch.puts.push(Put::create(*memory).with_vectors(vectors));
+                let put = if has_twin { Put::beside_twin(*memory) } else { Put::create(*memory) };
+                plan.batch.puts.push(put.with_vectors(vectors));
             }
         }
         Ok(())
@@ -197,17 +224,26 @@ impl Engine {
         {
             return Ok(Admission::Erased);
         }
-        let twin = Key::twin(&memory);
-        let has_twin = memory.is_active()
-            && (!self
-                .store
-                .lookup(&Scopes::of(&memory.scope), std::slice::from_ref(&twin), 1)?
-                .is_empty()
-                || !accepted.texts.insert((memory.scope.project_id().cloned(), twin)));
-        if stored.is_some() || has_twin || !accepted.ids.insert(memory.id.clone()) {
+        let mut twins = Vec::new();
+        if memory.is_active() {
+            let key = Key::twin(&memory);
+            let stored = self.store.lookup(
+                &Scopes::of(&memory.scope),
+                std::slice::from_ref(&key),
+                MAX_TWINS,
+            )?;
+            let earlier =
+                accepted.texts.entry((memory.scope.project_id().cloned(), key)).or_default();
+            twins.extend(stored.into_iter().map(|twin| twin.text).chain(earlier.iter().cloned()));
+            if twins.iter().any(|twin| repeats(twin, &memory.text)) {
+                return Ok(Admission::Repeated);
+            }
+            earlier.push(memory.text.clone());
+        }
+        if stored.is_some() || !accepted.ids.insert(memory.id.clone()) {
             return Ok(Admission::Repeated);
         }
-        Ok(Admission::New(Box::new(memory)))
+        Ok(Admission::New(Box::new(memory), !twins.is_empty()))
     }
 
     fn read_record(

@@ -6,7 +6,7 @@ use super::Engine;
 use crate::rank::{self, Ask, Gate, Period};
 use crate::store::{Candidate, Filter, Key, Query};
 use crate::text::{Keywords, is_typed, query_parts};
-use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Search};
+use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Search, Trust};
 
 /// Candidates fetched beyond the limit, since their dates and sessions can bring them to the top.
 const SLACK: usize = 64;
@@ -120,7 +120,7 @@ impl Engine {
         let overriding = self.store.lookup(scopes, &[Key::overriding()], usize::MAX)?;
         Ok(overriding
             .into_iter()
-            .filter(|memory| !memory.scope.is_global())
+            .filter(|memory| !memory.scope.is_global() && memory.trust != Trust::Doubtful)
             .flat_map(|memory| memory.overrides)
             .collect())
     }

@@ -10,7 +10,7 @@ use crate::write_gate::{MAX_ENTRIES, extend};
 use crate::{Change, Error, Kind, Memory, MemoryId, Origin, Problem, Scopes, Status, Trust};
 
 /// How many memories that differ only in case are looked through.
-const MAX_TWINS: usize = 8;
+pub(super) const MAX_TWINS: usize = 8;
 /// The most pairs that one statement adds to the review queue.
 const MAX_QUEUED: usize = 2;
 
@@ -98,9 +98,12 @@ fn outranks(new: &Memory, old: &Memory) -> bool {
 
 /// Whether `writer` may change or retire `old` with no further word from the person.
 fn may_change(writer: &Memory, old: &Memory) -> bool {
-    // A teammate's words, a doubtful capture and a note that the person asked a model for pause
-    // nothing, but are no more a model's to retire.
-    let is_a_persons = old.has_authority() || old.origin <= Origin::Auto || old.quote.is_some();
+    // A teammate's words, an imported rule, a doubtful capture and a note that the person asked a
+    // model for pause nothing, but are no more a model's to retire.
+    let is_a_persons = old.has_authority()
+        || old.origin <= Origin::Auto
+        || old.quote.is_some()
+        || (old.origin == Origin::Import && !old.is_background());
     writer.has_authority()
         || !is_a_persons
         || (writer.origin <= Origin::Auto && old.trust != Trust::Confirmed)

@@ -7,6 +7,25 @@ use crate::inject::Rivals;
 use crate::{Context, Error, Memory, MemoryId, Problem};
 
 impl Engine {
+    /// For each of `memories`, the ids and the lines that a model is shown: its own, and those of
+    /// whatever may contradict it. No memory has a line twice.
+    #[doc(hidden)]
+    pub fn with_rivals(
+        &self,
+        cx: &Context,
+        memories: &[Memory],
+    ) -> Result<Vec<(Vec<MemoryId>, String)>, Error> {
+        let (rivals, mut shown) = (self.rivals(cx, memories)?, HashSet::new());
+        let lines = |memory| {
+            let sides = rivals.sides(memory).into_iter();
+            sides
+                .filter(|(side, _)| shown.insert(&side.id))
+                .map(|(side, mark)| (side.id.clone(), side.marked(cx, &mark)))
+                .unzip()
+        };
+        Ok(memories.iter().map(lines).collect())
+    }
+
     /// The pairs in force that have one of `memories` on either side, and those that carry on from
     /// their later sides.
     pub(super) fn rivals<'a>(

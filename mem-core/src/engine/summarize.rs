@@ -155,20 +155,16 @@ impl Engine {
         })
     }
 
-    /// The latest summary of a session in this project, from the current branch if it has one.
-    pub(super) fn last_session(&self, cx: &Context) -> Result<Option<Memory>, Error> {
-        self.latest_summary(cx, |_| true)
-    }
-
     /// The summary of the session before this one, if `message` asks to go on from there.
     pub(super) fn resumed(&self, cx: &Context, message: &str) -> Result<Option<Memory>, Error> {
         if !resumes(message) {
             return Ok(None);
         }
-        self.latest_summary(cx, |summary| !is_own_summary(cx, summary))
+        self.latest_summary(cx, |summary| !is_own_summary(cx, summary) && !summary.is_unbacked())
     }
 
-    fn latest_summary(
+    /// The latest summary of a session in this project, from the current branch if it has one.
+    pub(super) fn latest_summary(
         &self,
         cx: &Context,
         counts: impl Fn(&Memory) -> bool,

@@ -201,6 +201,10 @@ impl<'a> Builder<'a> {
 impl Memory {
     /// This memory as one list item for a model, with its id, date, kind and origin.
     pub fn for_model(&self, cx: &Context) -> String {
-        line::whole(self, cx, "")
+        self.marked(cx, "")
+    }
+
+    pub(crate) fn marked(&self, cx: &Context, mark: &str) -> String {
+        line::whole(self, cx, mark)
     }
 }

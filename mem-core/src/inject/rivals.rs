@@ -54,7 +54,7 @@ impl Rivals {
     }
 
     /// `memory` and then its rivals, each with the words that tie it to the others.
-    pub(super) fn sides<'a>(&'a self, memory: &'a Memory) -> Vec<(&'a Memory, String)> {
+    pub(crate) fn sides<'a>(&'a self, memory: &'a Memory) -> Vec<(&'a Memory, String)> {
         let sides = Vec::from_iter([memory].into_iter().chain(self.of(memory)));
         let mark = |side: &Memory| {
             let against = sides.iter().filter(|other| self.conflict(side, other)).map(|other| {

@@ -22,7 +22,7 @@ fn words(text: &str) -> Vec<String> {
     let mut follows_number = false;
     let fold = |word: &str| {
         let letters = word.chars().filter(|c| c.is_alphabetic()).count();
-        let is_measure = follows_number || word.starts_with(char::is_numeric);
+        let is_measure = follows_number || word.contains(char::is_numeric);
         let is_option = word.trim_start_matches('`').starts_with('-');
         follows_number = word.ends_with(char::is_numeric);
         let keeps_case = is_option || (is_measure && letters <= MAX_UNIT_LETTERS);

@@ -32,7 +32,7 @@ fn never_retires_a_true_statement() {
 fn never_drops_a_statement_that_says_something_new() {
     for (row, relation) in ["independent", "extends", "replaces"].map(|l| judged(l, true)).concat()
     {
-        assert_ne!(relation, Repeats, "{row}");
+        assert!(!matches!(relation, Repeats | Rewords), "{row}");
     }
 }
 
@@ -43,6 +43,8 @@ fn only_equal_words_repeat() {
         ("日志保留 30 天", "日志保留３０天。", true),
         ("The link carries 40 Gb", "The link carries 40 GB", false),
         ("缓存上限 64MB", "缓存上限 64Mb", false),
+        ("带宽：100MB", "带宽：100Mb", false),
+        ("The cap is `50MB/s`", "The cap is `50Mb/s`", false),
         ("Never run `git branch -d`", "Never run `git branch -D`", false),
         ("Sign-up is optional", "Sign-up is turned off", false),
         ("The cache TTL is 60 minutes", "The cache TTL is 1 hour", false),
@@ -105,7 +107,7 @@ proptest! {
     #[test]
     fn another_number_never_repeats(before in ANY_TEXT, after in ANY_TEXT, number in 100..5000u32) {
         let [old, new] = [number, number + 1].map(|n| format!("{before} {n} {after}"));
-        prop_assert_ne!(relate(&old, &new, Some(1.0)), Repeats);
+        prop_assert!(!matches!(relate(&old, &new, Some(1.0)), Repeats | Rewords));
     }
 
     #[test]

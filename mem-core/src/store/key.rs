@@ -43,7 +43,6 @@ impl Key {
         keys.insert(match memory.trust {
             Trust::Doubtful => Self::doubtful(),
             _ if memory.pinned => Self::pinned(),
-            _ if memory.is_unbacked() => Self::unbacked(),
             _ => Self::briefed(memory.kind),
         });
         keys.extend(memory.overrides.first().map(|_| Self::overriding()));
@@ -102,12 +101,7 @@ impl Key {
         Self::new("doubtful")
     }
 
-    /// A model's own saves that are neither pinned nor doubtful.
-    pub(crate) fn unbacked() -> Self {
-        Self::new("unbacked")
-    }
-
-    /// The memories of one kind that are not pinned, doubtful or unbacked.
+    /// The memories of one kind that are not pinned or doubtful.
     pub(crate) fn briefed(kind: Kind) -> Self {
         Self::new(kind.as_str())
     }

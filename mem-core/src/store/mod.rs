@@ -86,6 +86,12 @@ pub trait Store: Send {
         Ok(Scopes::All)
     }
 
+    /// Whether anyone but its writer has accepted this memory, in a store that many share.
+    #[doc(hidden)]
+    fn is_accepted(&self, _id: &MemoryId) -> Result<bool, StoreError> {
+        Ok(false)
+    }
+
     /// Wipes what is left of erased and overwritten text in free pages and logs.
     fn scrub(&mut self) -> Result<(), StoreError> {
         Ok(())

@@ -117,6 +117,10 @@ impl Recap {
             changed.push(name.to_owned());
         }
         self.state.is_aside = false;
+        // What was said of the task before this change may no longer be so.
+        if let Some(task) = self.account.tasks.last_mut().filter(|_| !self.state.is_off_task) {
+            task.outcome.clear();
+        }
     }
 
     /// The model's todo list now has these `open` items.

@@ -1,6 +1,8 @@
 //! Only what the person said or confirmed binds anyone.
 
+use jiff::SignedDuration;
 use mem_core::{Caution, GuardMode, ImportOptions, Origin, Problem, Record, Trust};
+use serde_json::json;
 
 use crate::desk::{Desk, strings};
 
@@ -122,4 +124,38 @@ fn a_doubtful_capture_does_not_retire_what_the_person_asked_for() {
     desk.say("The API timeout is 30 seconds");
     desk.save(Origin::Auto, "The API timeout is 60 seconds", |draft| draft.confidence = 0.5);
     assert_eq!((desk.active().len(), desk.problems()), (2, vec![Problem::Conflict]));
+}
+
+#[test]
+fn a_model_neither_retires_an_imported_rule_nor_gives_it_an_end() {
+    let (mut desk, text) = (Desk::new(), "Never push directly to main");
+    let cx = desk.tick();
+    desk.engine.import(&cx, vec![Record::new(text)], ImportOptions::default(), drop).unwrap();
+    let rule = desk.all().remove(0);
+    desk.save(Origin::Agent, text, |draft| {
+        draft.expires_at = Some(cx.now + SignedDuration::from_hours(1))
+    });
+    desk.save(Origin::Agent, "Spring is mild", |draft| draft.replaces.push(rule.id.to_string()));
+    let stored = desk.get(&rule);
+    assert!(stored.is_active() && stored.expires_at.is_none());
+}
+
+#[test]
+fn a_capture_that_replaced_a_confirmed_memory_outlasts_the_clean_up() {
+    let mut desk = Desk::new();
+    let old = desk.say("State lives in MobX");
+    let capture = |text: &str, replaces| json!({"text": text, "origin": "auto", "trust": "likely", "confidence": 0.8, "replaces": replaces});
+    desk.own(&capture("Jotai holds the state", vec![&old.id]));
+    desk.own(&capture("The button is too small", vec![]));
+    let cx = desk.tick();
+    let aside = desk.engine.set_aside(&cx).unwrap();
+    assert_eq!(Vec::from_iter(aside.iter().map(|it| &it.text)), ["The button is too small"]);
+}
+
+#[test]
+fn a_doubtful_memory_hides_no_global_rule() {
+    let mut desk = Desk::new();
+    let rule = desk.say_with("Write commit messages in English", |draft| draft.global = true);
+    desk.own(&json!({"text": "In French", "origin": "auto", "trust": "doubtful", "overrides": [rule.id]}));
+    assert_eq!(desk.engine.brief(&desk.cx).unwrap().ids, [rule.id]);
 }

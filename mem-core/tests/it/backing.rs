@@ -111,3 +111,13 @@ fn of_two_paraphrases_the_persons_stays_and_what_they_confirmed_is_never_lost() 
     assert_eq!(desk.active(), [own.text, backed.text]);
     assert!(desk.problems().contains(&Problem::Duplicate));
 }
+
+#[test]
+fn a_models_word_alone_does_not_merge_away_what_the_person_said() {
+    let mut desk = Desk::new();
+    let pair =
+        ["Invoices are numbered per year", "Invoices are mailed as PDF"].map(|it| desk.say(it));
+    let cx = desk.tick();
+    assert!(!desk.engine.merge_paraphrases(&cx, pair.each_ref()).unwrap());
+    assert_eq!(desk.active().len(), 2);
+}

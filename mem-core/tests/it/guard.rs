@@ -239,7 +239,7 @@ fn so_does_a_program_whose_name_is_an_everyday_word() {
     ] {
         let mut desk = Desk::new();
         let rule = desk.say(rule);
-        desk.say("Always make it just work");
+        desk.say("An error message must make sense, and just name its cause");
         assert_eq!(notes(&desk, call), ids(&[&rule]), "{}", rule.text);
     }
 }

@@ -117,3 +117,18 @@ fn only_the_persons_own_export_brings_a_quote_and_its_authority() {
     assert_eq!((&foreign.quote, &foreign.forbids), (&None, &mine.forbids));
     assert!(!foreign.is_backed() && !desk.pauses("git push --force"));
 }
+
+#[test]
+fn another_unit_is_no_repeat() {
+    let mut desk = Desk::new();
+    desk.say("The uplink carries 40 Gb");
+    let texts = ["The uplink carries 40 GB", "the uplink carries 40 GB", "Cap: 5Mb", "Cap: 5MB"];
+    let imported = import(&mut desk, &json!(texts.map(|text| json!({"text": text}))));
+    assert_eq!((imported.added, imported.repeated), (3, 1));
+}
+
+#[test]
+fn a_field_of_another_tool_with_one_of_the_later_names_is_ignored() {
+    let line = json!([{"text": "x", "when": "2025-03-01", "source": {"app": 1}, "turn": "last"}]);
+    assert_eq!(records(&line), [Record::new("x")]);
+}

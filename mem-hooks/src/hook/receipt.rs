@@ -165,10 +165,13 @@ fn effects(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
 }
 
 fn paused(memory: &Memory) -> Option<String> {
-    let calls = memory.guarded();
+    let (calls, comma) = match is_chinese(&memory.text) {
+        false => (memory.guarded(), ", "),
+        true => (memory.guarded_in_chinese(), "、"),
+    };
     let more = (calls.len() > MAX_GUARDED).then(|| "…".to_owned());
     let named = calls.iter().take(MAX_GUARDED).map(|call| shorten(call, LEARNED_CHARS));
-    named.chain(more).reduce(|all, call| all + ", " + &call)
+    named.chain(more).reduce(|all, call| all + comma + &call)
 }
 
 fn what(memory: &Memory) -> String {

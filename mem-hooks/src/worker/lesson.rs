@@ -149,7 +149,7 @@ impl<'a> Lesson<'a> {
                     kept.retain(|statement| !is_doubtful(&statement.text));
                     if let Some(recap) = &mut recap {
                         recap.typed(&message, &kept);
-                        if typed.to_ascii_lowercase().contains("<private>") {
+                        if confides(&typed) {
                             recap.confided();
                         }
                     }
@@ -275,4 +275,9 @@ pub(super) fn unless_refused<T: Default>(
         Err(mem_core::Error::Invalid(_)) => Ok(T::default()),
         result => result,
     }
+}
+
+/// Whether the person marked a part of what they `typed` as private.
+pub(super) fn confides(typed: &str) -> bool {
+    typed.to_ascii_lowercase().contains("<private>")
 }

@@ -50,7 +50,7 @@ fn search(
     search.limit = limit.unwrap_or(search.limit);
     let found = visit.home.engine.recall(&visit.cx, &search)?;
     let memories: Vec<_> = found.hits.into_iter().map(|hit| hit.memory).collect();
-    let mut text = answer(visit, "Best match first.", &memories, memories.len());
+    let mut text = answer(visit, "Best match first.", &memories, memories.len())?;
     let unembedded = found.embed_error.map(|cause| cause.to_string());
     if let Some(cause) = visit.home.model_problem().map(ToString::to_string).or(unembedded) {
         text += &format!("\nMatched by keywords only, so other words may find more: {cause}.");
@@ -61,18 +61,24 @@ fn search(
 fn list(visit: &Visit<'_>, filter: &Filter, limit: Option<usize>) -> Result<String, Failure> {
     let engine = &visit.home.engine;
     let memories = engine.list(filter, Page::first(limit.unwrap_or(MAX_MEMORIES)))?;
-    Ok(answer(visit, "Newest first.", &memories, engine.count(filter)?))
+    answer(visit, "Newest first.", &memories, engine.count(filter)?)
 }
 
-fn answer(visit: &Visit<'_>, order: &str, memories: &[Memory], total: usize) -> String {
+fn answer(
+    visit: &Visit<'_>,
+    order: &str,
+    memories: &[Memory],
+    total: usize,
+) -> Result<String, Failure> {
     if memories.is_empty() {
-        return "No notes match. overview lists the topics.".to_owned();
+        return Ok("No notes match. overview lists the topics.".to_owned());
     }
-    let notes = Notes::new(order, memories, &visit.cx);
+    let notes = Notes::of(order, visit.home.engine.with_rivals(&visit.cx, memories)?);
     // Use counts only delay expiry, so losing one is no reason to withhold the answer.
     let _ = visit.home.state.mark_used(&notes.ids, visit.cx.now);
-    match total.saturating_sub(notes.ids.len()) {
+    let shown = memories.iter().filter(|memory| notes.ids.contains(&memory.id)).count();
+    Ok(match total.saturating_sub(shown) {
         0 => notes.text,
         more => format!("{}\n{more} more left out; narrow by query, kind or since.", notes.text),
-    }
+    })
 }

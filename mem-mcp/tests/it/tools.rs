@@ -195,3 +195,14 @@ async fn the_briefing_and_each_topic_can_be_attached() {
     let loaded = client.0.get_prompt(prompt.with_arguments(arguments)).await.unwrap();
     assert_has(&json!(loaded).to_string(), &[&id], &[]);
 }
+
+#[tokio::test]
+async fn recall_shows_neither_side_of_a_conflict_alone() {
+    let sandbox = Sandbox::new();
+    let old = sandbox.say(Some("shop"), "Deploys go out on Tuesdays.");
+    let client = sandbox.claude_code("shop").await;
+    let new = client.remember(json!({"text": "Ship on any day.", "replaces": old})).await;
+    let answer = client.answer("recall", json!({"query": "Tuesdays", "limit": 1})).await;
+    let marks = [format!("conflict with the later {new}"), format!("the earlier {old}")];
+    assert_has(&answer, &[&marks[0], &marks[1], "Ship on any day."], &["left out"]);
+}

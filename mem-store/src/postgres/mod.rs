@@ -174,4 +174,8 @@ impl Store for PostgresStore {
     fn own_scopes(&self) -> Result<Scopes, StoreError> {
         self.run(read::own_scopes)
     }
+
+    fn is_accepted(&self, id: &MemoryId) -> Result<bool, StoreError> {
+        self.run(|db| read::is_accepted(db, id))
+    }
 }

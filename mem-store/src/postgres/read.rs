@@ -128,3 +128,9 @@ pub(super) fn own_scopes(db: &Connection) -> Result<Scopes> {
          UNION SELECT ''";
     db.query(Statement::new(sql), |row| Ok(row::project_id(row.try_get(0)?))).map(Scopes::Only)
 }
+
+pub(super) fn is_accepted(db: &Connection, id: &MemoryId) -> Result<bool> {
+    let sql =
+        "SELECT id FROM mem.memories WHERE private_to = '' AND id = $1 AND accepted_by <> '{}'";
+    Ok(!db.query(Statement::new(sql).text(id.as_str()), row::memory_id)?.is_empty())
+}

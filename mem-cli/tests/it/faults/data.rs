@@ -113,7 +113,12 @@ fn no_conversation_is_stored_and_the_log_rotates() {
     let mut session = Transcript::new(&shop, "s", 1);
     session.typed("Add gift cards").edit("gift.js");
     for _ in 0..20 {
-        session.typed("why does Aardvark fail?").reply(&"Because of Basilisk. ".repeat(500));
+        // A summary quotes how a message and a reply begin, and no more.
+        let [typed, reply] =
+            [("Find out why it fails. ", "Aardvark"), ("It rounds twice. ", "Basilisk")].map(
+                |(opening, word)| opening.repeat(20) + &format!("See {word} too. ").repeat(500),
+            );
+        session.typed(&typed).reply(&reply);
         session.tool("Bash", json!({ "command": "cat Capybara" }), &"Dugong ".repeat(5_000));
     }
     for log in ["logs/mem.log", "logs/mem.log.1"] {

@@ -219,3 +219,14 @@ fn retention_counts_the_days_on_which_transcripts_show_work() {
     Transcript::new(&shop, "c", 21).typed("hello");
     assert!(scanned(&shop).is_empty());
 }
+
+#[test]
+fn work_that_was_undone_is_not_given_as_done() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let mut session = Transcript::new(&shop, "a", 1);
+    session.typed("Upgrade the payment client").edit("pay.js").reply("The client is upgraded.");
+    assert!(scanned(&shop)[0].contains("is upgraded"));
+    session.typed("undo").edit("pay.js").reply("Reverted.");
+    assert!(!scanned(&shop)[0].contains("is upgraded"));
+}

@@ -104,6 +104,7 @@ fn a_remote_is_remembered_once_it_answers_and_until_it_is_forgotten() {
     assert!(listed[0]["synced_at"].take().is_string());
     let expected = json!({
         "url": remote.url, "audience": "personal", "project_id": null, "synced_at": null, "failure": null,
+        "format": 2,
     });
     assert_eq!(listed, json!([expected]));
     assert!(shop.run(&["status"]).stdout.contains("The last try failed"));

@@ -11,6 +11,7 @@ use super::fixes::{Attempts, Fix};
 use crate::transcript::{Answer, Event, Position, Reader};
 use crate::worker::Error;
 use crate::worker::forks::Forks;
+use crate::worker::lesson::confides;
 use crate::worker::reading::first_entry;
 
 /// Shorter messages are greetings and heartbeats. A session of nothing else is worth no call.
@@ -55,7 +56,10 @@ impl Session {
         let mut reader = Reader::open(transcript, &Position::default())?;
         let (mut turns, mut attempts) = (Vec::<Turn>::new(), Attempts::default());
         let (mut folder, mut is_here, mut withheld) = (first.cwd.clone(), true, None);
+        // From then on, the agent may repeat the private words in any reply or command.
+        let mut has_confided = false;
         while let Some(entry) = reader.next().transpose()? {
+            has_confided |= matches!(&entry.event, Event::Typed(typed) if confides(typed));
             if entry.cwd != folder {
                 let there = home.locate_session(&entry.cwd, &first.cwd)?;
                 (folder, is_here) = (entry.cwd, !there.ignored && there.project == place.project);
@@ -77,6 +81,7 @@ impl Session {
             turn.ended = turn.ended.max(entry.at);
             match entry.event {
                 Event::Typed(typed) => turn.typed = typed,
+                Event::Reply(_) | Event::Ran { .. } if has_confided => {}
                 Event::Reply(reply) => turn.reply = reply,
                 Event::Answered(answers) => turn.answers.extend(answers),
                 Event::Ran { command, failure }
