@@ -65,12 +65,12 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
         ("HTTP_PROXY", "http://127.0.0.1:1".into()),
     ]);
     let shop = sandbox.project("shop");
-    said_on(&shop, "jest", "02-01", "We use jest for unit tests");
+    said_on(&shop, "on-jest", "02-01", "We use jest for unit tests");
     said_on(&shop, "review", "02-01", "Every change needs a review");
-    said_on(&shop, "later", "04-01", "Unit tests left vitest for bun");
+    said_on(&shop, "on-bun", "04-01", "Unit tests left vitest for bun");
     let memories = json!([
-        {"text": "Unit tests run on vitest; jest is gone.", "kind": "decision", "quote": "vitest runs the unit tests",
-         "replaces": ["jest", "later", "unknown"], "when": ["add a spec"], "forbids": ["Bash(jest)", "Bash(*)"]},
+        {"text": "Unit tests run on vitest; jest is gone.", "kind": "decision", "quote": "moved to vitest",
+         "replaces": ["on-jest", "on-bun", "unknown"], "when": ["add a spec"], "forbids": ["Bash(jest)", "Bash(*)"]},
         {"text": "No change needs a review.", "quote": "no change needs a review", "replaces": ["review"],
          "forbids": ["Bash(gh pr create)"]},
         {"text": ""},
@@ -78,7 +78,7 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     let wrapped = format!("<think>{{}}</think>Here it is:\n```json\n{}\n```", answer(memories));
     let endpoint = opt_in(&sandbox, message(wrapped), "model = 'tiny'");
     session(&shop, "a")
-        .typed("why jest again? that one is history, vitest runs the unit tests")
+        .typed("ok we've moved to vitest, jest is gone")
         .reply("No change needs a review.");
 
     assert!(scanned(&shop)[0].contains(IMPROVED));
@@ -90,12 +90,12 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     let saved = shop.json(&["list", "--origin", "agent", "--kind", "decision"])[0].take();
     let fields = ["quote", "turn", "session_id", "trust", "replaces", "when", "forbids"]
         .map(|name| &saved[name]);
-    let quote = "why jest again? that one is history, vitest runs the unit tests";
+    let quote = "ok we've moved to vitest, jest is gone";
     assert_eq!(
         json!(fields),
-        json!([quote, 2, "a", "likely", ["jest"], ["add a spec"], ["Bash(jest)"]])
+        json!([quote, 2, "a", "likely", ["on-jest"], ["add a spec"], ["Bash(jest)"]])
     );
-    let statuses = ["jest", "review", "later"].map(|id| shop.json(&["show", id])["status"].take());
+    let statuses = ["on-jest", "review", "on-bun"].map(|id| shop.json(&["show", id])["status"].take());
     assert_eq!(statuses, ["superseded", "active", "active"]);
     assert!(shop.pauses("b", "jest --watch") && !shop.pauses("b", "gh pr create"));
     let told =

@@ -135,8 +135,9 @@ impl Message<'_> {
         // The request's own words speak for all its rules, and a rule's for itself alone.
         let asking = if heads_list { sentence } else { sentence.trim_end_matches(wording.rest) };
         let mut omitted = cut.omitted;
-        for rule in cut.rules {
-            let rule = trim(&rule);
+        for (nth, rule) in cut.rules.iter().enumerate() {
+            // A mere "keep in mind" vouches for its own sentence, and not for what follows that.
+            let (rule, after_task) = (trim(rule), after_task || (nth > 0 && !heads_list));
             let why = (word_count(rule) < MIN_WORDS).then_some(Why::TooShort);
             if let Some(why) = why.or_else(|| wording.refuses(rule, after_task)) {
                 omitted.push((rule.to_owned(), why));

@@ -205,7 +205,7 @@ impl Engine {
 
     fn admit(&self, memory: &Screened, accepted: &mut Accepted) -> Result<Admission, Error> {
         let mut memory = memory.clone();
-        let stored = self.store.get(&memory.id)?;
+        let mut stored = self.store.get(&memory.id)?;
         let is_version = |stored: &Memory| {
             stored.created_at == memory.created_at || stored.fingerprint() == memory.fingerprint()
         };
@@ -239,6 +239,11 @@ impl Engine {
                 return Ok(Admission::Repeated);
             }
             earlier.push(memory.text.clone());
+        }
+        // A derived id is blind to case, so the twin may have it.
+        if !twins.is_empty() && memory.id == derived_id(&memory) {
+            memory.rename(MemoryId::new(digest(&[memory.id.as_str(), &memory.text])));
+            stored = self.store.get(&memory.id)?;
         }
         if stored.is_some() || !accepted.ids.insert(memory.id.clone()) {
             return Ok(Admission::Repeated);

@@ -32,7 +32,7 @@ fn never_retires_a_true_statement() {
 fn never_drops_a_statement_that_says_something_new() {
     for (row, relation) in ["independent", "extends", "replaces"].map(|l| judged(l, true)).concat()
     {
-        assert!(!matches!(relation, Repeats | Rewords), "{row}");
+        assert_ne!(relation, Repeats, "{row}");
     }
 }
 

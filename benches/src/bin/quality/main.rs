@@ -31,6 +31,9 @@ struct Arguments {
     /// Recall by keywords alone
     #[arg(long)]
     no_model: bool,
+    /// Give the memories the `when` hints in the folder's hints.jsonl
+    #[arg(long)]
+    hints: bool,
     /// Use this empty PostgreSQL database in place of SQLite
     #[arg(long, value_name = "URL")]
     postgres: Option<String>,
@@ -38,7 +41,10 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let set = Set::read(&arguments.set)?;
+    let mut set = Set::read(&arguments.set)?;
+    if arguments.hints {
+        set.hint(&arguments.set)?;
+    }
     let figures = score(&set, !arguments.no_model, arguments.postgres.as_deref())?;
     println!("{:<32}{:>7}{:>7}", "figure", "%", "of");
     for (name, mean) in &figures {

@@ -33,7 +33,22 @@ pub(crate) struct Query {
     pub(crate) category: String,
 }
 
+#[derive(Deserialize)]
+struct Hinted {
+    key: String,
+    when: Vec<String>,
+}
+
 impl Set {
+    /// Gives the memories the hints that are kept in the set's `folder`.
+    pub(crate) fn hint(&mut self, folder: &Path) -> Result<()> {
+        for Hinted { key, when } in read_values(&folder.join("hints.jsonl"))? {
+            let memory = self.memories.iter_mut().find(|memory| memory.key == key);
+            memory.with_context(|| format!("no memory has the hinted key {key}"))?.record.when = Some(when);
+        }
+        Ok(())
+    }
+
     /// Reads a folder in the project's layout, or a publisher's file.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let set = if path.is_dir() {

@@ -7,6 +7,7 @@ const REQUESTS: &[(&str, &[&str])] = &[
     ("Please remember: no default exports", &["no default exports"]),
     ("remember this repo uses tabs", &["this repo uses tabs"]),
     ("Oh, and keep in mind that CI has no network", &["CI has no network"]),
+    ("Keep in mind that CI is slow. The cart page looks wrong.", &["CI is slow"]),
     ("Note for the future: `make gen` rewrites api.go", &["`make gen` rewrites api.go"]),
     ("Don’t forget that prices are in cents", &["prices are in cents"]),
     ("Save this to memory: Dana owns billing", &["Dana owns billing"]),
