@@ -95,7 +95,8 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
         json!(fields),
         json!([quote, 2, "a", "likely", ["on-jest"], ["add a spec"], ["Bash(jest)"]])
     );
-    let statuses = ["on-jest", "review", "on-bun"].map(|id| shop.json(&["show", id])["status"].take());
+    let statuses =
+        ["on-jest", "review", "on-bun"].map(|id| shop.json(&["show", id])["status"].take());
     assert_eq!(statuses, ["superseded", "active", "active"]);
     assert!(shop.pauses("b", "jest --watch") && !shop.pauses("b", "gh pr create"));
     let told =

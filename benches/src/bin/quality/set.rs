@@ -44,7 +44,8 @@ impl Set {
     pub(crate) fn hint(&mut self, folder: &Path) -> Result<()> {
         for Hinted { key, when } in read_values(&folder.join("hints.jsonl"))? {
             let memory = self.memories.iter_mut().find(|memory| memory.key == key);
-            memory.with_context(|| format!("no memory has the hinted key {key}"))?.record.when = Some(when);
+            memory.with_context(|| format!("no memory has the hinted key {key}"))?.record.when =
+                Some(when);
         }
         Ok(())
     }

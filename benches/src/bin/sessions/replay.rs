@@ -79,7 +79,9 @@ impl Replay {
         let first: Value = serde_json::from_str(text.lines().next().unwrap_or_default())?;
         let quoted = |path: &str| Value::from(path).to_string().trim_matches('"').to_owned();
         let origin = quoted(first["cwd"].as_str().context("its first line has no cwd")?);
-        let text = text.replace(&origin, &quoted(&stage.project.to_string_lossy()));
+        // Only the paths of file tools move, so that a request does not name the temporary folder.
+        let [from, to] = [origin, quoted(&stage.project.to_string_lossy())]
+            .map(|folder| format!("_path\":\"{folder}"));
 
         stage.hook("SessionStart", &session, json!({"source": "startup"}))?;
         let (mut transcript, mut reply) =
@@ -103,7 +105,7 @@ impl Replay {
                 Some((_, words)) => reply = words,
                 None => {}
             }
-            transcript.write_all(format!("{line}\n").as_bytes())?;
+            transcript.write_all(format!("{line}\n").replace(&from, &to).as_bytes())?;
         }
         Ok(())
     }
