@@ -30,7 +30,7 @@ const EMPTY: Cues = Cues(
 );
 /// Asks to go on, if nothing but empty words come with it.
 const GOES_ON: Cues = Cues(
-    "continue|go on|carry on|keep going|resume|pick up|pick it up|back to|last time|last session|继续|接着|上次|上回",
+    "continue|go on|carry on|keep going|resume|pick up|pick it up|pick*back up|back to|last time|last session|继续|接着|上次|上回",
 );
 /// Without one of these, "continue" is a nudge to a model that has stopped in the middle of this session's work.
 const TOGETHER_OR_EARLIER: Cues =
@@ -54,6 +54,11 @@ pub(crate) fn resumes(message: &str) -> bool {
         || (GOES_ON.found_in(&folded)
             && TOGETHER_OR_EARLIER.found_in(&folded)
             && EMPTY.skip(message.trim()).is_empty())
+}
+
+/// Whether `message` asks to go on with something, which it may name: "back to the export".
+pub(crate) fn goes_on(message: &str) -> bool {
+    message.len() <= MAX_RESUMING_BYTES && GOES_ON.found_in(&Folded::new(message))
 }
 
 /// What `message` asks for or about, leaving out the statements that were `kept` from it.

@@ -40,7 +40,7 @@ mod traditional;
 pub mod training;
 mod voice;
 
-pub(crate) use goal::{goal, has_task, is_aside, is_brief, resumes};
+pub(crate) use goal::{goal, goes_on, has_task, is_aside, is_brief, resumes};
 pub use lasting::{SURE, lasting};
 pub(crate) use next_steps::next_steps;
 #[doc(hidden)]

@@ -17,6 +17,10 @@ const TOPIC_COSINE: f32 = 0.85;
 const SHARED_TOPIC_COSINE: f32 = 0.75;
 /// A capture this close to one that the person discarded stays doubtful.
 const DISCARDED_COSINE: f32 = 0.88;
+/// A longer text makes several claims, in either language.
+const ONE_CLAIM_BYTES: usize = 90;
+/// From this cosine, even such texts differ in little but a word.
+const REVISED_COSINE: f32 = 0.9;
 
 pub(super) struct Neighbour {
     pub(super) memory: Memory,
@@ -61,6 +65,9 @@ impl Engine {
                 _ if are_siblings(&memory, new) => Relation::Unrelated,
                 Relation::Rewords | Relation::Unrelated if turns_down(later, earlier) => {
                     Relation::Conflicts
+                }
+                Relation::Conflicts if only_share_a_subject(&memory, new, cosine) => {
+                    Relation::Unrelated
                 }
                 // The earlier one holds again when the later has ended.
                 Relation::Replaces(_)
@@ -148,6 +155,14 @@ fn are_siblings(one: &Memory, other: &Memory) -> bool {
         && one.session_id.is_some()
         && one.session_id == other.session_id
         && said(one) == said(other)
+}
+
+/// A model's fuller notes on one subject all resemble each other: 108 real ones made 36 such pairs,
+/// hardly any of them at odds. Where one is, its writer can name it in `replaces`.
+fn only_share_a_subject(one: &Memory, other: &Memory, cosine: Option<f32>) -> bool {
+    [one, other].iter().all(|memory| memory.origin == Origin::Agent)
+        && one.text.len().max(other.text.len()) > ONE_CLAIM_BYTES
+        && cosine.is_none_or(|cosine| cosine < REVISED_COSINE)
 }
 
 /// Whether `later` was saved with a rejection of what `earlier` chose, which its text need not show.

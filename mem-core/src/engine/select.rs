@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::summarize::is_own_summary;
 use super::{Engine, Remembered};
+use crate::capture::goes_on;
 use crate::inject::Builder;
 use crate::rank::{Gate, asks_about_past};
 use crate::stance::mentions;
@@ -142,7 +143,11 @@ impl Engine {
             Gate::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
         let typed = query_parts(prompt.text).join("\n");
         let overridden = self.overridden(&cx.scopes())?;
-        let looks_back = LazyCell::new(|| asks_about_past(&typed, cx.date(cx.now)));
+        // A session that has a past of its own goes on from that.
+        let is_fresh =
+            || self.summary_of(cx.session.as_deref().unwrap_or_default()).map(|own| own.is_none());
+        let takes_up = goes_on(prompt.text) && is_fresh()?;
+        let looks_back = LazyCell::new(|| takes_up || asks_about_past(&typed, cx.date(cx.now)));
         let bar = |memory: &Memory| match memory {
             _ if overridden.contains(&memory.id) => Some(Outcome::Overridden),
             _ if memory.trust == Trust::Doubtful && !memory.is_background() => {
@@ -159,9 +164,8 @@ impl Engine {
         let topics = self.named_topics(cx, &typed)?;
         let remark_tokens = if topics.is_empty() { 0 } else { REMARK_TOKENS };
         let mut claims = self.rejections(cx, &typed)?;
-        // A session that has a past of its own goes on from that.
         if let Some(summary) = self.resumed(cx, prompt.text)?
-            && self.summary_of(cx.session.as_deref().unwrap_or_default())?.is_none()
+            && is_fresh()?
         {
             claims.push((summary, Outcome::Resumed));
         }

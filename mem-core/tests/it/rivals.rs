@@ -108,3 +108,16 @@ fn no_budget_parts_the_two() {
     }
     assert!(shown > 0);
 }
+
+#[test]
+fn two_fuller_notes_of_a_model_on_one_subject_are_no_conflict() {
+    let texts = [
+        "Refunds of paid orders go through the ledger service, because finance audits paid orders there.",
+        "Refunds of paid orders now need a reason code, because finance audits paid orders by that code.",
+    ];
+    for (origin, conflicts) in [(Origin::Direct, 1), (Origin::Agent, 0)] {
+        let mut desk = Desk::new();
+        let [_, later] = texts.map(|text| desk.save(origin, text, |_| {}));
+        assert_eq!((later.neighbours.len(), later.replaced.len()), (conflicts, 0), "{origin}");
+    }
+}

@@ -33,6 +33,7 @@ fn a_summary_waits_for_a_question_about_the_past() {
     let summary = |prompt| outcome(json!({ "kind": "summary" }), prompt);
     assert_eq!(summary("round the invoices"), Outcome::NotAsked);
     assert_eq!(summary("how did we round the invoices?"), Outcome::Relevant);
+    assert_eq!(summary("back to the rounded invoices"), Outcome::Relevant);
 }
 
 #[test]
