@@ -101,7 +101,7 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     assert!(shop.pauses("b", "jest --watch") && !shop.pauses("b", "gh pr create"));
     let told =
         shop.hook("SessionStart", "b", json!({"source": "startup"}))["systemMessage"].to_string();
-    assert!(told.contains("mem restore jest") && told.contains("It pauses"), "{told}");
+    assert!(told.contains("mem restore on-jest") && told.contains("It pauses"), "{told}");
 }
 
 #[test]
