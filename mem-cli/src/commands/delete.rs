@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use mem_core::Status;
 
 use crate::app::{App, ids};
 use crate::sync::Remotes;
@@ -48,6 +49,16 @@ impl Delete {
             None => app.home.engine.erase(&app.cx, &ids(&doomed))?,
         };
         erased.iter().try_for_each(|memory| view::line(format!("Erased {}.", memory.id)))?;
+        let replaced =
+            erased.iter().filter(|memory| memory.is_active()).flat_map(|it| &it.replaces);
+        for old in replaced.filter_map(|id| app.home.engine.get(id).ok()) {
+            if old.status == Status::Superseded {
+                view::notice(format!(
+                    "It had replaced {0}: {1}\n  To bring that back: mem restore {0}",
+                    old.id, old.text
+                ));
+            }
+        }
         if self.session.is_some() {
             view::line("Nothing more will be learned from that session.")?;
         }

@@ -25,7 +25,7 @@ fn a_backed_save_is_tied_to_its_turn_and_both_sides_hear_what_it_did() {
         .typed("继续");
     let arguments = json!({
         "text": "日志改用 pino，不再用 winston", "quote": "换 pino", "replaces": old,
-        "forbids": "Edit(winston.config.js)", "when": ["add logging"], "until": "2w",
+        "forbids": "Edit(winston.config.js)", "when": ["add logging"],
     });
     let (saved, told) = remember(&shop, arguments);
 
@@ -35,7 +35,6 @@ fn a_backed_save_is_tied_to_its_turn_and_both_sides_hear_what_it_did() {
         json!(fields),
         json!(["agent", "likely", "winston 不要了，换 pino。", "a", 2, [old], ["add logging"]])
     );
-    assert!(saved["expires_at"].is_string());
     let notice = told["systemMessage"].as_str().unwrap();
     for part in ["撤销：mem delete", &format!("mem restore {old}"), "winston.config.js"] {
         assert!(notice.contains(part), "{notice}");
@@ -47,6 +46,8 @@ fn a_backed_save_is_tied_to_its_turn_and_both_sides_hear_what_it_did() {
         "{briefing}"
     );
     assert!(shop.pauses("b", "echo > winston.config.js"));
+    let undone = shop.run(&["delete", saved["id"].as_str().unwrap()]).stderr;
+    assert!(undone.contains(&format!("mem restore {old}")), "{undone}");
 }
 
 #[test]
@@ -141,4 +142,32 @@ fn the_person_is_told_what_a_request_left_out_and_what_it_guards() {
             && told.contains("left out, as it holds only for now"),
         "{told}"
     );
+}
+
+#[test]
+fn a_leave_with_an_end_does_not_retire_the_standing_rule() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let (old, words) = (shop.add(&["Never force push"]), "you can force push today");
+    Transcript::new(&shop, "a", 1).typed(words);
+    let arguments =
+        json!({"text": "Force pushes are fine", "quote": words, "replaces": old, "until": "1d"});
+    let (saved, _) = remember(&shop, arguments);
+    assert!(saved["quote"] == words && saved["expires_at"].is_string(), "{saved}");
+    assert_eq!(shop.json(&["show", &old])["status"], "active");
+}
+
+#[test]
+fn what_both_mem_and_the_model_save_from_one_sentence_is_one_memory() {
+    for prompt in ["Remember: don't start the dev server", "Never start the dev server."] {
+        let sandbox = Sandbox::new();
+        let shop = sandbox.project("shop");
+        shop.prompt("a", prompt);
+        Transcript::new(&shop, "a", 1).typed(prompt);
+        let text = "Leave the dev server to the user";
+        remember(&shop, json!({"text": text, "quote": prompt, "forbids": "Bash(pnpm dev)"}));
+        shop.ok(&["scan"]);
+        assert_eq!(shop.texts(&["list"]).len(), 1, "{}", shop.ok(&["list"]));
+        assert!(shop.pauses("b", "pnpm dev"), "{prompt}");
+    }
 }

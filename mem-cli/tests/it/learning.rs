@@ -244,3 +244,22 @@ fn secrets_private_parts_pastes_and_tool_output_are_kept_nowhere() {
         assert!(!sandbox.holds(words), "{words}");
     }
 }
+
+#[test]
+fn a_plain_change_is_kept_only_where_it_changes_a_memory() {
+    for (old, change) in [
+        ("We use MobX for state", "We're switching from MobX to Jotai for state."),
+        ("状态管理用 MobX", "状态管理从 MobX 换成 Jotai。"),
+    ] {
+        let sandbox = Sandbox::new();
+        let (shop, blog) = (sandbox.project("shop"), sandbox.project("blog"));
+        Transcript::new(&shop, "a", 1).typed(&format!("Remember: {old}"));
+        shop.ok(&["scan"]);
+        Transcript::new(&shop, "b", 2).typed(change);
+        Transcript::new(&blog, "c", 2).typed(change);
+        shop.ok(&["scan", "--all-projects"]);
+        assert_eq!(shop.texts(&["list", "--origin", "auto", "--kind", "decision"]).len(), 1);
+        assert!(shop.texts(&["list", "--origin", "direct"]).is_empty());
+        assert!(statements(&blog).is_empty());
+    }
+}

@@ -70,12 +70,16 @@ fn a_review_writes_the_summary_and_memories_that_count_as_far_as_they_are_backed
     said_on(&shop, "on-bun", "04-01", "Unit tests left vitest for bun");
     let memories = json!([
         {"text": "Unit tests run on vitest; jest is gone.", "kind": "decision", "quote": "moved to vitest",
-         "replaces": ["on-jest", "on-bun", "unknown"], "when": ["add a spec"], "forbids": ["Bash(jest)", "Bash(*)"]},
+         "replaces": ["on-jest", "on-bun", "unknown"], "when": "add a spec", "forbids": ["Bash(jest)", "Bash(*)"]},
         {"text": "No change needs a review.", "quote": "no change needs a review", "replaces": ["review"],
          "forbids": ["Bash(gh pr create)"]},
         {"text": ""},
     ]);
-    let wrapped = format!("<think>{{}}</think>Here it is:\n```json\n{}\n```", answer(memories));
+    let wrapped = format!(
+        "<think>{{}}</think>The form is {}, so:\n```json\n{}\n```",
+        answer(json!([])),
+        answer(memories)
+    );
     let endpoint = opt_in(&sandbox, message(wrapped), "model = 'tiny'");
     session(&shop, "a")
         .typed("ok we've moved to vitest, jest is gone")

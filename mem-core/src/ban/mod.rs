@@ -9,6 +9,7 @@ mod wording;
 use std::collections::HashSet;
 
 pub use forbids::check_forbids;
+pub(crate) use phrasing::prescribed;
 
 use crate::action::Pattern;
 use crate::binding::{bound_apart, normalise};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::stance::names::{Tool, is_flag, is_subcommand};
 use crate::stance::paths::path_at;
 use crate::stance::phrases::{Phrases, listed};
-use crate::stance::pieces::{Piece, Shape};
+use crate::stance::pieces::{Piece, Shape, pieces};
 
 /// The part that some words play in a prohibition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +171,28 @@ pub(super) fn terms<'a>(text: &'a str, mut rest: &[Piece<'a>]) -> Vec<Term<'a>> 
         rest = &rest[length..];
     }
     terms
+}
+
+/// The commands that `text` says to use: "uv run pytest" in "never run pytest, use uv run pytest".
+pub(crate) fn prescribed(text: &str) -> Vec<&str> {
+    let pieces = pieces(text);
+    let clauses = pieces.split(|piece| matches!(piece.shape, Shape::Comma | Shape::Stop));
+    let command = |clause: &[Piece<'_>]| {
+        let is_against = |term: &Term| {
+            matches!(
+                term,
+                Term::Never | Term::Forbidden | Term::Not | Term::Hedge | Term::Unknown("")
+            )
+        };
+        let rest = (0..clause.len()).find_map(|at| match PHRASES.longest(&clause[at..])? {
+            (Term::Use | Term::Run, length) => Some(&clause[at + length..]),
+            _ => None,
+        })?;
+        let first = rest.first().filter(|_| !terms(text, clause).iter().any(is_against))?;
+        let last = rest[command_words(rest).len().saturating_sub(1)];
+        Some(first.start..last.end())
+    };
+    clauses.filter_map(command).map(|span| text[span].trim_matches('`')).collect()
 }
 
 /// `is_run` says that the words before were "run" or the like.

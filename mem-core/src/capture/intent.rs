@@ -2,6 +2,9 @@
 
 use super::cues::{Cues, Folded};
 use super::prose::{clause_starts, trim};
+use super::request_words::{LEAD_INS, POLITE};
+use super::statement::kind_of;
+use crate::Kind;
 
 /// Says that something holds beyond the task in hand.
 pub(super) const STANDING: Cues = Cues(
@@ -22,6 +25,12 @@ pub(super) const PASSING: Cues = Cues(
      meanwhile|next hour|all morning|until i|until you|while i'm|这次|这一次|本次|这回|今天|今晚|暂时|临时|暂且|\
      眼下|待会|等会|等下|等一下|一会|回头|稍后|这个任务|这个 pr|这个pr|这轮|改完记得|先不|先别|等我|我回来",
 );
+/// Those of them that name one occasion. "For now" may last for years.
+const ONCE: Cues = Cues(
+    "this time|this once|just once|today|tonight|this afternoon|this morning|this session|this run|\
+     这次|这一次|本次|这回|今天|今晚",
+);
+const ALLOWS: Cues = Cues("you can|you may|is fine|is ok|is okay|feel free|skip|可以|允许");
 
 /// Marks a sentence as news of the work in hand, which ends a statement.
 pub(super) const NEWS: Cues = Cues(
@@ -102,6 +111,22 @@ pub(super) fn opens_with_order(clause: &str) -> bool {
 pub(super) fn is_passing(text: &str) -> bool {
     let text = Folded::new(text);
     PASSING.found_in(&text) && !STANDING.found_in(&text)
+}
+
+/// Whether `text` orders, forbids or allows something for one occasion.
+pub(crate) fn is_for_once(text: &str) -> bool {
+    let words = Folded::new(text);
+    ONCE.found_in(&words)
+        && !STANDING.found_in(&words)
+        && (ALLOWS.found_in(&words) || kind_of(text) == Kind::Preference)
+}
+
+/// Whether `sentence` puts a ban or a rule as a question: "can you stop using npm?"
+pub(crate) fn pleads(sentence: &str) -> bool {
+    POLITE.after(FILLERS.skip(sentence)).is_some_and(|plea| {
+        let plea = LEAD_INS.skip(plea);
+        Cues("stop|not|别|不要").opens(plea) || STANDING.found_in(&Folded::new(sentence))
+    })
 }
 
 /// `sentence` up to the clause that turns to the work in hand, and without a closing "ok?".

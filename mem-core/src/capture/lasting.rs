@@ -9,7 +9,7 @@ use super::prose::{self, Sentence, trim};
 use super::quotation::is_off_the_record;
 use super::request::requests;
 use super::rules::LEANS_BACK;
-use super::standing::is_standing;
+use super::standing::{is_asserted, is_standing};
 use super::statement::Statement;
 use crate::{EmbedError, Embedder};
 
@@ -44,8 +44,7 @@ pub fn lasting(
     if let Some(reply) = previous_reply.filter(|_| only_asks_to_save(message, &sentences)) {
         return Ok(Vec::from_iter(short_reply(reply)));
     }
-    if sentences.iter().map(|sentence| word_count(sentence.text)).sum::<usize>() > MAX_MESSAGE_WORDS
-    {
+    if is_long(&sentences) {
         return Ok(Vec::new());
     }
     let claims = Vec::from_iter(claims(&sentences).filter(is_standing));
@@ -68,6 +67,28 @@ pub fn lasting(
         free = end;
     }
     Ok(found)
+}
+
+/// The statements in `message` that do not say that they last, and are no task either.
+pub(crate) fn remarks(message: &str) -> Vec<Statement> {
+    let sentences = unrequested(message);
+    if is_long(&sentences) {
+        return Vec::new();
+    }
+    let is_remark = |claim: &Claim<'_>| {
+        is_asserted(claim)
+            && !is_standing(claim)
+            && !is_task(claim.text)
+            && !claim.setting.before_question
+    };
+    let remarks = claims(&sentences).filter(is_remark);
+    remarks
+        .filter_map(|claim| Some(Statement::new(&with_neighbours(&claim, &sentences, 0)?.0, CUED)))
+        .collect()
+}
+
+fn is_long(sentences: &[Sentence<'_>]) -> bool {
+    sentences.iter().map(|sentence| word_count(sentence.text)).sum::<usize>() > MAX_MESSAGE_WORDS
 }
 
 /// The sentences of `message` that no request takes and that the person has not ruled out.

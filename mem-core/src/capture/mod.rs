@@ -41,6 +41,8 @@ pub mod training;
 mod voice;
 
 pub(crate) use goal::{goal, goes_on, has_task, is_aside, is_brief, resumes};
+pub(crate) use intent::{is_for_once, pleads};
+pub(crate) use lasting::remarks;
 pub use lasting::{SURE, lasting};
 pub(crate) use next_steps::next_steps;
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! The words that ask for something to be remembered, and their look-alikes.
 
 use super::cues::{Cues, Folded, is_han, is_pause, word_count};
-use super::intent::{FILLERS, STANDING, is_passing, is_task};
+use super::intent::{FILLERS, STANDING, is_for_once, is_passing, is_task};
 use super::omission::Why;
 use super::prose::trim;
 use super::voice::ends_in_colon;
@@ -12,7 +12,7 @@ const STEMS: &str = "remem|remeb|rember|mind|forget|memor|note|future|save|store
 /// How much a phrase says about what follows it, from most to least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Force {
-    /// Names the memory itself, or comes before a colon, so the statement is kept whatever it says.
+    /// Names the memory itself, or comes before a colon, so the statement is kept unless it is for one occasion.
     Explicit,
     /// Usually a request, but also a feature's name or the start of a reminiscence.
     Usual,
@@ -237,7 +237,7 @@ impl<'a> Wording<'a> {
     pub(super) fn refuses(&self, statement: &str, after_task: bool) -> Option<Why> {
         let is_standing = || STANDING.found_in(&Folded::new(statement));
         let lasts = match self.force {
-            Force::Explicit => return None,
+            Force::Explicit => return is_for_once(statement).then_some(Why::Passing),
             Force::Usual => true,
             Force::Saving => !is_task(statement),
             Force::Caution => !after_task || is_standing(),

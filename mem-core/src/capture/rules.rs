@@ -15,7 +15,7 @@ pub(super) const LEANS_BACK: Cues = Cues(
 /// Shows that a sentence would mean something else without the one before it.
 const DEPENDS: Cues = Cues(
     "it|its|them|^this|^these|^those|^but|^then|^or|^unless|^if not|^if so|^e.g|^for example|instead|he|she|his|her|\
-     was|were|^last|它|他|她|其中|那里|^但|^不过|^然后|^比如|^例如|^上次",
+     was|were|^last|它|他|她|其中|那里|除外|^但|^不过|^然后|^比如|^例如|^上次",
 );
 /// Makes an order one of how work is done: "write the test first".
 const MANNER: Cues = Cues("before|after|when|first|only|instead|前|时");
@@ -39,7 +39,8 @@ pub(super) fn cut<'a>(first: &str, later: impl Iterator<Item = &'a str>) -> Cut 
     cut.add(part);
     for sentence in later {
         part = before_task(sentence);
-        if !is_whole || hands_over(part) || is_question(part) || is_news(part) {
+        let is_filler = FILLERS.skip(trim(part)).is_empty();
+        if !is_whole || is_filler || hands_over(part) || is_question(part) || is_news(part) {
             break;
         }
         let words = Folded::new(part);

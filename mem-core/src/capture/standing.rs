@@ -45,11 +45,7 @@ pub(super) fn is_standing(claim: &Claim<'_>) -> bool {
     if setting.listed_rule {
         return true;
     }
-    if setting.listed
-        || setting.after_passing
-        || word_count(claim.text) > MAX_WORDS
-        || [PASSING, HEDGES, HEARSAY].iter().any(|cues| cues.found_in(&words))
-    {
+    if !is_asserted(claim) {
         return false;
     }
     if HENCEFORTH.found_in(&words) || (holds_everywhere(claim.text) && PRESCRIBES.found_in(&words))
@@ -64,6 +60,15 @@ pub(super) fn is_standing(claim: &Claim<'_>) -> bool {
     let is_custom = clauses().any(is_custom) || SETTLES.found_in(&words);
     !setting.before_question
         && ((is_order && !setting.after_task) || (is_custom && !TROUBLE.found_in(&words)))
+}
+
+/// Whether `claim` is short, firm, the person's own, and not tied to the moment or to a list of work.
+pub(super) fn is_asserted(claim: &Claim<'_>) -> bool {
+    let words = own_words(claim.text);
+    !claim.setting.listed
+        && !claim.setting.after_passing
+        && word_count(claim.text) <= MAX_WORDS
+        && ![PASSING, HEDGES, HEARSAY].iter().any(|cues| cues.found_in(&words))
 }
 
 fn is_endless_order(clause: &str) -> bool {

@@ -11,12 +11,11 @@ const LOG_LEVELS: [&str; 9] =
     ["ERROR", "WARN", "WARNING", "INFO", "DEBUG", "TRACE", "FATAL", "FAIL", "FAILED"];
 
 /// How mem's notices to the person tell them what to do next.
-const OWN_NOTICES: [&str; 9] = [
+const OWN_NOTICES: [&str; 8] = [
     "(undo: mem ",
     "; undo: mem ",
     "(settle it: mem ",
     "(keep it: mem ",
-    " keep it in mem review)",
     "撤销：mem ",
     "恢复：mem ",
     "处理：mem ",

@@ -4,10 +4,10 @@
 //! session then finds the [`Grounds`] for the save, and only those give it any.
 
 use super::Engine;
-use super::reconcile::succeed;
-use crate::capture::{self, Act, holds_everywhere, is_off_the_record};
+use super::reconcile::{absorb, succeed};
+use crate::capture::{self, Act, holds_everywhere, is_for_once, is_off_the_record, pleads};
 use crate::text::Keywords;
-use crate::{Change, Context, Error, Memory, MemoryId, Origin, Problem, Trust};
+use crate::{Change, Context, Error, Kind, Memory, MemoryId, Origin, Problem, Trust};
 
 /// Marks a save that the person asked for in words that do not say what it is.
 const ASKED_FOR: f64 = 0.9;
@@ -38,6 +38,9 @@ pub enum Groundless {
     /// It was said of something else.
     #[error("those words are about something else")]
     OtherSubject,
+    /// It is a one-time order or leave, and the save has no end.
+    #[error("those words are for one occasion")]
+    ForOnce,
 }
 
 impl Grounds {
@@ -54,9 +57,11 @@ impl Grounds {
 #[doc(hidden)]
 impl Engine {
     /// The grounds that `quote` gives for `text`, if it is among what the person `said` in each turn.
+    /// Words for one occasion back only a save that `has_end`.
     pub fn grounds(
         &self,
         text: &str,
+        has_end: bool,
         quote: &str,
         said: &[(u32, String)],
     ) -> Result<Grounds, Groundless> {
@@ -76,6 +81,9 @@ impl Engine {
         }
         if words.chars().count() > Memory::MAX_CHARS || !self.share_subject(words, text) {
             return Err(Groundless::OtherSubject);
+        }
+        if is_for_once(words) && !has_end {
+            return Err(Groundless::ForOnce);
         }
         Ok(Grounds { turn: *turn, words: words.to_owned(), confidence: 1.0 })
     }
@@ -97,44 +105,72 @@ impl Engine {
     }
 
     /// Ties a model's save to `cx.session`, and gives it the authority of its `grounds`. Returns it,
-    /// with what it has retired of all that it asked to.
+    /// with what it has retired of all that it asked to. If mem has saved the same words itself, that
+    /// memory takes the save in, and is returned.
     pub fn back(
         &mut self,
         cx: &Context,
         id: &MemoryId,
         grounds: Option<&Grounds>,
     ) -> Result<(Memory, Vec<Memory>), Error> {
-        let replaced = self.commit(cx.now, |engine, plan| {
-            let stored = engine.get(id)?;
+        let (id, replaced) = self.commit(cx.now, |engine, plan| {
+            let mut stored = engine.get(id)?;
             let (mut saved, mut replaced) = (stored.clone(), Vec::new());
             if !stored.is_active() {
-                return Ok(replaced);
+                return Ok((stored.id, replaced));
             }
             if saved.origin == Origin::Agent && saved.author.is_none() && !saved.has_authority() {
                 rest_on(&mut saved, cx, grounds);
             }
             let grounds = grounds.filter(|grounds| grounds.are_a_statement());
             if let Some(grounds) = grounds.filter(|_| saved.has_authority()) {
-                for old in engine.awaiting_retirement(id)? {
+                let (text, awaiting) = (saved.text.clone(), engine.awaiting_retirement(id)?);
+                if let Some(own) = engine.same_words(&saved, grounds)? {
+                    let copy = std::mem::replace(&mut saved, own.clone());
+                    absorb(&mut saved, &copy);
+                    saved.expires_at = saved.expires_at.or(copy.expires_at);
+                    succeed(plan, &mut saved, &stored, "the person's own words say it");
+                    stored = own;
+                }
+                for old in awaiting.into_iter().filter(|old| old.id != stored.id) {
                     // The model words its text as it likes, so the quote must touch the old one too.
                     let may_retire = !old.pinned
                         && old.created_at <= plan.now
-                        && engine.share_subject(&saved.text, &old.text)
+                        // The old one holds again when the new one has ended.
+                        && (saved.expires_at.is_none() || old.expires_at.is_some())
+                        && engine.share_subject(&text, &old.text)
                         && engine.touch(&grounds.words, &old.text);
                     if may_retire && succeed(plan, &mut saved, &old, "the person's words back it") {
                         replaced.push(old);
                     }
                 }
             }
-            let why = saved.quote.as_ref().map(|_| "the person's words were checked".to_owned());
+            let why = grounds.map(|_| "the person's words were checked".to_owned());
             *plan.change(&stored, Change::Edited, why) = saved;
-            Ok(replaced)
+            Ok((stored.id, replaced))
         })?;
-        Ok((self.get(id)?, replaced))
+        Ok((self.get(&id)?, replaced))
     }
 }
 
 impl Engine {
+    /// The memory that mem itself made of the words on which a model's `save` rests.
+    fn same_words(&self, save: &Memory, grounds: &Grounds) -> Result<Option<Memory>, Error> {
+        let Some(session) = save.session_id.as_deref().filter(|_| save.is_backed()) else {
+            return Ok(None);
+        };
+        let is_same = |own: &Memory| {
+            own.origin <= Origin::Auto
+                && own.kind != Kind::Summary
+                && own.is_active()
+                && own.has_authority()
+                && own.scope == save.scope
+                && grounds.words.contains(&own.text)
+                && self.share_subject(&own.text, &save.text)
+        };
+        Ok(self.from_session(session)?.into_iter().find(is_same))
+    }
+
     /// The active memories that `id` asked to replace, and could not.
     fn awaiting_retirement(&self, id: &MemoryId) -> Result<Vec<Memory>, Error> {
         let mut awaiting = Vec::new();
@@ -180,5 +216,6 @@ fn rest_on(saved: &mut Memory, cx: &Context, grounds: Option<&Grounds>) {
 
 /// A question may follow a statement: "We use pnpm. Why did you run npm?"
 fn only_asks(words: &str) -> bool {
-    crate::text::sentences(words).all(|sentence| sentence.trim_end().ends_with(['?', '？']))
+    crate::text::sentences(words)
+        .all(|sentence| sentence.trim_end().ends_with(['?', '？']) && !pleads(sentence.trim()))
 }

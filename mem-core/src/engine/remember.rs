@@ -1,11 +1,13 @@
 //! Saving a statement: on request, or captured from a conversation.
 
+use super::neighbours::Neighbour;
 use super::reconcile::Incoming;
 use super::{Engine, Plan};
-use crate::capture::kind_of;
+use crate::capture::{Statement, kind_of, remarks};
 use crate::context::to_millisecond;
 use crate::draft::implied;
 use crate::id::digest;
+use crate::relation::{Relation, announces_change};
 use crate::store::{Key, Tombstone};
 use crate::write_gate::extend;
 use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Scopes};
@@ -66,6 +68,26 @@ impl Engine {
         self.commit(cx.now, save)?.map(|saved| self.as_stored(saved)).transpose()
     }
 
+    /// The remarks in `message` that plainly change one of the person's memories. They need no
+    /// standing wording, since what they change was meant to last.
+    #[doc(hidden)]
+    pub fn changes_of_mind(&self, cx: &Context, message: &str) -> Result<Vec<Statement>, Error> {
+        let mut changes = Vec::new();
+        for remark in remarks(message).into_iter().filter(|it| announces_change(&it.text)) {
+            let draft = Draft::from_statement(remark.clone(), Origin::Auto);
+            let Ok(incoming) = self.prepare(cx, &draft) else { continue };
+            let is_changed = |near: &Neighbour| {
+                matches!(near.relation, Relation::Replaces(_))
+                    && !near.has_last_word
+                    && near.memory.has_authority()
+            };
+            if self.neighbours(&incoming)?.iter().any(is_changed) {
+                changes.push(remark);
+            }
+        }
+        Ok(changes)
+    }
+
     /// Screens the draft, and reads from its text what the caller left unsaid.
     fn prepare(&self, cx: &Context, draft: &Draft) -> Result<Incoming, Error> {
         let screened = self.screen(draft.to_memory(cx)?)?;
@@ -87,6 +109,14 @@ impl Engine {
         Ok(Incoming { memory, vectors: None, replaces, redacted, captured: false })
     }
 
+    /// Whether a model has already saved what an unasked capture says, quoting it.
+    fn is_quoted_in(&self, session: &str, said: &Memory) -> Result<bool, Error> {
+        let quotes = |saved: &Memory| {
+            saved.is_backed() && saved.quote.as_ref().is_some_and(|it| it.contains(&said.text))
+        };
+        Ok(said.origin == Origin::Auto && self.from_session(session)?.iter().any(quotes))
+    }
+
     /// The id for a captured statement, which the prompt hook and the worker both arrive at, or
     /// `None` if it is not news.
     fn capture_id(&self, cx: &Context, memory: &Memory) -> Result<Option<MemoryId>, Error> {
@@ -97,7 +127,7 @@ impl Engine {
             &memory.fingerprint(),
         ]));
         if let Some(session) = &cx.session
-            && self.is_excluded(session)?
+            && (self.is_excluded(session)? || self.is_quoted_in(session, memory)?)
         {
             return Ok(None);
         }

@@ -31,7 +31,7 @@ const WHOLE_MATCH: f32 = 0.1;
 /// Under this keyword score those words are in too many memories to single one out.
 const WHOLE_MATCH_FLOOR: f32 = 0.5;
 /// At a prompt, what a memory with hints loses: they bring it closer to every prompt.
-const HINTED: f32 = -0.08;
+const HINTED: f32 = -0.065;
 /// For being from the period that the query names.
 const IN_PERIOD: f32 = 0.07;
 /// The most that trust, and likewise age, takes off: enough to order equals, and no more.

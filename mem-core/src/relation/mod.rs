@@ -35,6 +35,11 @@ pub(crate) enum Relation {
     Unrelated,
 }
 
+/// Whether `text` says that something has changed: "we moved to …", "换成 …".
+pub(crate) fn announces_change(text: &str) -> bool {
+    parse::parse(text).changed
+}
+
 /// Relates two statements of the same scope, in English, Chinese or both.
 ///
 /// `cosine` is their similarity under the built-in model, if that is at hand. Retiring a true

@@ -26,7 +26,7 @@ const FOLDERS: &str = "app apps assets bin charts cmd components conf config con
     static target templates terraform tests third_party tools utils vendor";
 
 /// Words that open a reason, a comparison or a pointer.
-const ASIDES: &str = "as like since see same 因为 就像 像 跟 参考 参见 详见 见";
+const ASIDES: &str = "as like since see same except 除了 因为 就像 像 跟 参考 参见 详见 见";
 
 /// The relative files, folders and globs that `text` names, in order and each once.
 ///
@@ -43,21 +43,22 @@ pub(crate) fn is_file_name(name: &str) -> bool {
     name.contains('.') || is_file(name)
 }
 
-/// Whether `text` names `path` only in an aside: "use pnpm, as scripts/ does".
+/// Whether `text` names `path` only in an aside: "use pnpm, as scripts/ does", or "except in docs/".
 pub(crate) fn is_named_in_passing(text: &str, path: &str) -> bool {
     let pieces = pieces(text);
     let sentences = pieces.split(|piece| piece.shape == Shape::Stop);
     let mut mentions = sentences
         .flat_map(|sentence| {
             let is_path = move |&at: &usize| path_at(&sentence[at..]) == Some(path);
-            (0..sentence.len()).filter(is_path).map(move |at| &sentence[..at])
+            (0..sentence.len()).filter(is_path).map(move |at| sentence.split_at(at))
         })
         .peekable();
-    let is_aside = |before: &[Piece]| {
+    let is_aside = |(before, after): (&[Piece], &[Piece])| {
         let clause = before.rsplit(|piece| piece.shape == Shape::Comma).next().unwrap_or_default();
         let opening: String = clause.iter().take(2).map(|piece| piece.text).collect();
         clause.first().is_some_and(|first| listed(ASIDES, first.text) || listed(ASIDES, &opening))
             || clause.iter().any(|piece| piece.text == "because")
+            || String::from_iter(after.iter().take(6).map(|piece| piece.text)).contains("除外")
     };
     mentions.peek().is_some() && mentions.all(is_aside)
 }

@@ -11,7 +11,7 @@ impl Desk {
             draft.replaces = old.iter().map(|old| old.id.to_string()).collect();
             draft.global = global;
         });
-        let grounds = self.engine.grounds(text, message, &[(1, message.to_owned())]).ok();
+        let grounds = self.engine.grounds(text, false, message, &[(1, message.to_owned())]).ok();
         self.engine.back(&self.at("s", 0), &saved.memory.id, grounds.as_ref()).unwrap().0
     }
 }
@@ -38,7 +38,7 @@ fn a_quote_must_be_typed_say_something_and_be_on_the_subject() {
         ("yes please", Err(Groundless::SaysNothing)),
         ("Fix the cart", Err(Groundless::OtherSubject)),
     ] {
-        let grounds = desk.engine.grounds("Use npm, as yarn is no faster", quote, &said);
+        let grounds = desk.engine.grounds("Use npm, as yarn is no faster", false, quote, &said);
         assert_eq!(grounds.map(|grounds| grounds.turn), expected, "{quote}");
     }
 }
@@ -48,7 +48,7 @@ fn the_whole_sentence_is_kept_since_a_part_can_say_the_opposite() {
     let mut desk = Desk::new();
     let saved = desk.save(Origin::Agent, "Use npm", |_| {}).memory;
     let said = [(3, "Hi. We never use npm here. Thanks.".to_owned())];
-    let grounds = desk.engine.grounds(&saved.text, "use npm", &said).unwrap();
+    let grounds = desk.engine.grounds(&saved.text, false, "use npm", &said).unwrap();
     let (saved, _) = desk.engine.back(&desk.at("s", 0), &saved.id, Some(&grounds)).unwrap();
     assert_eq!((saved.quote.as_deref(), saved.turn), (Some("We never use npm here."), Some(3)));
 }
@@ -58,8 +58,8 @@ fn the_model_tells_one_subject_across_languages() {
     let groups: &[&[&str]] = &[&["hue", "色调"]];
     let desk = Desk::with(|engine| engine.with_embedder(Thesaurus::trusted(groups)));
     let said = [(1, "色调偏暖一些".to_owned())];
-    assert!(desk.engine.grounds("Prefer a warm hue", "色调偏暖", &said).is_ok());
-    assert!(desk.engine.grounds("Skip the tests", "色调偏暖", &said).is_err());
+    assert!(desk.engine.grounds("Prefer a warm hue", false, "色调偏暖", &said).is_ok());
+    assert!(desk.engine.grounds("Skip the tests", false, "色调偏暖", &said).is_err());
 }
 
 #[test]
@@ -120,4 +120,20 @@ fn a_models_word_alone_does_not_merge_away_what_the_person_said() {
     let cx = desk.tick();
     assert!(!desk.engine.merge_paraphrases(&cx, pair.each_ref()).unwrap());
     assert_eq!(desk.active().len(), 2);
+}
+
+#[test]
+fn a_plea_states_a_rule_and_words_for_one_occasion_back_only_what_ends() {
+    let desk = Desk::new();
+    for (words, has_end, expected) in [
+        ("can you stop force pushing?", false, Ok(1)),
+        ("能不能别再 force push 了？", false, Ok(1)),
+        ("can you explain force pushing?", false, Err(Groundless::SaysNothing)),
+        ("you can force push this time", false, Err(Groundless::ForOnce)),
+        ("这次可以 force push", false, Err(Groundless::ForOnce)),
+        ("don't force push today", true, Ok(1)),
+    ] {
+        let grounds = desk.engine.grounds("On force pushing", has_end, words, &[(1, words.into())]);
+        assert_eq!(grounds.map(|grounds| grounds.turn), expected, "{words}");
+    }
 }

@@ -47,7 +47,9 @@ fn check(call: &mut Call<'_>, memory: &Memory) -> Result<Reply, Error> {
     let quote = quote.filter(|quote| !quote.trim().is_empty());
     let mut look = || {
         let voice = listen(call, &mut reply);
-        let found = quote.map(|quote| call.home.engine.grounds(&memory.text, quote, &voice.said));
+        let found = quote.map(|quote| {
+            call.home.engine.grounds(&memory.text, memory.expires_at.is_some(), quote, &voice.said)
+        });
         (voice, found)
     };
     let (voice, found) = match look() {

@@ -2,7 +2,7 @@
 //! replaces, and how to undo it.
 
 use mem_core::capture::{Omission, Why};
-use mem_core::{Engine, Kind, Memory, Remembered, Trust, one_line};
+use mem_core::{Engine, Kind, Memory, Origin, Remembered, Trust, one_line};
 
 const QUOTE_CHARS: usize = 160;
 /// How many new memories are quoted in the one line about them, and at what length.
@@ -29,11 +29,10 @@ fn one_saved(saved: &Remembered) -> Vec<String> {
     let Remembered { memory, .. } = saved;
     let (id, text, what, chinese) =
         (&memory.id, quote(memory), what(memory), is_chinese(&memory.text));
-    let mut lines = vec![match (chinese, saved.repeated) {
-        (false, false) => format!("mem saved a {what}: {text} (undo: mem delete {id})"),
-        (false, true) => format!("mem already has this {what}: {text} ({id})"),
-        (true, false) => format!("mem 已记住{what}：{text}（撤销：mem delete {id}）"),
-        (true, true) => format!("mem 已经记着这条{what}：{text}（{id}）"),
+    let mut lines = vec![match chinese {
+        _ if saved.repeated => already_has(memory),
+        false => format!("mem saved a {what}: {text} (undo: mem delete {id})"),
+        true => format!("mem 已记住{what}：{text}（撤销：mem delete {id}）"),
     }];
     lines.extend(effects(memory, &saved.replaced));
     lines.extend(saved.neighbours.iter().map(|near| match chinese {
@@ -43,20 +42,34 @@ fn one_saved(saved: &Remembered) -> Vec<String> {
     lines
 }
 
+fn already_has(memory: &Memory) -> String {
+    let (id, text, what) = (&memory.id, quote(memory), what(memory));
+    match is_chinese(&memory.text) {
+        false => format!("mem already has this {what}: {text} ({id})"),
+        true => format!("mem 已经记着这条{what}：{text}（{id}）"),
+    }
+}
+
 /// What the model saved in the session.
 pub(super) fn by_model(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
     let (id, text, what) = (&memory.id, quote(memory), what(memory));
-    let first = match (is_chinese(&memory.text), memory.trust == Trust::Doubtful) {
-        (false, false) => format!("mem: the model saved a {what}: {text} (undo: mem delete {id})"),
-        (false, true) => format!(
-            "mem: the model saved a {what}: {text} (it joins the briefing once you keep it in mem review)"
-        ),
-        (true, false) => format!("mem：模型保存了{what}：{text}（撤销：mem delete {id}）"),
-        (true, true) => {
-            format!("mem：模型保存了{what}：{text}（在 mem review 里确认后才会进入会话简报）")
-        }
+    let chinese = is_chinese(&memory.text);
+    let waits =
+        memory.trust == Trust::Doubtful || (memory.is_unconfirmed() && memory.quote.is_none());
+    let first = match chinese {
+        _ if memory.origin != Origin::Agent => already_has(memory),
+        false => format!("mem: the model saved a {what}: {text} (undo: mem delete {id})"),
+        true => format!("mem：模型保存了{what}：{text}（撤销：mem delete {id}）"),
     };
-    std::iter::once(first).chain(effects(memory, replaced)).take(MAX_LINES).collect()
+    let waiting = waits.then(|| match chinese {
+        false => "As the model's own note, it is neither briefed nor guarded (keep it: mem review)",
+        true => "这只是模型的笔记，不进入会话简报，也不拦截调用（处理：mem review）",
+    });
+    std::iter::once(first)
+        .chain(waiting.map(str::to_owned))
+        .chain(effects(memory, replaced))
+        .take(MAX_LINES)
+        .collect()
 }
 
 /// What the model archived.

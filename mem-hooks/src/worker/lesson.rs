@@ -136,7 +136,9 @@ impl<'a> Lesson<'a> {
                 self.capture(&cx, &new, Origin::Direct)?;
                 if is_auto {
                     let message = self.redact(&typed);
-                    let lasting = self.home.engine.lasting(&message, previous_reply.as_deref())?;
+                    let mut lasting =
+                        self.home.engine.lasting(&message, previous_reply.as_deref())?;
+                    lasting.extend(self.home.engine.changes_of_mind(&cx, &message)?);
                     self.capture(&cx, &lasting, Origin::Auto)?;
                     kept.extend(lasting);
                     let saved = self.memories_of(&entry.session_id, &kept)?;

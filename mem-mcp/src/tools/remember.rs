@@ -51,6 +51,8 @@ fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered, is_checked: bool
     } else {
         "It is marked unconfirmed until the user confirms it with `mem review`."
     };
+    let lost_conditions = (draft.expires_at.is_some() && memory.expires_at.is_none())
+        || draft.forbids.iter().any(|call| !memory.forbids.contains(call));
     let lines = [
         (true, format!("{verb} {id} ({} {}).", memory.scope.as_str(), memory.kind)),
         (!replaced.is_empty(), Notes::new("It replaced:", replaced, cx).text),
@@ -60,6 +62,10 @@ fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered, is_checked: bool
         (
             !unclear.is_empty(),
             "If one of those is outdated, call remember again with the same text and its id in `replaces`.".to_owned(),
+        ),
+        (
+            saved.repeated && lost_conditions,
+            "It is the user's own, so `forbids` and `until` were not added. To add them, word the text anew and give their `quote`.".to_owned(),
         ),
         (saved.redacted, "A secret or private part was removed before saving.".to_owned()),
         (

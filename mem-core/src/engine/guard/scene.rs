@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use super::{MAX_READ, ToolCall};
 use crate::action::{Effects, Invocation, effects, use_of};
-use crate::ban::{Ban, Deed};
+use crate::ban::{Ban, Deed, prescribed};
 use crate::binding::{covers, is_inside, territory};
 use crate::{Action, Context, Memory};
 
 /// What a call does, with its paths relative to the project.
 pub(super) struct Scene {
     pub(super) effects: Effects,
+    /// The command line, if it is one.
+    line: String,
     written: Vec<String>,
     /// Every file that it reads or writes.
     pub(super) files: Vec<String>,
@@ -40,7 +42,8 @@ impl Scene {
             places.get(folder).is_some_and(|place| Some(place) == (call.locate)("").as_ref())
         });
         let inside = |paths: Vec<(_, _)>| paths.into_iter().map(|(_, path)| path).collect();
-        Self { effects, written: inside(written), files: inside(files), places }
+        let line = if let Action::Run { command } = call.action { command } else { "" }.to_owned();
+        Self { effects, line, written: inside(written), files: inside(files), places }
     }
 
     pub(super) fn writes(&self) -> bool {
@@ -51,22 +54,43 @@ impl Scene {
     pub(super) fn breach(&self, memory: &Memory, ban: &Ban) -> Option<String> {
         // The folders of "never run prisma migrate reset" are what it is about, not where it holds.
         let territory = if ban.option.is_some() { territory(memory) } else { Vec::new() };
-        let command = |breaks: &dyn Fn(&Invocation) -> bool| {
-            let found = self.effects.invocations().iter().find(|call| {
+        let command = |breaks: &dyn Fn(&Invocation) -> bool, program: Option<&str>| {
+            let found = Vec::from_iter(self.effects.invocations().iter().filter(|call| {
                 let place = call.folder().and_then(|folder| self.places.get(folder));
                 breaks(call) && holds_at(memory, &territory, place)
-            });
-            found.map(ToString::to_string)
+            }));
+            let last = found.last()?;
+            let excused = program.map_or(0, |program| self.as_prescribed(memory, program, breaks));
+            (found.len() > excused).then(|| if excused == 0 { found[0] } else { last }.to_string())
         };
         match &ban.deed {
             Deed::Edit(binding) => self.written.iter().find(|path| covers(binding, path)).cloned(),
-            Deed::Run(pattern) => command(&|call| pattern.matches(call)),
-            Deed::CommitOn(branch) => command(&|call| call.commits_on(branch)),
-            Deed::Use(option) => command(&use_of(option)).or_else(|| {
+            Deed::Run(pattern) => command(&|call| pattern.matches(call), Some(pattern.name())),
+            Deed::CommitOn(branch) => command(&|call| call.commits_on(branch), None),
+            Deed::Use(option) => command(&use_of(option), Some(option)).or_else(|| {
                 let package = self.effects.added(option)?;
                 self.is_governed_by(memory).then(|| package.to_owned())
             }),
         }
+    }
+
+    /// How many of the commands that `breaks` finds are run in the way that `memory` itself asks
+    /// for: `uv run pytest` or `python3`, where the banned `program` is `pytest` or `python`.
+    fn as_prescribed(
+        &self,
+        memory: &Memory,
+        program: &str,
+        breaks: &dyn Fn(&Invocation) -> bool,
+    ) -> usize {
+        let words = Vec::from_iter(self.line.split([' ', '\n', '\t', ';', '&', '|', '(', ')']));
+        let excuses = |command: &str| {
+            let wanted = Vec::from_iter(command.split(' '));
+            let is_other = !program.split(' ').any(|word| word.eq_ignore_ascii_case(wanted[0]));
+            let uses = words.windows(wanted.len()).filter(|run| is_other && *run == wanted).count();
+            let effects = effects(&Action::Run { command });
+            uses * effects.invocations().iter().filter(|call| breaks(call)).count()
+        };
+        prescribed(&memory.text).into_iter().map(excuses).sum()
     }
 
     /// Whether some of the call acts where `memory` holds.

@@ -30,13 +30,23 @@ impl Question {
 }
 
 impl Reply {
-    /// Models put their reasoning, a code fence or a greeting around the object, and `null` in it.
+    /// The last object that is a `T`. Models put their reasoning, a code fence or the form that they
+    /// were shown before it, and `null` in it.
     pub(super) fn object<T: DeserializeOwned>(&self) -> Option<T> {
-        let text = self.text.rsplit("</think>").next()?;
-        let mut objects = serde_json::Deserializer::from_str(&text[text.find('{')?..]).into_iter();
-        let mut object = objects.next()?.ok()?;
-        drop_nulls(&mut object);
-        serde_json::from_value(object).ok()
+        let (mut rest, mut last) = (self.text.rsplit("</think>").next()?, None);
+        while let Some(start) = rest.find('{') {
+            let mut objects = serde_json::Deserializer::from_str(&rest[start..]).into_iter();
+            let mut object = match objects.next()? {
+                Ok(object) => object,
+                // It was cut off, and what came before it was not the answer.
+                Err(cause) if cause.is_eof() => return None,
+                Err(_) => break,
+            };
+            drop_nulls(&mut object);
+            last = serde_json::from_value(object).ok().or(last);
+            rest = &rest[start + objects.byte_offset()..];
+        }
+        last
     }
 }
 

@@ -2,7 +2,9 @@
 
 use mem_core::{Account, Draft, Memory, Origin, check_forbids};
 use mem_store::Home;
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use super::corrections;
 use super::session::{Session, Turn};
@@ -32,6 +34,7 @@ struct Finding {
     kind: String,
     quote: String,
     until: String,
+    #[serde(deserialize_with = "list")]
     replaces: Vec<String>,
     #[serde(flatten)]
     labels: Labels,
@@ -41,8 +44,18 @@ struct Finding {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Labels {
+    #[serde(deserialize_with = "list")]
     when: Vec<String>,
+    #[serde(deserialize_with = "list")]
     forbids: Vec<String>,
+}
+
+/// Models give a list of one as a plain string.
+fn list<'de, D: Deserializer<'de>>(field: D) -> Result<Vec<String>, D::Error> {
+    match Value::deserialize(field)? {
+        Value::String(one) => Ok(vec![one]),
+        many => serde_json::from_value(many).map_err(D::Error::custom),
+    }
 }
 
 impl Findings {
@@ -80,7 +93,8 @@ impl Finding {
         turns: &[Turn],
     ) -> Result<Option<Memory>, Error> {
         let said: Vec<_> = turns.iter().flat_map(Turn::said).collect();
-        let grounds = home.engine.grounds(&self.text, &self.quote, &said).ok();
+        let has_end = session.cx.parse_until(&self.until).is_ok();
+        let grounds = home.engine.grounds(&self.text, has_end, &self.quote, &said).ok();
         let turn = turns
             .iter()
             .find(|turn| Some(turn.number) == grounds.as_ref().map(|grounds| grounds.turn));
