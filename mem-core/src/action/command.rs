@@ -141,7 +141,7 @@ fn started_by<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String]
 /// The file that a shell is told to run, with its arguments.
 fn script_file<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String]> {
     // `-c` gives the script itself, and `-n` only checks it.
-    let runs = !arguments.first().is_some_and(|flag| flag == "-n")
+    let runs = arguments.first().is_none_or(|flag| flag != "-n")
         && inline_script(program, arguments).is_none();
     (listed(SHELLS, program) && runs).then(|| after_flags(arguments, ""))
 }

@@ -116,6 +116,9 @@ impl Message<'_> {
             rules::cut(without_closing_request(first), self.carrying_on(at, &wording))
         } else if word_count(lead) > MIN_WORDS && !REACTS.opens(lead) {
             rules::cut(without_opening_task(lead), [].into_iter())
+        } else if self.sentences[at].listed {
+            // A numbered "just note it" answers the model's question, not the line beside it.
+            return None;
         } else if let Some(first) = self.pointed_at(at, free) {
             start = first;
             let later = self.sentences[first + 1..at].iter().map(|sentence| sentence.text);

@@ -184,7 +184,7 @@ pub(super) fn meaning(word: &str) -> (String, Sense) {
         Entry::Meaning(name, sense) => Some((name.to_owned(), sense)),
         Entry::Grammar(_) => None,
     });
-    listed.unwrap_or_else(|| (stem, Sense::Plain))
+    listed.unwrap_or((stem, Sense::Plain))
 }
 
 /// One key for a word's inflections alone.

@@ -129,8 +129,7 @@ fn a_session_under_way_is_given_its_own_state_and_no_other() {
     let mut desk = Desk::new();
     for task in ["shortcuts", "German"] {
         desk.cx.session = Some(task.into());
-        let mut summary = mem_core::Summary::default();
-        summary.goal = format!("Add {task}");
+        let summary = mem_core::Summary { goal: format!("Add {task}"), ..Default::default() };
         let cx = desk.tick();
         desk.engine.summarize(&cx, &summary).unwrap();
     }

@@ -61,7 +61,7 @@ pub(super) fn by_model(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
         false => format!("mem: the model saved a {what}: {text} (undo: mem delete {id})"),
         true => format!("mem：模型保存了{what}：{text}（撤销：mem delete {id}）"),
     };
-    let waiting = waits.then(|| match chinese {
+    let waiting = waits.then_some(match chinese {
         false => "As the model's own note, it is neither briefed nor guarded (keep it: mem review)",
         true => "这只是模型的笔记，不进入会话简报，也不拦截调用（处理：mem review）",
     });

@@ -9,10 +9,13 @@ use serde_json::{Value, json};
 /// A status and a body. With neither, the endpoint hangs until the caller gives up.
 pub(super) type Answer = Option<(u16, String)>;
 
+/// What is answered, and the requests so far.
+type Desk = (Answer, Vec<String>);
+
 pub(super) struct Endpoint {
     pub(super) url: String,
     /// For the reviews, and for the calls that see only memories.
-    desks: Arc<Mutex<[(Answer, Vec<String>); 2]>>,
+    desks: Arc<Mutex<[Desk; 2]>>,
 }
 
 pub(super) fn message(content: impl ToString) -> Answer {

@@ -90,6 +90,7 @@ const NOT_REQUESTS: &[&str] = &[
     "Rename it, and remember to update the imports",
     "don't forget the tests",
     "keep in mind that the server is down today",
+    "That is clear enough.\n1. just make a note\n2. the second is fine",
     "don't remember this: the door code is 12",
     "remember this",
     "Fix the build. Remember that.",
