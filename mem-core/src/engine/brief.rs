@@ -74,6 +74,9 @@ impl Engine {
         with_unconfirmed: bool,
     ) -> Result<Injection, Error> {
         let mut wanted = by_worth(self.briefable(cx, with_unconfirmed)?, cx, opening);
+        // No more could fit, and each costs a search for its rivals.
+        let mut left_out = wanted.len() > self.most_lines();
+        wanted.truncate(self.most_lines());
         let (summary, stopped) = match cx.session.as_deref().filter(|_| opening.is_under_way) {
             Some(session) => (self.summary_of(session)?.filter(Memory::is_active), SO_FAR),
             None => (self.latest_summary(cx, |it| is_briefed(it, with_unconfirmed))?, STOPPED),
@@ -89,7 +92,6 @@ impl Engine {
         let topics = self.topic_names(&scopes, with_unconfirmed)?;
         let rivals = self.rivals(cx, wanted.iter().map(|(_, memory)| memory))?;
         let mut builder = Builder::new(cx, HEADING, self.settings.max_tokens).with_rivals(rivals);
-        let mut left_out = false;
         builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
             for (section, memory) in &wanted {
                 let fits = builder.add_to(*section, memory);
@@ -112,11 +114,15 @@ impl Engine {
         Ok(builder.finish())
     }
 
+    fn most_lines(&self) -> usize {
+        (self.settings.max_tokens / LEAST_LINE_TOKENS).clamp(1, MAX_LINES)
+    }
+
     /// More memories than fit, each kind in the order of its index.
     fn briefable(&self, cx: &Context, with_unconfirmed: bool) -> Result<Vec<Memory>, Error> {
         let scopes = cx.scopes();
         let overridden = self.overridden(&scopes)?;
-        let lines = (self.settings.max_tokens / LEAST_LINE_TOKENS).clamp(1, MAX_LINES);
+        let lines = self.most_lines();
         let filed_under =
             |key: Key, limit: usize| self.store.lookup(&scopes, &[key], limit + overridden.len());
         let mut memories = filed_under(Key::briefed(KINDS[0]), lines)?;

@@ -1,6 +1,6 @@
 //! Finding the open pairs of the review that some memories are part of.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Engine;
 use crate::inject::Rivals;
@@ -33,7 +33,8 @@ impl Engine {
         cx: &Context,
         memories: impl IntoIterator<Item = &'a Memory>,
     ) -> Result<Rivals, Error> {
-        let shown: HashSet<&MemoryId> = memories.into_iter().map(|memory| &memory.id).collect();
+        let shown: HashMap<&MemoryId, &Memory> =
+            memories.into_iter().map(|memory| (&memory.id, memory)).collect();
         let mut rivals = Rivals::default();
         if shown.is_empty() {
             return Ok(rivals);
@@ -47,16 +48,21 @@ impl Engine {
         });
         let scopes = cx.scopes();
         let in_force = |id| -> Result<_, Error> {
-            Ok(self.store.get(id)?.filter(|memory| {
+            let memory = match shown.get(id) {
+                Some(&memory) => Some(memory.clone()),
+                None => self.store.get(id)?,
+            };
+            Ok(memory.filter(|memory| {
                 memory.is_active()
                     && !memory.is_over(cx.now)
                     && scopes.contains(memory.scope.project_id())
             }))
         };
-        let (mut open, mut reached) = (Vec::from_iter(open), shown.clone());
+        let (mut open, mut reached) =
+            (Vec::from_iter(open), HashSet::<_>::from_iter(shown.keys().copied()));
         loop {
             let near = Vec::from_iter(open.extract_if(.., |(_, later, earlier)| {
-                shown.contains(later) || reached.contains(earlier)
+                shown.contains_key(later) || reached.contains(earlier)
             }));
             if near.is_empty() {
                 return Ok(rivals);
