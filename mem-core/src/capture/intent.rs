@@ -65,7 +65,7 @@ const TASK_VERBS: Cues = Cues(
 );
 const URGES: Cues = Cues("now|then|next|just|go|现在|然后|那就|那");
 const POINTS_AT_WORK: Cues = Cues("this|that|一下|这个|那个|这些");
-const CONDITIONS: Cues =
+pub(super) const CONDITIONS: Cues =
     Cues("if|when|whenever|before|after|unless|once|every time|如果|要是|每次|遇到|凡是|当");
 
 const QUESTION_STARTS: Cues = Cues(

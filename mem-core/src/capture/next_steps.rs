@@ -1,6 +1,7 @@
 //! What a model's reply says is still to be done.
 
 use super::cues::{Cues, Folded, word_count};
+use super::intent::CONDITIONS;
 use super::prose::trim;
 use super::voice::list_item;
 use crate::text::sentences;
@@ -81,7 +82,9 @@ fn after_heading(sentence: &str, is_heading: bool) -> Option<&str> {
 }
 
 fn stated(sentence: &str) -> Option<&str> {
-    let is_unfinished = || UNFINISHED.found_in(&Folded::new(sentence));
+    // "If you still need anything" offers more work, and reports none.
+    let is_unfinished =
+        || UNFINISHED.found_in(&Folded::new(sentence)) && !CONDITIONS.opens(sentence);
     let step = LEADS.after(sentence).or_else(|| is_unfinished().then_some(sentence))?;
     (!sentence.ends_with(['?', '？'])).then_some(step)
 }
@@ -92,7 +95,7 @@ mod tests {
 
     #[test]
     fn steps_are_read_from_headings_and_sentences() {
-        let cases: [(&str, &[&str]); 9] = [
+        let cases: [(&str, &[&str]); 11] = [
             (
                 "Done.\n\n## Next steps\n1. Add `tests`. They are short.\n2. Ship\n\nAnything else?",
                 &["Add tests", "Ship"],
@@ -104,6 +107,8 @@ mod tests {
             ("还剩两件事：\n- 写迁移\n- 更新文档", &["写迁移", "更新文档"]),
             ("All green. Nothing left to do.", &[]),
             ("Changes:\n- the Next.js config\n```\n// TODO: x\n```", &[]),
+            ("If you still need the old flag, tell me.", &[]),
+            ("如果还需要改别的，告诉我。", &[]),
             ("Do you still need the old flag?", &[]),
         ];
         for (reply, expected) in cases {
