@@ -26,10 +26,10 @@ const CUSTOM: Cues = Cues(
      in this project|in this codebase|i prefer|i always use|i always want|i never use|i never want|we decided|\
      we've decided|we have decided|i've decided|decided|decision:|we chose|we picked|we settled on|we went with|\
      we're going with|we agreed|我们统一|我们一律|我们从不|我们不用|我们用的是|我们约定|我们团队|我们项目|这个项目|\
-     本项目|项目统一|我习惯|我们决定|决定|最终决定|最后决定",
+     本项目|项目统一|我习惯|决定",
 );
-/// Settles a choice, wherever it stands.
-const SETTLES: Cues = Cues("最后选了|最终选了|最终选用|最后决定|最终决定|敲定|拍板");
+/// Settles a choice, wherever it stands: Chinese puts the topic first.
+const SETTLES: Cues = Cues("我们决定|最后选了|最终选了|最终选用|最后决定|最终决定|敲定|拍板");
 /// Opens an order that has no end.
 const ORDERS: Cues = Cues("always|never|don't ever|do not ever");
 const CHINESE_ORDERS: Cues = Cues("一律|永远不要|永远别|严禁|^禁止|统一用|统一使用");
