@@ -14,7 +14,7 @@ const ASKED_FOR: f64 = 0.9;
 /// The share of the shorter text's keywords that two texts on one subject have in common.
 const SHARED_KEYWORDS: f32 = 0.33;
 /// From this cosine, they are on one subject in whatever words or language. Together the two pass
-/// 93% of real quotes with their own memory, and 3% with another session's in the same project.
+/// 94% of real quotes with their own memory, and 4% with another session's in the same project.
 const SUBJECT_COSINE: f32 = 0.72;
 
 /// The person's words on which a save rests.

@@ -3,7 +3,7 @@
 use super::Engine;
 use super::reconcile::Incoming;
 use crate::binding::{bound_apart, is_inside, is_narrower, territory};
-use crate::relation::{Relation, relate};
+use crate::relation::{ALL_BUT_EQUAL, Relation, relate};
 use crate::stance::{mentions, same_option, stance};
 use crate::store::{Candidate, Filter, Key};
 use crate::{Error, Kind, Memory, Origin, Scopes, Status, Trust, Verdict};
@@ -19,8 +19,6 @@ const SHARED_TOPIC_COSINE: f32 = 0.75;
 const DISCARDED_COSINE: f32 = 0.88;
 /// A longer text makes several claims, in either language.
 const ONE_CLAIM_BYTES: usize = 90;
-/// From this cosine, even such texts differ in little but a word.
-const REVISED_COSINE: f32 = 0.9;
 
 pub(super) struct Neighbour {
     pub(super) memory: Memory,
@@ -162,7 +160,7 @@ fn are_siblings(one: &Memory, other: &Memory) -> bool {
 fn only_share_a_subject(one: &Memory, other: &Memory, cosine: Option<f32>) -> bool {
     [one, other].iter().all(|memory| memory.origin == Origin::Agent)
         && one.text.len().max(other.text.len()) > ONE_CLAIM_BYTES
-        && cosine.is_none_or(|cosine| cosine < REVISED_COSINE)
+        && cosine.is_none_or(|cosine| cosine < ALL_BUT_EQUAL)
 }
 
 /// Whether `later` was saved with a rejection of what `earlier` chose, which its text need not show.

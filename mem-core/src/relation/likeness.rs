@@ -13,7 +13,7 @@ use crate::stance::pieces::{Shape, is_han, pieces};
 const CLOSE: f32 = 0.77;
 
 /// From this cosine, one word is all that differs, and it may be the opposite one.
-const ALL_BUT_EQUAL: f32 = 0.9;
+pub(crate) const ALL_BUT_EQUAL: f32 = 0.9;
 
 /// What it adds to have all words in common. Notes of one trade have high cosines without them.
 const COMMON_WORDS: f32 = 0.2;

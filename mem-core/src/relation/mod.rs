@@ -15,6 +15,7 @@ mod subject;
 mod tests;
 
 use evidence::{Evidence, Reading};
+pub(crate) use likeness::ALL_BUT_EQUAL;
 pub(crate) use repeat::repeats;
 
 use crate::stance::leanings;
