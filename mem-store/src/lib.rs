@@ -39,6 +39,8 @@ mod project;
 mod queue;
 mod sqlite;
 mod state;
+#[doc(hidden)]
+pub mod text;
 
 pub use embedder::ModelProblem;
 pub use environment::{Environment, Secret};
