@@ -97,7 +97,7 @@ impl Profile {
         Self::new(Self::BUILTIN, 384)
     }
 
-    /// Any other model. mem has no measurements for it, so its gate is cautious.
+    /// Any other model. mem has no measurements for it, so its threshold is cautious.
     pub fn new(name: impl Into<String>, dimension: usize) -> Self {
         Self { name: name.into(), dimension }
     }
@@ -116,24 +116,4 @@ impl Profile {
     pub fn is_tuned(&self) -> bool {
         self.name == Self::BUILTIN
     }
-
-    /// What was learned about the model's vectors, if it is the built-in one.
-    pub(crate) fn calibration(&self) -> Option<Calibration> {
-        let (numbers, _) = include_bytes!("calibration.bin").as_chunks();
-        let mut numbers = numbers.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        (self.is_tuned() && numbers.len() == 2 * self.dimension + 1).then(|| Calibration {
-            mean: numbers.by_ref().take(self.dimension).collect(),
-            work: numbers.by_ref().take(self.dimension).collect(),
-            work_bias: numbers.sum(),
-        })
-    }
-}
-
-/// The contents of `calibration.bin`, in order. `docs/recall.md` says how it is made.
-pub(crate) struct Calibration {
-    /// The mean vector of developers' messages.
-    pub(crate) mean: Vec<f32>,
-    /// With `work_bias`, gives about 1 for a prompt about a project, and -1 for chat or general knowledge.
-    pub(crate) work: Vec<f32>,
-    pub(crate) work_bias: f32,
 }

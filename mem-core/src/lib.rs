@@ -17,57 +17,43 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod action;
-mod ban;
-mod binding;
 pub mod capture;
-mod context;
-mod draft;
 mod embed;
 mod engine;
-mod error;
-mod id;
+mod guard;
 mod inject;
+#[doc(hidden)]
+pub mod language;
 mod memory;
 mod rank;
 mod redact;
 mod relation;
-mod scope;
-mod settings;
 mod stance;
 pub mod store;
 mod summary;
 pub mod sync;
-mod text;
-mod vocabulary;
-mod write_gate;
 
-pub use action::Action;
-#[doc(hidden)]
-pub use ban::check_forbids;
-pub use context::Context;
-pub use draft::{Draft, Edit, Search};
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
-#[doc(hidden)]
-pub use engine::Opening;
 pub use engine::{
-    Caution, Concern, Considered, Engine, FileFact, Found, ImportOptions, Imported, Landmarks,
-    Outcome, Prompt, Record, Remembered, Resolution, Selection, ToolCall,
+    Caution, Concern, Considered, Draft, Edit, Engine, FileFact, Found, ImportOptions, Imported,
+    Landmarks, Prompt, Record, Remembered, Resolution, Search, Selection,
 };
 #[doc(hidden)]
-pub use engine::{Groundless, Grounds};
-pub use error::{Error, Invalid};
-pub use id::{MemoryId, ProjectId, Revision};
+pub use engine::{Groundless, Grounds, Opening};
+pub use guard::{Action, ToolCall};
+#[doc(hidden)]
+pub use guard::{Guarded, check_forbids};
 pub use inject::Injection;
 #[doc(hidden)]
-pub use inject::tokens::count as count_tokens;
+pub use inject::count_tokens;
 pub use jiff::Timestamp;
-pub use memory::{Memory, Past};
-pub use rank::{Breakdown, Hit};
+pub use language::{one_line, printable};
+pub use memory::{
+    Change, Context, Error, GuardMode, Invalid, Kind, Memory, MemoryId, Origin, Past, Problem,
+    Project, ProjectId, RecallSettings, Retention, Revision, Scope, Scopes, Status, Trust,
+    UnknownName, Verdict,
+};
+pub use rank::{Breakdown, Hit, Outcome};
 pub use redact::{BadPattern, Redactor};
-pub use scope::{Project, Scope, Scopes};
-pub use settings::{GuardMode, RecallSettings, Retention};
 pub use stance::mentions;
 pub use summary::{Account, Recap, RecapState, SummarizeError, Summarized, Summarizer, Summary};
-pub use text::{one_line, printable};
-pub use vocabulary::{Change, Kind, Origin, Problem, Status, Trust, UnknownName, Verdict};

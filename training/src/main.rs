@@ -25,7 +25,7 @@ fn main() -> anyhow::Result<()> {
 
     report::print(&messages, &cross_validate(&messages))?;
 
-    let path = root.join("../mem-core/src/capture/head.bin");
+    let path = root.join("../mem-core/src/capture/classifier.bin");
     fs::write(&path, train(&messages.iter().collect::<Vec<_>>()))
         .with_context(|| format!("cannot write {}", path.display()))
 }

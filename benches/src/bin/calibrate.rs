@@ -1,4 +1,4 @@
-//! Rewrites `mem-core/src/calibration.bin`: the built-in model's mean vector, and the weights that
+//! Rewrites `mem-core/src/rank/calibration.bin`: the built-in model's mean vector, and the weights that
 //! tell a prompt about a project from chat and general knowledge.
 
 use std::path::Path;
@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     let messages = [embed("../training/data/en.tsv")?, embed("../training/data/zh.tsv")?].concat();
 
     let numbers = mean(&messages).into_iter().chain(weights).chain([bias]);
-    let path = root.join("../mem-core/src/calibration.bin");
+    let path = root.join("../mem-core/src/rank/calibration.bin");
     fs::write(&path, numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>())
         .with_context(|| format!("cannot write {}", path.display()))
 }

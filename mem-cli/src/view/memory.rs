@@ -59,7 +59,7 @@ pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
 
 /// Says which calls `memory` pauses, if any.
 pub(crate) fn pauses(memory: &Memory) {
-    let calls = memory.guarded();
+    let calls = Vec::from_iter(memory.guarded().iter().map(ToString::to_string));
     if !calls.is_empty() {
         super::notice(format!("It pauses {}.", calls.join(", ")));
     }

@@ -1,16 +1,17 @@
 //! What is worth keeping although the person did not ask.
 
 use super::claim::{Claim, claims, without_preface};
-use super::cues::{Cues, Folded, word_count};
-use super::head::{KEEP, Verdict};
+use super::classifier::{KEEP, Verdict};
 use super::intent::{before_task, is_passing, is_question, is_task};
 use super::pointing::{Act, pointing};
-use super::prose::{self, Sentence, trim};
 use super::quotation::is_off_the_record;
 use super::request::requests;
-use super::rules::LEANS_BACK;
+use super::sentence::{Sentence, own_sentences};
 use super::standing::{is_asserted, is_standing};
 use super::statement::Statement;
+use crate::language::words::claims::POINTS_BACK;
+use crate::language::words::requests::LEANS_BACK;
+use crate::language::{append, is_stop, trim, word_count};
 use crate::{EmbedError, Embedder};
 
 /// A statement under this confidence is doubtful: worth finding in a search, but not worth a briefing.
@@ -24,17 +25,11 @@ const MAX_MESSAGE_WORDS: usize = 120;
 /// A statement takes in no neighbour that would make it longer than this, in characters.
 const MAX_JOINED: usize = 300;
 
-/// Points at something that the claim does not name.
-const POINTS_BACK: Cues = Cues(
-    "do that|do this|doing that|doing this|do it|like that|like this|that way|this way|use it|use that|use them|\
-     这样做|这么做|这么干|这样干|这么写|这样写|别这样|都这样|这么来|这个来",
-);
-
 /// The short statements in `message` whose wording plainly says that they last, and that
 /// [`requested`](super::requested) does not take.
 ///
 /// `previous_reply` is what the model said last, which a bare "remember that" keeps if it is one short
-/// statement. When `embedder` is the model that the head was trained on, the head must agree too.
+/// statement. When `embedder` is the model that the classifier was trained on, the classifier must agree too.
 pub fn lasting(
     message: &str,
     previous_reply: Option<&str>,
@@ -49,13 +44,15 @@ pub fn lasting(
     }
     let claims = Vec::from_iter(claims(&sentences).filter(is_standing));
     let texts = Vec::from_iter(claims.iter().map(Claim::text));
-    let head = embedder.filter(|embedder| embedder.profile().is_tuned() && !claims.is_empty());
-    let meanings = head.map(|embedder| embedder.embed(&texts)).transpose()?.unwrap_or_default();
+    let classifier =
+        embedder.filter(|embedder| embedder.profile().is_tuned() && !claims.is_empty());
+    let meanings =
+        classifier.map(|embedder| embedder.embed(&texts)).transpose()?.unwrap_or_default();
 
     let (mut found, mut free) = (Vec::new(), 0);
     for (at, claim) in claims.iter().enumerate() {
         let verdict = meanings.get(at).map(|meaning| Verdict::of(claim, meaning));
-        if verdict.is_some_and(|verdict| verdict.lasts < KEEP) && !claim.setting.listed_rule {
+        if verdict.is_some_and(|verdict| verdict.lasts < KEEP) && !claim.context.listed_rule {
             continue;
         }
         let Some((text, end)) = with_neighbours(claim, &sentences, free) else { continue };
@@ -79,7 +76,7 @@ pub(crate) fn remarks(message: &str) -> Vec<Statement> {
         is_asserted(claim)
             && !is_standing(claim)
             && !is_task(claim.text)
-            && !claim.setting.before_question
+            && !claim.context.before_question
     };
     let remarks = claims(&sentences).filter(is_remark);
     remarks
@@ -96,7 +93,7 @@ pub(super) fn unrequested(message: &str) -> Vec<Sentence<'_>> {
     if is_off_the_record(message) {
         return Vec::new();
     }
-    let all = prose::sentences(message);
+    let all = own_sentences(message);
     let mut free = Vec::new();
     let mut from = 0;
     for request in requests(message, &all) {
@@ -113,7 +110,7 @@ fn only_asks_to_save(message: &str, sentences: &[Sentence<'_>]) -> bool {
 
 /// In a longer reply, only the model knows which part "that" is.
 fn short_reply(reply: &str) -> Option<Statement> {
-    let sentences = prose::sentences(reply);
+    let sentences = own_sentences(reply);
     let [only] = sentences[..] else { return None };
     let is_all = only.text == reply.trim() && fits(reply, "");
     let states = !is_question(only.text) && !LEANS_BACK.opens(only.text);
@@ -137,8 +134,8 @@ fn with_neighbours(
         if !explains(part) || !fits(&text, part) {
             break;
         }
-        text.push_str(&last[last.trim_end_matches(prose::is_stop).len()..]);
-        prose::append(&mut text, trim(part));
+        text.push_str(&last[last.trim_end_matches(is_stop).len()..]);
+        append(&mut text, trim(part));
         (last, whole, end) = (part, part.len() == next.text.len(), end + 1);
     }
     Some((text, end))
@@ -152,14 +149,13 @@ fn standing_alone(
 ) -> Option<String> {
     /// Past this length a claim has a subject of its own, whatever else it points at.
     const MAX_EMPTY_WORDS: usize = 7;
-    let empty =
-        word_count(claim.text) <= MAX_EMPTY_WORDS && POINTS_BACK.found_in(&Folded::new(claim.text));
+    let empty = word_count(claim.text) <= MAX_EMPTY_WORDS && POINTS_BACK.found_in(claim.text);
     if !empty && !LEANS_BACK.opens(claim.text) {
         return Some(claim.text.to_owned());
     }
     let previous = previous.filter(|one| one.line == own.line && fits(one.text, claim.text))?;
     let mut text = without_preface(previous.text).to_owned();
-    prose::append(&mut text, claim.text);
+    append(&mut text, claim.text);
     Some(text)
 }
 

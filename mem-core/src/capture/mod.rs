@@ -14,47 +14,41 @@
 
 #[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
 mod claim;
-mod cues;
+#[cfg_attr(not(feature = "training"), allow(unreachable_pub, dead_code))]
+mod classifier;
 #[cfg_attr(not(feature = "training"), allow(unreachable_pub))]
 mod features;
-mod goal;
-#[cfg_attr(not(feature = "training"), allow(unreachable_pub, dead_code))]
-mod head;
 mod intent;
 mod lasting;
-mod listing;
-mod next_steps;
+mod list;
 mod omission;
-mod outcome;
+mod pasted;
 mod pointing;
-mod prose;
 mod quotation;
-mod reach;
 mod request;
-mod request_words;
 mod rules;
+mod scope;
+mod sentence;
 mod standing;
 mod statement;
-mod traditional;
 #[cfg(feature = "training")]
 pub mod training;
-mod voice;
+mod trigger;
 
-pub(crate) use goal::{goal, goes_on, has_task, is_aside, is_brief, resumes};
-pub(crate) use intent::{is_for_once, pleads};
+pub(crate) use intent::{is_for_once, is_question, is_task, pleads};
 pub(crate) use lasting::remarks;
 pub use lasting::{SURE, lasting};
-pub(crate) use next_steps::next_steps;
 #[doc(hidden)]
 pub use omission::{Omission, Why, left_out};
-pub(crate) use outcome::outcome;
 #[doc(hidden)]
 pub use pointing::{Act, Pointing, pointing};
 #[doc(hidden)]
 pub use quotation::said;
 pub use quotation::{is_off_the_record, quoted};
-pub(crate) use reach::holds_everywhere;
+pub(crate) use request::requests;
 pub use request::{opens_with_request, requested};
+pub(crate) use scope::holds_everywhere;
+pub(crate) use sentence::own_sentences;
 pub use statement::{Statement, kind_of};
 
 #[cfg(test)]

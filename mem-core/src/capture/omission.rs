@@ -1,9 +1,9 @@
 //! What a request to remember leaves unsaved, so that the person can be told.
 
-use super::prose::{self, trim};
 use super::request::requests;
-use super::request_words::{Wording, may_occur_in};
-use super::voice::{ends_in_colon, fence, list_item};
+use super::sentence::own_sentences;
+use super::trigger::{Trigger, may_occur_in};
+use crate::language::{ends_in_colon, fence, list_item, trim};
 
 /// A part of a request that is not saved.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub fn left_out(message: &str) -> Vec<Omission> {
     if !may_occur_in(message) {
         return Vec::new();
     }
-    let sentences = prose::sentences(message);
+    let sentences = own_sentences(message);
     let requests = requests(message, &sentences);
     let mut in_code = false;
     // Telling a paste from the person's own words can go wrong, except where a fence marks it.
@@ -43,10 +43,10 @@ pub fn left_out(message: &str) -> Vec<Omission> {
         let line = list_item(line.trim()).unwrap_or(line.trim());
         let is_read = sentences.binary_search_by_key(&number, |sentence| sentence.line).is_ok()
             || requests.iter().any(|request| request.lines.contains(&number));
-        let asks = |wording: Wording<'_>| {
-            wording.is_explicit() && (!wording.rest.is_empty() || ends_in_colon(line))
+        let asks = |trigger: Trigger<'_>| {
+            trigger.is_explicit() && (!trigger.rest.is_empty() || ends_in_colon(line))
         };
-        (!in_code && !is_read && Wording::opening(line).is_some_and(asks))
+        (!in_code && !is_read && Trigger::opening(line).is_some_and(asks))
             .then(|| Omission { text: trim(line).to_owned(), why: Why::Pasted })
     });
     requests.into_iter().flat_map(|request| request.omitted).chain(pasted).collect()

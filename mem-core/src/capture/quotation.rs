@@ -3,16 +3,10 @@
 use std::ops::Range;
 
 use super::Statement;
-use super::cues::{Cues, Folded};
-use super::prose::{Sentence, sentences, unquoted};
+use super::sentence::{Sentence, own_sentences};
+use crate::language::words::requests::{NO_ORDER, OFF_THE_RECORD};
+use crate::language::{ends_in_question_mark, letters, unquoted};
 
-/// The person does not want this kept.
-const OFF_THE_RECORD: Cues = Cues(
-    "don't remember this|don't remember that|do not remember|don't save this|don't save that|do not save this|\
-     don't store this|no need to remember|off the record|不用记|不要记住|不要记下|别记|不必记|不需要记住|不用保存",
-);
-/// Before those words, this makes them a confession ("I do not remember") or part of another word.
-const NO_ORDER: Cues = Cues("i|we|they|i really|i just|i honestly|i still|分|区|特|类|级|识");
 /// A shorter quotation could be found in anything.
 const MIN_LETTERS: usize = 4;
 
@@ -20,8 +14,9 @@ const MIN_LETTERS: usize = 4;
 /// and no question. It is the whole sentence, since part of one can say the opposite.
 pub fn quoted(message: &str, claim: &Statement) -> Option<Statement> {
     let words = letters(&claim.text);
-    let sentence = sentences(message).into_iter().find(|own| letters(own.text).contains(&words))?;
-    (words.chars().count() >= MIN_LETTERS && !sentence.text.ends_with(['?', '？']))
+    let sentence =
+        own_sentences(message).into_iter().find(|own| letters(own.text).contains(&words))?;
+    (words.chars().count() >= MIN_LETTERS && !ends_in_question_mark(sentence.text))
         .then(|| Statement::new(sentence.text, claim.confidence))
 }
 
@@ -32,7 +27,7 @@ pub fn said<'a>(message: &'a str, quote: &str) -> Option<&'a str> {
     if words.chars().count() < MIN_LETTERS {
         return None;
     }
-    passages(message, &sentences(message)).find_map(|passage| {
+    passages(message, &own_sentences(message)).find_map(|passage| {
         let (mut all, mut ends) = (String::new(), Vec::new());
         for sentence in passage {
             all.push_str(&letters(sentence.text));
@@ -78,17 +73,10 @@ fn is_voiced(text: &str, part: Range<usize>) -> bool {
 
 /// Whether `message` asks not to be remembered, so that no model may draw on it either.
 pub fn is_off_the_record(message: &str) -> bool {
-    let folded = Folded::new(message);
-    let text = folded.as_str();
-    OFF_THE_RECORD.found_in(&folded)
-        && text.char_indices().any(|(at, _)| {
-            OFF_THE_RECORD.opens(&text[at..]) && !NO_ORDER.closes(text[..at].trim_end())
+    OFF_THE_RECORD.found_in(message)
+        && message.char_indices().any(|(at, _)| {
+            OFF_THE_RECORD.opens(&message[at..]) && !NO_ORDER.closes(message[..at].trim_end())
         })
-}
-
-/// Models change case, spacing and punctuation when they copy.
-fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

@@ -1,30 +1,17 @@
 //! The rules in the running text of a request, each with the sentences that explain it.
 
-use super::cues::{Cues, Folded, word_count};
-use super::intent::{
-    FILLERS, NEWS, STANDING, before_task, hands_over, is_passing, is_question, is_task,
-};
+use super::intent::{before_task, hands_over, is_passing, is_question, is_task};
 use super::omission::Why;
-use super::prose::{self, own_words, trim, unquoted};
+use crate::language::words::intent::{FILLERS, NEWS, STANDING};
+use crate::language::words::requests::{DEPENDS, LEANS_BACK, ORDER_OF_WORK, OWN_SUBJECT};
+use crate::language::{Phrases, append, trim, unquoted, without_quotations, word_count};
 
-/// Opens a sentence that leans on the one before it.
-pub(super) const LEANS_BACK: Cues = Cues(
-    "because|otherwise|reason|the reason|it|it's|its|they|they're|that|that's|this is|this way|not|so|which|except|\
-     same|goes for|因为|原因|理由|不然|否则|免得|这样|那样|它|所以|因此|主要是|毕竟|除非",
-);
-/// Shows that a sentence would mean something else without the one before it.
-const DEPENDS: Cues = Cues(
-    "it|its|them|^this|^these|^those|^but|^then|^or|^unless|^if not|^if so|^e.g|^for example|instead|he|she|his|her|\
-     was|were|^last|它|他|她|其中|那里|除外|^但|^不过|^然后|^比如|^例如|^上次",
-);
-/// Makes an order one of how work is done: "write the test first".
-const MANNER: Cues = Cues("before|after|when|first|only|instead|前|时");
 /// A shorter sentence or clause is no rule of its own.
 const MIN_WORDS: usize = 2;
 
 /// What was cut from a request.
 #[derive(Default)]
-pub(super) struct Cut {
+pub(super) struct SplitRules {
     pub(super) rules: Vec<String>,
     pub(super) omitted: Vec<(String, Why)>,
     /// How many of the later sentences the request takes.
@@ -32,8 +19,8 @@ pub(super) struct Cut {
 }
 
 /// Cuts `first` and the `later` sentences into rules, up to where they turn to the work in hand.
-pub(super) fn cut<'a>(first: &str, later: impl Iterator<Item = &'a str>) -> Cut {
-    let mut cut = Cut::default();
+pub(super) fn cut<'a>(first: &str, later: impl Iterator<Item = &'a str>) -> SplitRules {
+    let mut cut = SplitRules::default();
     let mut part = before_task(first);
     let mut is_whole = part.len() == first.len();
     cut.add(part);
@@ -43,14 +30,13 @@ pub(super) fn cut<'a>(first: &str, later: impl Iterator<Item = &'a str>) -> Cut 
         if !is_whole || is_filler || hands_over(part) || is_question(part) || is_news(part) {
             break;
         }
-        let words = Folded::new(part);
         if is_passing(part) {
             cut.omitted.push((part.to_owned(), Why::Passing));
             break;
         }
         // What follows a task is usually one of its requirements.
-        let is_order = is_task(part) && !MANNER.found_in(&words);
-        if is_order || (!cut.omitted.is_empty() && !STANDING.found_in(&words)) {
+        let is_order = is_task(part) && !ORDER_OF_WORK.found_in(part);
+        if is_order || (!cut.omitted.is_empty() && !STANDING.found_in(part)) {
             cut.omitted.push((part.to_owned(), Why::Task));
             continue;
         }
@@ -61,7 +47,7 @@ pub(super) fn cut<'a>(first: &str, later: impl Iterator<Item = &'a str>) -> Cut 
     cut
 }
 
-impl Cut {
+impl SplitRules {
     fn add(&mut self, sentence: &str) {
         let ends = unquoted(sentence)
             .filter(|&(at, c)| c == '；' || (c == ';' && sentence[at + 1..].starts_with(' ')));
@@ -70,7 +56,7 @@ impl Cut {
             let part = sentence[start..end].trim();
             match self.rules.last_mut() {
                 Some(rule) if !stands_alone(part) || word_count(rule) < MIN_WORDS => {
-                    prose::append(rule, part);
+                    append(rule, part);
                 }
                 Some(_) => self.rules.push(FILLERS.skip(part).to_owned()),
                 None => self.rules.push(part.to_owned()),
@@ -83,10 +69,11 @@ impl Cut {
 fn stands_alone(part: &str) -> bool {
     word_count(FILLERS.skip(trim(part))) >= MIN_WORDS
         && !LEANS_BACK.opens(part)
-        && (!DEPENDS.found_in(&own_words(part)) || Cues("this repo|this project").opens(part))
+        && (!DEPENDS.found_in(&without_quotations(part)) || OWN_SUBJECT.opens(part))
 }
 
 fn is_news(sentence: &str) -> bool {
-    let words = Folded::new(sentence);
-    NEWS.found_in(&words) && !STANDING.found_in(&words) && !Cues("just use").found_in(&words)
+    NEWS.found_in(sentence)
+        && !STANDING.found_in(sentence)
+        && !Phrases::new("just use").found_in(sentence)
 }

@@ -1,7 +1,7 @@
 //! What a model may add to memories that it has read apart from any session.
 
 use super::Engine;
-use super::reconcile::succeed;
+use super::reconcile::take_place_of;
 use crate::relation::Relation::{Repeats, Rewords};
 use crate::relation::relate;
 use crate::{Change, Context, Error, Kind, Memory, Origin, Problem, Trust};
@@ -34,7 +34,7 @@ impl Engine {
         forbids: &[String],
     ) -> Result<(), Error> {
         self.commit(cx.now, |engine, plan| {
-            let Some(stored) = engine.still(read)? else { return Ok(()) };
+            let Some(stored) = engine.unchanged(read)? else { return Ok(()) };
             let why = Some("a model said when it applies".to_owned());
             let memory = plan.change(&stored, Change::Edited, why);
             if stored.when.is_empty() {
@@ -54,12 +54,13 @@ impl Engine {
     /// say alone, they are asked.
     pub fn merge_paraphrases(&mut self, cx: &Context, read: [&Memory; 2]) -> Result<bool, Error> {
         self.commit(cx.now, |engine, plan| {
-            let (Some(one), Some(other)) = (engine.still(read[0])?, engine.still(read[1])?) else {
+            let (Some(one), Some(other)) = (engine.unchanged(read[0])?, engine.unchanged(read[1])?)
+            else {
                 return Ok(false);
             };
             if one.id == other.id
                 || one.scope != other.scope
-                || !engine.share_subject(&one.text, &other.text)
+                || !engine.vectorizer.share_subject(&one.text, &other.text)
             {
                 return Ok(false);
             }
@@ -85,7 +86,7 @@ impl Engine {
             if copy.has_authority() {
                 kept.repeats = kept.repeats.saturating_add(copy.repeats).saturating_add(1);
             }
-            succeed(plan, &mut kept, &copy, "a model found that they say the same");
+            take_place_of(plan, &mut kept, &copy, "a model found that they say the same");
             *plan.change(&stored, Change::Edited, None) = kept;
             Ok(true)
         })
@@ -94,7 +95,7 @@ impl Engine {
 
 impl Engine {
     /// The stored memory, if it still says what was `read`.
-    fn still(&self, read: &Memory) -> Result<Option<Memory>, Error> {
+    fn unchanged(&self, read: &Memory) -> Result<Option<Memory>, Error> {
         let stored = self.store.get(&read.id)?;
         Ok(stored.filter(|stored| stored.is_annotatable() && stored.text == read.text))
     }

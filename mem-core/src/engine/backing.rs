@@ -3,19 +3,14 @@
 //! A model may have read a poisoned page, so it saves with no authority. Whoever can see the
 //! session then finds the [`Grounds`] for the save, and only those give it any.
 
-use super::Engine;
-use super::reconcile::{absorb, succeed};
+use super::reconcile::{merge_labels, take_place_of};
+use super::{Engine, WritePlan};
 use crate::capture::{self, Act, holds_everywhere, is_for_once, is_off_the_record, pleads};
-use crate::text::Keywords;
+use crate::language::{Keywords, ends_in_question_mark, sentences};
 use crate::{Change, Context, Error, Kind, Memory, MemoryId, Origin, Problem, Trust};
 
 /// Marks a save that the person asked for in words that do not say what it is.
 const ASKED_FOR: f64 = 0.9;
-/// The share of the shorter text's keywords that two texts on one subject have in common.
-const SHARED_KEYWORDS: f32 = 0.33;
-/// From this cosine, they are on one subject in whatever words or language. Together the two pass
-/// 94% of real quotes with their own memory, and 4% with another session's in the same project.
-const SUBJECT_COSINE: f32 = 0.72;
 
 /// The person's words on which a save rests.
 #[derive(Debug, Clone, PartialEq)]
@@ -79,7 +74,8 @@ impl Engine {
         if only_asks(words) || !Keywords::of(words).has_subject() {
             return Err(Groundless::SaysNothing);
         }
-        if words.chars().count() > Memory::MAX_CHARS || !self.share_subject(words, text) {
+        if words.chars().count() > Memory::MAX_CHARS || !self.vectorizer.share_subject(words, text)
+        {
             return Err(Groundless::OtherSubject);
         }
         if is_for_once(words) && !has_end {
@@ -120,30 +116,16 @@ impl Engine {
                 return Ok((stored.id, replaced));
             }
             if saved.origin == Origin::Agent && saved.author.is_none() && !saved.has_authority() {
-                rest_on(&mut saved, cx, grounds);
+                apply_grounds(&mut saved, cx, grounds);
             }
             let grounds = grounds.filter(|grounds| grounds.are_a_statement());
             if let Some(grounds) = grounds.filter(|_| saved.has_authority()) {
-                let (text, awaiting) = (saved.text.clone(), engine.awaiting_retirement(id)?);
+                let save = stored.clone();
                 if let Some(own) = engine.same_words(&saved, grounds)? {
-                    let copy = std::mem::replace(&mut saved, own.clone());
-                    absorb(&mut saved, &copy);
-                    saved.expires_at = saved.expires_at.or(copy.expires_at);
-                    succeed(plan, &mut saved, &stored, "the person's own words say it");
+                    saved = merged_into(plan, &own, &save);
                     stored = own;
                 }
-                for old in awaiting.into_iter().filter(|old| old.id != stored.id) {
-                    // The model words its text as it likes, so the quote must touch the old one too.
-                    let may_retire = !old.pinned
-                        && old.created_at <= plan.now
-                        // The old one holds again when the new one has ended.
-                        && (saved.expires_at.is_none() || old.expires_at.is_some())
-                        && engine.share_subject(&text, &old.text)
-                        && engine.touch(&grounds.words, &old.text);
-                    if may_retire && succeed(plan, &mut saved, &old, "the person's words back it") {
-                        replaced.push(old);
-                    }
-                }
+                replaced = engine.retire_awaiting(plan, &save, &mut saved, grounds)?;
             }
             let why = grounds.map(|_| "the person's words were checked".to_owned());
             *plan.change(&stored, Change::Edited, why) = saved;
@@ -166,9 +148,32 @@ impl Engine {
                 && own.has_authority()
                 && own.scope == save.scope
                 && grounds.words.contains(&own.text)
-                && self.share_subject(&own.text, &save.text)
+                && self.vectorizer.share_subject(&own.text, &save.text)
         };
         Ok(self.from_session(session)?.into_iter().find(is_same))
+    }
+
+    /// Retires in favour of `heir` what the model's `save` asked to replace, as far as `grounds` go.
+    fn retire_awaiting(
+        &self,
+        plan: &mut WritePlan,
+        save: &Memory,
+        heir: &mut Memory,
+        grounds: &Grounds,
+    ) -> Result<Vec<Memory>, Error> {
+        let mut retired = self.awaiting_retirement(&save.id)?;
+        retired.retain(|old| {
+            let may_retire = old.id != heir.id
+                && !old.pinned
+                && old.created_at <= plan.now
+                // The old one holds again when the new one has ended.
+                && (heir.expires_at.is_none() || old.expires_at.is_some())
+                && self.vectorizer.share_subject(&save.text, &old.text)
+                // The model words its text as it likes, so the quote must touch the old one too.
+                && self.vectorizer.overlap(&grounds.words, &old.text);
+            may_retire && take_place_of(plan, heir, old, "the person's words back it")
+        });
+        Ok(retired)
     }
 
     /// The active memories that `id` asked to replace, and could not.
@@ -184,25 +189,18 @@ impl Engine {
         }
         Ok(awaiting)
     }
-
-    pub(super) fn share_subject(&self, one: &str, other: &str) -> bool {
-        Keywords::of(one).overlap(&Keywords::of(other)) >= SHARED_KEYWORDS
-            || self.mean_alike(one, other)
-    }
-
-    /// Whether they have so much as one keyword in common.
-    fn touch(&self, one: &str, other: &str) -> bool {
-        Keywords::of(one).overlap(&Keywords::of(other)) > 0.0 || self.mean_alike(one, other)
-    }
-
-    fn mean_alike(&self, one: &str, other: &str) -> bool {
-        let embedder = self.embedder.as_ref().filter(|_| self.is_tuned());
-        let meanings = embedder.and_then(|embedder| embedder.embed(&[one, other]).ok());
-        matches!(meanings.as_deref(), Some([one, other]) if one.cosine(other) >= SUBJECT_COSINE)
-    }
 }
 
-fn rest_on(saved: &mut Memory, cx: &Context, grounds: Option<&Grounds>) {
+/// The person's `own` memory with the labels of a model's `save`, which it replaces.
+fn merged_into(plan: &mut WritePlan, own: &Memory, save: &Memory) -> Memory {
+    let mut merged = own.clone();
+    merge_labels(&mut merged, save);
+    merged.expires_at = merged.expires_at.or(save.expires_at);
+    take_place_of(plan, &mut merged, save, "the person's own words say it");
+    merged
+}
+
+fn apply_grounds(saved: &mut Memory, cx: &Context, grounds: Option<&Grounds>) {
     if saved.session_id.is_none() || grounds.is_some() {
         saved.session_id.clone_from(&cx.session);
         saved.turn = grounds.map(|grounds| grounds.turn).or(cx.turn);
@@ -216,6 +214,5 @@ fn rest_on(saved: &mut Memory, cx: &Context, grounds: Option<&Grounds>) {
 
 /// A question may follow a statement: "We use pnpm. Why did you run npm?"
 fn only_asks(words: &str) -> bool {
-    crate::text::sentences(words)
-        .all(|sentence| sentence.trim_end().ends_with(['?', '？']) && !pleads(sentence.trim()))
+    sentences(words).all(|sentence| ends_in_question_mark(sentence) && !pleads(sentence.trim()))
 }

@@ -6,8 +6,10 @@ use std::collections::{HashMap, HashSet};
 use jiff::SignedDuration;
 
 use super::Engine;
-use crate::inject::Builder;
-use crate::rank::Worth;
+use crate::engine::recall::find_overridden;
+use crate::engine::rivals::find_rivals;
+use crate::inject::InjectionBuilder;
+use crate::rank::Priority;
 use crate::store::Key;
 use crate::{Context, Error, Injection, Kind, Memory, MemoryId, Origin, Scopes, Trust};
 
@@ -21,7 +23,7 @@ const SO_FAR: &str = "This session so far:";
 const KINDS: [Kind; 3] = [Kind::Preference, Kind::Decision, Kind::Fact];
 /// Among equals the kinds take turns, so that none starves the others. Rules get this many a turn.
 const RULES_A_TURN: usize = 2;
-/// A rule of this age has stood, and no newer one of the same worth takes its place.
+/// A rule of this age has stood, and no newer one of the same priority takes its place.
 const STANDING: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// How far past a flood of new rules the standing ones are looked for.
 const MAX_RULES_READ: usize = 400;
@@ -73,7 +75,7 @@ impl Engine {
         opening: Opening<'_>,
         with_unconfirmed: bool,
     ) -> Result<Injection, Error> {
-        let mut wanted = by_worth(self.briefable(cx, with_unconfirmed)?, cx, opening);
+        let mut wanted = by_priority(self.briefable(cx, with_unconfirmed)?, cx, opening);
         // No more could fit, and each costs a search for its rivals.
         let mut left_out = wanted.len() > self.most_lines();
         wanted.truncate(self.most_lines());
@@ -90,8 +92,9 @@ impl Engine {
         }
 
         let topics = self.topic_names(&scopes, with_unconfirmed)?;
-        let rivals = self.rivals(cx, wanted.iter().map(|(_, memory)| memory))?;
-        let mut builder = Builder::new(cx, HEADING, self.settings.max_tokens).with_rivals(rivals);
+        let rivals = find_rivals(&*self.store, cx, wanted.iter().map(|(_, memory)| memory))?;
+        let mut builder =
+            InjectionBuilder::new(cx, HEADING, self.settings.max_tokens).with_rivals(rivals);
         builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
             for (section, memory) in &wanted {
                 let fits = builder.add_to(*section, memory);
@@ -121,7 +124,7 @@ impl Engine {
     /// More memories than fit, each kind in the order of its index.
     fn briefable(&self, cx: &Context, with_unconfirmed: bool) -> Result<Vec<Memory>, Error> {
         let scopes = cx.scopes();
-        let overridden = self.overridden(&scopes)?;
+        let overridden = find_overridden(&*self.store, &scopes)?;
         let lines = self.most_lines();
         let filed_under =
             |key: Key, limit: usize| self.store.lookup(&scopes, &[key], limit + overridden.len());
@@ -172,7 +175,7 @@ impl Engine {
 
 /// `memories` in the order of their claims on the budget, each with the section in which it reads.
 /// The person's rules come straight after the pins, so that no other kind of note pushes one out.
-fn by_worth(memories: Vec<Memory>, cx: &Context, opening: Opening<'_>) -> Vec<(usize, Memory)> {
+fn by_priority(memories: Vec<Memory>, cx: &Context, opening: Opening<'_>) -> Vec<(usize, Memory)> {
     let used = (opening.used)(&Vec::from_iter(memories.iter().map(|memory| &memory.id)));
     let mut counts = HashMap::<_, usize>::new();
     let claims = memories.into_iter().map(|memory| {
@@ -183,8 +186,8 @@ fn by_worth(memories: Vec<Memory>, cx: &Context, opening: Opening<'_>) -> Vec<(u
             None => UNCONFIRMED,
         };
         let is_rule = memory.is_own_rule();
-        let worth = Worth::of(&memory, used.contains(&memory.id));
-        let class = (section == PINNED, is_rule, worth, is_rule && has_stood(&memory, cx));
+        let priority = Priority::of(&memory, used.contains(&memory.id));
+        let class = (section == PINNED, is_rule, priority, is_rule && has_stood(&memory, cx));
         let before = counts.entry((class, section)).or_default();
         let turn = *before / if memory.kind == Kind::Preference { RULES_A_TURN } else { 1 };
         *before += 1;

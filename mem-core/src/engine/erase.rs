@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Engine, Plan};
+use super::{Engine, WritePlan};
 use crate::store::{Key, Tombstone};
 use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Project, Scopes};
 
@@ -11,7 +11,8 @@ impl Engine {
     /// No capture or import brings them back; [`Engine::remember`] can.
     pub fn erase(&mut self, cx: &Context, ids: &[MemoryId]) -> Result<Vec<Memory>, Error> {
         let erased = self.commit(cx.now, |engine, plan| {
-            engine.bury_all(plan, ids.iter().map(|id| engine.get(id)).collect::<Result<_, _>>()?)
+            engine
+                .plan_erasures(plan, ids.iter().map(|id| engine.get(id)).collect::<Result<_, _>>()?)
         })?;
         self.store.scrub()?;
         Ok(erased)
@@ -25,7 +26,7 @@ impl Engine {
                 None,
                 plan.now,
             ));
-            engine.bury_all(plan, engine.from_session(session)?)
+            engine.plan_erasures(plan, engine.from_session(session)?)
         })?;
         self.store.scrub()?;
         Ok(erased)
@@ -95,27 +96,31 @@ impl Engine {
         Ok(latest)
     }
 
-    fn bury_all(&self, plan: &mut Plan, mut doomed: Vec<Memory>) -> Result<Vec<Memory>, Error> {
-        for memory in doomed.clone() {
-            doomed.extend(self.store.lookup(
+    fn plan_erasures(
+        &self,
+        plan: &mut WritePlan,
+        mut erased: Vec<Memory>,
+    ) -> Result<Vec<Memory>, Error> {
+        for memory in erased.clone() {
+            erased.extend(self.store.lookup(
                 &Scopes::of(&memory.scope),
                 &[Key::retired_twin(&memory)],
                 usize::MAX,
             )?);
         }
         let mut met = std::collections::HashSet::new();
-        doomed.retain(|memory| met.insert(memory.id.clone()));
-        for memory in &doomed {
-            self.bury(plan, &memory.id, Some(memory))?;
+        erased.retain(|memory| met.insert(memory.id.clone()));
+        for memory in &erased {
+            self.plan_erasure(plan, &memory.id, Some(memory))?;
         }
-        self.unquote_erased(plan, &doomed)?;
-        Ok(doomed)
+        self.unquote_erased(plan, &erased)?;
+        Ok(erased)
     }
 
     /// Plans the erasing of one memory, with a tombstone for its id and for each text that it has had.
-    pub(super) fn bury(
+    pub(super) fn plan_erasure(
         &self,
-        plan: &mut Plan,
+        plan: &mut WritePlan,
         id: &MemoryId,
         memory: Option<&Memory>,
     ) -> Result<(), Error> {

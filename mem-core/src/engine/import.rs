@@ -6,15 +6,15 @@ use jiff::{SignedDuration, Timestamp};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
+use super::draft::implied;
 use super::reconcile::MAX_TWINS;
-use super::{Engine, Plan};
+use super::{Engine, WritePlan};
 use crate::capture::kind_of;
-use crate::draft::implied;
-use crate::id::{digest, is_well_formed};
+use crate::language::printable;
+use crate::memory::id::{digest, is_well_formed};
+use crate::memory::write_gate::{Validated, extend};
 use crate::relation::repeats;
 use crate::store::{Key, Put};
-use crate::text::printable;
-use crate::write_gate::{Screened, extend};
 use crate::{
     Context, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision, Scope,
     Scopes, Status, Trust,
@@ -125,7 +125,7 @@ struct Accepted {
 
 enum Admission {
     /// With whether another memory differs from it only in case, as "40 Gb" does from "40 GB".
-    New(Box<Screened>, bool),
+    New(Box<Validated>, bool),
     Repeated,
     Erased,
 }
@@ -170,7 +170,7 @@ impl Engine {
             report.added += fresh.len();
             report.redacted += fresh.iter().filter(|memory| memory.redacted).count();
             if options.dry_run {
-                report.preview.extend(fresh.into_iter().map(Screened::into_memory));
+                report.preview.extend(fresh.into_iter().map(Validated::into_memory));
             } else {
                 self.commit(cx.now, |engine, plan| engine.plan_import(plan, &fresh))?;
             }
@@ -180,9 +180,10 @@ impl Engine {
         Ok(report)
     }
 
-    fn plan_import(&self, plan: &mut Plan, fresh: &[Screened]) -> Result<(), Error> {
+    fn plan_import(&self, plan: &mut WritePlan, fresh: &[Validated]) -> Result<(), Error> {
         // Without vectors they are still saved, and found by their keywords until the model answers.
         let mut vectors = self
+            .vectorizer
             .vectors_of_all(fresh.iter().map(|memory| &**memory))
             .unwrap_or_default()
             .into_iter();
@@ -203,7 +204,7 @@ impl Engine {
         Ok(())
     }
 
-    fn admit(&self, memory: &Screened, accepted: &mut Accepted) -> Result<Admission, Error> {
+    fn admit(&self, memory: &Validated, accepted: &mut Accepted) -> Result<Admission, Error> {
         let mut memory = memory.clone();
         let mut stored = self.store.get(&memory.id)?;
         let is_version = |stored: &Memory| {
@@ -257,7 +258,7 @@ impl Engine {
         record: Record,
         mine: bool,
         undated: Timestamp,
-    ) -> Result<Screened, Error> {
+    ) -> Result<Validated, Error> {
         let scope = self.scope_of(cx, &record)?;
         let origin = if mine { record.origin.unwrap_or(Origin::Direct) } else { Origin::Import };
         let created_at = record.created_at.or(record.updated_at).unwrap_or(undated);
@@ -315,9 +316,9 @@ impl Engine {
             memory.updated_at = memory.updated_at.min(cx.now);
         }
 
-        let screened = self.screen(memory)?;
-        let redacted = screened.redacted;
-        let mut memory = screened.into_memory();
+        let validated = self.validate(memory)?;
+        let redacted = validated.redacted;
+        let mut memory = validated.into_memory();
         memory.kind = record.kind.unwrap_or_else(|| kind_of(&memory.body()));
         let (rejects, files) = implied(&memory);
         extend(&mut memory.rejects, if has_rejects { &[] } else { &rejects });
@@ -326,9 +327,9 @@ impl Engine {
             .id
             .filter(|id| is_well_formed(id.as_str()))
             .unwrap_or_else(|| derived_id(&memory));
-        let mut screened = self.screen(memory)?;
-        screened.redacted |= redacted;
-        Ok(screened)
+        let mut validated = self.validate(memory)?;
+        validated.redacted |= redacted;
+        Ok(validated)
     }
 
     fn scope_of(&self, cx: &Context, record: &Record) -> Result<Scope, Error> {

@@ -1,14 +1,11 @@
 //! Keeping the index in step: with rows that were edited by hand, and with a model that came late.
 
-use super::{Engine, Plan};
-use crate::store::{Put, Unindexed, Vectors};
-use crate::text::{one_line, passages};
-use crate::write_gate::{EARLIEST, MAX_ENTRIES, MAX_ENTRY_CHARS, Screened, extend};
-use crate::{Account, Change, Context, Edit, EmbedError, Error, Memory, Past, binding};
-
-/// How much of a memory's own vector goes into that of each hint. A hint alone is a few words, which
-/// any prompt of the same shape resembles.
-const TEXT_IN_HINT: f32 = 1.5;
+use super::{Engine, WritePlan};
+use crate::language::one_line;
+use crate::memory::files;
+use crate::memory::write_gate::{EARLIEST, MAX_ENTRIES, MAX_ENTRY_CHARS, Validated, extend};
+use crate::store::{Put, Unindexed};
+use crate::{Change, Context, Edit, Error, Memory, Past};
 
 impl Engine {
     /// Passes up to `limit` memories that were edited, added or deleted by hand through the write
@@ -17,7 +14,7 @@ impl Engine {
         let (count, left_traces) = self.commit(cx.now, |engine, plan| {
             let edits = engine.store.unindexed(limit)?;
             let traces: Result<Vec<bool>, Error> =
-                edits.iter().map(|edit| engine.absorb(plan, edit)).collect();
+                edits.iter().map(|edit| engine.plan_edit(plan, edit)).collect();
             Ok((edits.len(), traces?.contains(&true)))
         })?;
         if left_traces {
@@ -33,9 +30,10 @@ impl Engine {
             let Some(profile) = engine.profile() else { return Ok(0) };
             let mut memories = Vec::new();
             for id in engine.store.unembedded(profile.name(), limit)? {
-                memories.extend(engine.store.get(&id)?.and_then(|memory| engine.salvage(memory)));
+                memories.extend(engine.store.get(&id)?.and_then(|memory| engine.repair(memory)));
             }
-            let vectors = engine.vectors_of_all(memories.iter().map(|memory| &**memory))?;
+            let vectors =
+                engine.vectorizer.vectors_of_all(memories.iter().map(|memory| &**memory))?;
             plan.batch.puts.extend(
                 memories
                     .into_iter()
@@ -52,57 +50,18 @@ impl Engine {
             .map_or(Ok(0), |profile| Ok(self.store.unembedded(profile.name(), limit)?.len()))
     }
 
-    /// A memory's vectors. Without them it is still saved, and [`Engine::embed_missing`] adds them later.
-    pub(super) fn vectors(&self, memory: &Memory) -> Option<Vectors> {
-        self.vectors_of_all([memory]).ok()?.pop()?
-    }
-
-    /// The vectors of each memory, or `None` for each if there is no model.
-    pub(super) fn vectors_of_all<'a>(
-        &self,
-        memories: impl IntoIterator<Item = &'a Memory>,
-    ) -> Result<Vec<Option<Vectors>>, EmbedError> {
-        let body =
-            |one: &Memory| Account::of(one).and_then(|it| it.gist()).unwrap_or_else(|| one.body());
-        let bodies: Vec<_> = memories.into_iter().map(|one| (body(one), &one.when)).collect();
-        let Some(embedder) = self.embedder.as_ref().filter(|_| !bodies.is_empty()) else {
-            return Ok(vec![None; bodies.len()]);
-        };
-        let cut = Vec::from_iter(bodies.iter().map(|(body, hints)| {
-            Vec::from_iter(passages(body).into_iter().chain(hints.iter().map(String::as_str)))
-        }));
-        let (texts, profile) = (cut.concat(), embedder.profile());
-        let embeddings = embedder.embed(&texts)?;
-        if embeddings.len() != texts.len()
-            || embeddings.iter().any(|one| one.values().len() != profile.dimension())
-        {
-            let (name, count, dimension) = (profile.name(), texts.len(), profile.dimension());
-            return Err(EmbedError::new(format!(
-                "{name} did not answer with {count} vectors of {dimension} numbers"
-            )));
-        }
-        let mut embeddings = embeddings.into_iter();
-        let vectors = cut.iter().zip(&bodies).map(|(texts, (_, hints))| {
-            let mut passages = Vec::from_iter(embeddings.by_ref().take(texts.len()));
-            let (own, hinted) = passages.split_at_mut(texts.len() - hints.len());
-            hinted.iter_mut().for_each(|hint| *hint = hint.plus(&own[0], TEXT_IN_HINT));
-            Some(Vectors { model: profile.name().to_owned(), passages })
-        });
-        Ok(vectors.collect())
-    }
-
     /// Plans one edit, and returns whether it leaves text behind that must be wiped.
-    fn absorb(&self, plan: &mut Plan, edit: &Unindexed) -> Result<bool, Error> {
+    fn plan_edit(&self, plan: &mut WritePlan, edit: &Unindexed) -> Result<bool, Error> {
         let edited = self.store.get(&edit.id)?.map(|row| with_implied(row, edit.before.as_ref()));
-        let Some(mut memory) = edited.and_then(|memory| self.salvage(memory)) else {
-            self.bury(plan, &edit.id, edit.before.as_ref())?;
+        let Some(mut memory) = edited.and_then(|memory| self.repair(memory)) else {
+            self.plan_erasure(plan, &edit.id, edit.before.as_ref())?;
             return Ok(true);
         };
         let redacted = memory.redacted;
         let before = edit
             .before
             .clone()
-            .and_then(|before| self.salvage(before))
+            .and_then(|before| self.repair(before))
             .filter(|before| **before != *memory);
         plan.batch.puts.push(match before {
             None => Put::reindex(memory),
@@ -123,8 +82,8 @@ impl Engine {
 
     /// Nobody is there to be told that the gate refuses a stored row, so it only loses the labels
     /// that are at fault. `None` if no text is left.
-    fn salvage(&self, mut memory: Memory) -> Option<Screened> {
-        memory.files.retain(|file| binding::normalise(&one_line(file)).is_ok());
+    fn repair(&self, mut memory: Memory) -> Option<Validated> {
+        memory.files.retain(|file| files::normalise(&one_line(file)).is_ok());
         let times = [&mut memory.created_at, &mut memory.updated_at];
         for time in times.into_iter().chain(&mut memory.expires_at) {
             *time = EARLIEST.max(*time);
@@ -137,13 +96,13 @@ impl Engine {
             extend(list, &entries);
         }
         // Markers can be longer than the secrets that they replace.
-        if let Err(crate::Invalid::TooLong { .. }) = self.screen(memory.clone()) {
+        if let Err(crate::Invalid::TooLong { .. }) = self.validate(memory.clone()) {
             let Memory { text, reason, quote, .. } = &mut memory;
             for text in std::iter::once(text).chain(reason).chain(quote) {
                 *text = self.redactor.redact(text).chars().take(Memory::MAX_CHARS - 100).collect();
             }
         }
-        self.screen(memory).ok()
+        self.validate(memory).ok()
     }
 }
 

@@ -1,9 +1,9 @@
 //! Learning unasked: what lasts in a message, and the files that a decision changed.
 
 use super::Engine;
-use crate::binding::{file_name, territory};
 use crate::capture::{Statement, lasting};
-use crate::write_gate::extend;
+use crate::memory::files::{confining_folders, file_name};
+use crate::memory::write_gate::extend;
 use crate::{Change, Context, Error, MemoryId};
 
 /// A decision is brought up at each of its files, so it gets only the first few.
@@ -16,7 +16,7 @@ impl Engine {
         message: &str,
         previous_reply: Option<&str>,
     ) -> Result<Vec<Statement>, Error> {
-        Ok(lasting(message, previous_reply, self.embedder.as_deref())?)
+        Ok(lasting(message, previous_reply, self.vectorizer.embedder())?)
     }
 
     /// Binds memories to the `files` that were changed for them, up to `cx.now`. A memory that has
@@ -30,7 +30,7 @@ impl Engine {
                 let Some(stored) = engine.store.get(id)? else { continue };
                 if stored.is_active()
                     && stored.updated_at <= plan.now
-                    && territory(&stored).is_empty()
+                    && confining_folders(&stored).is_empty()
                 {
                     let why = "bound to the files that were changed for it".to_owned();
                     let bound = &mut plan.change(&stored, Change::Edited, Some(why)).files;

@@ -4,9 +4,10 @@ mod annotate;
 mod backing;
 mod brief;
 mod clean_up;
+mod draft;
 mod erase;
 mod expire;
-mod follow;
+mod file_facts;
 mod guard;
 mod import;
 mod index;
@@ -24,22 +25,25 @@ mod select;
 mod summarize;
 mod sync;
 mod team;
+mod vectorizer;
 
 pub use backing::{Groundless, Grounds};
 #[doc(hidden)]
 pub use brief::Opening;
-pub use follow::FileFact;
-pub use guard::{Caution, ToolCall};
+pub use draft::{Draft, Edit, Search};
+pub use file_facts::FileFact;
+pub use guard::Caution;
 pub use import::{ImportOptions, Imported, Record};
-use plan::Plan;
+use plan::WritePlan;
 pub use projects::Landmarks;
 pub use recall::Found;
 pub use remember::Remembered;
 pub use review::{Concern, Resolution};
-pub use select::{Considered, Outcome, Prompt, Selection};
+pub use select::{Considered, Prompt, Selection};
+use vectorizer::Vectorizer;
 
+use crate::memory::write_gate::Validated;
 use crate::store::{Batch, Filter, Key, Page, Store, StoreError};
-use crate::write_gate::Screened;
 use crate::{
     Embedder, Error, Invalid, Memory, MemoryId, Past, Profile, RecallSettings, Redactor, Scopes,
 };
@@ -52,7 +56,7 @@ type Observer = dyn Fn(&Batch) + Send;
 /// Remembers, recalls, briefs, revises, forgets and reviews.
 pub struct Engine {
     store: Box<dyn Store>,
-    embedder: Option<Box<dyn Embedder>>,
+    vectorizer: Vectorizer,
     redactor: Redactor,
     settings: RecallSettings,
     observer: Box<Observer>,
@@ -63,7 +67,7 @@ impl Engine {
     pub fn new(store: impl Store + 'static) -> Self {
         Self {
             store: Box::new(store),
-            embedder: None,
+            vectorizer: Vectorizer::default(),
             redactor: Redactor::default(),
             settings: RecallSettings::default(),
             observer: Box::new(|_| {}),
@@ -73,7 +77,7 @@ impl Engine {
     /// Recalls by meaning too.
     #[must_use]
     pub fn with_embedder(self, embedder: impl Embedder + 'static) -> Self {
-        Self { embedder: Some(Box::new(embedder)), ..self }
+        Self { vectorizer: Vectorizer::new(embedder), ..self }
     }
 
     /// Redacts with the person's own patterns too.
@@ -97,7 +101,7 @@ impl Engine {
 
     /// The model in use; `None` when recall is by keywords alone.
     pub fn profile(&self) -> Option<&Profile> {
-        self.embedder.as_ref().map(|embedder| embedder.profile())
+        self.vectorizer.embedder().map(|embedder| embedder.profile())
     }
 
     /// The redactor that every write passes.
@@ -150,23 +154,18 @@ impl Engine {
         Ok(self.store.lookup(&Scopes::All, &[Key::session(session)], usize::MAX)?)
     }
 
-    /// Whether cosines mean what the thresholds assume.
-    fn is_tuned(&self) -> bool {
-        self.profile().is_some_and(Profile::is_tuned)
-    }
-
-    fn screen(&self, memory: Memory) -> Result<Screened, Invalid> {
-        Screened::new(memory, &self.redactor)
+    fn validate(&self, memory: Memory) -> Result<Validated, Invalid> {
+        Validated::new(memory, &self.redactor)
     }
 
     /// Applies what `decide` plans, and has it decide again if another writer got in between.
     fn commit<T>(
         &mut self,
         now: jiff::Timestamp,
-        decide: impl Fn(&Self, &mut Plan) -> Result<T, Error>,
+        decide: impl Fn(&Self, &mut WritePlan) -> Result<T, Error>,
     ) -> Result<T, Error> {
         for _ in 0..MAX_ATTEMPTS {
-            let mut plan = Plan::new(now);
+            let mut plan = WritePlan::new(now);
             let answer = decide(self, &mut plan)?;
             let batch = plan.seal(self)?;
             if batch.is_empty() {

@@ -2,7 +2,8 @@
 
 use super::Engine;
 use super::reconcile::Incoming;
-use crate::binding::{bound_apart, is_inside, is_narrower, territory};
+use crate::language::Keywords;
+use crate::memory::files::{bound_apart, confining_folders, is_inside, is_narrower};
 use crate::relation::{ALL_BUT_EQUAL, Relation, relate};
 use crate::stance::{mentions, same_option, stance};
 use crate::store::{Candidate, Filter, Key};
@@ -49,11 +50,11 @@ impl Engine {
                 found.push(Candidate::new(memory, None, 0.0));
             }
         }
-        let comparable = found
-            .into_iter()
-            .filter(|near| near.memory.kind != Kind::Summary && share_ground(new, &near.memory));
+        let comparable = found.into_iter().filter(|near| {
+            near.memory.kind != Kind::Summary && overlap_in_folders(new, &near.memory)
+        });
         let neighbours = comparable.map(|Candidate { memory, cosine, .. }| {
-            let cosine = cosine.filter(|_| self.is_tuned());
+            let cosine = cosine.filter(|_| self.vectorizer.is_tuned());
             // A project's rule has the last word over a global one, whichever was said first.
             let order = |memory: &Memory| (!memory.scope.is_global(), memory.created_at);
             let has_last_word = order(&memory) > order(new);
@@ -87,7 +88,7 @@ impl Engine {
     }
 
     /// Gives a new memory the topic to which it clearly belongs, and the doubt that its like earned.
-    pub(super) fn place(
+    pub(super) fn assign_topic_and_trust(
         &self,
         new: &mut Memory,
         incoming: &Incoming,
@@ -121,14 +122,16 @@ impl Engine {
         let closest = self.closest(incoming, &Filter::with_retired(Scopes::of(&new.scope)))?;
         Ok(closest.iter().any(|Candidate { memory, cosine, .. }| {
             let is_alike = memory.fingerprint() == new.fingerprint()
-                || (self.is_tuned() && cosine.is_some_and(|cosine| cosine >= DISCARDED_COSINE));
+                || (self.vectorizer.is_tuned()
+                    && cosine.is_some_and(|cosine| cosine >= DISCARDED_COSINE));
             is_alike && memory.status == Status::Archived && discarded.contains(&memory.id)
         }))
     }
 
     fn closest(&self, incoming: &Incoming, filter: &Filter) -> Result<Vec<Candidate>, Error> {
         let meaning = incoming.vectors.as_ref().and_then(|vectors| vectors.passages.first());
-        let mut found = self.candidates(&incoming.memory.text, meaning, filter, CLOSEST)?;
+        let mut found =
+            self.candidates(&Keywords::of(&incoming.memory.text), meaning, filter, CLOSEST)?;
         let estimate = |near: &Candidate| Candidate::estimate(near.cosine, near.lexical);
         found.sort_by(|a, b| estimate(b).total_cmp(&estimate(a)));
         Ok(found)
@@ -137,10 +140,10 @@ impl Engine {
 
 /// Rules for different parts of a monorepo, or for one part and the whole, can both be true. A fact
 /// that names a folder is about it, and may be about another one tomorrow.
-fn share_ground(new: &Memory, old: &Memory) -> bool {
+fn overlap_in_folders(new: &Memory, old: &Memory) -> bool {
     let names_folders =
         |memory: &Memory| !memory.files.is_empty() && bound_apart(memory).next().is_none();
-    let (ours, theirs) = (territory(new), territory(old));
+    let (ours, theirs) = (confining_folders(new), confining_folders(old));
     ours.is_empty()
         || ours.iter().any(|folder| theirs.iter().any(|other| is_inside(other, folder)))
         || (old.kind == Kind::Fact && names_folders(old) && names_folders(new))

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::Engine;
-use crate::context::to_millisecond;
+use crate::language::one_line;
+use crate::memory::to_millisecond;
 use crate::store::{Batch, Entry, Flag, Put, Vectors};
-use crate::text::one_line;
 use crate::{Change, Error, Memory, MemoryId, Past, Problem, Status, Verdict};
 
-pub(super) struct Plan {
+pub(super) struct WritePlan {
     pub(super) now: Timestamp,
-    /// Everything but the memories that [`Plan::create`] and [`Plan::change`] gather.
+    /// Everything but the memories that [`WritePlan::create`] and [`WritePlan::change`] gather.
     pub(super) batch: Batch,
     pending: BTreeMap<MemoryId, Pending>,
     /// The new memory that is known to differ from a stored one only in case.
@@ -26,7 +26,7 @@ struct Pending {
     vectors: Option<Vectors>,
 }
 
-impl Plan {
+impl WritePlan {
     pub(super) fn new(now: Timestamp) -> Self {
         Self {
             now: to_millisecond(now),
@@ -76,7 +76,7 @@ impl Plan {
     pub(super) fn seal(mut self, engine: &Engine) -> Result<Batch, Error> {
         let mut outdated = Vec::new();
         for Pending { memory, past, vectors } in std::mem::take(&mut self.pending).into_values() {
-            let mut memory = engine.screen(memory)?;
+            let mut memory = engine.validate(memory)?;
             let Some(mut past) = past else {
                 let has_twin = self.twin.as_ref() == Some(&memory.id);
                 let put = if has_twin { Put::beside_twin(memory) } else { Put::create(memory) };
@@ -91,10 +91,10 @@ impl Plan {
             }
             memory.touch(self.now);
             let is_reworded = Entry::digest(&memory) != Entry::digest(&past.memory);
-            let vectors = is_reworded.then(|| engine.vectors(&memory)).flatten();
+            let vectors = is_reworded.then(|| engine.vectorizer.vectors(&memory)).flatten();
             let before = past.memory.revision.clone();
             // The person may have added a pattern since the old version was written.
-            let past = engine.screen(past.memory.clone()).ok().map(|clean| {
+            let past = engine.validate(past.memory.clone()).ok().map(|clean| {
                 past.memory = clean.into_memory();
                 past.why = past.why.map(|why| engine.redactor.redact(&one_line(&why)).into_owned());
                 past

@@ -1,9 +1,9 @@
 //! Telling which project a folder is, and joining two that were taken for different ones.
 
-use super::{Engine, Plan};
-use crate::id::digest;
+use super::{Engine, WritePlan};
+use crate::language::one_line;
+use crate::memory::id::digest;
 use crate::store::{Filter, Key, KnownProject, Page};
-use crate::text::one_line;
 use crate::{Change, Context, Error, Project, ProjectId, Scope, Scopes, Status};
 
 pub(super) const ID: &str = "id:";
@@ -201,7 +201,7 @@ impl Engine {
     }
 }
 
-impl Plan {
+impl WritePlan {
     /// Makes `project` known by its id.
     pub(super) fn register(&mut self, project: &Project) {
         self.batch.link.push((project.clone(), id_alias(&project.id)));

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::Engine;
-use crate::rank::{self, Ask, Gate, Period};
-use crate::store::{Candidate, Filter, Key, Query};
-use crate::text::{Keywords, is_typed, query_parts};
+use crate::language::{Keywords, Period, is_prose};
+use crate::rank::{self, Cutoff, QueryPart, query_parts};
+use crate::store::{Candidate, Filter, Key, Query, Store};
 use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Search, Trust};
 
 /// Candidates fetched beyond the limit, since their dates and sessions can bring them to the top.
@@ -22,11 +22,12 @@ pub struct Found {
 }
 
 impl Engine {
-    /// The best matches, with no injection gate.
+    /// The best matches, with none of the cutoffs that apply at a prompt.
     pub fn recall(&self, cx: &Context, search: &Search) -> Result<Found, Error> {
         let period = Period::named_in(&query_parts(&search.query).join("\n"), cx.date(cx.now));
         // "What did we do last week?" resembles no memory, so those of a recent period are fetched apart.
-        let since = period.as_ref().and_then(|period| period.recent_start(cx));
+        let start = period.as_ref().and_then(|period| period.recent_start(cx.date(cx.now)));
+        let since = start.and_then(|day| cx.zone.to_timestamp(day.into()).ok());
         let recent =
             (since > search.filter.since).then(|| Filter { since, ..search.filter.clone() });
         let filters: Vec<Filter> = recent.into_iter().chain([search.filter.clone()]).collect();
@@ -36,13 +37,13 @@ impl Engine {
         let overridden = if search.filter.retired {
             HashSet::new()
         } else {
-            self.overridden(&search.filter.scopes)?
+            find_overridden(&*self.store, &search.filter.scopes)?
         };
         found.hits.retain(|hit| !overridden.contains(&hit.memory.id));
-        rank::weigh_circumstances(&mut found.hits, period.as_ref(), cx);
+        rank::rerank(&mut found.hits, period.as_ref(), cx);
         found.hits.retain(|hit| match search.threshold {
             Some(least) => hit.score.max(0.0) >= least,
-            None => !Gate::is_noise(self.profile(), hit),
+            None => !Cutoff::is_noise(self.profile(), hit),
         });
         if let Some(summary) = self.resumed(cx, &search.query)?
             && search.filter.matches(&summary)
@@ -55,33 +56,47 @@ impl Engine {
         Ok(found)
     }
 
+    /// The store's best matches for `keywords` and, with a model, for `vector`.
+    pub(super) fn candidates(
+        &self,
+        keywords: &Keywords,
+        vector: Option<&Embedding>,
+        filter: &Filter,
+        limit: usize,
+    ) -> Result<Vec<Candidate>, Error> {
+        let meaning = self.profile().map(|profile| profile.name()).zip(vector);
+        Ok(self.store.candidates(&Query { meaning, ..Query::new(keywords, filter, limit) })?)
+    }
+
     /// The best `pool` under each filter, each scored by the part of the query that suits it best,
-    /// with what `need` says of that part.
+    /// with what `boost` says of that part.
     pub(super) fn rank(
         &self,
         cx: &Context,
         query: &str,
         filters: &[Filter],
         pool: usize,
-        need: fn(&Ask) -> Option<f32>,
+        boost: fn(&QueryPart) -> Option<f32>,
     ) -> Result<Found, Error> {
         // A cut could leave half of a secret, or of a private span, that is no longer recognised.
-        let is_remote = self.embedder.as_ref().is_some_and(|embedder| embedder.is_remote());
+        let is_remote = self.vectorizer.embedder().is_some_and(|embedder| embedder.is_remote());
         let query = if is_remote { self.redactor.redact(query) } else { query.into() };
         let parts = query_parts(&query);
         let (meanings, embed_error) =
-            match self.embedder.as_ref().map(|embedder| embedder.embed(&parts)) {
+            match self.vectorizer.embedder().map(|embedder| embedder.embed(&parts)) {
                 Some(Err(error)) => (Vec::new(), Some(error)),
                 embedded => (embedded.and_then(Result::ok).unwrap_or_default(), None),
             };
         let mut hits = Vec::new();
-        for (at, part) in parts.iter().enumerate() {
-            let mut ask = Ask::new(part, meanings.get(at), self.profile());
-            ask.is_pasted = parts.len() > 1 && !part.lines().any(is_typed);
-            let need = need(&ask);
+        for (at, text) in parts.iter().enumerate() {
+            let mut part = QueryPart::new(text, meanings.get(at), self.profile());
+            part.is_pasted = parts.len() > 1 && !text.lines().any(is_prose);
+            let boost = boost(&part);
             for filter in filters {
-                let candidates = self.fetch(&ask.keywords, ask.direction(), filter, pool)?;
-                hits.extend(candidates.into_iter().map(|one| Hit::new(one, &ask, need, cx.now)));
+                for found in self.candidates(&part.keywords, part.direction(), filter, pool)? {
+                    let Candidate { memory, cosine, lexical } = found;
+                    hits.push(Hit::new(memory, cosine, lexical, &part, boost, cx.now));
+                }
             }
         }
         rank::sort(&mut hits);
@@ -89,39 +104,23 @@ impl Engine {
         hits.retain(|hit| seen.insert(hit.memory.id.clone()));
         Ok(Found { hits, embed_error })
     }
-
-    /// The memories closest to `text`, with their plain cosines to `meaning`.
-    pub(super) fn candidates(
-        &self,
-        text: &str,
-        meaning: Option<&Embedding>,
-        filter: &Filter,
-        limit: usize,
-    ) -> Result<Vec<Candidate>, Error> {
-        self.fetch(&Keywords::of(text), meaning, filter, limit)
-    }
-
-    fn fetch(
-        &self,
-        Keywords { terms, weights }: &Keywords,
-        vector: Option<&Embedding>,
-        filter: &Filter,
-        limit: usize,
-    ) -> Result<Vec<Candidate>, Error> {
-        let meaning = self.profile().map(|profile| profile.name()).zip(vector);
-        Ok(self.store.candidates(&Query { terms, weights, meaning, filter, limit })?)
-    }
-
-    /// The global memories that give way to a project's own. Across all projects, none does.
-    pub(super) fn overridden(&self, scopes: &Scopes) -> Result<HashSet<MemoryId>, Error> {
-        if *scopes == Scopes::All {
-            return Ok(HashSet::new());
-        }
-        let overriding = self.store.lookup(scopes, &[Key::overriding()], usize::MAX)?;
-        Ok(overriding
-            .into_iter()
-            .filter(|memory| !memory.scope.is_global() && memory.trust != Trust::Doubtful)
-            .flat_map(|memory| memory.overrides)
-            .collect())
-    }
 }
+
+/// The global memories that give way to a project's own. Across all projects, none does.
+pub(super) fn find_overridden(
+    store: &dyn Store,
+    scopes: &Scopes,
+) -> Result<HashSet<MemoryId>, Error> {
+    if *scopes == Scopes::All {
+        return Ok(HashSet::new());
+    }
+    let overriding = store.lookup(scopes, &[Key::overriding()], usize::MAX)?;
+    Ok(overriding
+        .into_iter()
+        .filter(|memory| !memory.scope.is_global() && memory.trust != Trust::Doubtful)
+        .flat_map(|memory| memory.overrides)
+        .collect())
+}
+
+#[cfg(test)]
+mod tests;

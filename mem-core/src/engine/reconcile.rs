@@ -1,12 +1,12 @@
 //! What a new statement does to the memories around it: repeat, replace, override or merely resemble.
 
 use super::neighbours::Neighbour;
-use super::{Engine, Plan, Remembered};
-use crate::binding::{bound_apart, is_narrower, territory};
+use super::{Engine, Remembered, WritePlan};
+use crate::memory::files::{bound_apart, confining_folders, is_narrower};
+use crate::memory::write_gate::{MAX_ENTRIES, extend};
 use crate::relation::{Relation, repeats};
 use crate::stance::{mentions, same_option, stance};
 use crate::store::{Key, Vectors};
-use crate::write_gate::{MAX_ENTRIES, extend};
 use crate::{Change, Error, Kind, Memory, MemoryId, Origin, Problem, Scopes, Status, Trust};
 
 /// How many memories that differ only in case are looked through.
@@ -14,7 +14,7 @@ pub(super) const MAX_TWINS: usize = 8;
 /// The most pairs that one statement adds to the review queue.
 const MAX_QUEUED: usize = 2;
 
-/// A screened statement with what is known about it.
+/// A validated statement with what is known about it.
 pub(super) struct Incoming {
     pub(super) memory: Memory,
     pub(super) vectors: Option<Vectors>,
@@ -29,7 +29,7 @@ impl Engine {
     /// Plans the saving of `incoming`, under `id` if it is new.
     pub(super) fn reconcile(
         &self,
-        plan: &mut Plan,
+        plan: &mut WritePlan,
         incoming: &Incoming,
         id: MemoryId,
     ) -> Result<Remembered, Error> {
@@ -70,13 +70,13 @@ impl Engine {
             let (later, earlier): (Vec<_>, Vec<_>) =
                 neighbours.iter().partition(|near| near.has_last_word);
             for near in earlier.into_iter().chain(later) {
-                meet(plan, &mut saved, near);
+                apply_relation(plan, &mut saved, near);
             }
         }
         match existing {
             Some(old) => *plan.change(&old, Change::Repeated, None) = saved.memory.clone(),
             None => {
-                self.place(&mut saved.memory, incoming, &neighbours)?;
+                self.assign_topic_and_trust(&mut saved.memory, incoming, &neighbours)?;
                 plan.create(saved.memory.clone(), incoming.vectors.clone());
                 if !twins.is_empty() {
                     plan.allow_twin(&saved.memory.id);
@@ -144,16 +144,17 @@ fn strengthen(old: &mut Memory, incoming: &Incoming) {
         if new.expires_at.is_some() || old.is_over(new.created_at) {
             old.expires_at = new.expires_at;
         }
-        absorb(old, new);
+        merge_labels(old, new);
     }
 }
 
 /// Gives `keeper` the topics, hints, files, rejected options and forbidden calls of `other`.
-pub(super) fn absorb(keeper: &mut Memory, other: &Memory) {
+pub(super) fn merge_labels(keeper: &mut Memory, other: &Memory) {
     extend(&mut keeper.topics, &other.topics);
     extend(&mut keeper.when, &other.when);
     // A folder would confine a rejection that has held in the whole project.
-    if keeper.rejects.is_empty() || !keeper.files.is_empty() || territory(other).is_empty() {
+    if keeper.rejects.is_empty() || !keeper.files.is_empty() || confining_folders(other).is_empty()
+    {
         extend(&mut keeper.files, &other.files);
     }
     extend(&mut keeper.rejects, &other.rejects);
@@ -166,7 +167,7 @@ pub(super) fn absorb(keeper: &mut Memory, other: &Memory) {
 }
 
 /// Settles what the saved memory and one neighbour do to each other.
-fn meet(plan: &mut Plan, saved: &mut Remembered, near: &Neighbour) {
+fn apply_relation(plan: &mut WritePlan, saved: &mut Remembered, near: &Neighbour) {
     let (new, old) = (saved.memory.clone(), &near.memory);
     // What mem read off a file follows that file, so the person is not asked about it.
     let is_arguable = share_scope(&new, old) && old.origin != Origin::File && new.is_active();
@@ -177,7 +178,7 @@ fn meet(plan: &mut Plan, saved: &mut Remembered, near: &Neighbour) {
         }
         Relation::Replaces(evidence) if may_change(old, &new) => {
             let why = format!("takes the place of {}: {evidence}", new.id);
-            if take_over(plan.change(old, Change::Edited, Some(why)), &new) {
+            if inherit(plan.change(old, Change::Edited, Some(why)), &new) {
                 saved.memory.status = Status::Superseded;
             }
         }
@@ -198,7 +199,7 @@ fn meet(plan: &mut Plan, saved: &mut Remembered, near: &Neighbour) {
 }
 
 /// Retires `old` if `writer` may; otherwise both stay, and the person is asked.
-fn replace(plan: &mut Plan, saved: &mut Remembered, old: &Memory, writer: &Memory, why: &str) {
+fn replace(plan: &mut WritePlan, saved: &mut Remembered, old: &Memory, writer: &Memory, why: &str) {
     if !may_change(writer, old) {
         if !saved.repeated && old.trust != Trust::Doubtful {
             saved.memory.trust = Trust::Doubtful;
@@ -206,14 +207,19 @@ fn replace(plan: &mut Plan, saved: &mut Remembered, old: &Memory, writer: &Memor
         let problem =
             if writer.origin == Origin::Agent { Problem::Replacement } else { Problem::Conflict };
         queue(plan, saved, old, problem);
-    } else if succeed(plan, &mut saved.memory, old, why) {
+    } else if take_place_of(plan, &mut saved.memory, old, why) {
         saved.replaced.push(old.clone());
     }
 }
 
 /// Puts `new` in the place of the stored `old`, and returns whether that retired it.
-pub(super) fn succeed(plan: &mut Plan, new: &mut Memory, old: &Memory, why: &str) -> bool {
-    let retires = take_over(new, old);
+pub(super) fn take_place_of(
+    plan: &mut WritePlan,
+    new: &mut Memory,
+    old: &Memory,
+    why: &str,
+) -> bool {
+    let retires = inherit(new, old);
     if retires {
         plan.supersede(old, new, why);
     }
@@ -222,7 +228,7 @@ pub(super) fn succeed(plan: &mut Plan, new: &mut Memory, old: &Memory, why: &str
 
 /// Gives `new` what it inherits from `old`, and returns whether `old` is to retire. A global rule
 /// only gives way inside the project.
-fn take_over(new: &mut Memory, old: &Memory) -> bool {
+fn inherit(new: &mut Memory, old: &Memory) -> bool {
     if new.origin == Origin::Auto {
         // Whatever clearly changes a memory was meant to last as long.
         new.trust = new.trust.min(old.trust.max(Trust::Likely));
@@ -255,7 +261,7 @@ fn link(ids: &mut Vec<MemoryId>, id: &MemoryId) {
     }
 }
 
-fn queue(plan: &mut Plan, saved: &mut Remembered, old: &Memory, problem: Problem) {
+fn queue(plan: &mut WritePlan, saved: &mut Remembered, old: &Memory, problem: Problem) {
     if saved.neighbours.len() < MAX_QUEUED || problem == Problem::Replacement {
         plan.flag(problem, vec![saved.memory.id.clone(), old.id.clone()], None);
         saved.neighbours.push(old.clone());
@@ -263,7 +269,7 @@ fn queue(plan: &mut Plan, saved: &mut Remembered, old: &Memory, problem: Problem
 }
 
 /// Takes from `old` its rejection of the options that `chooser` picks.
-pub(super) fn lift_rejections(plan: &mut Plan, chooser: &Memory, old: &Memory) {
+pub(super) fn lift_rejections(plan: &mut WritePlan, chooser: &Memory, old: &Memory) {
     let chosen = stance(&chooser.text).chosen;
     let is_chosen = |option: &String| chosen.iter().any(|name| same_option(name, option));
     if old.rejects.iter().any(is_chosen) {

@@ -1,15 +1,15 @@
 //! Saving a statement: on request, or captured from a conversation.
 
+use super::draft::implied;
 use super::neighbours::Neighbour;
 use super::reconcile::Incoming;
-use super::{Engine, Plan};
+use super::{Engine, WritePlan};
 use crate::capture::{Statement, kind_of, remarks};
-use crate::context::to_millisecond;
-use crate::draft::implied;
-use crate::id::digest;
+use crate::memory::id::digest;
+use crate::memory::to_millisecond;
+use crate::memory::write_gate::extend;
 use crate::relation::{Relation, announces_change};
 use crate::store::{Key, Tombstone};
-use crate::write_gate::extend;
 use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Scopes};
 
 /// A longer capture gets its vectors later, as a hook has no time for them.
@@ -35,7 +35,7 @@ impl Engine {
     /// Saves a statement. A repeat strengthens the memory that exists, and a change retires it.
     pub fn remember(&mut self, cx: &Context, draft: &Draft) -> Result<Remembered, Error> {
         let mut incoming = self.prepare(cx, draft)?;
-        incoming.vectors = self.vectors(&incoming.memory);
+        incoming.vectors = self.vectorizer.vectors(&incoming.memory);
         let saved = self.commit(cx.now, |engine, plan| {
             let id = engine.unused_id(&incoming.memory)?;
             engine.reconcile(plan, &incoming, id)
@@ -54,9 +54,9 @@ impl Engine {
             return Ok(None);
         }
         if incoming.memory.text.len() <= CAPTURE_EMBED_BYTES {
-            incoming.vectors = self.vectors(&incoming.memory);
+            incoming.vectors = self.vectorizer.vectors(&incoming.memory);
         }
-        let save = |engine: &Self, plan: &mut Plan| {
+        let save = |engine: &Self, plan: &mut WritePlan| {
             let said = &incoming.memory;
             let Some(id) = engine.capture_id(cx, said)? else { return Ok(None) };
             // The memory that takes it in may have other words, now or after an edit.
@@ -88,11 +88,11 @@ impl Engine {
         Ok(changes)
     }
 
-    /// Screens the draft, and reads from its text what the caller left unsaid.
+    /// Validates the draft, and reads from its text what the caller left unsaid.
     fn prepare(&self, cx: &Context, draft: &Draft) -> Result<Incoming, Error> {
-        let screened = self.screen(draft.to_memory(cx)?)?;
-        let redacted = screened.redacted;
-        let mut memory = screened.into_memory();
+        let validated = self.validate(draft.to_memory(cx)?)?;
+        let redacted = validated.redacted;
+        let mut memory = validated.into_memory();
         memory.forbids.iter().try_for_each(|pattern| crate::check_forbids(pattern))?;
         memory.kind = draft.kind.unwrap_or_else(|| kind_of(&memory.body()));
         let (rejects, files) = implied(&memory);

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Engine;
-use super::reconcile::{absorb, succeed};
+use super::reconcile::{merge_labels, take_place_of};
 use super::team::is_own;
-use crate::binding::fixed_part;
+use crate::memory::files::fixed_part;
 use crate::store::{Filter, Page};
 use crate::{
     Change, Context, Error, Kind, Memory, Origin, Problem, Project, Scopes, Status, Trust, Verdict,
@@ -111,11 +111,11 @@ impl Engine {
                     others.iter().filter(|old| resolution == Resolution::Merge && old.is_active())
                 {
                     if concern.problem == Problem::Duplicate {
-                        absorb(&mut kept, old);
+                        merge_labels(&mut kept, old);
                         kept.reason = kept.reason.take().or_else(|| old.reason.clone());
                     }
                     kept.trust = kept.trust.min(old.trust);
-                    succeed(plan, &mut kept, old, "merged in a review");
+                    take_place_of(plan, &mut kept, old, "merged in a review");
                 }
                 *plan.change(first, Change::Confirmed, why) = kept;
             }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::reconcile::lift_rejections;
-use super::{Engine, Plan};
+use super::{Engine, WritePlan};
 use crate::store::Key;
 use crate::{Change, Context, Edit, Error, Memory, MemoryId, Problem, Scopes, Status, Trust};
 
@@ -132,7 +132,7 @@ impl Engine {
     }
 
     /// Asks the person about an active memory that has the same text as `memory` is about to have.
-    fn queue_twin(&self, plan: &mut Plan, memory: &Memory) -> Result<(), Error> {
+    fn queue_twin(&self, plan: &mut WritePlan, memory: &Memory) -> Result<(), Error> {
         let twins = self.store.lookup(&Scopes::of(&memory.scope), &[Key::twin(memory)], 2)?;
         if let Some(twin) = twins.into_iter().find(|twin| twin.id != memory.id) {
             plan.flag(Problem::Duplicate, vec![memory.id.clone(), twin.id], None);
@@ -148,7 +148,7 @@ impl Engine {
         &mut self,
         cx: &Context,
         ids: &[MemoryId],
-        change: impl Fn(&Self, &mut Plan, &Memory) -> Result<(), Error>,
+        change: impl Fn(&Self, &mut WritePlan, &Memory) -> Result<(), Error>,
     ) -> Result<Vec<Memory>, Error> {
         self.commit(cx.now, |engine, plan| {
             ids.iter().try_for_each(|id| change(engine, plan, &engine.get(id)?))

@@ -5,14 +5,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::summarize::is_own_summary;
 use super::{Engine, Remembered};
-use crate::capture::goes_on;
-use crate::inject::Builder;
-use crate::rank::{Gate, asks_about_past};
+use crate::engine::recall::find_overridden;
+use crate::engine::rivals::find_rivals;
+use crate::inject::InjectionBuilder;
+use crate::language::words::recall::WANTS_NOTES;
+use crate::rank::{Cutoff, asks_about_past, query_parts};
 use crate::stance::mentions;
 use crate::store::{Filter, Key};
-use crate::text::query_parts;
+use crate::summary::goes_on;
 use crate::{
-    Breakdown, Context, EmbedError, Error, Injection, Kind, Memory, MemoryId, Timestamp, Trust,
+    Breakdown, Context, EmbedError, Error, Injection, Kind, Memory, MemoryId, Outcome, Timestamp,
+    Trust,
 };
 
 const HEADING: &str =
@@ -90,74 +93,30 @@ pub struct Considered {
     pub outcome: Outcome,
 }
 
-/// Why a memory was injected, or was not.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// Injected for its score.
-    Relevant,
-    /// Injected because the prompt names this option, which it rejects.
-    Rejects(String),
-    /// Injected because the prompt names this topic.
-    InTopic(String),
-    /// Injected because the prompt asks to go on, and it says where the last session stopped.
-    Resumed,
-    /// Its score is under the threshold.
-    BelowThreshold,
-    /// Another memory fits much better.
-    FarFromBest,
-    /// Enough others fit better.
-    PastTopK,
-    /// The context has it already.
-    Seen,
-    /// It is global, and a rule of this project overrides it.
-    Overridden,
-    /// The budget had no room for it.
-    OverBudget,
-    /// Injected beside another memory, which it may contradict or have changed.
-    Rival,
-    /// It may not be meant to last, or awaits the person's word.
-    Doubtful,
-    /// Its end date has come.
-    Over,
-    /// It sums up a session, and the prompt does not ask about the past.
-    NotAsked,
-}
-
-impl Outcome {
-    /// Whether the memory reached the model.
-    pub fn is_injected(&self) -> bool {
-        matches!(
-            self,
-            Self::Relevant | Self::Rejects(_) | Self::InTopic(_) | Self::Resumed | Self::Rival
-        )
-    }
-}
-
 impl Engine {
     /// The few memories that bear on `prompt` and are new to its context.
     pub fn select(&self, cx: &Context, prompt: &Prompt<'_>) -> Result<Selection, Error> {
         let (filter, pool) = (Filter::new(cx.scopes()), self.settings.top_k.saturating_add(SLACK));
-        let found = self.rank(cx, prompt.text, &[filter], pool, |ask| Some(ask.need()))?;
-        let gate =
-            Gate::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
+        let found = self.rank(cx, prompt.text, &[filter], pool, |query| Some(query.boost()))?;
+        let cutoff =
+            Cutoff::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
         let typed = query_parts(prompt.text).join("\n");
-        let overridden = self.overridden(&cx.scopes())?;
+        let overridden = find_overridden(&*self.store, &cx.scopes())?;
         // A session that has a past of its own goes on from that.
         let is_fresh =
             || self.summary_of(cx.session.as_deref().unwrap_or_default()).map(|own| own.is_none());
         let takes_up = goes_on(prompt.text) && is_fresh()?;
         let looks_back = LazyCell::new(|| takes_up || asks_about_past(&typed, cx.date(cx.now)));
-        let bar = |memory: &Memory| match memory {
+        let exclusion = |memory: &Memory| match memory {
             _ if overridden.contains(&memory.id) => Some(Outcome::Overridden),
             _ if memory.trust == Trust::Doubtful && !memory.is_background() => {
                 Some(Outcome::Doubtful)
             }
             _ => memory.is_over(cx.now).then_some(Outcome::Over),
         };
-        let verdicts = gate.judge(&found.hits, |memory| {
+        let verdicts = cutoff.judge(&found.hits, |memory| {
             let is_unasked = || memory.kind == Kind::Summary && !*looks_back;
-            bar(memory).or_else(|| is_unasked().then_some(Outcome::NotAsked))
+            exclusion(memory).or_else(|| is_unasked().then_some(Outcome::NotAsked))
         });
         let matches = found.hits.iter().map(|hit| hit.memory.clone()).zip(verdicts);
         let (passing, refused): (Vec<_>, Vec<_>) = matches.partition(|(_, it)| it.is_injected());
@@ -172,9 +131,10 @@ impl Engine {
         claims.extend(passing.into_iter().chain(topics.clone()));
 
         let saved = prompt.saved.iter().map(|saved| &saved.memory);
-        let rivals = self.rivals(cx, claims.iter().map(|(memory, _)| memory).chain(saved))?;
-        let mut builder =
-            Builder::new(cx, HEADING, self.settings.max_tokens).with_rivals(rivals.clone());
+        let rivals =
+            find_rivals(&*self.store, cx, claims.iter().map(|(memory, _)| memory).chain(saved))?;
+        let mut builder = InjectionBuilder::new(cx, HEADING, self.settings.max_tokens)
+            .with_rivals(rivals.clone());
         announce(&mut builder, prompt);
         let told = builder.ids().to_vec();
         let is_held = |memory: &Memory| told.contains(&memory.id) || prompt.holds(cx, memory);
@@ -182,7 +142,7 @@ impl Engine {
         builder.holding_back(remark_tokens, |builder| {
             for (memory, claim) in claims {
                 let others = rivals.of(&memory);
-                let outcome = bar(&memory).unwrap_or_else(|| match claim {
+                let outcome = exclusion(&memory).unwrap_or_else(|| match claim {
                     _ if is_held(&memory) && others.iter().all(|it| is_held(it)) => Outcome::Seen,
                     claim if builder.add(&memory) => claim,
                     _ => Outcome::OverBudget,
@@ -214,7 +174,7 @@ impl Engine {
         Ok(Selection {
             injection: builder.finish(),
             considered,
-            threshold: gate.threshold,
+            threshold: cutoff.threshold,
             embed_error: found.embed_error,
         })
     }
@@ -250,7 +210,7 @@ impl Engine {
 }
 
 /// Tells the model what was saved, after the other notes. Each comes with what it may contradict.
-fn announce(builder: &mut Builder<'_>, prompt: &Prompt<'_>) {
+fn announce(builder: &mut InjectionBuilder<'_>, prompt: &Prompt<'_>) {
     if !prompt.saved.is_empty() && builder.remark(1, SAVED, "") {
         for saved in prompt.saved {
             builder.add_to(1, &saved.memory);
@@ -261,31 +221,6 @@ fn announce(builder: &mut Builder<'_>, prompt: &Prompt<'_>) {
 /// A topic called `testing` is not meant by every prompt with that word in it, so a name that is
 /// one plain word needs a sign that the notes themselves are wanted.
 fn names_topic(prompt: &str, topic: &str) -> bool {
-    const SIGNS: &[&str] = &[
-        "topic",
-        "notes",
-        "rules",
-        "conventions",
-        "guidelines",
-        "runbook",
-        "checklist",
-        "follow",
-        "following",
-        "according to",
-        "as per",
-        "load",
-        "主题",
-        "话题",
-        "笔记",
-        "规则",
-        "规范",
-        "约定",
-        "按",
-        "根据",
-        "遵循",
-        "参考",
-        "加载",
-    ];
     if !mentions(prompt, topic) {
         return false;
     }
@@ -294,8 +229,5 @@ fn names_topic(prompt: &str, topic: &str) -> bool {
     let lower = prompt.to_lowercase();
     let is_marked =
         ['#', '`', '"', '“', '「'].iter().any(|mark| lower.contains(&format!("{mark}{topic}")));
-    is_coined
-        || is_marked
-        || lower.trim() == topic
-        || SIGNS.iter().any(|sign| mentions(prompt, sign))
+    is_coined || is_marked || lower.trim() == topic || WANTS_NOTES.found_in(prompt)
 }

@@ -1,10 +1,9 @@
 //! Session summaries: one for each session, kept in step with the memories that it quotes.
 
-use super::{Engine, Plan};
-use crate::capture::resumes;
-use crate::id::digest;
+use super::{Engine, WritePlan};
+use crate::memory::id::digest;
 use crate::store::{Filter, Key, Page, Put, Tombstone};
-use crate::summary::{Account, Quote, roll_up, unquote};
+use crate::summary::{Account, QuotedText, resumes, roll_up, unquote};
 use crate::{
     Change, Context, Error, Kind, Memory, MemoryId, Origin, Recap, Scopes, Status, Summary, Trust,
     printable,
@@ -103,13 +102,13 @@ impl Engine {
             {
                 return Ok(false);
             }
-            let mut memory = engine.screen(memory)?;
+            let mut memory = engine.validate(memory)?;
             memory.touch(plan.now);
             if stored.as_ref() == Some(&*memory) {
                 return Ok(false);
             }
             let is_reworded = stored.as_ref().is_none_or(|stored| stored.text != memory.text);
-            let vectors = is_reworded.then(|| engine.vectors(&memory)).flatten();
+            let vectors = is_reworded.then(|| engine.vectorizer.vectors(&memory)).flatten();
             let put = match &stored {
                 Some(stored) => Put::update(&stored.revision, memory, None),
                 None => Put::create(memory),
@@ -147,7 +146,7 @@ impl Engine {
                 }
                 archived += batch.len();
                 if twin.is_none() {
-                    let vectors = engine.vectors(&whole);
+                    let vectors = engine.vectorizer.vectors(&whole);
                     plan.create(whole, vectors);
                 }
             }
@@ -201,19 +200,23 @@ impl Engine {
     }
 
     /// Plans the rewriting of every summary that quotes any version of the `erased` memories.
-    pub(super) fn unquote_erased(&self, plan: &mut Plan, erased: &[Memory]) -> Result<(), Error> {
+    pub(super) fn unquote_erased(
+        &self,
+        plan: &mut WritePlan,
+        erased: &[Memory],
+    ) -> Result<(), Error> {
         let mut versions = erased.to_vec();
         for memory in erased {
             versions.extend(self.store.history(&memory.id)?.into_iter().map(|past| past.memory));
         }
         // Another session may have had the same goal, so only a roll-up can be quoting a summary.
-        let quotes: Vec<(&Memory, Quote)> = versions
+        let quotes: Vec<(&Memory, QuotedText)> = versions
             .iter()
             .flat_map(|memory| {
                 let goal = Summary::parse(&memory.text).map(|summary| summary.goal);
                 let texts =
                     [Some(goal.unwrap_or_else(|| memory.text.clone())), memory.reason.clone()];
-                texts.into_iter().flatten().map(move |text| (memory, Quote::of(&text)))
+                texts.into_iter().flatten().map(move |text| (memory, QuotedText::of(&text)))
             })
             .filter(|(memory, _)| !is_roll_up(memory))
             .collect();
@@ -224,7 +227,7 @@ impl Engine {
                     || memory.scope.project_id() == summary.scope.project_id())
                     && (memory.kind != Kind::Summary || is_roll_up(&summary))
             };
-            let quotes: Vec<&Quote> = quotes
+            let quotes: Vec<&QuotedText> = quotes
                 .iter()
                 .filter(|(memory, _)| reaches(memory))
                 .map(|(_, quote)| quote)
@@ -246,10 +249,11 @@ impl Engine {
     /// Plans that the summaries of their sessions no longer give the `outdated` memories as decided.
     pub(super) fn unquote_outdated(
         &self,
-        plan: &mut Plan,
+        plan: &mut WritePlan,
         outdated: &[Memory],
     ) -> Result<(), Error> {
-        let quotes: Vec<Quote> = outdated.iter().map(|memory| Quote::of(&memory.text)).collect();
+        let quotes: Vec<QuotedText> =
+            outdated.iter().map(|memory| QuotedText::of(&memory.text)).collect();
         for session in outdated.iter().filter_map(|memory| memory.session_id.as_deref()) {
             let is_free = |stored: &Memory| {
                 is_ours(stored) && !plan.batch.puts.iter().any(|put| put.memory().id == stored.id)
@@ -266,13 +270,13 @@ impl Engine {
     }
 
     /// The time of the summary stays, since it says which session was the last.
-    fn reword(&self, plan: &mut Plan, stored: Memory, text: String) -> Result<(), Error> {
+    fn reword(&self, plan: &mut WritePlan, stored: Memory, text: String) -> Result<(), Error> {
         if text.trim().is_empty() {
-            return self.bury(plan, &stored.id, None);
+            return self.plan_erasure(plan, &stored.id, None);
         }
         let before = stored.revision.clone();
-        let memory = self.screen(Memory { text, ..stored })?;
-        let vectors = self.vectors(&memory);
+        let memory = self.validate(Memory { text, ..stored })?;
+        let vectors = self.vectorizer.vectors(&memory);
         plan.batch.puts.push(Put::update(&before, memory, None).with_vectors(vectors));
         Ok(())
     }

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use super::FENCE;
-use crate::text::{clip, one_line, printable, sentences};
+use crate::language::{clip, one_line, printable, sentences};
 use crate::{Account, Context, Kind, Memory, Origin, Status, Trust};
 
 /// The size of the first sentence that stands for a memory too long to inject.

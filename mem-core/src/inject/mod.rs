@@ -2,17 +2,15 @@
 
 mod line;
 mod rivals;
-pub(crate) mod tokens;
+mod token_count;
 
 pub(crate) use rivals::Rivals;
+pub use token_count::count_tokens;
 
 use crate::{Context, Kind, Memory, MemoryId, Timestamp};
 
 /// The name of the tag around injected text.
 const FENCE: &str = "mem-notes";
-/// Claude Code replaces a hook's context with a short preview past 10,000 UTF-16 units.
-/// The rest is for what a hook adds outside the fence.
-const MAX_UNITS: usize = 9_600;
 /// Nothing is counted while a hook runs. mem's own English has over three bytes to a token.
 const BYTES_PER_TOKEN: usize = 3;
 const HOW_TO_REPLACE: &str =
@@ -33,9 +31,9 @@ pub struct Injection {
 }
 
 /// What a memory's line costs.
-pub(crate) fn count_tokens(memory: &Memory) -> u32 {
+pub(crate) fn cost(memory: &Memory) -> u32 {
     // Every date costs the same.
-    tokens::count(&line::unasked(memory, &Context::new(None, Timestamp::UNIX_EPOCH), "")) as u32
+    count_tokens(&line::unasked(memory, &Context::new(None, Timestamp::UNIX_EPOCH), "")) as u32
 }
 
 /// A size in both of the measures that limit an injection.
@@ -68,7 +66,7 @@ impl Size {
 }
 
 /// Fills an injection until its budget is spent.
-pub(crate) struct Builder<'a> {
+pub(crate) struct InjectionBuilder<'a> {
     cx: &'a Context,
     opening: String,
     /// Each with the place by which it is sorted.
@@ -81,12 +79,12 @@ pub(crate) struct Builder<'a> {
     left: Size,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> InjectionBuilder<'a> {
     /// `heading` is mem's own English, and says what the memories are.
     pub(crate) fn new(cx: &'a Context, heading: &'static str, max_tokens: usize) -> Self {
         let opening = format!("<{FENCE}>\n{heading}\n");
         let frame = format!("{opening}</{FENCE}>");
-        let budget = Size { tokens: max_tokens, units: MAX_UNITS };
+        let budget = Size { tokens: max_tokens, units: cx.max_length };
         let room = budget.minus(Size::of_words(&frame)).unwrap_or_default();
         let (lines, ids, rivals) = Default::default();
         Self { cx, opening, lines, ids, rivals, max_tokens, room, left: room }

@@ -1,24 +1,24 @@
 //! How well a memory answers a query. `docs/recall.md` has the measurements behind the constants.
 
-mod ask;
 mod bm25;
-mod gate;
+pub(crate) mod calibration;
+mod cutoff;
 mod past;
-mod period;
+mod priority;
+mod query;
+mod query_parts;
 mod session;
-#[cfg(test)]
-mod tests;
-mod worth;
 
-pub(crate) use ask::Ask;
 pub use bm25::Bm25;
-pub(crate) use gate::Gate;
+pub(crate) use cutoff::Cutoff;
+pub use cutoff::Outcome;
 use jiff::Timestamp;
 pub(crate) use past::asks_about_past;
-pub(crate) use period::Period;
-pub(crate) use worth::Worth;
+pub(crate) use priority::Priority;
+pub(crate) use query::QueryPart;
+pub(crate) use query_parts::query_parts;
 
-use crate::store::Candidate;
+use crate::language::Period;
 use crate::{Context, Memory, Status, Trust};
 
 /// The share of the keyword score beside the cosine.
@@ -57,7 +57,7 @@ pub struct Hit {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Breakdown {
-    /// The likeness in meaning, on the scale of a cosine, if there is a model.
+    /// The similarity in meaning, on the scale of a cosine, if there is a model.
     pub meaning: Option<f32>,
     /// For shared keywords. Without a model it stands in for the meaning too.
     pub keywords: f32,
@@ -94,15 +94,25 @@ impl Breakdown {
 }
 
 impl Hit {
-    /// `need` is given at a prompt, and not in a search.
-    pub(crate) fn new(candidate: Candidate, ask: &Ask, need: Option<f32>, now: Timestamp) -> Self {
-        let Candidate { memory, cosine, lexical } = candidate;
-        let is_whole = lexical >= WHOLE_MATCH_FLOOR && ask.keywords.are_all_in(&memory.body());
+    /// `boost` is given at a prompt, and not in a search.
+    pub(crate) fn new(
+        memory: Memory,
+        cosine: Option<f32>,
+        lexical: f32,
+        query: &QueryPart,
+        boost: Option<f32>,
+        now: Timestamp,
+    ) -> Self {
+        let is_whole = lexical >= WHOLE_MATCH_FLOOR && query.keywords.are_all_in(&memory.body());
         let breakdown = Breakdown {
-            meaning: cosine.map(|cosine| ask.likeness(cosine)),
+            meaning: cosine.map(|cosine| query.similarity(cosine)),
             keywords: keywords(cosine, lexical) + if is_whole { WHOLE_MATCH } else { 0.0 },
-            prompt: need.unwrap_or(0.0),
-            hints: if need.and(cosine).is_some() && !memory.when.is_empty() { HINTED } else { 0.0 },
+            prompt: boost.unwrap_or(0.0),
+            hints: if boost.and(cosine).is_some() && !memory.when.is_empty() {
+                HINTED
+            } else {
+                0.0
+            },
             standing: -discount(&memory, now),
             ..Breakdown::default()
         };
@@ -147,14 +157,14 @@ fn discount(memory: &Memory, now: Timestamp) -> f32 {
 
 /// Reorders a search by when each memory was said, and after what. Neither makes a memory worth
 /// injecting, so a prompt goes without.
-pub(crate) fn weigh_circumstances(hits: &mut [Hit], period: Option<&Period>, cx: &Context) {
+pub(crate) fn rerank(hits: &mut [Hit], period: Option<&Period>, cx: &Context) {
     if let Some(period) = period {
         for hit in &mut *hits {
             let fit = period.fit(cx.date(hit.memory.created_at));
             hit.adjust(|breakdown| breakdown.date = IN_PERIOD * fit);
         }
     }
-    session::draw_together(hits);
+    session::boost_sessions(hits);
     sort(hits);
 }
 

@@ -2,25 +2,16 @@
 
 use jiff::civil::Date;
 
-use super::Period;
-use crate::stance::mentions;
-use crate::text::{is_typed, sentences};
-
-/// These ask about the past by themselves.
-const LOOKS_BACK: &str = "did we|did i|were we|have we|do you remember|remind me|last session|\
-    previous session|earlier session|还记得|上次会话|上个会话";
-/// These only point at it, as any task may: "it worked last time".
-const EARLIER: &str = "last time|the other day|previously|上次|上回|前几天|以前|当时";
-/// Chinese often asks with no question mark.
-const ASKS: &str = "什么|哪|怎么|吗|来着";
+use crate::language::words::recall::{ASKS, ASKS_ABOUT_PAST, EARLIER};
+use crate::language::{Period, ends_in_question_mark, is_prose, sentences};
 
 /// Whether a typed sentence of `prompt` looks back, or is a question that names a time gone by.
 pub(crate) fn asks_about_past(prompt: &str, today: Date) -> bool {
-    sentences(prompt).filter(|sentence| is_typed(sentence)).any(|sentence| {
-        let has = |cues: &str| cues.split('|').any(|cue| mentions(sentence, cue));
-        let is_question = sentence.trim_end().ends_with(['?', '？']) || has(ASKS);
+    sentences(prompt).filter(|sentence| is_prose(sentence)).any(|sentence| {
+        let is_question = ends_in_question_mark(sentence) || ASKS.found_in(sentence);
         let names_past = || Period::named_in(sentence, today).is_some_and(|it| it.is_before(today));
-        has(LOOKS_BACK) || (is_question && (has(EARLIER) || names_past()))
+        ASKS_ABOUT_PAST.found_in(sentence)
+            || (is_question && (EARLIER.found_in(sentence) || names_past()))
     })
 }
 

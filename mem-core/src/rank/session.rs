@@ -10,7 +10,7 @@ const FOLLOWERS: usize = 2;
 const SESSION_PULL: f32 = 0.25;
 
 /// Draws each hit towards the better ones of its session. It never passes them.
-pub(super) fn draw_together(hits: &mut [Hit]) {
+pub(super) fn boost_sessions(hits: &mut [Hit]) {
     hits.sort_by(|Hit { memory: a, .. }, Hit { memory: b, .. }| {
         (&a.session_id, a.created_at, &a.id).cmp(&(&b.session_id, b.created_at, &b.id))
     });

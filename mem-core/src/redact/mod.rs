@@ -5,6 +5,7 @@
 //!
 //! The built-in rules scan plainly, so a cold process has no pattern to compile.
 
+mod api_key;
 mod command;
 mod label;
 mod number;
@@ -12,10 +13,8 @@ mod pem;
 mod private;
 #[cfg(test)]
 mod sample;
-mod token;
 mod url;
 mod value;
-mod vocabulary;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -35,7 +34,7 @@ type Span = Range<usize>;
 type Finder = fn(&str) -> Vec<Span>;
 
 const FINDERS: [Finder; 6] =
-    [token::find, pem::find, url::find, command::find, label::find, number::find];
+    [api_key::find, pem::find, url::find, command::find, label::find, number::find];
 
 /// Replaces keys, passwords and personal numbers with `[redacted]`, and removes
 /// `<private>…</private>`.

@@ -1,10 +1,11 @@
 //! Finds card, identity and phone numbers that show what they are without a label.
 
 use super::Span;
-use super::value::{head, run, tail};
-use super::vocabulary::{AMOUNTS, SERIAL_NUMBERS, ends_with_word, lists};
+use super::value::{first_bytes, last_bytes, prefix_while};
+use crate::language::words::secrets::{AMOUNTS, CHINESE_AMOUNTS, SERIAL_FILLERS, SERIAL_NUMBERS};
+use crate::redact::value::words_of;
 
-struct Format {
+struct NumberFormat {
     /// Alternatives, parted by `|`. `#` is a digit, and `_` is a space or a dash.
     layouts: &'static str,
     /// A further test of the digits alone.
@@ -14,33 +15,33 @@ struct Format {
 }
 
 #[rustfmt::skip]
-const FORMATS: &[Format] = &[
-    Format {
+const FORMATS: &[NumberFormat] = &[
+    NumberFormat {
         layouts: "##################|#################X|######_########_####|######_########_###X",
         is_valid: is_chinese_id,
         samples: ["他的是‹11010519491231002X›。", "雪花 ID 175928847299117063"],
     },
-    Format {
+    NumberFormat {
         layouts: "####_####_####_####_###|####_####_####_####|####_######_#####|###################|################|###############",
         is_valid: is_card,
         samples: ["pay with ‹4111 1111 1111 1111› 12/29", "run 4111111111111112"],
     },
-    Format {
+    NumberFormat {
         layouts: "###-##-####",
         is_valid: |digits| !digits.starts_with(&[0, 0, 0]),
         samples: ["Ann, ‹078-05-1120›", "on 2024-05-11"],
     },
-    Format {
+    NumberFormat {
         layouts: "1##########|1##_####_####",
         is_valid: |digits| digits[1] >= 3,
         samples: ["找老王‹13800138000›就行", "at 1700000000000"],
     },
-    Format {
+    NumberFormat {
         layouts: "(###)_###_####|(###)###_####|1-###-###-####|###-###-####|###.###.####",
         is_valid: |digits| digits[0] > 0,
         samples: ["Ann, ‹(415) 555-0132›", "sizes 128 256 1024"],
     },
-    Format {
+    NumberFormat {
         layouts: "0##-########|0###-########|0###-#######|0##_####_####",
         is_valid: |digits| digits[1] > 0,
         samples: ["前台 ‹010-12345678›", "mask 000 1111 0000"],
@@ -60,13 +61,13 @@ pub(super) fn find(text: &str) -> Vec<Span> {
         let rest = &text[at..];
         let len = international(rest).or_else(|| FORMATS.iter().find_map(|f| f.len_in(rest)))?;
         let is_personal =
-            !names_serial(tail(&text[..at], CONTEXT_BYTES)) && !is_amount(&rest[len..]);
+            !names_serial(last_bytes(&text[..at], CONTEXT_BYTES)) && !is_amount(&rest[len..]);
         is_personal.then_some(at..at + len)
     });
     spans.collect()
 }
 
-impl Format {
+impl NumberFormat {
     fn len_in(&self, text: &str) -> Option<usize> {
         let fits = |(want, got): (u8, &u8)| match want {
             b'#' => got.is_ascii_digit(),
@@ -85,7 +86,7 @@ impl Format {
 
 /// The digits at the start of the text, with the spaces, dashes and brackets among them.
 pub(super) fn leading(text: &str) -> &str {
-    let number = run(head(text, MAX_BYTES), |c| {
+    let number = prefix_while(first_bytes(text, MAX_BYTES), |c| {
         c.is_ascii_digit() || "+-() ".contains(c) || (c == '.' && text.starts_with('+'))
     });
     let sentence = number.split(". ").next().unwrap_or(number);
@@ -98,20 +99,18 @@ pub(super) fn digits(number: &str) -> Vec<u8> {
 
 /// Whether the text ends like "order no. " or "订单号是".
 fn names_serial(before: &str) -> bool {
-    let before = before.to_ascii_lowercase();
-    let fillers = ["is", "number", "no", "id", "是", "为", "码", "号"];
+    let before = words_of(before).to_ascii_lowercase();
     let trim = |c: char| !c.is_alphanumeric() && c != '。' && c != '\n';
-    let name = fillers.iter().fold(before.trim_end_matches(trim), |rest, filler| {
+    let name = SERIAL_FILLERS.iter().fold(before.trim_end_matches(trim), |rest, filler| {
         rest.strip_suffix(filler).map_or(rest, |rest| rest.trim_end_matches(trim))
     });
-    ends_with_word(name, SERIAL_NUMBERS)
+    SERIAL_NUMBERS.closes(name)
 }
 
 /// Whether the text after a number starts with a unit.
 pub(super) fn is_amount(after: &str) -> bool {
     let after = after.strip_prefix(' ').unwrap_or(after);
-    lists(AMOUNTS, run(after, |c| c.is_ascii_alphabetic()))
-        || ["位", "个字", "字节", "次", "秒", "毫秒"].iter().any(|unit| after.starts_with(unit))
+    AMOUNTS.has(prefix_while(after, |c| c.is_ascii_alphabetic())) || CHINESE_AMOUNTS.opens(after)
 }
 
 fn international(text: &str) -> Option<usize> {

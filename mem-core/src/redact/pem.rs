@@ -1,7 +1,7 @@
 //! Finds private keys in PEM armour, whole or cut off, on many lines or on one.
 
 use super::Span;
-use super::value::{head, run};
+use super::value::{first_bytes, prefix_while};
 
 const BEGIN: &str = "BEGIN ";
 const END: &str = "END ";
@@ -31,8 +31,9 @@ pub(super) fn find(text: &str) -> Vec<Span> {
 
 /// The length of the `BEGIN … PRIVATE KEY-----` or `END …` line that starts the text.
 fn title_len(text: &str) -> Option<usize> {
-    let words =
-        run(head(text, BEGIN.len() + TITLE_BYTES), |c| c.is_ascii_alphanumeric() || c == ' ');
+    let words = prefix_while(first_bytes(text, BEGIN.len() + TITLE_BYTES), |c| {
+        c.is_ascii_alphanumeric() || c == ' '
+    });
     let kind_end = words.find(KIND)? + KIND.len();
     let rest = &text[kind_end..];
     let rest = rest.strip_prefix(" BLOCK").unwrap_or(rest);
@@ -56,11 +57,11 @@ fn body_len(text: &str) -> usize {
         if let Some(after) = rest.strip_prefix("\\n").or_else(|| rest.strip_prefix("\\r")) {
             rest = after;
         } else if FIELDS.iter().any(|field| rest.starts_with(field)) {
-            let field = run(head(rest, 80), |c| c != '\n' && c != '\\');
+            let field = prefix_while(first_bytes(rest, 80), |c| c != '\n' && c != '\\');
             rest = &rest[field.len()..];
             len = text.len() - rest.len();
         } else {
-            let piece = run(rest, |c| c.is_ascii_alphanumeric() || "+/=".contains(c));
+            let piece = prefix_while(rest, |c| c.is_ascii_alphanumeric() || "+/=".contains(c));
             rest = &rest[piece.len()..];
             let is_word = piece.chars().skip(1).all(|c| c.is_ascii_lowercase());
             if piece.len() >= MIN_LINE

@@ -1,20 +1,17 @@
 //! Finds the password in `user:password@host`, and leaves the user, the host and the path.
 
 use super::Span;
-use super::value::{Look, is_placeholder, is_value_char, run};
-use super::vocabulary::{USERS, lists};
-
-/// What a template of an address calls its password.
-const STAND_INS: &str = "password passwd pass pwd 密码";
+use super::value::{Secrecy, is_placeholder, is_value_char, prefix_while};
+use crate::language::words::secrets::{STAND_INS, USERS};
 
 pub(super) fn find(text: &str) -> Vec<Span> {
     let (mut spans, mut at) = (Vec::new(), 0);
     while let Some(gap) = text[at..].find(is_value_char) {
         at += gap;
-        let mut word = run(&text[at..], is_value_char);
+        let mut word = prefix_while(&text[at..], is_value_char);
         if word.contains("://") && !word.contains('@') {
             // The password may hold Chinese characters, which otherwise end a word.
-            word = run(&text[at..], |c| is_value_char(c) || c.is_alphabetic());
+            word = prefix_while(&text[at..], |c| is_value_char(c) || c.is_alphabetic());
         }
         for (index, piece) in word.split("://").enumerate() {
             let found = if index == 0 { without_scheme(piece) } else { after_scheme(piece) };
@@ -33,7 +30,8 @@ fn after_scheme(address: &str) -> Option<Span> {
         address[first..].find('?').map(|at| first + at).filter(|&at| address[at..].contains('='));
     let end = address[..query.unwrap_or(address.len())].rfind('@')?;
     let Some((user, password)) = address[..end].split_once(':') else {
-        let is_token = !address[..end].contains('/') && Look::of(&address[..end]) == Look::Random;
+        let is_token =
+            !address[..end].contains('/') && Secrecy::of(&address[..end]) == Secrecy::Random;
         return is_token.then_some(0..end);
     };
     let after_digits = password.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -43,7 +41,7 @@ fn after_scheme(address: &str) -> Option<Span> {
         && !user.contains(['/', '['])
         && !is_port
         && !is_placeholder(password)
-        && !lists(STAND_INS, password);
+        && !STAND_INS.has(password);
     is_secret.then_some(user.len() + 1..end)
 }
 
@@ -54,12 +52,12 @@ fn without_scheme(word: &str) -> Option<Span> {
     let colon = start + login[start..].find([':', '/'])?;
     let user = login[..colon].rsplit(|c: char| !c.is_ascii_alphanumeric()).next()?;
     let password = &login[colon + 1..];
-    let is_login = start > 0 || host.starts_with("tcp(") || lists(USERS, user);
+    let is_login = start > 0 || host.starts_with("tcp(") || USERS.has(user);
     let is_server =
         login[colon..].starts_with(':') && !host.starts_with("sha") && host.contains(':');
-    let is_secret = match Look::of(password) {
-        Look::Reference => false,
-        look => is_login || (is_server && look >= Look::Mixed),
+    let is_secret = match Secrecy::of(password) {
+        Secrecy::Reference => false,
+        secrecy => is_login || (is_server && secrecy >= Secrecy::Mixed),
     };
     is_secret.then_some(colon + 1..login.len())
 }

@@ -1,15 +1,14 @@
 //! Reads one value out of a note, and grades how much it looks like a secret.
 
-use super::vocabulary::{
-    DESCRIPTIONS, FUNCTION_WORDS, PLACEHOLDERS, TECHNICAL_NAMES, lists, mentions,
-};
 use super::{MARKER, Span};
+use crate::language::words::secrets::{
+    DESCRIPTIONS, FUNCTION_WORDS, PLACEHOLDERS, TECHNICAL_NAMES, UNITS,
+};
 
 const QUOTES: [(char, char); 7] =
     [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('「', '」'), ('『', '』')];
 /// Symbols that passwords have and names don't.
 const SYMBOLS: &str = "!@#$%^&*+?~！";
-const UNITS: &str = "s ms m h d w y k kb mb gb x px bit bits min sec day days chars digit digits";
 /// The fewest characters of a generated key.
 const MIN_RANDOM: usize = 16;
 /// The search for a closing quote stops here, so that unclosed quotes cost linear time.
@@ -17,7 +16,7 @@ const MAX_QUOTED_BYTES: usize = 512;
 
 /// A word, or the inside of a pair of quotes.
 #[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
+pub(super) struct ValueText<'a> {
     pub(super) start: usize,
     pub(super) text: &'a str,
     pub(super) is_quoted: bool,
@@ -25,7 +24,7 @@ pub(super) struct Value<'a> {
 
 /// How much a value looks like a secret, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Look {
+pub(super) enum Secrecy {
     /// Stands for a secret or describes one: `$DB_PASSWORD`, `config.token`, `required`.
     Reference,
     /// Words joined as in code, or a term of the trade: `db-main`, `userToken`, `argon2id`.
@@ -42,7 +41,7 @@ pub(super) enum Look {
     Random,
 }
 
-impl<'a> Value<'a> {
+impl<'a> ValueText<'a> {
     /// The value that starts exactly here.
     pub(super) fn at(text: &'a str, start: usize) -> Option<Self> {
         let rest = &text[start..];
@@ -51,7 +50,7 @@ impl<'a> Value<'a> {
             let is_end = |&(at, c): &(usize, char)| {
                 c == '\n' || (c == close && !inside[..at].ends_with('\\'))
             };
-            let (len, end) = head(inside, MAX_QUOTED_BYTES).char_indices().find(is_end)?;
+            let (len, end) = first_bytes(inside, MAX_QUOTED_BYTES).char_indices().find(is_end)?;
             let start = start + open.len_utf8();
             (end == close).then_some(Self { start, text: &inside[..len], is_quoted: true })
         });
@@ -79,7 +78,7 @@ impl<'a> Value<'a> {
 /// The word at the start, which in `abc;Database=shop`, `abc&page=2` and `abc</tag>` is `abc`.
 fn bare_value(text: &str) -> &str {
     let starts_field = |rest: &str| {
-        let name = run(rest, |c| c.is_ascii_alphabetic() || "_-".contains(c));
+        let name = prefix_while(rest, |c| c.is_ascii_alphabetic() || "_-".contains(c));
         (name.len() > 2 && rest[name.len()..].starts_with('=')) || rest.starts_with("User Id=")
     };
     let is_end = |&(at, c): &(usize, char)| match c {
@@ -95,9 +94,9 @@ fn without_punctuation(word: &str) -> &str {
     word.trim_end_matches(|c| ".,;:\"'`\\".contains(c) || (!has_bracket && ")]}".contains(c)))
 }
 
-impl Look {
+impl Secrecy {
     pub(super) fn of(value: &str) -> Self {
-        let has = |class: fn(char) -> bool| value.chars().any(class);
+        let has = |kind: fn(char) -> bool| value.chars().any(kind);
         let (has_digit, has_letter) = (has(char::is_numeric), has(char::is_alphabetic));
         let has_symbol = value.trim_end_matches(['!', '?']).contains(|c| SYMBOLS.contains(c));
         if is_placeholder(value) || is_code(value) || is_description(value) {
@@ -137,7 +136,7 @@ fn is_strong(value: &str) -> bool {
 /// `$VAR`, `${VAR}`, `%VAR%`, `<your-key>`, `{{ key }}`, `****` or our own marker.
 pub(super) fn is_placeholder(value: &str) -> bool {
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        let name = run(name, |c| c != '/' && c != ':');
+        let name = prefix_while(name, |c| c != '/' && c != ':');
         let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let is_one_case = name == name.to_uppercase() || !name.contains(char::is_numeric);
         name.starts_with(['{', '(']) || (is_name && is_one_case)
@@ -152,7 +151,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         || value.contains(MARKER)
         || value.chars().all(|c| !c.is_alphanumeric() || c.eq_ignore_ascii_case(&'x'))
         || (!value.contains(|c: char| c.is_numeric() || c == ' ' || SYMBOLS.contains(c))
-            && mentions(value, PLACEHOLDERS))
+            && PLACEHOLDERS.found_in(&words_of(value)))
 }
 
 /// A path, an address, a call, a field or the name of an environment variable.
@@ -172,7 +171,7 @@ fn is_code(value: &str) -> bool {
     }
     let is_rooted = ["/", "./", "../", "~/"].iter().any(|root| value.starts_with(root))
         || value.contains(":\\");
-    let first = run(value, |c| c != '.' && c != '/');
+    let first = prefix_while(value, |c| c != '.' && c != '/');
     let last = value.rsplit(['.', '/']).next().unwrap_or(value);
     let is_constant = last.rsplit_once('_').is_some_and(|(_, end)| is_name(end))
         && !last.contains(char::is_lowercase);
@@ -185,12 +184,12 @@ fn is_code(value: &str) -> bool {
 
 fn is_description(value: &str) -> bool {
     let word = value.trim_end_matches(['!', '?']).trim_start_matches(['&', '(']);
-    lists(DESCRIPTIONS, word) || lists(FUNCTION_WORDS, word) || lists("1password 2fa", word)
+    DESCRIPTIONS.has(word) || FUNCTION_WORDS.has(word)
 }
 
 /// An algorithm, a quantity, a version, a date, an address or an issue.
 fn is_technical(value: &str) -> bool {
-    let letters = run(value, |c| c.is_ascii_alphabetic());
+    let letters = prefix_while(value, |c| c.is_ascii_alphabetic());
     let numbered = value[letters.len()..].trim_start_matches('-');
     let ending = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
     // The `id` of `argon2id` and the `-GCM` of `AES-256-GCM` leave it a term.
@@ -199,7 +198,7 @@ fn is_technical(value: &str) -> bool {
     let is_short_ending = ending.len() <= 2
         || ending == "url"
         || variant.is_some_and(|name| name.len() <= 8 && value.len() - ending.len() > 4);
-    let is_term = lists(TECHNICAL_NAMES, letters)
+    let is_term = TECHNICAL_NAMES.has(letters)
         && !value.contains(|c| SYMBOLS.contains(c))
         && (1..=5).contains(&(numbered.len() - ending.len()))
         && is_short_ending;
@@ -209,7 +208,7 @@ fn is_technical(value: &str) -> bool {
     let is_issue = issue.is_some_and(|number| number.parse::<u16>().is_ok());
     let is_figure =
         unit.is_empty() && (value.contains(['.', ':']) || value.matches(['-', '/']).count() > 1);
-    is_term || is_issue || is_figure || (unit.len() < value.len() && lists(UNITS, unit))
+    is_term || is_issue || is_figure || (unit.len() < value.len() && UNITS.has(unit))
 }
 
 /// Whether case and digits alternate more often than in any name made of words.
@@ -232,17 +231,22 @@ pub(super) fn is_value_char(c: char) -> bool {
     is_full_width || (c < '\u{2000}' && !c.is_whitespace() && !c.is_control())
 }
 
+/// `text` with its identifiers taken apart, so that `next_page` ends with the word "page".
+pub(super) fn words_of(text: &str) -> String {
+    text.replace(['_', '-', '.', '\''], " ")
+}
+
 /// The longest start of the text whose characters all pass.
-pub(super) fn run(text: &str, passes: impl Fn(char) -> bool) -> &str {
+pub(super) fn prefix_while(text: &str, passes: impl Fn(char) -> bool) -> &str {
     &text[..text.find(|c| !passes(c)).unwrap_or(text.len())]
 }
 
 /// The whole characters among the first `bytes` bytes.
-pub(super) fn head(text: &str, bytes: usize) -> &str {
+pub(super) fn first_bytes(text: &str, bytes: usize) -> &str {
     (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }
 
 /// The whole characters among the last `bytes` bytes.
-pub(super) fn tail(text: &str, bytes: usize) -> &str {
+pub(super) fn last_bytes(text: &str, bytes: usize) -> &str {
     (text.len().saturating_sub(bytes)..text.len()).find_map(|at| text.get(at..)).unwrap_or_default()
 }

@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::glossary::{Sense, meaning, stem};
+use super::lexicon::{Sense, meaning, stem};
 use super::numbers::Unit;
-use super::statement::{Class, Keys, Part, Place, Role, Statement, Term, keys, linked_alike};
-use super::subject::{Fit, fit, job};
-use crate::stance::names::{Tool, canonical, rivals};
-use crate::stance::phrases::listed;
-use crate::stance::pieces::is_han;
-use crate::stance::{Leaning, Side};
-
-/// Words that only take a side when they stand by a tool, and have other meanings elsewhere.
-const CHOOSING: &str = "drop ditch replace swap reject rejected ban adopt choose pick over favor";
+use super::statement::{
+    ClausePart, Keys, ParsedStatement, ParsedTerm, Polarity, Position, TermClass, keys,
+    linked_alike,
+};
+use super::subject::{SubjectMatch, fit, job};
+use crate::language::is_cjk;
+use crate::language::words::grammar::CHOOSING;
+use crate::stance::names::{Tool, canonical_name, compete};
+use crate::stance::{NameStance, Side};
 
 /// Why a statement replaces another. It displays as a short phrase for the history, which quotes
 /// nothing that only one of the two says, as that one may be erased.
@@ -44,12 +44,12 @@ impl fmt::Display for Evidence {
 }
 
 /// A statement, and the sides that it takes on tools.
-pub(super) struct Reading<'a> {
-    pub(super) statement: Statement<'a>,
-    pub(super) leanings: Vec<Leaning<'a>>,
+pub(super) struct Analysis<'a> {
+    pub(super) statement: ParsedStatement<'a>,
+    pub(super) name_stances: Vec<NameStance<'a>>,
 }
 
-pub(super) fn evidence(old: &Reading, new: &Reading) -> Option<Evidence> {
+pub(super) fn evidence(old: &Analysis, new: &Analysis) -> Option<Evidence> {
     if old.statement.doubtful || new.statement.doubtful || has_synonyms(old, new) {
         return None;
     }
@@ -59,105 +59,113 @@ pub(super) fn evidence(old: &Reading, new: &Reading) -> Option<Evidence> {
         .or_else(|| reversal(&old.statement, &new.statement))
 }
 
-/// Whether only the glossary makes two words of one language the same. It may translate, but two
+/// Whether only the lexicon makes two words of one language the same. It may translate, but two
 /// words can have one translation and be two things: 图片 and 镜像 are both images.
-fn has_synonyms(old: &Reading, new: &Reading) -> bool {
-    let is_synonym = |was: &Term, is: &Term| {
+fn has_synonyms(old: &Analysis, new: &Analysis) -> bool {
+    let is_synonym = |was: &ParsedTerm, is: &ParsedTerm| {
         was.key == is.key
-            && was.class == Class::Word(Sense::Plain)
-            && was.text.starts_with(is_han) == is.text.starts_with(is_han)
+            && was.class == TermClass::Word(Sense::Plain)
+            && was.text.starts_with(is_cjk) == is.text.starts_with(is_cjk)
             && stem(was.text) != stem(is.text)
     };
     old.statement.core().any(|was| new.statement.core().any(|is| is_synonym(was, is)))
 }
 
 /// The newer turns down a tool that the older one chose.
-fn rejection(old: &Reading, new: &Reading) -> Option<Evidence> {
+fn rejection(old: &Analysis, new: &Analysis) -> Option<Evidence> {
     let (rejected, limited) = (new.names(Side::Rejected), new.names(Side::Limited));
     let (chosen, was_chosen) = (new.names(Side::Chosen), old.names(Side::Chosen));
     let is_refused = |key: &String| rejected.contains(key) || limited.contains(key);
     let lost = old.statement.core().find(|term| {
-        let is_choice = term.place > Place::Loose || was_chosen.contains(&term.key);
-        term.role == Role::Affirmed
+        let is_choice = term.position > Position::Loose || was_chosen.contains(&term.key);
+        term.polarity == Polarity::Affirmed
             && is_choice
             && is_refused(&term.key)
             && !chosen.contains(&term.key)
     })?;
-    let is_option = |term: &Term| {
+    let is_option = |term: &ParsedTerm| {
         is_refused(&term.key)
             || chosen.contains(&term.key)
-            || (term.class == Class::Tool && rivals(term.text, lost.text))
+            || (term.class == TermClass::Tool && compete(term.text, lost.text))
     };
     let (was, is) = (old.subject(is_option), new.subject(is_option));
     let fits = match fit(&was, &is, Some(lost.text)) {
-        Fit::Same => true,
-        Fit::Broader => rejected.contains(&lost.key),
-        Fit::Narrower | Fit::Apart => false,
+        SubjectMatch::Same => true,
+        SubjectMatch::Broader => rejected.contains(&lost.key),
+        SubjectMatch::Narrower | SubjectMatch::Apart => false,
     };
     // "React, MobX and Vite" still says something once MobX is gone.
     let known = keys(&new.statement.terms);
     let says_more = old.statement.core().any(|term| {
-        term.class == Class::Tool && term.role == Role::Affirmed && !known.contains(&*term.key)
+        term.class == TermClass::Tool
+            && term.polarity == Polarity::Affirmed
+            && !known.contains(&*term.key)
     });
     (fits && !says_more).then(|| Evidence::Rejects(lost.text.to_owned()))
 }
 
 /// The newer chooses a tool that the older one rejected.
-fn renewed_choice(old: &Reading, new: &Reading) -> Option<Evidence> {
+fn renewed_choice(old: &Analysis, new: &Analysis) -> Option<Evidence> {
     let (rejected, was_chosen) = (old.names(Side::Rejected), old.names(Side::Chosen));
     let chosen = new.names(Side::Chosen);
     let back =
         new.statement.core().find(|t| chosen.contains(&t.key) && rejected.contains(&t.key))?;
-    let is_option = |term: &Term| term.key == back.key || was_chosen.contains(&term.key);
+    let is_option = |term: &ParsedTerm| term.key == back.key || was_chosen.contains(&term.key);
     let (was, is) = (old.subject(is_option), new.subject(is_option));
-    let fits = fit(&was, &is, Some(back.text)) == Fit::Same;
+    let fits = fit(&was, &is, Some(back.text)) == SubjectMatch::Same;
     (fits && rejected.is_subset(&chosen) && !new.statement.additive)
         .then(|| Evidence::ChoosesAgain(back.text.to_owned()))
 }
 
 /// Both say the same of one subject, but for one value.
-fn changed_value(old: &Statement, new: &Statement) -> Option<Evidence> {
-    let (was, is) = (keys(old.with_role(Role::Affirmed)), keys(new.with_role(Role::Affirmed)));
-    let is_lost =
-        |term: &&Term| term.role == Role::Affirmed && term.is_value() && !is.contains(&*term.key);
-    let is_found =
-        |term: &&Term| term.role == Role::Affirmed && term.is_value() && !was.contains(&*term.key);
+fn changed_value(old: &ParsedStatement, new: &ParsedStatement) -> Option<Evidence> {
+    let (was, is) =
+        (keys(old.with_polarity(Polarity::Affirmed)), keys(new.with_polarity(Polarity::Affirmed)));
+    let is_lost = |term: &&ParsedTerm| {
+        term.polarity == Polarity::Affirmed && term.is_value() && !is.contains(&*term.key)
+    };
+    let is_found = |term: &&ParsedTerm| {
+        term.polarity == Polarity::Affirmed && term.is_value() && !was.contains(&*term.key)
+    };
     let from = only(old.core().filter(is_lost))?;
     let to = only(new.core().filter(is_found))?;
-    let is_number = matches!(from.class, Class::Number(_));
-    let loses_more =
-        old.claimed().filter(is_lost).any(|t| t.part == Part::Detail && t.class == from.class);
+    let is_number = matches!(from.class, TermClass::Number(_));
+    let loses_more = old
+        .claimed()
+        .filter(is_lost)
+        .any(|t| t.part == ClausePart::Detail && t.class == from.class);
     // Chinese puts the time first, where a subject would stand.
     let is_time = matches!(
         from.class,
-        Class::Word(Sense::Value("day" | "period")) | Class::Number(Some(Unit::Clock))
+        TermClass::Word(Sense::Value("day" | "period")) | TermClass::Number(Some(Unit::Clock))
     );
-    let was_value = from.place > Place::Loose || (is_time && new.changed);
-    if !was_value || to.place == Place::Loose || loses_more {
+    let was_value = from.position > Position::Loose || (is_time && new.changed);
+    if !was_value || to.position == Position::Loose || loses_more {
         return None;
     }
     let (before, after) = (keys(old.core().filter(|t| t.key != from.key)), {
         keys(new.core().filter(|term| term.key != from.key && term.key != to.key))
     });
-    let is_cited = keys(new.with_role(Role::Former)).contains(&*from.key)
-        || (from.class != Class::Tool && keys(new.with_role(Role::Denied)).contains(&*from.key));
+    let is_cited = keys(new.with_polarity(Polarity::Former)).contains(&*from.key)
+        || (from.class != TermClass::Tool
+            && keys(new.with_polarity(Polarity::Denied)).contains(&*from.key));
     let is_marked = new.changed || is_cited;
-    let is_set = from.place == Place::Complement && to.place == Place::Complement;
-    let tool = (from.class == Class::Tool).then_some(from.text);
+    let is_set = from.position == Position::Complement && to.position == Position::Complement;
+    let tool = (from.class == TermClass::Tool).then_some(from.text);
     let excludes = match (from.class, to.class) {
         // A project can have two databases, but "tests use X" has room for one.
-        (Class::Tool, Class::Tool) => {
+        (TermClass::Tool, TermClass::Tool) => {
             let names_job = job(tool).iter().any(|word| before.contains(&**word));
-            is_cited || (rivals(from.text, to.text) && (is_marked || names_job))
+            is_cited || (compete(from.text, to.text) && (is_marked || names_job))
         }
-        (Class::Literal, Class::Literal) => is_marked || is_set,
-        (Class::Tool, Class::Literal) | (Class::Literal, Class::Tool) => is_cited,
+        (TermClass::Literal, TermClass::Literal) => is_marked || is_set,
+        (TermClass::Tool, TermClass::Literal) | (TermClass::Literal, TermClass::Tool) => is_cited,
         (one, other) => one.is_comparable(other),
     };
     let fits = match fit(&before, &after, tool) {
-        Fit::Same => is_marked || (!before.is_empty() && linked_alike(old, new)),
-        Fit::Broader => is_cited && !after.is_empty(),
-        Fit::Narrower | Fit::Apart => false,
+        SubjectMatch::Same => is_marked || (!before.is_empty() && linked_alike(old, new)),
+        SubjectMatch::Broader => is_cited && !after.is_empty(),
+        SubjectMatch::Narrower | SubjectMatch::Apart => false,
     };
     let adds = new.additive && !(is_number && is_set);
     (excludes && fits && !adds).then_some(if is_number {
@@ -168,20 +176,23 @@ fn changed_value(old: &Statement, new: &Statement) -> Option<Evidence> {
 }
 
 /// One denies what the other affirms.
-fn reversal(old: &Statement, new: &Statement) -> Option<Evidence> {
+fn reversal(old: &ParsedStatement, new: &ParsedStatement) -> Option<Evidence> {
     let (said, says) = (keys(old.core()), keys(new.core()));
-    let was = |role| old.core().all(|term| term.role == role);
-    let allows = was(Role::Denied) && new.core().all(|t| t.role == Role::Affirmed) && said == says;
-    let denied = new.with_role(Role::Denied).next().map(|first| first.clause);
-    let denied = keys(new.with_role(Role::Denied).filter(|term| Some(term.clause) == denied));
+    let was = |polarity| old.core().all(|term| term.polarity == polarity);
+    let allows = was(Polarity::Denied)
+        && new.core().all(|t| t.polarity == Polarity::Affirmed)
+        && said == says;
+    let denied = new.with_polarity(Polarity::Denied).next().map(|first| first.clause);
+    let denied =
+        keys(new.with_polarity(Polarity::Denied).filter(|term| Some(term.clause) == denied));
     // In "auth uses JWT instead of sessions" the one new word is the new value.
     let mut further = new.core().filter(|term| !said.contains(&*term.key));
-    let is_successor = |term: &Term| {
-        term.role == Role::Affirmed
-            && term.place > Place::Loose
-            && !matches!(term.class, Class::Word(Sense::Subject(_)))
+    let is_successor = |term: &ParsedTerm| {
+        term.polarity == Polarity::Affirmed
+            && term.position > Position::Loose
+            && !matches!(term.class, TermClass::Word(Sense::Subject(_)))
     };
-    let forbids = was(Role::Affirmed)
+    let forbids = was(Polarity::Affirmed)
         && !denied.is_empty()
         && denied.is_subset(&said)
         && said.iter().all(|key| denied.contains(key) || says.contains(key))
@@ -191,15 +202,15 @@ fn reversal(old: &Statement, new: &Statement) -> Option<Evidence> {
         .then_some(Evidence::Reversed)
 }
 
-impl Reading<'_> {
+impl Analysis<'_> {
     /// The keys of the names on one side.
     pub(super) fn names(&self, side: Side) -> HashSet<String> {
-        let names = self.leanings.iter().filter(|leaning| leaning.side == side);
-        names.map(|leaning| term_key(leaning.name)).collect()
+        let names = self.name_stances.iter().filter(|named| named.side == side);
+        names.map(|named| term_key(named.name)).collect()
     }
 
     /// What the options are for: the other terms of the core and of each clause that brings one up.
-    fn subject(&self, is_option: impl Fn(&Term) -> bool) -> Keys<'_> {
+    fn subject(&self, is_option: impl Fn(&ParsedTerm) -> bool) -> Keys<'_> {
         let rejected = self.names(Side::Rejected);
         let clauses = self.statement.terms.chunk_by(|one, next| one.clause == next.clause);
         let mut named = HashSet::new();
@@ -208,18 +219,19 @@ impl Reading<'_> {
             let names_another = options.filter(|term| named.insert(term.key.as_str())).count() > 0;
             let first = &clause[0];
             // "MobX is hard to learn" gives a reason, and no subject.
-            let is_complaint = first.place == Place::Loose
-                && first.role == Role::Affirmed
+            let is_complaint = first.position == Position::Loose
+                && first.polarity == Polarity::Affirmed
                 && rejected.contains(&first.key)
                 && !clause[1..].iter().any(&is_option);
             match first.part {
-                Part::Core => !is_complaint,
-                Part::Detail => !is_complaint && names_another,
-                Part::Reason => false,
+                ClausePart::Core => !is_complaint,
+                ClausePart::Detail => !is_complaint && names_another,
+                ClausePart::Reason => false,
             }
         });
-        let is_incidental = |term: &Term| {
-            matches!(term.class, Class::Number(None) | Class::Nuance) || listed(CHOOSING, term.text)
+        let is_incidental = |term: &ParsedTerm| {
+            matches!(term.class, TermClass::Number(None) | TermClass::Nuance)
+                || CHOOSING.has(term.text)
         };
         keys(relevant.flatten().filter(|term| !is_option(term) && !is_incidental(term)))
     }
@@ -228,10 +240,10 @@ impl Reading<'_> {
 /// The key that a statement gives to the name of an option.
 fn term_key(name: &str) -> String {
     let is_plain = name.chars().all(|c| c.is_alphabetic() || c == '-');
-    if is_plain && Tool::named(name).is_none() { meaning(name).0 } else { canonical(name) }
+    if is_plain && Tool::named(name).is_none() { meaning(name).0 } else { canonical_name(name) }
 }
 
-fn only<'s, 'a>(mut terms: impl Iterator<Item = &'s Term<'a>>) -> Option<&'s Term<'a>> {
+fn only<'s, 'a>(mut terms: impl Iterator<Item = &'s ParsedTerm<'a>>) -> Option<&'s ParsedTerm<'a>> {
     let first = terms.next()?;
     terms.all(|term| term.key == first.key).then_some(first)
 }

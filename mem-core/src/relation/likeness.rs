@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use super::statement::{Class, Place, Role, Statement, Term, keys, linked_alike};
-use super::subject::{Fit, fit};
-use crate::stance::names::rivals;
-use crate::stance::pieces::{Shape, is_han, pieces};
+use super::statement::{
+    ParsedStatement, ParsedTerm, Polarity, Position, TermClass, keys, linked_alike,
+};
+use super::subject::{SubjectMatch, fit};
+use crate::language::{is_cjk, tokens};
+use crate::stance::names::compete;
 
 /// The likeness from which a pair is worth a look: its cosine, adjusted as below. About three in a
 /// thousand pairs of one project's unrelated memories reach it.
@@ -35,23 +37,29 @@ const SAME_FRAME: f32 = 0.36;
 const MOST_VALUES: usize = 16;
 
 /// Whether nothing shows a change: `new` announces none, and brings no other word or negation.
-pub(super) fn agrees(old: &Statement, new: &Statement) -> bool {
-    fn claims<'s>(statement: &'s Statement) -> HashSet<(&'s str, bool)> {
-        statement.terms.iter().map(|term| (&*term.key, term.role == Role::Affirmed)).collect()
+pub(super) fn agrees(old: &ParsedStatement, new: &ParsedStatement) -> bool {
+    fn claims<'s>(statement: &'s ParsedStatement) -> HashSet<(&'s str, bool)> {
+        statement
+            .terms
+            .iter()
+            .map(|term| (&*term.key, term.polarity == Polarity::Affirmed))
+            .collect()
     }
     (!new.changed || old.changed) && claims(new).is_subset(&claims(old)) && linked_alike(old, new)
 }
 
 /// Whether they probably repeat or contradict each other.
-pub(super) fn resembles(old: &Statement, new: &Statement, cosine: Option<f32>) -> bool {
+pub(super) fn resembles(old: &ParsedStatement, new: &ParsedStatement, cosine: Option<f32>) -> bool {
     let overlap = dice(&words(old), &words(new));
     // Without the model, the share of common words stands in for it.
     let cosine = cosine.unwrap_or(0.55 + 0.3 * overlap);
     let dissents = new.changed || contests(old, new);
     let (was, is) = (subject(old, dissents), subject(new, dissents));
-    let is_apart = fit(&keys(was.iter().copied()), &keys(is.iter().copied()), None) == Fit::Apart;
-    let leads_alone =
-        |subject: &[&Term], other: &Statement| !keys(&other.terms).contains(&*subject[0].key);
+    let is_apart =
+        fit(&keys(was.iter().copied()), &keys(is.iter().copied()), None) == SubjectMatch::Apart;
+    let leads_alone = |subject: &[&ParsedTerm], other: &ParsedStatement| {
+        !keys(&other.terms).contains(&*subject[0].key)
+    };
     let other_lead = is_apart && leads_alone(&was, new) && leads_alone(&is, old);
     // A paraphrase changes the sentence's frame, while a parallel fact keeps it and fills it anew:
     // "images: at most 5 MB", "videos: at most 200 MB".
@@ -71,43 +79,42 @@ pub(super) fn resembles(old: &Statement, new: &Statement, cosine: Option<f32>) -
 }
 
 /// What a statement is about. Its tools are part of that, unless they may be the point of conflict.
-fn subject<'s, 'a>(statement: &'s Statement<'a>, conflicts: bool) -> Vec<&'s Term<'a>> {
-    let is_subject = |term: &&Term| {
+fn subject<'s, 'a>(statement: &'s ParsedStatement<'a>, conflicts: bool) -> Vec<&'s ParsedTerm<'a>> {
+    let is_subject = |term: &&ParsedTerm| {
         !term.is_value()
-            || (term.place == Place::Loose && term.role == Role::Affirmed)
-            || (!conflicts && (term.class == Class::Tool || term.role == Role::Denied))
+            || (term.position == Position::Loose && term.polarity == Polarity::Affirmed)
+            || (!conflicts && (term.class == TermClass::Tool || term.polarity == Polarity::Denied))
     };
     statement.core().filter(is_subject).collect()
 }
 
 /// Whether `new` turns against a value of `old`, or has another of the same sort.
-fn contests(old: &Statement, new: &Statement) -> bool {
-    let clashes = |was: &Term, is: &Term| match was.class {
-        _ if was.key == is.key => (was.role == Role::Affirmed) != (is.role == Role::Affirmed),
-        _ if was.role != Role::Affirmed || is.role != Role::Affirmed => false,
-        Class::Tool => rivals(was.text, is.text),
+fn contests(old: &ParsedStatement, new: &ParsedStatement) -> bool {
+    let clashes = |was: &ParsedTerm, is: &ParsedTerm| match was.class {
+        _ if was.key == is.key => {
+            (was.polarity == Polarity::Affirmed) != (is.polarity == Polarity::Affirmed)
+        }
+        _ if was.polarity != Polarity::Affirmed || is.polarity != Polarity::Affirmed => false,
+        TermClass::Tool => compete(was.text, is.text),
         class => class.is_comparable(is.class),
     };
     values(old).any(|was| values(new).any(|is| clashes(was, is)))
 }
 
-fn values<'s, 'a>(statement: &'s Statement<'a>) -> impl Iterator<Item = &'s Term<'a>> {
+fn values<'s, 'a>(statement: &'s ParsedStatement<'a>) -> impl Iterator<Item = &'s ParsedTerm<'a>> {
     statement.claimed().filter(|term| term.is_value()).take(MOST_VALUES)
 }
 
 /// Each pair of neighbouring words as written, with values blanked and the two ends marked.
-fn frame(statement: &Statement) -> HashSet<[String; 2]> {
+fn frame(statement: &ParsedStatement) -> HashSet<[String; 2]> {
     let values: HashSet<_> =
-        values(statement).flat_map(|t| pieces(t.text)).map(|p| p.text).collect();
+        values(statement).flat_map(|t| tokens(t.text)).map(|p| p.text).collect();
     let mut words = vec![String::new()];
-    for piece in pieces(statement.text)
-        .iter()
-        .filter(|piece| !matches!(piece.shape, Shape::Stop | Shape::Comma))
-    {
-        words.push(if values.contains(piece.text) {
+    for token in tokens(statement.text).iter().filter(|token| !token.is_punctuation()) {
+        words.push(if values.contains(token.text) {
             "#".to_owned()
         } else {
-            piece.text.to_lowercase()
+            token.text.to_lowercase()
         });
     }
     words.retain(|word| word != "the" && word != "now");
@@ -117,8 +124,8 @@ fn frame(statement: &Statement) -> HashSet<[String; 2]> {
 }
 
 /// The keys of its terms, with unlisted Chinese as single characters.
-fn words<'s>(statement: &'s Statement) -> HashSet<&'s str> {
-    statement.claimed().flat_map(|term| term.key.split_inclusive(is_han)).collect()
+fn words<'s>(statement: &'s ParsedStatement) -> HashSet<&'s str> {
+    statement.claimed().flat_map(|term| term.key.split_inclusive(is_cjk)).collect()
 }
 
 fn dice<T: Eq + Hash>(one: &HashSet<T>, other: &HashSet<T>) -> f32 {

@@ -4,7 +4,7 @@
 //! choose which undecided pairs are worth a review.
 
 mod evidence;
-mod glossary;
+mod lexicon;
 mod likeness;
 mod numbers;
 mod parse;
@@ -14,12 +14,12 @@ mod subject;
 #[cfg(test)]
 mod tests;
 
-use evidence::{Evidence, Reading};
+use evidence::{Analysis, Evidence};
 pub(crate) use likeness::ALL_BUT_EQUAL;
 pub(crate) use repeat::repeats;
 
-use crate::stance::leanings;
-use crate::text::canonical;
+use crate::language::canonical;
+use crate::stance::name_stances;
 
 /// What a new statement means for an older one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,8 +52,8 @@ pub(crate) fn relate(old: &str, new: &str, cosine: Option<f32>) -> Relation {
     if canonical(old) == canonical(new) {
         return Relation::Conflicts;
     }
-    let [old, new] =
-        [old, new].map(|text| Reading { statement: parse::parse(text), leanings: leanings(text) });
+    let [old, new] = [old, new]
+        .map(|text| Analysis { statement: parse::parse(text), name_stances: name_stances(text) });
     if subject::are_distinct(&old.statement, &new.statement) {
         Relation::Unrelated
     } else if let Some(evidence) = evidence::evidence(&old, &new) {

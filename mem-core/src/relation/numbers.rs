@@ -2,12 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::stance::phrases::Phrases;
-use crate::stance::pieces::{Piece, Shape};
-
-const ENGLISH: [&str; 11] =
-    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-const CHINESE: &str = "零一二三四五六七八九";
+use crate::language::words::units;
+use crate::language::{Lexicon, Token, TokenKind, numeral};
 
 /// What a number measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,24 +15,24 @@ pub(super) enum Unit {
     Clock,
 }
 
-static UNITS: LazyLock<Phrases<(Unit, f64)>> = LazyLock::new(|| {
+static UNITS: LazyLock<Lexicon<(Unit, f64)>> = LazyLock::new(|| {
     const DAY: f64 = 86_400e3;
-    Phrases::new([
-        ((Unit::Count, 1.0), "times|x|个|个人|人|次|条|位|台|份"),
-        ((Unit::Count, 1e3), "k"),
-        ((Unit::Count, 1e4), "万"),
-        ((Unit::Milliseconds, 1.0), "ms|milliseconds|毫秒"),
-        ((Unit::Milliseconds, 1e3), "s|sec|secs|second|seconds|秒|秒钟"),
-        ((Unit::Milliseconds, 60e3), "min|mins|minute|minutes|分钟"),
-        ((Unit::Milliseconds, 3_600e3), "h|hr|hour|hours|小时|个小时"),
-        ((Unit::Milliseconds, DAY), "d|day|days|天"),
-        ((Unit::Milliseconds, 7.0 * DAY), "week|weeks|周"),
-        ((Unit::Milliseconds, 30.4 * DAY), "month|months|个月"),
-        ((Unit::Milliseconds, 365.25 * DAY), "year|years|年"),
-        ((Unit::Bytes, 1e3), "kb|kib"),
-        ((Unit::Bytes, 1e6), "mb|mib|mi"),
-        ((Unit::Bytes, 1e9), "gb|gib|gi"),
-        ((Unit::Percent, 1.0), "%|percent"),
+    Lexicon::new(&[
+        ((Unit::Count, 1.0), units::COUNTS),
+        ((Unit::Count, 1e3), units::THOUSANDS),
+        ((Unit::Count, 1e4), units::TEN_THOUSANDS),
+        ((Unit::Milliseconds, 1.0), units::MILLISECONDS),
+        ((Unit::Milliseconds, 1e3), units::SECONDS),
+        ((Unit::Milliseconds, 60e3), units::MINUTES),
+        ((Unit::Milliseconds, 3_600e3), units::HOURS),
+        ((Unit::Milliseconds, DAY), units::DAYS),
+        ((Unit::Milliseconds, 7.0 * DAY), units::WEEKS),
+        ((Unit::Milliseconds, 30.4 * DAY), units::MONTHS),
+        ((Unit::Milliseconds, 365.25 * DAY), units::YEARS),
+        ((Unit::Bytes, 1e3), units::KILOBYTES),
+        ((Unit::Bytes, 1e6), units::MEGABYTES),
+        ((Unit::Bytes, 1e9), units::GIGABYTES),
+        ((Unit::Percent, 1.0), units::PERCENT),
     ])
 });
 
@@ -45,20 +41,20 @@ pub(super) struct Number {
     /// Equal for equal quantities.
     pub(super) key: String,
     pub(super) unit: Option<Unit>,
-    /// How many pieces it covers.
+    /// How many tokens it covers.
     pub(super) length: usize,
 }
 
-/// The number that starts `pieces`.
-pub(super) fn number_at(pieces: &[Piece]) -> Option<Number> {
-    let first = pieces.first()?;
+/// The number that starts `tokens`.
+pub(super) fn number_at(tokens: &[Token]) -> Option<Number> {
+    let first = tokens.first()?;
     let word = first.text.to_lowercase().replace([',', '$'], "");
-    let (digits, suffix, length) = if first.shape == Shape::Han {
-        let (value, length) = chinese(pieces)?;
+    let (digits, suffix, length) = if first.kind == TokenKind::Cjk {
+        let (value, length) = chinese(tokens)?;
         // Without a unit a numeral is usually part of a word.
-        UNITS.longest(&pieces[length..])?;
+        UNITS.longest(&tokens[length..])?;
         (value.to_string(), "", length)
-    } else if let Some(value) = ENGLISH.iter().position(|name| *name == word) {
+    } else if let Some(value) = numeral(&word) {
         (value.to_string(), "", 1)
     } else {
         let end = word.find(|c: char| !c.is_ascii_digit() && c != '.' && c != ':');
@@ -67,14 +63,14 @@ pub(super) fn number_at(pieces: &[Piece]) -> Option<Number> {
         (digits.to_owned(), suffix.trim_start_matches('-'), 1)
     };
     let is_hour = |word: &str| matches!(word, "am" | "pm" | "点");
-    let hour = pieces.get(length).map(|next| next.text).filter(|next| is_hour(next));
+    let hour = tokens.get(length).map(|next| next.text).filter(|next| is_hour(next));
     if digits.contains(':') || is_hour(suffix) || hour.is_some() {
         let key = format!("{}{suffix}{}", digits.trim_start_matches('0'), hour.unwrap_or_default());
         let length = length + usize::from(hour.is_some());
         return Some(Number { key, unit: Some(Unit::Clock), length });
     }
     let unit = match suffix {
-        "" => UNITS.longest(&pieces[length..]),
+        "" => UNITS.longest(&tokens[length..]),
         "+" | ".x" => None,
         _ => Some((UNITS.get(suffix)?, 0)),
     };
@@ -88,13 +84,13 @@ pub(super) fn number_at(pieces: &[Piece]) -> Option<Number> {
 }
 
 /// A Chinese numeral below a hundred, and its length.
-fn chinese(pieces: &[Piece]) -> Option<(usize, usize)> {
-    let digit = |text: &str| CHINESE.chars().position(|c| text.replace('两', "二").starts_with(c));
+fn chinese(tokens: &[Token]) -> Option<(usize, usize)> {
     let (mut value, mut length) = (0, 0);
-    for piece in pieces.iter().take(3) {
-        value = match digit(piece.text) {
+    for token in tokens.iter().take(3) {
+        value = match numeral(token.text).filter(|_| token.kind == TokenKind::Cjk).map(usize::from)
+        {
+            Some(10) => value.max(1) * 10,
             Some(digit) => value + digit,
-            None if piece.text == "十" => value.max(1) * 10,
             None => break,
         };
         length += 1;

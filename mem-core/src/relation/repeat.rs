@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::stance::pieces::is_han;
+use crate::language::is_cjk;
 
 /// A longer word after a number is no symbol such as `MiB`.
 const MAX_UNIT_LETTERS: usize = 4;
@@ -17,7 +17,7 @@ fn words(text: &str) -> Vec<String> {
     // Chinese is written with or without spaces around Latin words and numbers.
     let spaced: String = text
         .nfkc()
-        .flat_map(|c| if is_han(c) { [' ', c, ' '].to_vec() } else { [c].to_vec() })
+        .flat_map(|c| if is_cjk(c) { [' ', c, ' '].to_vec() } else { [c].to_vec() })
         .collect();
     let mut follows_number = false;
     let fold = |word: &str| {

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::glossary::{Deed, Sense};
+use super::lexicon::{Sense, VerbKind};
 use super::numbers::Unit;
 
 /// What sort of thing a term is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Class {
+pub(super) enum TermClass {
     Word(Sense),
     /// A well-known tool.
     Tool,
@@ -20,7 +20,7 @@ pub(super) enum Class {
     Nuance,
 }
 
-impl Class {
+impl TermClass {
     /// Whether two numbers could measure, or two words be values of, the same thing.
     pub(super) fn is_comparable(self, other: Self) -> bool {
         match (self, other) {
@@ -35,7 +35,7 @@ impl Class {
 
 /// Where a term stands in its clause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Place {
+pub(super) enum Position {
     /// In the subject, or anywhere else that does not show it to be a value.
     Loose,
     /// After a verb: "runs on 5432".
@@ -46,7 +46,7 @@ pub(super) enum Place {
 
 /// What the statement says of a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum Polarity {
     Affirmed,
     Denied,
     /// True before a change: the 30 of "from 30 to 60".
@@ -55,7 +55,7 @@ pub(super) enum Role {
 
 /// The part of a statement that a term is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum ClausePart {
     /// The first claim, with the conditions around it.
     Core,
     Detail,
@@ -63,33 +63,36 @@ pub(super) enum Part {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Term<'a> {
+pub(super) struct ParsedTerm<'a> {
     pub(super) text: &'a str,
     /// Equal for terms that mean the same.
     pub(super) key: String,
-    pub(super) class: Class,
-    pub(super) place: Place,
-    pub(super) role: Role,
-    pub(super) part: Part,
+    pub(super) class: TermClass,
+    pub(super) position: Position,
+    pub(super) polarity: Polarity,
+    pub(super) part: ClausePart,
     pub(super) clause: usize,
 }
 
-impl Term<'_> {
+impl ParsedTerm<'_> {
     /// Whether it is the sort of thing that a subject can have as its value.
     pub(super) fn is_value(&self) -> bool {
         matches!(
             self.class,
-            Class::Tool | Class::Literal | Class::Number(_) | Class::Word(Sense::Value(_))
+            TermClass::Tool
+                | TermClass::Literal
+                | TermClass::Number(_)
+                | TermClass::Word(Sense::Value(_))
         )
     }
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Statement<'a> {
+pub(super) struct ParsedStatement<'a> {
     pub(super) text: &'a str,
-    pub(super) terms: Vec<Term<'a>>,
+    pub(super) terms: Vec<ParsedTerm<'a>>,
     /// What its first verb does.
-    pub(super) deed: Option<Deed>,
+    pub(super) verb: Option<VerbKind>,
     /// It announces a change: "now", "no longer", 改成.
     pub(super) changed: bool,
     /// It adds to a set: "also", "supports".
@@ -100,36 +103,42 @@ pub(super) struct Statement<'a> {
 
 pub(super) type Keys<'s> = HashSet<&'s str>;
 
-impl<'a> Statement<'a> {
+impl<'a> ParsedStatement<'a> {
     /// The terms that it claims something about, which leaves out its reasons.
-    pub(super) fn claimed(&self) -> impl Iterator<Item = &Term<'a>> {
-        self.terms.iter().filter(|term| term.part != Part::Reason && term.class != Class::Nuance)
+    pub(super) fn claimed(&self) -> impl Iterator<Item = &ParsedTerm<'a>> {
+        self.terms
+            .iter()
+            .filter(|term| term.part != ClausePart::Reason && term.class != TermClass::Nuance)
     }
 
-    pub(super) fn core(&self) -> impl Iterator<Item = &Term<'a>> {
-        self.claimed().filter(|term| term.part == Part::Core)
+    pub(super) fn core(&self) -> impl Iterator<Item = &ParsedTerm<'a>> {
+        self.claimed().filter(|term| term.part == ClausePart::Core)
     }
 
-    pub(super) fn with_role(&self, role: Role) -> impl Iterator<Item = &Term<'a>> {
-        self.claimed().filter(move |term| term.role == role)
+    pub(super) fn with_polarity(
+        &self,
+        polarity: Polarity,
+    ) -> impl Iterator<Item = &ParsedTerm<'a>> {
+        self.claimed().filter(move |term| term.polarity == polarity)
     }
 }
 
-pub(super) fn keys<'s, 'a: 's>(terms: impl IntoIterator<Item = &'s Term<'a>>) -> Keys<'s> {
+pub(super) fn keys<'s, 'a: 's>(terms: impl IntoIterator<Item = &'s ParsedTerm<'a>>) -> Keys<'s> {
     terms.into_iter().map(|term| term.key.as_str()).collect()
 }
 
 /// Whether the terms that both share are linked alike: "A calls B" is not "B calls A".
-pub(super) fn linked_alike(one: &Statement, other: &Statement) -> bool {
-    fn order<'s>(statement: &'s Statement, other: &Statement) -> Vec<&'s str> {
+pub(super) fn linked_alike(one: &ParsedStatement, other: &ParsedStatement) -> bool {
+    fn order<'s>(statement: &'s ParsedStatement, other: &ParsedStatement) -> Vec<&'s str> {
         let (shared, mut seen) = (keys(other.core()), HashSet::new());
         // Chinese says where before what, and English after.
-        let is_setting = |term: &Term| matches!(term.class, Class::Word(Sense::Subject(_)));
+        let is_setting =
+            |term: &ParsedTerm| matches!(term.class, TermClass::Word(Sense::Subject(_)));
         let settings = statement.core().filter(|term| is_setting(term)).count();
         let ordered = statement.core().filter(|term| settings > 1 || !is_setting(term));
         let keys = ordered.map(|term| term.key.as_str());
         keys.filter(|key| shared.contains(key) && seen.insert(*key)).collect()
     }
-    one.deed.zip(other.deed).is_none_or(|(one, other)| one == other)
+    one.verb.zip(other.verb).is_none_or(|(one, other)| one == other)
         && order(one, other) == order(other, one)
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::glossary::{Sense, meaning};
-use super::statement::{Class, Keys, Statement, Term, keys};
+use super::lexicon::{Sense, meaning};
+use super::statement::{Keys, ParsedStatement, ParsedTerm, TermClass, keys};
 use crate::stance::names::Tool;
 
 /// How the newer statement's subject lies against the older one's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fit {
+pub(super) enum SubjectMatch {
     Same,
     /// The newer leaves out some of the older one's words.
     Broader,
@@ -19,14 +19,14 @@ pub(super) enum Fit {
 }
 
 /// Compares two subjects. Words for the job of `tool` add nothing: Jest is for tests anyway.
-pub(super) fn fit(old: &Keys, new: &Keys, tool: Option<&str>) -> Fit {
+pub(super) fn fit(old: &Keys, new: &Keys, tool: Option<&str>) -> SubjectMatch {
     let job = job(tool);
     let is_job = |key: &&str| job.contains(*key);
     match (old.is_subset(new), new.is_subset(old)) {
-        _ if old.symmetric_difference(new).all(is_job) => Fit::Same,
-        (true, _) => Fit::Narrower,
-        (_, true) => Fit::Broader,
-        _ => Fit::Apart,
+        _ if old.symmetric_difference(new).all(is_job) => SubjectMatch::Same,
+        (true, _) => SubjectMatch::Narrower,
+        (_, true) => SubjectMatch::Broader,
+        _ => SubjectMatch::Apart,
     }
 }
 
@@ -37,15 +37,15 @@ pub(super) fn job(tool: Option<&str>) -> HashSet<String> {
 }
 
 /// Whether they name different members of a group (staging and production) or different items.
-pub(super) fn are_distinct(old: &Statement, new: &Statement) -> bool {
+pub(super) fn are_distinct(old: &ParsedStatement, new: &ParsedStatement) -> bool {
     // In "we target ES2022 now" the label is the new value.
     let ends_on_label =
-        new.changed && new.core().last().is_some_and(|term| term.class == Class::Label);
-    let is_marker = |term: &&Term| match term.class {
-        Class::Label => !ends_on_label,
-        class => matches!(class, Class::Word(Sense::Subject(_))),
+        new.changed && new.core().last().is_some_and(|term| term.class == TermClass::Label);
+    let is_marker = |term: &&ParsedTerm| match term.class {
+        TermClass::Label => !ends_on_label,
+        class => matches!(class, TermClass::Word(Sense::Subject(_))),
     };
-    let unshared = |one: &Statement, other: &Statement| {
+    let unshared = |one: &ParsedStatement, other: &ParsedStatement| {
         let known = keys(&other.terms);
         let markers = one.core().filter(is_marker).filter(|term| !known.contains(&*term.key));
         let mut classes = Vec::new();

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::Relation::{self, Conflicts, Repeats, Replaces, Rewords, Unrelated};
 use super::relate;
-use crate::stance::phrases::rows;
+use crate::language::words::rows;
 
 /// Each row of the table with this label, and its relation.
 fn judged(label: &str, with_model: bool) -> Vec<(&'static str, Relation)> {

@@ -4,23 +4,23 @@
 
 mod clauses;
 mod cues;
+mod extent;
 pub(crate) mod names;
 pub(crate) mod paths;
-pub(crate) mod phrases;
-pub(crate) mod pieces;
 pub(crate) mod programs;
 mod protected;
-mod reach;
 mod sides;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
-use names::canonical;
+use names::canonical_name;
+
+use crate::language::is_cjk;
 pub(crate) use paths::paths;
 pub(crate) use protected::protects_unnamed;
-pub(crate) use sides::{Leaning, Side};
+pub(crate) use sides::{NameStance, Side};
 
 /// The options and paths on which a text takes a position, as written and in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,17 +38,17 @@ pub(crate) struct Stance {
 /// A rule on how to use a tool, such as "never run npm install as root", rejects nothing.
 pub(crate) fn stance(text: &str) -> Stance {
     let sentences = clauses::sentences(text);
-    let leanings = sides::sides(&sentences);
-    let on = |side| leanings.iter().filter(move |l| l.side == side).map(|l| l.name);
+    let name_stances = sides::sides(&sentences);
+    let on = |side| name_stances.iter().filter(move |l| l.side == side).map(|l| l.name);
     // "From Vue 2 to Vue 3" keeps Vue, and "uv pip, not uv" cannot mean to reject uv.
     let kept: HashSet<_> = on(Side::Chosen)
         .flat_map(|name| [name, name.split(' ').next().filter(|_| is_lower(name)).unwrap_or(name)])
-        .map(canonical)
+        .map(canonical_name)
         .collect();
-    let rejected = on(Side::Rejected).filter(|name| !kept.contains(&canonical(name)));
+    let rejected = on(Side::Rejected).filter(|name| !kept.contains(&canonical_name(name)));
     Stance {
-        chosen: distinct(on(Side::Chosen), canonical),
-        rejected: distinct(rejected, canonical),
+        chosen: distinct(on(Side::Chosen), canonical_name),
+        rejected: distinct(rejected, canonical_name),
         protected: distinct(protected::protected(&sentences), str::to_owned),
     }
 }
@@ -67,13 +67,13 @@ pub fn mentions(text: &str, option: &str) -> bool {
 }
 
 /// Every name that `text` takes a side on, also those that it turns down only in part.
-pub(crate) fn leanings(text: &str) -> Vec<Leaning<'_>> {
+pub(crate) fn name_stances(text: &str) -> Vec<NameStance<'_>> {
     sides::sides(&clauses::sentences(text))
 }
 
 /// Whether two names are spellings of one option, as `Postgres` and `PostgreSQL` are.
 pub(crate) fn same_option(one: &str, other: &str) -> bool {
-    canonical(one) == canonical(other)
+    canonical_name(one) == canonical_name(other)
 }
 
 fn is_tool(name: &str) -> bool {
@@ -86,8 +86,8 @@ fn is_lower(name: &str) -> bool {
 
 /// Whether a name that ends in `edge` runs on into the characters `beyond` it.
 fn continues(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
-    let is_letter = |c: char| c.is_alphanumeric() && !pieces::is_han(c);
-    !edge.is_some_and(pieces::is_han)
+    let is_letter = |c: char| c.is_alphanumeric() && !is_cjk(c);
+    !edge.is_some_and(is_cjk)
         && match beyond.next() {
             Some('-' | '_') => beyond.next().is_some_and(is_letter),
             next => next.is_some_and(is_letter),

@@ -3,31 +3,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::phrases::{listed, rows};
-use super::pieces::{Piece, Shape};
-
-/// Words that follow a program's name as part of a command.
-const SUBCOMMANDS: &str = "add amend apply audit build checkout cherry-pick ci clean clone commit \
-    compose config db delete deploy destroy dev down drop edit eject exec fetch fix fmt freeze get \
-    i init install link merge migrate pop prune publish pull push rebase reset restore revert rm \
-    run stash submodule switch sync system tag test uninstall up update upgrade vendor volume";
-
-/// Words that people choose between, and that name no tool.
-const ORDINARY: &str = "any var let const enum class interface type null none nil undefined true \
-    false unwrap expect panic unsafe eval print println printf assert goto async await promise \
-    callback switch else for while loop map float double int string global static default export \
-    import require mock stub sleep root admin main master develop dev prod production staging \
-    test tab space emoji comment rebase merge squash commit push pull force branch tag cookie \
-    session token hook context select join delete get post put patch id uuid utc gmt orm sql api \
-    ui ci cd pr url http https cdn css html cli sdk gpu cpu todo english chinese monday tuesday \
-    wednesday thursday friday saturday sunday snake_case kebab-case pascalcase debug info warn \
-    latest that this these those one other another something anything nothing more less own new \
-    old raw inline native built-in builtin standard custom stdlib hard-coded third-party \
-    force-push in-memory in-house self-hosted code script cache thread lock queue regex wrapper \
-    index store port log error exception key password support px rem em";
-
-/// Endings of English words; an unlisted tool's name seldom has them.
-const ENGLISH_ENDINGS: [&str; 9] = ["ing", "ed", "ly", "tion", "ment", "ness", "ity", "ance", "s"];
+use crate::language::words::names::{ENGLISH_ENDINGS, ORDINARY, SUBCOMMANDS};
+use crate::language::words::{TOOLS, rows};
+use crate::language::{Token, TokenKind};
 
 /// How sure it is that a word names a tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,9 +26,9 @@ pub(crate) struct Tool {
     jobs: Vec<(&'static str, &'static str)>,
 }
 
-static TOOLS: LazyLock<HashMap<&str, Tool>> = LazyLock::new(|| {
+static BY_NAME: LazyLock<HashMap<&str, Tool>> = LazyLock::new(|| {
     let mut tools = HashMap::with_capacity(1024);
-    for job in rows(include_str!("tools.txt")).filter_map(|row| row.split_once(": ")) {
+    for job in rows(TOOLS).filter_map(|row| row.split_once(": ")) {
         for spellings in job.1.split('|') {
             for spelling in spellings.split('=') {
                 tools
@@ -66,13 +44,13 @@ static TOOLS: LazyLock<HashMap<&str, Tool>> = LazyLock::new(|| {
 
 impl Tool {
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
-        TOOLS.get(name.to_ascii_lowercase().as_str())
+        BY_NAME.get(name.to_ascii_lowercase().as_str())
     }
 
-    /// The tool whose name, of one word or two, starts `pieces`, and the number of words.
-    pub(crate) fn starting(pieces: &[Piece]) -> Option<(&'static Self, usize)> {
-        let first = pieces.first()?;
-        let second = pieces.get(1).filter(|second| second.shape == Shape::Word);
+    /// The tool whose name, of one word or two, starts `tokens`, and the number of words.
+    pub(crate) fn starting(tokens: &[Token]) -> Option<(&'static Self, usize)> {
+        let first = tokens.first()?;
+        let second = tokens.get(1).filter(|second| second.kind == TokenKind::Word);
         let pair =
             second.and_then(|second| Self::named(&format!("{} {}", first.text, second.text)));
         pair.map(|tool| (tool, 2)).or_else(|| Some((Self::named(first.text)?, 1)))
@@ -85,7 +63,7 @@ impl Tool {
 }
 
 /// One spelling for all the ways to write a name: `Postgres` and `PostgreSQL`, `Foo.js` and `foo`.
-pub(crate) fn canonical(name: &str) -> String {
+pub(crate) fn canonical_name(name: &str) -> String {
     let name = name.trim().to_lowercase();
     let usual = Tool::named(&name).and_then(|tool| tool.spellings.split('=').next());
     let usual = usual.unwrap_or(&name);
@@ -93,23 +71,26 @@ pub(crate) fn canonical(name: &str) -> String {
 }
 
 /// Whether two different tools are known to do the same job.
-pub(crate) fn rivals(one: &str, other: &str) -> bool {
+pub(crate) fn compete(one: &str, other: &str) -> bool {
     Tool::named(one).zip(Tool::named(other)).is_some_and(|(one, other)| {
         one.spellings != other.spellings
             && one.jobs.iter().any(|job| !job.0.is_empty() && other.jobs.contains(job))
     })
 }
 
-/// The name or command that starts `pieces`, as its certainty and its number of pieces.
-pub(super) fn name_at(pieces: &[Piece], amid_chinese: bool) -> Option<(Certainty, usize)> {
-    let first = pieces.first()?;
-    if first.shape == Shape::Code {
+/// The name or command that starts `tokens`, as its certainty and its number of tokens.
+pub(super) fn name_at(tokens: &[Token], amid_chinese: bool) -> Option<(Certainty, usize)> {
+    let first = tokens.first()?;
+    if first.kind == TokenKind::Code {
         return code_certainty(first.text).map(|certainty| (certainty, 1));
     }
     let words = |from: usize| {
-        pieces[from..].iter().take_while(|piece| piece.shape == Shape::Word).map(|piece| piece.text)
+        tokens[from..]
+            .iter()
+            .take_while(|token| token.kind == TokenKind::Word)
+            .map(|token| token.text)
     };
-    let (certainty, mut length) = match Tool::starting(pieces) {
+    let (certainty, mut length) = match Tool::starting(tokens) {
         Some((_, length)) => (Certainty::Known, length),
         None => (word_certainty(first.text, amid_chinese)?, 1),
     };
@@ -154,17 +135,16 @@ fn word_certainty(word: &str, set_apart: bool) -> Option<Certainty> {
     } else if has_capital || set_apart || stem != word {
         Some(Certainty::Likely)
     } else {
-        (!ENGLISH_ENDINGS.iter().any(|ending| stem.ends_with(ending)))
-            .then_some(Certainty::Possible)
+        (!ENGLISH_ENDINGS.is_suffix_of(stem)).then_some(Certainty::Possible)
     }
 }
 
 pub(crate) fn is_subcommand(word: &str) -> bool {
-    listed(SUBCOMMANDS, word) && !is_capitalised(word)
+    SUBCOMMANDS.has(word) && !is_capitalised(word)
 }
 
 fn is_ordinary(word: &str) -> bool {
-    listed(ORDINARY, word) || word.strip_suffix('s').is_some_and(|one| listed(ORDINARY, one))
+    ORDINARY.has(word) || word.strip_suffix('s').is_some_and(|one| ORDINARY.has(one))
 }
 
 fn is_capitalised(word: &str) -> bool {

@@ -1,9 +1,9 @@
 //! Decides, from the cues around each name, whether it is chosen or turned down.
 
-use super::clauses::{Clause, Name, Token};
+use super::clauses::{Clause, Element, Name};
 use super::cues::Cue::{self, *};
-use super::names::{Certainty, rivals};
-use super::reach::{Reach, is_condition, reach};
+use super::extent::{Extent, extent, is_condition};
+use super::names::{Certainty, compete};
 
 /// How a text treats a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,14 +16,14 @@ pub(crate) enum Side {
 
 /// A name, as written, and its side.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Leaning<'a> {
+pub(crate) struct NameStance<'a> {
     pub(crate) name: &'a str,
     pub(crate) side: Side,
 }
 
 /// The wording that puts a name on a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Wording {
+enum Framing {
     /// "use X"
     Choice,
     /// "never use X"
@@ -34,38 +34,39 @@ enum Wording {
     Passed,
 }
 
-struct Finding<'a> {
+struct Observation<'a> {
     name: Name<'a>,
-    wording: Wording,
-    reach: Reach,
+    framing: Framing,
+    extent: Extent,
 }
 
 /// The names that `sentences` choose or turn down, in order.
-pub(super) fn sides<'a>(sentences: &[Vec<Clause<'a>>]) -> Vec<Leaning<'a>> {
-    let mut reader = Reader::default();
+pub(super) fn sides<'a>(sentences: &[Vec<Clause<'a>>]) -> Vec<NameStance<'a>> {
+    let mut reader = SideReader::default();
     for sentence in sentences {
         reader.read_sentence(sentence);
     }
-    let mut findings = reader.findings;
-    let is_choice = |finding: &Finding| finding.wording == Wording::Choice;
-    let is_sure = |finding: &Finding| finding.name.certainty > Certainty::Possible;
-    let sure_choice = findings.iter().any(|finding| is_sure(finding) && is_choice(finding));
-    let sure_refusal = findings.iter().any(|finding| is_sure(finding) && !is_choice(finding));
-    findings.retain(|finding| match finding.wording {
-        _ if is_sure(finding) => true,
-        Wording::Choice => sure_refusal,
-        Wording::Passed => sure_choice,
+    let mut observations = reader.observations;
+    let is_choice = |seen: &Observation| seen.framing == Framing::Choice;
+    let is_sure = |seen: &Observation| seen.name.certainty > Certainty::Possible;
+    let sure_choice = observations.iter().any(|seen| is_sure(seen) && is_choice(seen));
+    let sure_refusal = observations.iter().any(|seen| is_sure(seen) && !is_choice(seen));
+    observations.retain(|seen| match seen.framing {
+        _ if is_sure(seen) => true,
+        Framing::Choice => sure_refusal,
+        Framing::Passed => sure_choice,
         // In "use pnpm; avoid recursion" only its spelling could show that the word is a package.
-        Wording::Ban | Wording::Dropped => sure_choice && finding.name.text.contains('-'),
+        Framing::Ban | Framing::Dropped => sure_choice && seen.name.text.contains('-'),
     });
-    let has_alternative = findings.iter().any(|f| is_choice(f) && f.reach == Reach::Everywhere);
-    let side = |finding: &Finding| match finding.reach {
-        _ if is_choice(finding) => Side::Chosen,
-        Reach::Everywhere => Side::Rejected,
-        Reach::Purpose if has_alternative && !is_command(finding.name.text) => Side::Rejected,
+    let has_alternative =
+        observations.iter().any(|f| is_choice(f) && f.extent == Extent::Everywhere);
+    let side = |seen: &Observation| match seen.extent {
+        _ if is_choice(seen) => Side::Chosen,
+        Extent::Everywhere => Side::Rejected,
+        Extent::Purpose if has_alternative && !is_command(seen.name.text) => Side::Rejected,
         _ => Side::Limited,
     };
-    findings.iter().map(|f| Leaning { name: f.name.text, side: side(f) }).collect()
+    observations.iter().map(|f| NameStance { name: f.name.text, side: side(f) }).collect()
 }
 
 fn is_command(name: &str) -> bool {
@@ -74,7 +75,7 @@ fn is_command(name: &str) -> bool {
 
 /// What has been said so far in a clause.
 #[derive(Default)]
-struct SoFar {
+struct ClauseState {
     negated: bool,
     moving: bool,
     preferring: bool,
@@ -85,223 +86,231 @@ struct SoFar {
 
 /// The list of names before the one in hand.
 #[derive(Clone, Copy)]
-struct Earlier<'t, 'a> {
+struct PreviousNames<'t, 'a> {
     names: &'t [Name<'a>],
-    wording: Option<Wording>,
+    framing: Option<Framing>,
     /// It opens its clause or follows a verb, so that "not Y" sets Y against it.
     prominent: bool,
 }
 
 #[derive(Default)]
-struct Reader<'t, 'a> {
-    findings: Vec<Finding<'a>>,
-    clause: SoFar,
-    earlier: Option<Earlier<'t, 'a>>,
+struct SideReader<'t, 'a> {
+    observations: Vec<Observation<'a>>,
+    clause: ClauseState,
+    earlier: Option<PreviousNames<'t, 'a>>,
     /// What "it" stands for in "we tried X but dropped it".
     topic: Option<&'t [Name<'a>]>,
     /// The last list that was chosen in this sentence.
-    choice: Option<Earlier<'t, 'a>>,
-    /// The X of "X is too slow", which a switch to its rival gives up.
+    choice: Option<PreviousNames<'t, 'a>>,
+    /// The X of "X is too slow", which a switch to a competitor gives up.
     discussed: Option<&'t [Name<'a>]>,
     about_fault: bool,
 }
 
-impl<'t, 'a> Reader<'t, 'a> {
+impl<'t, 'a> SideReader<'t, 'a> {
     fn read_sentence(&mut self, sentence: &'t [Clause<'a>]) {
-        let tokens = || sentence.iter().flat_map(|clause| &clause.tokens);
-        let asserted = || tokens().take_while(|token| **token != Token::Cue(Because));
-        if asserted().any(|token| *token == Token::Cue(Doubt)) {
+        let elements = || sentence.iter().flat_map(|clause| &clause.elements);
+        let asserted = || elements().take_while(|element| **element != Element::Cue(Because));
+        if asserted().any(|element| *element == Element::Cue(Doubt)) {
             return;
         }
-        let first_finding = self.findings.len();
+        let first_seen = self.observations.len();
         (self.earlier, self.choice, self.about_fault) = (None, None, false);
         let mut conditional = false;
         for clause in sentence {
-            self.clause = SoFar { conditional, ..SoFar::default() };
+            self.clause = ClauseState { conditional, ..ClauseState::default() };
             self.read_clause(clause);
             conditional |= is_condition(clause);
         }
         // "In CI, npm ci rather than npm install" says how to use a tool that stays in use.
-        if asserted().any(|token| *token == Token::Cue(Condition)) {
-            let found = self.findings[first_finding..].iter_mut();
-            found.filter(|f| is_command(f.name.text)).for_each(|f| f.reach = Reach::Part);
+        if asserted().any(|element| *element == Element::Cue(Condition)) {
+            let found = self.observations[first_seen..].iter_mut();
+            found.filter(|f| is_command(f.name.text)).for_each(|f| f.extent = Extent::Part);
         }
     }
 
     fn read_clause(&mut self, clause: &'t Clause<'a>) {
-        if let Some(topic) = self.topic.filter(|_| is_verdict(&clause.tokens)) {
+        if let Some(topic) = self.topic.filter(|_| is_verdict(&clause.elements)) {
             self.topic = None;
-            return self.record(topic, Wording::Dropped, Reach::Everywhere);
+            return self.record(topic, Framing::Dropped, Extent::Everywhere);
         }
-        for (index, token) in clause.tokens.iter().enumerate() {
-            match token {
-                Token::Names(names) => self.read_names(names, clause, index),
-                Token::Cue(Never | Not | Unable | Cease | Avoid | Tried) => {
+        for (index, element) in clause.elements.iter().enumerate() {
+            match element {
+                Element::Names(names) => self.read_names(names, clause, index),
+                Element::Cue(Never | Not | Unable | Cease | Avoid | Tried) => {
                     self.clause.negated = true
                 }
-                Token::Cue(Move) => self.clause.moving = true,
-                Token::Cue(Prefer | Use) => {
-                    self.clause.preferring |= *token == Token::Cue(Prefer);
+                Element::Cue(Move) => self.clause.moving = true,
+                Element::Cue(Prefer | Use) => {
+                    self.clause.preferring |= *element == Element::Cue(Prefer);
                     self.about_fault = false;
                     self.earlier = self.earlier.filter(|_| self.clause.negated);
                 }
-                Token::Cue(Condition) => self.clause.conditional = true,
-                Token::Cue(Fault) => self.about_fault = true,
-                Token::Word(_) | Token::Paths(_) => self.clause.subject = true,
+                Element::Cue(Condition) => self.clause.conditional = true,
+                Element::Cue(Fault) => self.about_fault = true,
+                Element::Word(_) | Element::Paths(_) => self.clause.subject = true,
                 _ => {}
             }
         }
     }
 
     fn read_names(&mut self, names: &'t [Name<'a>], clause: &Clause<'a>, index: usize) {
-        let (before, after) = (&clause.tokens[..index], &clause.tokens[index + 1..]);
+        let (before, after) = (&clause.elements[..index], &clause.elements[index + 1..]);
         let cue = |back: usize| match before.len().checked_sub(back).map(|at| &before[at]) {
-            Some(Token::Cue(cue)) => Some(*cue),
+            Some(Element::Cue(cue)) => Some(*cue),
             _ => None,
         };
-        let is_rival = |other: &[Name]| rivals(other[0].text, names[0].text);
+        let competes = |other: &[Name]| compete(other[0].text, names[0].text);
         // In "uv for Python packages, not pip" the contrast passes over Python.
-        self.earlier = self.choice.filter(|choice| is_rival(choice.names)).or(self.earlier);
-        let wording = self.wording(names, [cue(2), cue(1)], before, after);
+        self.earlier = self.choice.filter(|choice| competes(choice.names)).or(self.earlier);
+        let framing = self.framing(names, [cue(2), cue(1)], before, after);
         let is_sure = names.iter().any(|name| name.certainty > Certainty::Possible);
-        if let Some(wording) = wording {
-            if wording == Wording::Passed && matches!(cue(1), Some(Contrast | Not | Never | Over)) {
+        if let Some(framing) = framing {
+            if framing == Framing::Passed && matches!(cue(1), Some(Contrast | Not | Never | Over)) {
                 self.choose_earlier();
             }
             let is_switch = matches!(cue(1), Some(Replaced | Become | To | With | For));
-            if wording == Wording::Choice
+            if framing == Framing::Choice
                 && is_switch
                 && !self.clause.subject
-                && let Some(discussed) = self.discussed.take().filter(|names| is_rival(names))
+                && let Some(discussed) = self.discussed.take().filter(|names| competes(names))
             {
-                self.record(discussed, Wording::Passed, Reach::Everywhere);
+                self.record(discussed, Framing::Passed, Extent::Everywhere);
             }
-            let reach = self.reach(names, wording, clause, after);
-            if is_sure || matches!(reach, Reach::Everywhere | Reach::Purpose) {
-                self.record(names, wording, reach);
+            let extent = self.extent(names, framing, clause, after);
+            if is_sure || matches!(extent, Extent::Everywhere | Extent::Purpose) {
+                self.record(names, framing, extent);
             }
             // In "不要用 npm 用 pnpm" the negation ends without a comma.
-            self.clause.negated &= !matches!(after.first(), Some(Token::Cue(Use | Become)));
+            self.clause.negated &= !matches!(after.first(), Some(Element::Cue(Use | Become)));
         } else {
             self.clause.subject = true;
         }
-        if is_sure || wording.is_some() {
+        if is_sure || framing.is_some() {
             let prominent = before.is_empty() || matches!(cue(1), Some(Run | With));
-            self.earlier = Some(Earlier { names, wording, prominent });
-            if wording == Some(Wording::Choice) {
+            self.earlier = Some(PreviousNames { names, framing, prominent });
+            if framing == Some(Framing::Choice) {
                 self.choice = self.earlier;
             }
             let is_confined =
-                || after.iter().any(|token| matches!(token, Token::Cue(For | Condition)));
+                || after.iter().any(|element| matches!(element, Element::Cue(For | Condition)));
             self.discussed =
-                (wording.is_none() && before.is_empty() && !is_confined()).then_some(names);
-            let is_described = before.is_empty() && after.first() == Some(&Token::Cue(Is));
+                (framing.is_none() && before.is_empty() && !is_confined()).then_some(names);
+            let is_described = before.is_empty() && after.first() == Some(&Element::Cue(Is));
             self.topic = (is_described || cue(1) == Some(Tried)).then_some(names);
         }
     }
 
     /// Reads the two cues before `names`, and failing those the words after them.
-    fn wording(
+    fn framing(
         &self,
         names: &[Name],
         cues: [Option<Cue>; 2],
-        before: &[Token],
-        after: &[Token],
-    ) -> Option<Wording> {
-        let follows_drop = matches!(before, [.., Token::Names(_), _])
-            && self.earlier.is_some_and(|earlier| earlier.wording == Some(Wording::Dropped));
+        before: &[Element],
+        after: &[Element],
+    ) -> Option<Framing> {
+        let follows_drop = matches!(before, [.., Element::Names(_), _])
+            && self.earlier.is_some_and(|earlier| earlier.framing == Some(Framing::Dropped));
         match cues {
             [Some(Never | Not | Avoid), Some(Use | Prefer | Run)] | [_, Some(Avoid)] => {
-                Some(Wording::Ban)
+                Some(Framing::Ban)
             }
-            [Some(Cease), Some(Use | Run)] => Some(Wording::Dropped),
-            [_, Some(Not | Never)] if self.opposes(names) => Some(Wording::Passed),
-            [_, Some(Never)] if before.len() == 1 && after.is_empty() => Some(Wording::Ban),
+            [Some(Cease), Some(Use | Run)] => Some(Framing::Dropped),
+            [_, Some(Not | Never)] if self.opposes(names) => Some(Framing::Passed),
+            [_, Some(Never)] if before.len() == 1 && after.is_empty() => Some(Framing::Ban),
             _ if self.clause.negated => None,
-            [Some(Drop), Some(Use)] | [_, Some(Drop)] => Some(Wording::Dropped),
+            [Some(Drop), Some(Use)] | [_, Some(Drop)] => Some(Framing::Dropped),
             [Some(Contrast), Some(Use | Run)] | [_, Some(Contrast)] => (self.opposes(names)
                 || names[0].certainty == Certainty::Known && !self.about_fault)
-                .then_some(Wording::Passed),
-            [_, Some(Over)] if self.clause.preferring => Some(Wording::Passed),
-            [_, Some(From)] if self.clause.moving => Some(Wording::Passed),
-            _ if is_succeeded(names, cues[1], after) => Some(Wording::Passed),
-            [_, Some(Use | Prefer | Replaced | Become)] => Some(Wording::Choice),
-            [_, Some(To)] if self.clause.moving => Some(Wording::Choice),
+                .then_some(Framing::Passed),
+            [_, Some(Over)] if self.clause.preferring => Some(Framing::Passed),
+            [_, Some(From)] if self.clause.moving => Some(Framing::Passed),
+            _ if is_succeeded(names, cues[1], after) => Some(Framing::Passed),
+            [_, Some(Use | Prefer | Replaced | Become)] => Some(Framing::Choice),
+            [_, Some(To)] if self.clause.moving => Some(Framing::Choice),
             [_, Some(To)]
                 if self.clause.preferring
-                    && self.earlier.is_some_and(|e| rivals(e.names[0].text, names[0].text)) =>
+                    && self.earlier.is_some_and(|e| compete(e.names[0].text, names[0].text)) =>
             {
-                Some(Wording::Passed)
+                Some(Framing::Passed)
             }
-            [_, Some(With | For)] if follows_drop || cues[0] == Some(Drop) => Some(Wording::Choice),
-            _ if before.is_empty() && after.starts_with(&[Token::Cue(Is), Token::Cue(Use)]) => {
-                Some(Wording::Choice)
+            [_, Some(With | For)] if follows_drop || cues[0] == Some(Drop) => Some(Framing::Choice),
+            _ if before.is_empty() && after.starts_with(&[Element::Cue(Is), Element::Cue(Use)]) => {
+                Some(Framing::Choice)
             }
-            _ => (before.is_empty() && is_verdict(after)).then_some(Wording::Dropped),
+            _ => (before.is_empty() && is_verdict(after)).then_some(Framing::Dropped),
         }
     }
 
     /// Whether `names` stand against an earlier choice, unlike "the bug is in X, not Y".
     fn opposes(&self, names: &[Name]) -> bool {
-        self.earlier.is_some_and(|earlier| match earlier.wording {
-            Some(wording) => wording == Wording::Choice,
+        self.earlier.is_some_and(|earlier| match earlier.framing {
+            Some(framing) => framing == Framing::Choice,
             None if self.about_fault => false,
             None => {
                 let (one, other) = (earlier.names[0], names[0]);
                 let one_is_known = one.certainty.max(other.certainty) == Certainty::Known;
-                rivals(one.text, other.text) || (earlier.prominent && one_is_known)
+                compete(one.text, other.text) || (earlier.prominent && one_is_known)
             }
         })
     }
 
     fn choose_earlier(&mut self) {
-        if let Some(Earlier { names, wording: None, .. }) = self.earlier {
-            self.record(names, Wording::Choice, Reach::Everywhere);
+        if let Some(PreviousNames { names, framing: None, .. }) = self.earlier {
+            self.record(names, Framing::Choice, Extent::Everywhere);
         }
     }
 
-    fn reach(&self, names: &[Name], wording: Wording, clause: &Clause, after: &[Token]) -> Reach {
+    fn extent(
+        &self,
+        names: &[Name],
+        framing: Framing,
+        clause: &Clause,
+        after: &[Element],
+    ) -> Extent {
         let after = if is_verdict(after) { &[] } else { after };
-        let reach = reach(names, after);
-        match wording {
-            Wording::Choice if self.clause.subject => reach.max(Reach::Purpose),
-            Wording::Choice | Wording::Passed if reach < Reach::Compound => Reach::Everywhere,
-            Wording::Ban if self.clause.conditional || after.first() == Some(&Token::Cue(With)) => {
-                Reach::Part
+        let extent = extent(names, after);
+        match framing {
+            Framing::Choice if self.clause.subject => extent.max(Extent::Purpose),
+            Framing::Choice | Framing::Passed if extent < Extent::Compound => Extent::Everywhere,
+            Framing::Ban
+                if self.clause.conditional || after.first() == Some(&Element::Cue(With)) =>
+            {
+                Extent::Part
             }
-            Wording::Ban if self.clause.subject || clause.directly => reach.max(Reach::Purpose),
-            _ => reach,
+            Framing::Ban if self.clause.subject || clause.directly => extent.max(Extent::Purpose),
+            _ => extent,
         }
     }
 
-    fn record(&mut self, names: &[Name<'a>], wording: Wording, reach: Reach) {
-        self.findings.extend(names.iter().map(|&name| {
-            let reach = if name.versioned && wording != Wording::Choice {
-                reach.max(Reach::Purpose)
+    fn record(&mut self, names: &[Name<'a>], framing: Framing, extent: Extent) {
+        self.observations.extend(names.iter().map(|&name| {
+            let extent = if name.versioned && framing != Framing::Choice {
+                extent.max(Extent::Purpose)
             } else {
-                reach
+                extent
             };
-            Finding { name, wording, reach }
+            Observation { name, framing, extent }
         }));
     }
 }
 
-/// Whether `tokens` turn down what was named before them: "is banned", "不用了".
-fn is_verdict(tokens: &[Token]) -> bool {
+/// Whether `elements` turn down what was named before them: "is banned", "不用了".
+fn is_verdict(elements: &[Element]) -> bool {
     matches!(
-        tokens.strip_prefix(&[Token::Cue(Is)]).unwrap_or(tokens),
-        [Token::Cue(Drop | Avoid)]
-            | [Token::Cue(Never | Not | Cease | Avoid), Token::Cue(Use)]
-            | [Token::Cue(Drop), Token::Cue(Replaced), Token::Names(_), ..]
+        elements.strip_prefix(&[Element::Cue(Is)]).unwrap_or(elements),
+        [Element::Cue(Drop | Avoid)]
+            | [Element::Cue(Never | Not | Cease | Avoid), Element::Cue(Use)]
+            | [Element::Cue(Drop), Element::Cue(Replaced), Element::Names(_), ..]
     )
 }
 
 /// Whether `after` names the successor of `names`. In "Django 改用 PostgreSQL" it does not.
-fn is_succeeded(names: &[Name], before: Option<Cue>, after: &[Token]) -> bool {
-    match after.strip_prefix(&[Token::Cue(Is)]).unwrap_or(after) {
-        [Token::Cue(Replaced | Become), ..] if before == Some(From) => true,
-        [Token::Cue(Replaced), Token::Names(_), ..] => true,
-        [Token::Cue(Become), Token::Names(next), ..] => rivals(names[0].text, next[0].text),
+fn is_succeeded(names: &[Name], before: Option<Cue>, after: &[Element]) -> bool {
+    match after.strip_prefix(&[Element::Cue(Is)]).unwrap_or(after) {
+        [Element::Cue(Replaced | Become), ..] if before == Some(From) => true,
+        [Element::Cue(Replaced), Element::Names(_), ..] => true,
+        [Element::Cue(Become), Element::Names(next), ..] => compete(names[0].text, next[0].text),
         _ => false,
     }
 }

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::phrases::rows;
 use super::{Stance, mentions, paths, stance};
+use crate::language::words::rows;
 
 fn list(cell: Option<&str>) -> Vec<String> {
     let items = cell.unwrap_or_default().split(',').map(str::trim);

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Key, Vectors};
-use crate::id::digest;
-use crate::write_gate::Screened;
+use crate::memory::id::digest;
+use crate::memory::write_gate::Validated;
 use crate::{
     Memory, MemoryId, Origin, Past, Problem, Project, ProjectId, Revision, Trust, Verdict, inject,
 };
@@ -57,17 +57,17 @@ pub struct Put {
 
 impl Put {
     /// The first version of a memory on this machine.
-    pub(crate) fn create(memory: Screened) -> Self {
+    pub(crate) fn create(memory: Validated) -> Self {
         Self::seal(memory.into_memory(), None, None)
     }
 
     /// A new memory that is known to share its twin key with a stored one.
-    pub(crate) fn beside_twin(memory: Screened) -> Self {
+    pub(crate) fn beside_twin(memory: Validated) -> Self {
         Self { is_unique: false, ..Self::create(memory) }
     }
 
     /// The version that follows `before`, with `past` added to the history.
-    pub(crate) fn update(before: &Revision, memory: Screened, past: Option<Past>) -> Self {
+    pub(crate) fn update(before: &Revision, memory: Validated, past: Option<Past>) -> Self {
         let mut memory = memory.into_memory();
         // A quote backs only the words that it was checked against.
         let is_reworded =
@@ -81,19 +81,19 @@ impl Put {
     }
 
     /// The same version, with a fresh entry.
-    pub(crate) fn reindex(memory: Screened) -> Self {
+    pub(crate) fn reindex(memory: Validated) -> Self {
         let expected = memory.revision.clone();
         Self::seal(memory.into_memory(), Some(expected), None)
     }
 
     /// A version from another machine, with the revision and the parents that it has there, in
     /// place of `expected`. It may have a twin, as a sync drops nothing.
-    pub(crate) fn synced(expected: Option<Revision>, memory: Screened, pasts: Vec<Past>) -> Self {
+    pub(crate) fn synced(expected: Option<Revision>, memory: Validated, pasts: Vec<Past>) -> Self {
         Self { pasts, is_unique: false, ..Self::seal(memory.into_memory(), expected, None) }
     }
 
     fn seal(mut memory: Memory, expected: Option<Revision>, past: Option<Past>) -> Self {
-        memory.tokens = inject::count_tokens(&memory);
+        memory.tokens = inject::cost(&memory);
         if memory.revision.as_str().is_empty() {
             memory.revision = revision_of(&memory);
         }
@@ -188,7 +188,7 @@ impl Tombstone {
     pub(crate) const TEAM: &str = "team:";
     pub(crate) const TURN: &str = "turn:";
 
-    /// Bundles the three.
+    /// For a store to read one back. Only the engine knows how to make a new `mark`.
     pub fn new(mark: String, project: Option<ProjectId>, at: Timestamp) -> Self {
         Self { mark, project, at }
     }
@@ -239,7 +239,7 @@ pub struct Flag {
 }
 
 impl Flag {
-    /// Bundles the three.
+    /// For a store to read one back. `problem` and `ids` together are its key.
     pub fn new(problem: Problem, ids: Vec<MemoryId>, verdict: Option<Verdict>) -> Self {
         Self { problem, ids, verdict }
     }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::{
     Batch, Filter, Flag, Key, Page, Put, Query, Store, StoreError, Term, Terms, Tombstone, Vectors,
 };
-use crate::write_gate::Screened;
+use crate::memory::write_gate::Validated;
 use crate::{
     Change, Embedding, Kind, Memory, MemoryId, Origin, Past, Problem, Project, Redactor, Scope,
     Scopes, Status, Trust, Verdict,
@@ -299,7 +299,7 @@ pub fn never_mixes_models(store: &mut dyn Store) {
 
 pub fn erases_all_that_belongs_to_a_memory(store: &mut dyn Store) {
     let (a, b) = (
-        embedded(memory("a", None, "doomed", 1), "model", &[0.0]),
+        embedded(memory("a", None, "erased", 1), "model", &[0.0]),
         create(memory("b", None, "kept", 1)),
     );
     apply(store, vec![a.clone(), b.clone()]);
@@ -318,7 +318,7 @@ pub fn erases_all_that_belongs_to_a_memory(store: &mut dyn Store) {
     store.scrub().unwrap();
     assert_eq!(names(store.lookup(&Scopes::All, &[Key::pinned()], 9).unwrap()), "b");
     assert_eq!(
-        search(store, "doomed", Some(("model", 0.0)), &Filter::with_retired(Scopes::All), 9),
+        search(store, "erased", Some(("model", 0.0)), &Filter::with_retired(Scopes::All), 9),
         []
     );
     assert_eq!((store.get(&id("a")).unwrap(), store.flags().unwrap()), (None, Vec::new()));
@@ -388,8 +388,8 @@ fn memory(name: &str, project: Option<&str>, text: &str, day: i64) -> Memory {
     Memory::new(id(name), scope, Kind::Fact, Origin::Direct, text.into(), time(day))
 }
 
-fn screen(memory: Memory) -> Screened {
-    Screened::new(memory, &Redactor::default()).unwrap()
+fn screen(memory: Memory) -> Validated {
+    Validated::new(memory, &Redactor::default()).unwrap()
 }
 
 fn create(memory: Memory) -> Put {

@@ -1,8 +1,8 @@
 //! What a memory is indexed by.
 
 use super::{Key, Terms};
-use crate::id::digest;
-use crate::rank::Worth;
+use crate::memory::id::digest;
+use crate::rank::Priority;
 use crate::{Embedding, Kind, Memory};
 
 /// What a memory is indexed by. All of it can be derived again from the memory and the model.
@@ -54,7 +54,7 @@ fn rank(memory: &Memory) -> i64 {
     if memory.kind == Kind::Summary {
         return millisecond(memory.updated_at);
     }
-    i64::from(Worth::of(memory, false).0) << TIME_BITS | millisecond(memory.created_at)
+    i64::from(Priority::of(memory, false).0) << TIME_BITS | millisecond(memory.created_at)
 }
 
 /// A memory's meaning according to one model.

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::Key;
-use crate::binding::{covers, fixed_part, is_inside};
+use crate::memory::files::{covers, fixed_part, is_inside};
 use crate::{Kind, Memory, Origin, Scopes};
 
 /// Conditions that a memory must all meet.

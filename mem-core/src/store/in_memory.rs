@@ -12,7 +12,7 @@ use crate::{Memory, MemoryId, Past, ProjectId, Scopes};
 /// A store that lasts as long as the process, and searches by reading every memory.
 #[derive(Debug, Default)]
 pub struct InMemoryStore {
-    rows: BTreeMap<MemoryId, Row>,
+    rows: BTreeMap<MemoryId, StoredMemory>,
     filed: BTreeMap<Key, BTreeSet<MemoryId>>,
     model: Option<String>,
     tombstones: Vec<Tombstone>,
@@ -21,7 +21,7 @@ pub struct InMemoryStore {
 }
 
 #[derive(Debug)]
-struct Row {
+struct StoredMemory {
     memory: Memory,
     entry: Entry,
     history: Vec<Past>,
@@ -43,7 +43,7 @@ impl Store for InMemoryStore {
     }
 
     fn list(&self, filter: &Filter, page: Page) -> Result<Vec<Memory>, StoreError> {
-        let mut rows: Vec<&Row> = self.matching(filter).collect();
+        let mut rows: Vec<&StoredMemory> = self.matching(filter).collect();
         rows.sort_by_key(|row| Reverse(row.memory.created_at));
         Ok(rows.iter().skip(page.offset).take(page.limit).map(|row| row.memory.clone()).collect())
     }
@@ -58,7 +58,7 @@ impl Store for InMemoryStore {
         keys: &[Key],
         limit: usize,
     ) -> Result<Vec<Memory>, StoreError> {
-        let mut rows: Vec<&Row> =
+        let mut rows: Vec<&StoredMemory> =
             keys.iter().flat_map(|key| self.filed_under(scopes, key)).collect();
         rows.sort_by_key(|row| Reverse((row.entry.rank, &row.memory.id)));
         rows.dedup_by_key(|row| row.memory.id.clone());
@@ -77,7 +77,7 @@ impl Store for InMemoryStore {
     fn candidates(&self, query: &Query<'_>) -> Result<Vec<Candidate>, StoreError> {
         let wide =
             Filter { retired: query.filter.retired, ..Filter::new(query.filter.scopes.clone()) };
-        let corpus: Vec<&Row> = self.matching(&wide).collect();
+        let corpus: Vec<&StoredMemory> = self.matching(&wide).collect();
         let bm25 = query.bm25(
             corpus.len() as u64,
             corpus.iter().map(|row| u64::from(row.entry.terms.length())).sum(),
@@ -85,7 +85,7 @@ impl Store for InMemoryStore {
                 corpus.iter().filter(|row| row.entry.terms.count(term) > 0).count() as u64
             }),
         );
-        let mut scored: Vec<(&Row, Option<f32>, f32)> = Vec::new();
+        let mut scored: Vec<(&StoredMemory, Option<f32>, f32)> = Vec::new();
         for row in corpus.into_iter().filter(|row| query.filter.matches(&row.memory)) {
             let (terms, length) = (&row.entry.terms, row.entry.terms.length());
             let weights = query
@@ -142,8 +142,9 @@ impl Store for InMemoryStore {
     }
 
     fn unembedded(&self, model: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError> {
-        let lacks =
-            |row: &&Row| row.entry.vectors.as_ref().is_none_or(|vectors| vectors.model != model);
+        let lacks = |row: &&StoredMemory| {
+            row.entry.vectors.as_ref().is_none_or(|vectors| vectors.model != model)
+        };
         Ok(self.rows.values().filter(lacks).take(limit).map(|row| row.memory.id.clone()).collect())
     }
 
@@ -187,7 +188,7 @@ impl Store for InMemoryStore {
 }
 
 impl InMemoryStore {
-    fn matching(&self, filter: &Filter) -> impl Iterator<Item = &Row> {
+    fn matching(&self, filter: &Filter) -> impl Iterator<Item = &StoredMemory> {
         self.rows.values().filter(|row| filter.matches(&row.memory))
     }
 
@@ -195,7 +196,7 @@ impl InMemoryStore {
         &'a self,
         scopes: &'a Scopes,
         key: &Key,
-    ) -> impl Iterator<Item = &'a Row> + use<'a> {
+    ) -> impl Iterator<Item = &'a StoredMemory> + use<'a> {
         let rows = self.filed.get(key).into_iter().flatten().map(|id| &self.rows[id]);
         rows.filter(|row| scopes.contains(row.memory.scope.project_id()))
     }
@@ -206,7 +207,7 @@ impl InMemoryStore {
             && put.unique_key().is_none_or(|key| self.filed_under(&scope, &key).next().is_none())
     }
 
-    fn remove(&mut self, id: &MemoryId) -> Option<Row> {
+    fn remove(&mut self, id: &MemoryId) -> Option<StoredMemory> {
         let row = self.rows.remove(id)?;
         for key in &row.entry.keys {
             self.filed.entry(key.clone()).or_default().remove(id);
@@ -215,8 +216,11 @@ impl InMemoryStore {
     }
 
     fn put(&mut self, put: &Put) {
-        let mut row =
-            Row { memory: put.memory().clone(), entry: put.entry().clone(), history: Vec::new() };
+        let mut row = StoredMemory {
+            memory: put.memory().clone(),
+            entry: put.entry().clone(),
+            history: Vec::new(),
+        };
         if let Some(vectors) =
             row.entry.vectors.as_ref().filter(|new| self.model.as_ref() != Some(&new.model))
         {

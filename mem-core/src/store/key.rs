@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::ban::{Deed, prohibitions};
-use crate::binding::{ancestors, file_name, fixed_part};
-use crate::id::digest;
-use crate::stance::names::canonical;
+use crate::guard::{Target, prohibitions};
+use crate::memory::files::{ancestors, file_name, fixed_part};
+use crate::memory::id::digest;
+use crate::stance::names::canonical_name;
 use crate::stance::programs::everyday_programs;
 use crate::stance::stance;
 use crate::{Kind, Memory, MemoryId, Trust};
@@ -57,11 +57,11 @@ impl Key {
             keys.extend(stance.chosen.iter().flat_map(|option| Self::choosing(option)));
             keys.extend(everyday_programs(&memory.text).into_iter().map(Self::running));
             for ban in prohibitions(memory, &stance) {
-                match &ban.deed {
-                    Deed::Use(option) => keys.extend(Self::rejecting(option)),
-                    Deed::Run(pattern) => keys.extend([Self::running(pattern.name())]),
-                    Deed::CommitOn(_) => keys.extend([Self::running("git")]),
-                    Deed::Edit(binding) => keys.extend([Self::bound(binding)]),
+                match &ban.target {
+                    Target::Use(option) => keys.extend(Self::rejecting(option)),
+                    Target::Run(pattern) => keys.extend([Self::running(pattern.name())]),
+                    Target::CommitOn(_) => keys.extend([Self::running("git")]),
+                    Target::Edit(binding) => keys.extend([Self::bound(binding)]),
                 }
             }
         }
@@ -127,7 +127,7 @@ impl Key {
     /// The memories that forbid some use of a program or a long flag, or that have a rule on a
     /// program whose name is an everyday word.
     pub(crate) fn running(name: &str) -> Self {
-        Self(format!("!{}", canonical(name)))
+        Self(format!("!{}", canonical_name(name)))
     }
 
     /// The memories bound to something inside `folder`.
@@ -151,7 +151,7 @@ impl Key {
 
 /// The start of an option's name as it was written, and as it is usually written.
 fn spellings(option: &str) -> impl Iterator<Item = String> + use<> {
-    let (written, usual) = (heads(option).next(), heads(&canonical(option)).next());
+    let (written, usual) = (heads(option).next(), heads(&canonical_name(option)).next());
     usual.filter(|usual| Some(usual) != written.as_ref()).into_iter().chain(written)
 }
 

@@ -19,8 +19,10 @@ pub use filter::{Filter, Page};
 pub use in_memory::InMemoryStore;
 pub use key::Key;
 
+use crate::language::Keywords;
+pub use crate::language::{Term, Terms};
+pub use crate::memory::StoreError;
 pub use crate::rank::Bm25;
-pub use crate::text::{Term, Terms};
 use crate::{Embedding, Memory, MemoryId, Past, Project, Scopes};
 
 /// Keeps memories, their index entries and history, tombstones, review flags and project aliases.
@@ -98,18 +100,6 @@ pub trait Store: Send {
     }
 }
 
-/// A store could not do what it was asked.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StoreError {
-    /// A precondition of the batch no longer holds. The engine reads again and retries.
-    #[error("other writers kept changing the same memory; try again")]
-    Conflict,
-    /// The back end failed.
-    #[error(transparent)]
-    Backend(Box<dyn std::error::Error + Send + Sync>),
-}
-
 /// What to search for.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -127,7 +117,12 @@ pub struct Query<'a> {
     pub limit: usize,
 }
 
-impl Query<'_> {
+impl<'a> Query<'a> {
+    /// A search by keywords alone.
+    pub(crate) fn new(keywords: &'a Keywords, filter: &'a Filter, limit: usize) -> Self {
+        Self { terms: &keywords.terms, weights: &keywords.weights, meaning: None, filter, limit }
+    }
+
     /// The keyword scorer, from the number of memories, the sum of their lengths, and for each of
     /// [`Query::terms`], the number of memories that have it.
     pub fn bm25(
@@ -153,7 +148,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Bundles the three.
+    /// For a store to return. `cosine` is `None` if the query or the memory has no vector of the model.
     pub fn new(memory: Memory, cosine: Option<f32>, lexical: f32) -> Self {
         Self { memory, cosine, lexical }
     }
@@ -176,7 +171,7 @@ pub struct KnownProject {
 }
 
 impl KnownProject {
-    /// Bundles the two.
+    /// For a store to return, with `aliases` sorted.
     pub fn new(project: Project, aliases: Vec<String>) -> Self {
         Self { project, aliases }
     }
@@ -193,7 +188,7 @@ pub struct Unindexed {
 }
 
 impl Unindexed {
-    /// Bundles the two.
+    /// For a store to report. `before` is `None` for a row that was added by hand or only lacks its entry.
     pub fn new(id: MemoryId, before: Option<Memory>) -> Self {
         Self { id, before }
     }

@@ -1,16 +1,20 @@
 //! What a session came to: its tasks and how they ended, what was decided, the files changed and
 //! what is left.
 
-mod account;
+mod format;
+mod goal;
+mod next_steps;
+mod outcome;
 mod quote;
 mod recap;
 mod roll_up;
-mod wording;
+mod session;
 
-pub use account::Account;
-pub(crate) use quote::{Quote, unquote};
+pub(crate) use goal::{goes_on, resumes};
+pub(crate) use quote::{QuotedText, unquote};
 pub use recap::{Recap, RecapState};
 pub(crate) use roll_up::roll_up;
+pub use session::Account;
 
 use crate::capture::Statement;
 
@@ -61,7 +65,7 @@ pub struct Summarized {
 }
 
 impl Summarized {
-    /// Bundles the two.
+    /// For a summarizer to return. `statements` may be empty.
     pub fn new(summary: Summary, statements: Vec<Statement>) -> Self {
         Self { summary, statements }
     }

@@ -1,7 +1,7 @@
 //! Telling whether a summary repeats a memory's words, and taking them out.
 
 use super::Account;
-use crate::text::{canonical, sentences};
+use crate::language::{canonical, letters, sentences};
 
 /// A shorter run of letters, in bytes, turns up in unrelated words by chance.
 const MIN_WHOLE: usize = 4;
@@ -10,11 +10,11 @@ const MIN_PIECE: usize = 12;
 
 /// A text without the case, spacing and punctuation that a summary may change.
 #[derive(Debug)]
-pub(crate) struct Quote(String);
+pub(crate) struct QuotedText(String);
 
-impl Quote {
+impl QuotedText {
     pub(crate) fn of(text: &str) -> Self {
-        Self(canonical(text).chars().filter(|c| c.is_alphanumeric()).collect())
+        Self(letters(&canonical(text)))
     }
 
     /// Whether `text` holds all of these words, or one of its sentences is a piece of them.
@@ -36,7 +36,7 @@ impl Quote {
 
 /// The text of a summary without the items that repeat any of `quotes`; `None` if none does.
 /// A roll-up, or a summary that someone else wrote, loses whole lines.
-pub(crate) fn unquote(text: &str, quotes: &[&Quote]) -> Option<String> {
+pub(crate) fn unquote(text: &str, quotes: &[&QuotedText]) -> Option<String> {
     let is_clean = |item: &str| !quotes.iter().any(|quote| quote.is_in(item));
     let Some(before) = Account::parse(text) else {
         let clean: Vec<&str> = text.lines().filter(|line| is_clean(line)).collect();
@@ -51,7 +51,7 @@ pub(crate) fn unquote(text: &str, quotes: &[&Quote]) -> Option<String> {
     after.decided.retain(|item| is_clean(item));
     after.left.retain(|item| is_clean(item));
     // A memory that names a file does not make the file's name its own.
-    after.changed.retain(|file| !quotes.iter().any(|quote| quote.0 == Quote::of(file).0));
+    after.changed.retain(|file| !quotes.iter().any(|quote| quote.0 == QuotedText::of(file).0));
     (after != before).then(|| after.to_string())
 }
 
@@ -61,11 +61,11 @@ mod tests {
 
     #[test]
     fn a_quote_is_found_whole_tidied_or_cut() {
-        let quote = Quote::of("We bill through Paddle; never through Stripe.");
+        let quote = QuotedText::of("We bill through Paddle; never through Stripe.");
         assert!(quote.is_in("we bill through Paddle, never through Stripe"));
         assert!(quote.is_in("Note that we bill through Paddle, never through Stripe, and fix it"));
         assert!(quote.is_in("Fix the invoice, as we bill through Paddle…"));
         assert!(!quote.is_in("Add a Paddle webhook"));
-        assert!(!Quote::of("Go").is_in("Fix the logo"));
+        assert!(!QuotedText::of("Go").is_in("Fix the logo"));
     }
 }

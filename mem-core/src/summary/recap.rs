@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::account::Task;
-use super::wording::{MAX_TASKS, MORE};
-use super::{Account, Quote, Summary};
-use crate::capture::{Statement, goal, is_aside, is_brief, is_off_the_record, next_steps, outcome};
+use super::format::{MAX_TASKS, MORE};
+use super::goal::{goal, is_aside, is_brief};
+use super::next_steps::next_steps;
+use super::outcome::outcome;
+use super::session::Task;
+use super::{Account, QuotedText, Summary};
+use crate::capture::{Statement, is_off_the_record};
 
 /// More files than a summary has room for.
 const MAX_FILES: usize = 16;
@@ -145,7 +148,7 @@ impl Recap {
 
     /// The summary with `decided` first among its decisions; `None` for a trivial session.
     pub(crate) fn finish(&self, mut decided: Vec<String>) -> Option<Account> {
-        let quotes: Vec<Quote> = decided.iter().map(|text| Quote::of(text)).collect();
+        let quotes: Vec<QuotedText> = decided.iter().map(|text| QuotedText::of(text)).collect();
         let is_other = |item: &&String| *item != MORE && !quotes.iter().any(|one| one.is_in(item));
         decided.extend(self.account.decided.iter().filter(is_other).cloned());
         let account = Account { decided, ..self.account.clone() };

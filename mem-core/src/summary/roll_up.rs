@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::Summary;
-use super::wording::{clip, is_chinese};
+use crate::language::{clip_chars, is_chinese};
 use crate::{Memory, one_line};
 
 const MAX_LINE_CHARS: usize = 70;
@@ -14,7 +14,7 @@ const MAX_LINES: usize = Memory::MAX_CHARS / (MAX_LINE_CHARS + 4) - 1;
 pub(crate) fn roll_up(summaries: &[Memory], from: Date, to: Date) -> String {
     let mut lines: Vec<String> = Vec::new();
     for summary in summaries.iter().filter_map(|memory| Summary::parse(&memory.text)) {
-        let line = clip(&one_line(&summary.goal), MAX_LINE_CHARS);
+        let line = clip_chars(&one_line(&summary.goal), MAX_LINE_CHARS);
         if !line.is_empty() && lines.len() < MAX_LINES && !lines.contains(&line) {
             lines.push(line);
         }

@@ -73,7 +73,7 @@ impl Memory {
 
     /// A memory of its own that keeps this version, under an id that every machine arrives at.
     pub(crate) fn forked(&self) -> Self {
-        let id = crate::id::digest(&["fork", self.id.as_str(), self.revision.as_str()]);
+        let id = crate::memory::id::digest(&["fork", self.id.as_str(), self.revision.as_str()]);
         Self {
             id: crate::MemoryId::new(id),
             revision: Revision::default(),

@@ -181,6 +181,6 @@ impl Sides<'_> {
         let is_new = |entry: &T| self.base.is_none_or(|base| !field(base).contains(entry));
         let kept = first.iter().filter(|entry| second.contains(entry) || is_new(entry));
         let added = second.iter().filter(|entry| !first.contains(entry) && is_new(entry));
-        kept.chain(added).take(crate::write_gate::MAX_ENTRIES).cloned().collect()
+        kept.chain(added).take(crate::memory::write_gate::MAX_ENTRIES).cloned().collect()
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::id::digest;
+use crate::memory::id::digest;
 use crate::{Kind, MemoryId, Revision, Status};
 
 /// All that a team shares about one project.

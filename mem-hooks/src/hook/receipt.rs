@@ -2,7 +2,7 @@
 //! replaces, and how to undo it.
 
 use mem_core::capture::{Omission, Why};
-use mem_core::{Engine, Kind, Memory, Origin, Remembered, Trust, one_line};
+use mem_core::{Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
 const QUOTE_CHARS: usize = 160;
 /// How many new memories are quoted in the one line about them, and at what length.
@@ -178,13 +178,26 @@ fn effects(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
 }
 
 fn paused(memory: &Memory) -> Option<String> {
-    let (calls, comma) = match is_chinese(&memory.text) {
-        false => (memory.guarded(), ", "),
-        true => (memory.guarded_in_chinese(), "、"),
-    };
+    let chinese = is_chinese(&memory.text);
+    let name = if chinese { in_chinese } else { Guarded::to_string };
+    let (calls, comma) =
+        (Vec::from_iter(memory.guarded().iter().map(name)), if chinese { "、" } else { ", " });
     let more = (calls.len() > MAX_GUARDED).then(|| "…".to_owned());
     let named = calls.iter().take(MAX_GUARDED).map(|call| shorten(call, LEARNED_CHARS));
     named.chain(more).reduce(|all, call| all + comma + &call)
+}
+
+fn in_chinese(guarded: &Guarded) -> String {
+    match guarded {
+        Guarded::Command(_) => guarded.to_string(),
+        Guarded::Use(tool) => format!("使用 {tool}"),
+        Guarded::Edit(files) => format!("修改 {files}"),
+        Guarded::Push(branch) => format!("推送到 {branch}"),
+        Guarded::Commit(branch) => format!("提交到 {branch}"),
+        Guarded::ForcePush(None) => "强制推送".to_owned(),
+        Guarded::ForcePush(Some(branch)) => format!("强制推送到 {branch}"),
+        Guarded::SkipHooks => "跳过 git 钩子".to_owned(),
+    }
 }
 
 fn what(memory: &Memory) -> String {

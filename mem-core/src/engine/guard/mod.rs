@@ -1,62 +1,28 @@
 //! What a tool call should bring to mind, and whether it goes against what the person said.
 
-mod breach;
 mod notes;
-mod scene;
+mod violation;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use breach::Breach;
-use notes::is_note_on;
-use scene::Scene;
+use notes::{about_programs, is_note_on};
+use violation::{Violation, find_violations};
 
 use super::Engine;
-use crate::id::digest;
-use crate::inject::Builder;
-use crate::store::Key;
-use crate::{Action, Context, Error, GuardMode, Injection, Memory, MemoryId, Scopes, Trust};
+use crate::engine::recall::find_overridden;
+use crate::engine::rivals::find_rivals;
+use crate::guard::ResolvedCall;
+use crate::inject::InjectionBuilder;
+use crate::store::{Key, Store};
+use crate::{Context, Error, GuardMode, Injection, Memory, Scopes, ToolCall, Trust};
 
 const PAUSED: &str = "If the user has since asked for it, or the note does not apply, the identical \
                       call will run when repeated. Do not look for another way to do the same.";
 const ASKED: &str = "What the user said earlier:";
 const NOTED: &str =
     "Saved notes that bear on this tool call. Origins direct and auto are the user's own words.";
-/// The most memories or paths read for one lookup.
+/// The most memories read for one lookup.
 const MAX_READ: usize = 64;
-
-/// A tool call, with what its session has been told already.
-#[non_exhaustive]
-pub struct ToolCall<'a> {
-    /// What it does.
-    pub action: Action<'a>,
-    /// Gives a path as the call spells it (`""` for its working folder) relative to the project,
-    /// or `None` if it is outside.
-    pub locate: &'a dyn Fn(&str) -> Option<String>,
-    /// The memories that do not pause it: those that have paused the identical call in this session.
-    pub paused: HashSet<MemoryId>,
-    /// The memories that this context has had as notes.
-    pub noted: HashSet<MemoryId>,
-}
-
-impl<'a> ToolCall<'a> {
-    /// The first call of a session.
-    pub fn new(action: Action<'a>, locate: &'a dyn Fn(&str) -> Option<String>) -> Self {
-        Self { action, locate, paused: HashSet::new(), noted: HashSet::new() }
-    }
-
-    /// The same for identical calls in one folder of one session, and holds none of their text.
-    #[doc(hidden)]
-    pub fn digest(&self, session: &str) -> String {
-        let folder = (self.locate)("").unwrap_or_default();
-        match self.action {
-            Action::Run { command } => digest(&[session, &folder, "run", command.trim()]),
-            Action::Read { path } => digest(&[session, &folder, "read", path]),
-            Action::Edit { path, before, after } => {
-                digest(&[session, &folder, "edit", path, before, after])
-            }
-        }
-    }
-}
 
 /// What to say about a tool call.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -83,39 +49,41 @@ impl Engine {
         if mode == GuardMode::Off {
             return Ok(Caution::Silent);
         }
-        let scene = Scene::of(cx, call);
-        let scopes = cx.scopes();
-        let names = scene.effects.names();
+        let resolved = ResolvedCall::of(cx, call);
+        let (store, scopes) = (&*self.store, cx.scopes());
+        let names = resolved.effects.names();
         let by_name = names.flat_map(|name| Key::rejecting_any(name).chain([Key::running(name)]));
-        let by_name = self.lookup_any(&scopes, by_name.collect())?;
-        let by_file = scene.files.iter().flat_map(|path| Key::covering(path));
-        let by_file = self.lookup_any(&scopes, by_file.collect())?;
-        let suspects = by_name.iter().chain(by_file.iter().filter(|_| scene.writes()));
-        let suspects = suspects.filter(|memory| !memory.is_over(cx.now));
-        let mut breaches = self.breaches(&scopes, &scene, suspects)?;
+        let by_name = lookup_any(store, &scopes, by_name.collect())?;
+        let by_file = resolved.files.iter().flat_map(|path| Key::covering(path));
+        let by_file = lookup_any(store, &scopes, by_file.collect())?;
+        let candidates = by_name.iter().chain(by_file.iter().filter(|_| resolved.writes()));
+        let candidates = candidates.filter(|memory| !memory.is_over(cx.now));
+        let mut violations = find_violations(store, &scopes, &resolved, candidates)?;
         let bound =
-            Vec::from_iter(by_file.iter().filter(|memory| is_note_on(memory, &scene.files)));
-        let about_programs = self.about_programs(&scopes, &scene, &by_name)?;
-        if breaches.is_empty() && bound.is_empty() && about_programs.is_empty() {
+            Vec::from_iter(by_file.iter().filter(|memory| is_note_on(memory, &resolved.files)));
+        let on_programs = about_programs(store, &scopes, &resolved, &by_name)?;
+        if violations.is_empty() && bound.is_empty() && on_programs.is_empty() {
             return Ok(Caution::Silent);
         }
 
-        let overridden = self.overridden(&scopes)?;
-        breaches.retain(|breach| !overridden.contains(&breach.memory.id));
-        let binds = |Breach { memory, .. }: &&Breach<'_>| {
+        let overridden = find_overridden(store, &scopes)?;
+        violations.retain(|violation| !overridden.contains(&violation.memory.id));
+        let binds = |Violation { memory, .. }: &&Violation<'_>| {
             mode != GuardMode::Note && memory.has_authority() && !call.paused.contains(&memory.id)
         };
-        let binding = Vec::from_iter(breaches.iter().filter(binds));
+        let binding = Vec::from_iter(violations.iter().filter(binds));
         if let Some(objection) = self.objection(cx, call, mode, &binding)? {
             return Ok(Caution::Objection(objection));
         }
-        let notes = breaches.iter().map(|breach| breach.memory).chain(bound).chain(&about_programs);
+        let notes =
+            violations.iter().map(|violation| violation.memory).chain(bound).chain(&on_programs);
         let notes = Vec::from_iter(notes.filter(|memory| {
             let holds = !memory.is_over(cx.now) && !overridden.contains(&memory.id);
             holds && memory.trust != Trust::Doubtful && !call.noted.contains(&memory.id)
         }));
-        let rivals = self.rivals(cx, notes.iter().copied())?;
-        let mut builder = Builder::new(cx, NOTED, self.settings.max_tokens).with_rivals(rivals);
+        let rivals = find_rivals(&*self.store, cx, notes.iter().copied())?;
+        let mut builder =
+            InjectionBuilder::new(cx, NOTED, self.settings.max_tokens).with_rivals(rivals);
         for memory in notes {
             builder.add(memory);
         }
@@ -128,26 +96,32 @@ impl Engine {
         cx: &Context,
         call: &ToolCall<'_>,
         mode: GuardMode,
-        breaches: &[&Breach<'_>],
+        violations: &[&Violation<'_>],
     ) -> Result<Option<Injection>, Error> {
-        let Some((first, rest)) = breaches.split_first() else { return Ok(None) };
+        let Some((first, rest)) = violations.split_first() else { return Ok(None) };
         let (opening, heading) =
             if mode == GuardMode::Ask { ("", ASKED) } else { ("mem paused this call: ", PAUSED) };
-        let rivals = self.rivals(cx, breaches.iter().map(|breach| breach.memory))?;
-        let mut builder = Builder::new(cx, heading, self.settings.max_tokens).with_rivals(rivals);
+        let rivals =
+            find_rivals(&*self.store, cx, violations.iter().map(|violation| violation.memory))?;
+        let mut builder =
+            InjectionBuilder::new(cx, heading, self.settings.max_tokens).with_rivals(rivals);
         builder.add(first.memory);
         builder.open_with(&format!("{opening}{}", first.headline(call)));
-        for breach in rest {
-            builder.add(breach.memory);
+        for violation in rest {
+            builder.add(violation.memory);
         }
         Ok(Some(builder.finish()).filter(|objection| !objection.ids.is_empty()))
     }
+}
 
-    fn lookup_any(&self, scopes: &Scopes, keys: BTreeSet<Key>) -> Result<Vec<Memory>, Error> {
-        Ok(if keys.is_empty() {
-            Vec::new()
-        } else {
-            self.store.lookup(scopes, &Vec::from_iter(keys), MAX_READ)?
-        })
-    }
+fn lookup_any(
+    store: &dyn Store,
+    scopes: &Scopes,
+    keys: BTreeSet<Key>,
+) -> Result<Vec<Memory>, Error> {
+    Ok(if keys.is_empty() {
+        Vec::new()
+    } else {
+        store.lookup(scopes, &Vec::from_iter(keys), MAX_READ)?
+    })
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::{Engine, Stored};
-use crate::id::is_plain;
+use super::{Engine, MemoriesById};
+use crate::memory::id::is_plain;
+use crate::memory::write_gate::EARLIEST;
 use crate::store::Tombstone;
 use crate::sync::{Replica, Synced};
-use crate::write_gate::EARLIEST;
 use crate::{Context, Error, Memory, MemoryId, Origin, ProjectId};
 
 /// `said:` stays behind, as it is about this machine's transcripts.
@@ -16,19 +16,19 @@ const TRAVELLING: [&str; 5] = ["id:", "session:", Tombstone::TEAM, "text:", Tomb
 
 /// For each mark, when it was set in each project.
 #[derive(Default)]
-struct Marks(BTreeMap<String, BTreeMap<Option<ProjectId>, Timestamp>>);
+struct TombstoneSet(BTreeMap<String, BTreeMap<Option<ProjectId>, Timestamp>>);
 
 impl Engine {
     /// Erases on both sides what either has erased, and returns the versions that left the replica.
     pub(super) fn take_erasures(
         &mut self,
         cx: &Context,
-        stored: &Stored,
+        stored: &MemoriesById,
         replica: &mut Replica,
         synced: &mut Synced,
     ) -> Result<Vec<Memory>, Error> {
         let ours = self.marks()?;
-        let theirs: Marks =
+        let theirs: TombstoneSet =
             replica.tombstones.iter().filter(|one| is_sound(one)).cloned().collect();
         let (arriving, leaving) = (theirs.beyond(&ours), ours.beyond(&theirs));
         let is_erased = |id| ours.erases(id) || theirs.erases(id);
@@ -105,13 +105,13 @@ impl Engine {
         Ok(())
     }
 
-    fn marks(&self) -> Result<Marks, Error> {
+    fn marks(&self) -> Result<TombstoneSet, Error> {
         let each = TRAVELLING.iter().map(|prefix| self.store.tombstones_under(prefix));
         Ok(each.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
     /// Whether `marks` erase its text. As on one machine, a later request from the person stands.
-    fn is_blocked(&self, memory: &Memory, marks: &Marks) -> Result<bool, Error> {
+    fn is_blocked(&self, memory: &Memory, marks: &TombstoneSet) -> Result<bool, Error> {
         if marks.0.is_empty() {
             return Ok(false);
         }
@@ -136,7 +136,7 @@ fn is_sound(tombstone: &Tombstone) -> bool {
         && tombstone.at >= EARLIEST
 }
 
-impl Marks {
+impl TombstoneSet {
     fn erases(&self, id: &MemoryId) -> bool {
         self.0.contains_key(&Tombstone::id_mark(id))
     }
@@ -154,11 +154,11 @@ impl Marks {
     }
 }
 
-impl FromIterator<Tombstone> for Marks {
+impl FromIterator<Tombstone> for TombstoneSet {
     fn from_iter<I: IntoIterator<Item = Tombstone>>(tombstones: I) -> Self {
         let mut marks = Self::default();
         for Tombstone { mark, project, at } in tombstones {
-            let at = crate::context::to_millisecond(at);
+            let at = crate::memory::to_millisecond(at);
             let latest = marks.0.entry(mark).or_default().entry(project).or_insert(at);
             *latest = at.max(*latest);
         }

@@ -2,19 +2,19 @@
 
 use std::borrow::Cow;
 
-use super::{BATCH, Engine, Stored};
-use crate::engine::Plan;
-use crate::id::is_plain;
+use super::{BATCH, Engine, MemoriesById};
+use crate::engine::WritePlan;
+use crate::language::one_line;
+use crate::memory::id::is_plain;
 use crate::store::{Put, Tombstone};
 use crate::sync::{Lineage, Merged, Replica, Synced, merge};
-use crate::text::one_line;
 use crate::{Context, Error, Invalid, Kind, Memory, Origin, Past, Problem, Scope, Trust};
 
 impl Engine {
     pub(super) fn take_memories(
         &mut self,
         cx: &Context,
-        stored: &Stored,
+        stored: &MemoriesById,
         replica: &Replica,
         synced: &mut Synced,
     ) -> Result<(), Error> {
@@ -24,7 +24,7 @@ impl Engine {
             if stored.get(id).is_some_and(is_known) {
                 continue;
             }
-            match self.screen_lineage(theirs) {
+            match self.validate_lineage(theirs) {
                 Ok(theirs) => arriving.push(theirs),
                 Err(Error::Invalid(cause)) => drop(synced.refused.insert(id.clone(), cause)),
                 Err(error) => return Err(error),
@@ -41,10 +41,12 @@ impl Engine {
         Ok(())
     }
 
-    fn take_memory(&self, plan: &mut Plan, theirs: &Lineage) -> Result<(), Error> {
+    fn take_memory(&self, plan: &mut WritePlan, theirs: &Lineage) -> Result<(), Error> {
         let id = &theirs.memory.id;
         let Some(stored) = self.store.get(id)? else {
-            return self.arrive(plan, theirs.memory.clone(), theirs.history.clone()).map(drop);
+            return self
+                .plan_arrival(plan, theirs.memory.clone(), theirs.history.clone())
+                .map(drop);
         };
         let expected = stored.revision.clone();
         let mut ours = Lineage::new(stored, self.store.history(id)?);
@@ -54,10 +56,10 @@ impl Engine {
         let Some(Merged { memory, pasts, fork }) = merge(ours, theirs.clone()) else {
             return Ok(());
         };
-        plan.batch.puts.push(Put::synced(Some(expected), self.screen(memory)?, pasts));
+        plan.batch.puts.push(Put::synced(Some(expected), self.validate(memory)?, pasts));
         if let Some(fork) = fork {
             let pair = vec![id.clone(), fork.id.clone()];
-            if self.arrive(plan, fork, Vec::new())? {
+            if self.plan_arrival(plan, fork, Vec::new())? {
                 plan.flag(Problem::Conflict, pair, None);
             }
         }
@@ -65,9 +67,9 @@ impl Engine {
     }
 
     /// Plans a memory under an id that none has or had here, and returns whether the id was free.
-    pub(in crate::engine) fn arrive(
+    pub(in crate::engine) fn plan_arrival(
         &self,
-        plan: &mut Plan,
+        plan: &mut WritePlan,
         memory: Memory,
         history: Vec<Past>,
     ) -> Result<bool, Error> {
@@ -78,16 +80,16 @@ impl Engine {
             if let Some(project) = memory.scope.project() {
                 plan.register(project);
             }
-            plan.batch.puts.push(Put::synced(None, self.screen(memory)?, history));
+            plan.batch.puts.push(Put::synced(None, self.validate(memory)?, history));
         }
         Ok(is_free)
     }
 
     /// An earlier version that the gate refuses is left out.
-    fn screen_lineage(&self, theirs: &Lineage) -> Result<Lineage, Error> {
-        let mut clean = Lineage::new(self.screen_version(&theirs.memory)?, Vec::new());
+    fn validate_lineage(&self, theirs: &Lineage) -> Result<Lineage, Error> {
+        let mut clean = Lineage::new(self.validate_version(&theirs.memory)?, Vec::new());
         for past in theirs.history.iter().filter(|past| past.memory.id == theirs.memory.id) {
-            match self.screen_version(&past.memory) {
+            match self.validate_version(&past.memory) {
                 Ok(memory) => {
                     let redact = |why| self.redactor.redact(&one_line(why)).into_owned();
                     clean.history.push(Past {
@@ -103,7 +105,7 @@ impl Engine {
         Ok(clean)
     }
 
-    fn screen_version(&self, version: &Memory) -> Result<Memory, Error> {
+    fn validate_version(&self, version: &Memory) -> Result<Memory, Error> {
         let names = [version.id.as_str(), version.revision.as_str()].into_iter();
         let mut names = names.chain(version.scope.project_id().map(|id| id.as_str()));
         if let Some(name) = names.find(|name| !is_plain(name)) {
@@ -113,7 +115,7 @@ impl Engine {
         memory.replaces.retain(|id| is_plain(id.as_str()));
         memory.overrides.retain(|id| is_plain(id.as_str()));
         memory.parents.retain(|parent| is_plain(parent.as_str()));
-        Ok(self.screen(memory)?.into_memory())
+        Ok(self.validate(memory)?.into_memory())
     }
 
     /// `scope` with the id and the name that its project has now, on this machine.
@@ -125,7 +127,7 @@ impl Engine {
     /// `after_erasure`, the replica's earlier versions of a summary may quote what ours no longer do.
     pub(super) fn offer_memories(
         &self,
-        stored: &Stored,
+        stored: &MemoriesById,
         replica: &mut Replica,
         after_erasure: bool,
         synced: &mut Synced,

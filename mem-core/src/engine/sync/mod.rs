@@ -18,7 +18,7 @@ use crate::{Context, Error, Memory, MemoryId, Scopes};
 /// Memories written in one transaction: few enough that a hook never waits long for the lock.
 pub(super) const BATCH: usize = 256;
 
-pub(super) type Stored = BTreeMap<MemoryId, Memory>;
+pub(super) type MemoriesById = BTreeMap<MemoryId, Memory>;
 
 impl Engine {
     /// Takes in what `replica` has and this store lacks, and then the reverse. What arrives passes
@@ -39,7 +39,7 @@ impl Engine {
         Ok(synced)
     }
 
-    pub(super) fn stored(&self, scopes: Scopes) -> Result<Stored, Error> {
+    pub(super) fn stored(&self, scopes: Scopes) -> Result<MemoriesById, Error> {
         let memories = self.store.list(&Filter::with_retired(scopes), Page::ALL)?;
         Ok(memories.into_iter().map(|memory| (memory.id.clone(), memory)).collect())
     }

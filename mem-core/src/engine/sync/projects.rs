@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::Engine;
 use crate::engine::projects::{ID, REMOTE, ROOT, id_alias, portable_remote};
-use crate::id::is_plain;
+use crate::language::one_line;
+use crate::memory::id::is_plain;
 use crate::store::KnownProject;
 use crate::sync::Replica;
-use crate::text::one_line;
 use crate::{Context, Error, Project};
 
 const MAX_ALIAS_BYTES: usize = 512;

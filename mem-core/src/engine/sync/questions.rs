@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Engine, Stored};
+use super::{Engine, MemoriesById};
 use crate::store::{Flag, Key};
 use crate::sync::{Replica, Synced};
 use crate::{Context, Error, Memory, MemoryId, Origin, Problem, Scopes};
@@ -11,7 +11,7 @@ impl Engine {
     pub(super) fn exchange_questions(
         &mut self,
         cx: &Context,
-        stored: &Stored,
+        stored: &MemoriesById,
         replica: &mut Replica,
         synced: &mut Synced,
     ) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 //! A shared memory belongs to whoever last worded it, and only they send changes to it. Anyone who
 //! can push can write any name, so what is the person's own is read from this store alone.
 
-mod ledger;
+mod marks;
 mod receive;
 mod send;
 
@@ -12,7 +12,7 @@ use crate::sync::{Synced, TeamReplica};
 use crate::{Context, Error, Kind, Memory, Origin, Scope};
 
 /// The project that is shared, and the name under which this person shares.
-struct Member<'a> {
+struct TeamMember<'a> {
     scope: Scope,
     name: &'a str,
 }
@@ -30,14 +30,14 @@ impl Engine {
         replica: &mut TeamReplica,
     ) -> Result<Synced, Error> {
         let (member, mut synced) =
-            (Member { scope: cx.project_scope()?, name: author }, Synced::default());
+            (TeamMember { scope: cx.project_scope()?, name: author }, Synced::default());
         self.receive(cx, &member, replica, &mut synced)?;
         self.send(cx, &member, replica, &mut synced)?;
         Ok(synced)
     }
 }
 
-impl Member<'_> {
+impl TeamMember<'_> {
     /// Whether `memory` is a statement in the shared project. The team reaches no other.
     fn covers(&self, memory: &Memory) -> bool {
         memory.scope.project_id() == self.scope.project_id()

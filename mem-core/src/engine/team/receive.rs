@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::ledger::{Ledger, Mark};
-use super::{Engine, Member, is_own};
-use crate::engine::Plan;
+use super::marks::{TeamMark, TeamMarks};
+use super::{Engine, TeamMember, is_own};
+use crate::engine::WritePlan;
 use crate::engine::expire::ENDED;
 use crate::engine::sync::BATCH;
-use crate::id::is_well_formed;
+use crate::memory::id::is_well_formed;
+use crate::memory::write_gate::MAX_ENTRIES;
 use crate::store::Tombstone;
 use crate::sync::{Removal, Shared, Synced, TeamReplica};
-use crate::write_gate::MAX_ENTRIES;
 use crate::{
     Change, Context, Error, Invalid, Kind, Memory, Origin, Past, Problem, Scopes, Status, Trust,
 };
@@ -23,18 +23,18 @@ impl Engine {
     pub(super) fn receive(
         &mut self,
         cx: &Context,
-        member: &Member<'_>,
+        member: &TeamMember<'_>,
         replica: &TeamReplica,
         synced: &mut Synced,
     ) -> Result<(), Error> {
-        let (ledger, stored) = (Ledger::of(self)?, self.stored(Scopes::of(&member.scope))?);
+        let (marks, stored) = (TeamMarks::of(self)?, self.stored(Scopes::of(&member.scope))?);
         let mut arriving = Vec::new();
         for (id, shared) in &replica.memories {
-            let is_known = stored.contains_key(id) && ledger.knows(shared);
+            let is_known = stored.contains_key(id) && marks.knows(shared);
             if is_known || shared.kind == Kind::Summary || replica.removed.contains_key(id) {
                 continue;
             }
-            match self.screen_shared(cx, member, replica, shared) {
+            match self.validate_shared(cx, member, replica, shared) {
                 Ok(memory) => arriving.push((shared, memory)),
                 Err(cause) => drop(synced.refused.insert(id.clone(), cause)),
             }
@@ -62,10 +62,10 @@ impl Engine {
         Ok(())
     }
 
-    fn screen_shared(
+    fn validate_shared(
         &self,
         cx: &Context,
-        member: &Member<'_>,
+        member: &TeamMember<'_>,
         replica: &TeamReplica,
         shared: &Shared,
     ) -> Result<Memory, Invalid> {
@@ -91,7 +91,7 @@ impl Engine {
             author: Some(shared.author.clone()),
             ..Memory::new(id, member.scope.clone(), kind, Origin::Import, text, created_at)
         };
-        let mut memory = self.screen(memory)?.into_memory();
+        let mut memory = self.validate(memory)?.into_memory();
         // With no author it would pass for the person's own.
         memory.author.get_or_insert_with(|| NAMELESS.to_owned());
         Ok(memory)
@@ -100,8 +100,8 @@ impl Engine {
     /// Plans what a version that is new here does, and returns whether it changes a memory.
     fn take_shared(
         &self,
-        plan: &mut Plan,
-        member: &Member<'_>,
+        plan: &mut WritePlan,
+        member: &TeamMember<'_>,
         replica: &TeamReplica,
         shared: &Shared,
         theirs: &Memory,
@@ -113,8 +113,10 @@ impl Engine {
         {
             return Ok(false);
         }
-        Mark::Read(shared).set(plan);
-        let Some(stored) = stored else { return self.arrive(plan, theirs.clone(), Vec::new()) };
+        TeamMark::Read(shared).set(plan);
+        let Some(stored) = stored else {
+            return self.plan_arrival(plan, theirs.clone(), Vec::new());
+        };
         let history = self.store.history(&stored.id)?;
         if is_own(&stored) {
             let is_reworded =
@@ -130,17 +132,20 @@ impl Engine {
             }
             if !is_reworded {
                 let ours = self.to_shared(member, replica, &stored)?;
-                Mark::Beside(shared, &ours).set(plan);
+                TeamMark::Beside(shared, &ours).set(plan);
                 // The words are still the person's to erase.
                 if stored.author.is_none() {
-                    Mark::Wrote(shared).set(plan);
+                    TeamMark::Wrote(shared).set(plan);
                 }
                 return Ok(false);
             }
             // The id goes with the team, and the person's words stay in force until they decide.
             let fork = Memory { author: None, ..stored.forked() };
             let pair = vec![stored.id.clone(), fork.id.clone()];
-            if self.arrive(plan, fork, Vec::new())? && stored.is_active() && theirs.is_active() {
+            if self.plan_arrival(plan, fork, Vec::new())?
+                && stored.is_active()
+                && theirs.is_active()
+            {
                 plan.flag(Problem::Replacement, pair, None);
             }
         }
@@ -153,7 +158,7 @@ impl Engine {
     fn follow_removals(
         &mut self,
         cx: &Context,
-        member: &Member<'_>,
+        member: &TeamMember<'_>,
         replica: &TeamReplica,
         synced: &mut Synced,
     ) -> Result<(), Error> {
@@ -190,7 +195,7 @@ impl Engine {
     fn follow_replacements(
         &mut self,
         cx: &Context,
-        member: &Member<'_>,
+        member: &TeamMember<'_>,
         synced: &mut Synced,
     ) -> Result<(), Error> {
         synced.queued += self.commit(cx.now, |engine, plan| {

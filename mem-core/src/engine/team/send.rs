@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::ledger::{Ledger, Mark};
-use super::{Engine, Member};
+use super::marks::{TeamMark, TeamMarks};
+use super::{Engine, TeamMember};
 use crate::store::Tombstone;
 use crate::sync::{Removal, Shared, Synced, TeamReplica};
 use crate::{Context, Error, Memory, MemoryId, Origin, Problem, Scopes, Trust};
@@ -12,12 +12,12 @@ impl Engine {
     pub(super) fn send(
         &mut self,
         cx: &Context,
-        member: &Member<'_>,
+        member: &TeamMember<'_>,
         replica: &mut TeamReplica,
         synced: &mut Synced,
     ) -> Result<(), Error> {
-        let ledger = Ledger::of(self)?;
-        let removals = self.removals(member, &ledger, replica)?;
+        let marks = TeamMarks::of(self)?;
+        let removals = self.removals(member, &marks, replica)?;
         // The person's wording beside a teammate's waits for the review to settle which holds.
         let mut disputes = self.store.flags()?;
         disputes.retain(|flag| flag.problem == Problem::Replacement && flag.verdict.is_none());
@@ -45,17 +45,17 @@ impl Engine {
                     let adds_nothing = ours.revision == theirs.revision && !theirs.fits_format_1();
                     !adds_nothing
                         && ours.content() != theirs.content()
-                        && ledger.knows(theirs)
-                        && !ledger.has(Mark::Beside(theirs, &ours))
+                        && marks.knows(theirs)
+                        && !marks.has(TeamMark::Beside(theirs, &ours))
                 }
             };
             leaving.extend(is_due.then_some(ours));
         }
         // Marked before they leave, so that a crash after the push leaves none that seems a teammate's.
         self.commit(cx.now, |_, plan| {
-            let wrote = leaving.iter().map(Mark::Wrote);
-            let withdrew = removals.iter().map(|(id, _)| Mark::Withdrew(id));
-            wrote.chain(withdrew).filter(|&mark| !ledger.has(mark)).for_each(|mark| mark.set(plan));
+            let wrote = leaving.iter().map(TeamMark::Wrote);
+            let withdrew = removals.iter().map(|(id, _)| TeamMark::Withdrew(id));
+            wrote.chain(withdrew).filter(|&mark| !marks.has(mark)).for_each(|mark| mark.set(plan));
             Ok(())
         })?;
         for (id, removal) in removals {
@@ -74,12 +74,12 @@ impl Engine {
     /// What this person sent, and has since erased or taken out of the project.
     fn removals(
         &self,
-        member: &Member<'_>,
-        ledger: &Ledger,
+        member: &TeamMember<'_>,
+        marks: &TeamMarks,
         replica: &TeamReplica,
     ) -> Result<Vec<(MemoryId, Removal)>, Error> {
-        let written = replica.memories.iter().filter(|(_, one)| ledger.has(Mark::Wrote(one)));
-        let withdrawn = replica.removed.keys().filter(|id| ledger.has(Mark::Withdrew(id)));
+        let written = replica.memories.iter().filter(|(_, one)| marks.has(TeamMark::Wrote(one)));
+        let withdrawn = replica.removed.keys().filter(|id| marks.has(TeamMark::Withdrew(id)));
         let mut removals = Vec::new();
         for id in written.map(|(id, _)| id).chain(withdrawn) {
             let removal = match self.store.get(id)? {
@@ -100,7 +100,7 @@ impl Engine {
 
     pub(super) fn to_shared(
         &self,
-        member: &Member<'_>,
+        member: &TeamMember<'_>,
         replica: &TeamReplica,
         memory: &Memory,
     ) -> Result<Shared, Error> {
@@ -141,7 +141,7 @@ impl Engine {
     }
 }
 
-impl Member<'_> {
+impl TeamMember<'_> {
     /// Whether the person asked for it, confirmed it or imported it to stand in the briefing.
     fn shares(&self, memory: &Memory) -> bool {
         let is_chosen = memory.trust == Trust::Confirmed

@@ -2,25 +2,26 @@
 
 use super::link::Link;
 use super::phrase::{MIN_PASSPHRASE, passphrase, recovery_phrase, saying};
-use super::table::Class;
+use super::table::SecretKind;
+use crate::language::words::secrets::{
+    AFTER_PASSWORD, ATTRIBUTES, CHINESE_AFTER_PASSWORD, COOKIE_ATTRIBUTES, DESCRIPTIVE_ENDINGS,
+    PRESENTS_PASSWORD, SCHEMES, USERS,
+};
 use crate::redact::number::{self, is_amount};
-use crate::redact::value::{Look, Value, is_random, is_value_char, run};
-use crate::redact::vocabulary::{ATTRIBUTES, USERS, is_descriptive, lists};
+use crate::redact::value::{Secrecy, ValueText, is_random, is_value_char, prefix_while};
 use crate::redact::{MARKER, Span};
 
-const SCHEMES: &str = "basic bearer token bot apikey key negotiate ntlm digest";
-const COOKIE_ATTRIBUTES: &str = "path domain expires max-age samesite";
 /// A personal number with no connector stands at most this many words after its label.
 const NUMBER_REACH: usize = 3;
 
-pub(super) fn secrets(class: Class, text: &str, candidates: &[(Link, Value)]) -> Vec<Span> {
+pub(super) fn secrets(kind: SecretKind, text: &str, candidates: &[(Link, ValueText)]) -> Vec<Span> {
     let Some(&(first_link, first)) = candidates.first() else { return Vec::new() };
-    match class {
-        Class::Cookie if first.text.trim_end_matches('=').contains('=') => {
+    match kind {
+        SecretKind::Cookie if first.text.trim_end_matches('=').contains('=') => {
             return cookies(text, first.start);
         }
-        Class::Authorization => {
-            let has_scheme = first_link >= Link::Stated && lists(SCHEMES, first.text);
+        SecretKind::Authorization => {
+            let has_scheme = first_link >= Link::Stated && SCHEMES.has(first.text);
             let credentials = candidates.get(usize::from(has_scheme));
             return credentials.and_then(|&(_, value)| authorization(value)).into_iter().collect();
         }
@@ -34,69 +35,69 @@ pub(super) fn secrets(class: Class, text: &str, candidates: &[(Link, Value)]) ->
         let is_within = |words| link == Link::Near && index < words;
         let is_listed =
             secrets.last().is_some_and(|last| text.get(last.end..value.start) == Some(", "));
-        secrets.extend(match class {
-            Class::Code(min) if is_firm || is_within(1) || is_listed => code(text, value, min),
-            Class::Number(min) if is_firm || is_within(NUMBER_REACH) => {
+        secrets.extend(match kind {
+            SecretKind::Code(min) if is_firm || is_within(1) || is_listed => code(text, value, min),
+            SecretKind::Number(min) if is_firm || is_within(NUMBER_REACH) => {
                 personal_number(text, value, min)
             }
-            Class::Code(_) | Class::Number(_) => None,
-            Class::Login => login(text, value, Look::Word),
-            Class::User => login(text, value, Look::Number),
-            Class::Password => password(text, link, value),
-            Class::Phrase => phrase(text, link, value),
-            _ => single(class, text, link, value),
+            SecretKind::Code(_) | SecretKind::Number(_) => None,
+            SecretKind::Login => login(text, value, Secrecy::Word),
+            SecretKind::User => login(text, value, Secrecy::Number),
+            SecretKind::Password => password(text, link, value),
+            SecretKind::Phrase => phrase(text, link, value),
+            _ => single(kind, text, link, value),
         });
         // Passwords come in pairs, the old and the new, and backup codes in lists.
-        if !secrets.is_empty() && !matches!(class, Class::Password | Class::Code(_)) {
+        if !secrets.is_empty() && !matches!(kind, SecretKind::Password | SecretKind::Code(_)) {
             break;
         }
     }
     secrets
 }
 
-fn password(text: &str, link: Link, value: Value) -> Option<Span> {
+fn password(text: &str, link: Link, value: ValueText) -> Option<Span> {
     if starts_login(text, value) {
-        return login(text, value, Look::Word);
+        return login(text, value, Secrecy::Word);
     }
     let words = passphrase(text, value, MIN_PASSPHRASE + 1).filter(|_| link >= Link::Stated);
-    words.or_else(|| single(Class::Password, text, link, value))
+    words.or_else(|| single(SecretKind::Password, text, link, value))
 }
 
-fn phrase(text: &str, link: Link, first: Value) -> Option<Span> {
+fn phrase(text: &str, link: Link, first: ValueText) -> Option<Span> {
     recovery_phrase(text, first).or_else(|| {
         let words = passphrase(text, first, MIN_PASSPHRASE).or_else(|| saying(text, first));
         words.filter(|_| link >= Link::Stated)
     })
 }
 
-/// Whether a value of this look, linked this firmly, is a secret whatever follows it.
-pub(super) fn fits(class: Class, link: Link, value: &str) -> bool {
+/// Whether a value of this secrecy, linked this firmly, is a secret whatever follows it.
+pub(super) fn fits(kind: SecretKind, link: Link, value: &str) -> bool {
     let is_hex = value.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
     let is_uuid = is_hex && value.contains('-');
-    let (least, min_len) = match (class, link) {
+    let (least, min_len) = match (kind, link) {
         // Without a firm link these are commits and identifiers.
         (_, Link::Aside) if is_hex => return false,
         (_, Link::Near) if is_uuid => return false,
-        (Class::Password, Link::Assigned) => (Look::Word, 3),
-        (Class::Password, Link::Stated) => (Look::Number, 4),
-        (Class::Password, Link::Adjacent) => (Look::Number, 6),
-        (Class::Password, Link::Near | Link::Aside) if is_word_and_digits(value) => {
-            (Look::Mixed, 7)
+        (SecretKind::Password, Link::Assigned) => (Secrecy::Word, 3),
+        (SecretKind::Password, Link::Stated) => (Secrecy::Number, 4),
+        (SecretKind::Password, Link::Adjacent) => (Secrecy::Number, 6),
+        (SecretKind::Password, Link::Near | Link::Aside) if is_word_and_digits(value) => {
+            (Secrecy::Mixed, 7)
         }
-        (Class::Password, Link::Near | Link::Aside) => (Look::Strong, 8),
-        (Class::Key, Link::Assigned) => (Look::Word, 8),
-        (Class::Key, Link::Stated) if value.len() >= 16 => (Look::Word, 16),
-        (Class::Key, Link::Stated) => (Look::Number, 8),
-        (Class::Key, Link::Adjacent) if !value.contains(['-', '_']) => (Look::Mixed, 8),
-        (Class::Key, Link::Adjacent) => (Look::Strong, 8),
-        (Class::Key, Link::Near | Link::Aside) => (Look::Random, 0),
-        (Class::Abbreviation, Link::Stated | Link::Assigned) => (Look::Mixed, 6),
-        (Class::Abbreviation, Link::Adjacent) => (Look::Strong, 8),
-        (Class::Ambiguous, Link::Assigned) if is_random(value) => (Look::Mixed, 10),
+        (SecretKind::Password, Link::Near | Link::Aside) => (Secrecy::Strong, 8),
+        (SecretKind::Key, Link::Assigned) => (Secrecy::Word, 8),
+        (SecretKind::Key, Link::Stated) if value.len() >= 16 => (Secrecy::Word, 16),
+        (SecretKind::Key, Link::Stated) => (Secrecy::Number, 8),
+        (SecretKind::Key, Link::Adjacent) if !value.contains(['-', '_']) => (Secrecy::Mixed, 8),
+        (SecretKind::Key, Link::Adjacent) => (Secrecy::Strong, 8),
+        (SecretKind::Key, Link::Near | Link::Aside) => (Secrecy::Random, 0),
+        (SecretKind::Abbreviation, Link::Stated | Link::Assigned) => (Secrecy::Mixed, 6),
+        (SecretKind::Abbreviation, Link::Adjacent) => (Secrecy::Strong, 8),
+        (SecretKind::Ambiguous, Link::Assigned) if is_random(value) => (Secrecy::Mixed, 10),
         (_, Link::Near | Link::Aside) => return false,
-        _ => (Look::Random, 0),
+        _ => (Secrecy::Random, 0),
     };
-    value.len() >= min_len && Look::of(value) >= least
+    value.len() >= min_len && Secrecy::of(value) >= least
 }
 
 /// `tiger123`. Products and hosts are numbered with fewer digits, or after a dash.
@@ -105,24 +106,26 @@ fn is_word_and_digits(value: &str) -> bool {
     digits.len() >= 3 && digits.chars().all(|c| c.is_ascii_digit())
 }
 
-fn single(class: Class, text: &str, link: Link, value: Value) -> Option<Span> {
-    let (look, after) = (Look::of(value.text), &text[value.end()..]);
-    if look == Look::Reference || (!value.text.contains(char::is_alphabetic) && is_amount(after)) {
+fn single(kind: SecretKind, text: &str, link: Link, value: ValueText) -> Option<Span> {
+    let (secrecy, after) = (Secrecy::of(value.text), &text[value.end()..]);
+    if secrecy == Secrecy::Reference
+        || (!value.text.contains(char::is_alphabetic) && is_amount(after))
+    {
         return None;
     }
     // Code writes `token = other_name`; a file of settings leaves the spaces out.
     let is_setting = link == Link::Assigned && !text[..value.start].ends_with("= ");
     // Backticks hold the name of something as often as a value.
     let is_literal = value.closing_quote(text).is_some_and(|quote| quote != '`');
-    let is_secret = fits(class, link, value.text)
-        || match class {
-            Class::Password => {
+    let is_secret = fits(kind, link, value.text)
+        || match kind {
+            SecretKind::Password => {
                 is_setting
                     || (is_literal && link >= Link::Adjacent)
                     || (is_introduced(&text[..value.start], link)
                         && is_plain_password(value, after))
             }
-            Class::Key => {
+            SecretKind::Key => {
                 (is_setting || (is_literal && link >= Link::Stated)) && value.text.len() >= 12
             }
             _ => false,
@@ -134,74 +137,67 @@ fn single(class: Class, text: &str, link: Link, value: Value) -> Option<Span> {
 fn is_introduced(before: &str, link: Link) -> bool {
     let before = before.trim_end();
     match link {
-        Link::Adjacent => {
-            ["with password", ", password", "密码"].iter().any(|s| before.ends_with(s))
-        }
+        Link::Adjacent => PRESENTS_PASSWORD.is_suffix_of(before),
         _ => link >= Link::Stated && !before.ends_with('用'),
     }
 }
 
 /// "The password is swordfish.", but not "The password is shared with staging".
-fn is_plain_password(value: Value, after: &str) -> bool {
+fn is_plain_password(value: ValueText, after: &str) -> bool {
     value.text.len() >= 4
         && !value.text.contains(char::is_numeric)
-        && !is_descriptive(value.text)
-        && !lists(ATTRIBUTES, value.text)
+        && !DESCRIPTIVE_ENDINGS.is_suffix_of(value.text)
+        && !ATTRIBUTES.has(value.text)
         && (value.is_quoted || ends_clause(after))
 }
 
 fn ends_clause(after: &str) -> bool {
     let after = after.trim_start_matches(' ');
-    let next = run(after, char::is_alphanumeric);
-    if next.is_ascii() {
-        next.is_empty() || lists("and but for on until since now so", next)
-    } else {
-        // Chinese may run on without a comma, as in 别告诉别人.
-        next.starts_with(['别', '请', '记', '不', '吧', '了', '哦', '啊'])
-    }
+    let next = prefix_while(after, char::is_alphanumeric);
+    next.is_empty() || AFTER_PASSWORD.has(next) || CHINESE_AFTER_PASSWORD.opens(next)
 }
 
 /// The second half of `admin / X`, `admin/X` or `admin:X`.
-fn login(text: &str, first: Value, least_for_usual_user: Look) -> Option<Span> {
+fn login(text: &str, first: ValueText, least_for_usual_user: Secrecy) -> Option<Span> {
     let user = user_name(text, first);
     let after = &text[first.start + user.len()..];
     let rest = match after.trim_start_matches([' ', '`']).strip_prefix(['/', '／']) {
         Some(rest) => rest.trim_start_matches(' '),
         None => after.strip_prefix(':')?,
     };
-    let password = Value::at(text, text.len() - rest.len())?;
-    let least = match (lists(USERS, user), after.starts_with(" / ")) {
+    let password = ValueText::at(text, text.len() - rest.len())?;
+    let least = match (USERS.has(user), after.starts_with(" / ")) {
         (true, _) => least_for_usual_user,
-        (false, true) => Look::Number,
-        (false, false) => Look::Strong,
+        (false, true) => Secrecy::Number,
+        (false, false) => Secrecy::Strong,
     };
-    let is_role = lists(USERS, password.text) && password.text != user;
+    let is_role = USERS.has(password.text) && password.text != user;
     // In `user:password@host` the address rules find the password and keep the host.
     let has_host = after.starts_with(':') && password.text.contains('@');
-    let is_secret = password.text.len() >= 4 && Look::of(password.text) >= least;
+    let is_secret = password.text.len() >= 4 && Secrecy::of(password.text) >= least;
     (is_secret && !user.is_empty() && !is_role && !has_host).then(|| password.span())
 }
 
 /// In "账号密码：admin / X" the first value is the user.
-fn starts_login(text: &str, value: Value) -> bool {
+fn starts_login(text: &str, value: ValueText) -> bool {
     let user = user_name(text, value);
-    lists(USERS, user) && text[value.start + user.len()..].trim_start().starts_with(['/', '／'])
+    USERS.has(user) && text[value.start + user.len()..].trim_start().starts_with(['/', '／'])
 }
 
-fn user_name<'a>(text: &'a str, value: Value) -> &'a str {
-    run(&text[value.start..], |c| c.is_ascii_alphanumeric() || "._-@".contains(c))
+fn user_name<'a>(text: &'a str, value: ValueText) -> &'a str {
+    prefix_while(&text[value.start..], |c| c.is_ascii_alphanumeric() || "._-@".contains(c))
 }
 
-fn authorization(value: Value) -> Option<Span> {
-    let scheme = value.text.split_once(' ').filter(|(scheme, _)| lists(SCHEMES, scheme));
+fn authorization(value: ValueText) -> Option<Span> {
+    let scheme = value.text.split_once(' ').filter(|(scheme, _)| SCHEMES.has(scheme));
     let credentials = scheme.map_or(value.text, |(_, rest)| rest);
     let capitals = credentials.matches(char::is_uppercase).count();
     // Short base64 may have no digit, but it has more capitals than a name does.
     let is_base64 = credentials.len().is_multiple_of(4)
         && (credentials.len().div_ceil(3)..credentials.len()).contains(&capitals);
-    let is_secret = match Look::of(credentials) {
-        Look::Name => is_base64,
-        look => look >= Look::Mixed,
+    let is_secret = match Secrecy::of(credentials) {
+        Secrecy::Name => is_base64,
+        secrecy => secrecy >= Secrecy::Mixed,
     };
     is_secret.then(|| value.end() - credentials.len()..value.end())
 }
@@ -209,18 +205,19 @@ fn authorization(value: Value) -> Option<Span> {
 fn cookies(text: &str, mut at: usize) -> Vec<Span> {
     let mut spans = Vec::new();
     loop {
-        let pair = run(&text[at..], |c| is_value_char(c) && !";\"'`,".contains(c));
+        let pair = prefix_while(&text[at..], |c| is_value_char(c) && !";\"'`,".contains(c));
         let Some((name, value)) = pair.trim_end_matches('.').split_once('=') else { return spans };
         let start = at + name.len() + 1;
-        if !lists(COOKIE_ATTRIBUTES, name) && value.len() >= 6 && Look::of(value) >= Look::Number {
+        if !COOKIE_ATTRIBUTES.has(name) && value.len() >= 6 && Secrecy::of(value) >= Secrecy::Number
+        {
             spans.push(start..start + value.len());
         }
         at += pair.len();
-        at += run(&text[at..], |c| c == ';' || c == ' ').len();
+        at += prefix_while(&text[at..], |c| c == ';' || c == ' ').len();
     }
 }
 
-fn code(text: &str, value: Value, min_digits: usize) -> Option<Span> {
+fn code(text: &str, value: ValueText, min_digits: usize) -> Option<Span> {
     let number = number::leading(&text[value.start..]);
     let end = value.start + number.len();
     if end < value.end() {
@@ -233,11 +230,13 @@ fn code(text: &str, value: Value, min_digits: usize) -> Option<Span> {
 }
 
 /// Digits in groups, after the few capitals that a passport or an IBAN starts with.
-fn personal_number(text: &str, value: Value, min_digits: usize) -> Option<Span> {
-    let letters = run(value.text, |c| c.is_ascii_uppercase() || c == '#').len();
+fn personal_number(text: &str, value: ValueText, min_digits: usize) -> Option<Span> {
+    let letters = prefix_while(value.text, |c| c.is_ascii_uppercase() || c == '#').len();
     let number = number::leading(&text[value.start + letters..]);
-    let end = (value.start + letters + number.len())
-        .max(value.start + run(value.text, |c| c.is_ascii_uppercase() || c.is_ascii_digit()).len());
+    let end = (value.start + letters + number.len()).max(
+        value.start
+            + prefix_while(value.text, |c| c.is_ascii_uppercase() || c.is_ascii_digit()).len(),
+    );
     let is_whole = !text[end..].starts_with(|c: char| c.is_ascii_alphanumeric());
     let is_number = letters <= 3
         && !number.starts_with([' ', '-'])
@@ -248,6 +247,6 @@ fn personal_number(text: &str, value: Value, min_digits: usize) -> Option<Span> 
 
 /// `2024-05-11` or `20240511`.
 fn is_date(number: &str) -> bool {
-    let first = run(number, |c| c != ' ');
+    let first = prefix_while(number, |c| c != ' ');
     matches!(number::digits(first)[..], [2, 0, _, _, 0 | 1, _, 0..=3, _])
 }

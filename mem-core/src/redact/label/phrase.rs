@@ -1,44 +1,48 @@
 //! Tells a secret made of several words from the sentence around it.
 
+use crate::language::words::secrets::{
+    DESCRIPTIONS, DESCRIPTIVE_ENDINGS, FUNCTION_WORDS, OPENS_SAYING,
+};
 use crate::redact::Span;
-use crate::redact::value::{Value, run};
-use crate::redact::vocabulary::{DESCRIPTIONS, FUNCTION_WORDS, is_descriptive, lists};
+use crate::redact::value::{ValueText, prefix_while};
 
 /// The fewest words of a passphrase, and of a wallet's recovery phrase.
 pub(super) const MIN_PASSPHRASE: usize = 3;
 const MIN_RECOVERY_PHRASE: usize = 12;
 
 /// A wallet's words, parted by spaces or commas.
-pub(super) fn recovery_phrase(text: &str, first: Value) -> Option<Span> {
+pub(super) fn recovery_phrase(text: &str, first: ValueText) -> Option<Span> {
     let is_separator = |c| " ,，、".contains(c);
-    let row = run(&text[first.start..], |c| c.is_ascii_lowercase() || is_separator(c))
+    let row = prefix_while(&text[first.start..], |c| c.is_ascii_lowercase() || is_separator(c))
         .trim_end_matches(is_separator);
     let words = || row.split(is_separator).filter(|word| !word.is_empty());
     // Wallets draw on a few function words too, but a sentence has far more of them.
-    let functions = words().filter(|word| lists(FUNCTION_WORDS, word)).count();
+    let functions = words().filter(|word| FUNCTION_WORDS.has(word)).count();
     let is_phrase = words().count() >= MIN_RECOVERY_PHRASE.max(functions * 6)
-        && !lists(FUNCTION_WORDS, first.text);
+        && !FUNCTION_WORDS.has(first.text);
     is_phrase.then_some(first.start..first.start + row.len())
 }
 
 /// A row of plain words that does not read as a remark about the password.
-pub(super) fn passphrase(text: &str, first: Value, min_words: usize) -> Option<Span> {
-    let row = run(&text[first.start..], |c| c.is_ascii_alphanumeric() || c == ' ').trim_end();
+pub(super) fn passphrase(text: &str, first: ValueText, min_words: usize) -> Option<Span> {
+    let row =
+        prefix_while(&text[first.start..], |c| c.is_ascii_alphanumeric() || c == ' ').trim_end();
     let words: Vec<&str> = row.split(' ').collect();
-    let leading = words.iter().take_while(|word| !lists(FUNCTION_WORDS, word)).count();
-    let is_remark = is_descriptive(words[0])
+    let leading = words.iter().take_while(|word| !FUNCTION_WORDS.has(word)).count();
+    let is_remark = DESCRIPTIVE_ENDINGS.is_suffix_of(words[0])
         || words[0].contains(char::is_numeric)
-        || (lists(DESCRIPTIONS, words[0]) && leading < words.len());
+        || (DESCRIPTIONS.has(words[0]) && leading < words.len());
     let len = words[..leading].join(" ").len();
     (leading >= min_words && !is_remark).then_some(first.start..first.end().max(first.start + len))
 }
 
 /// A passphrase that is a sentence: "the cat sat on my purple mat".
-pub(super) fn saying(text: &str, first: Value) -> Option<Span> {
-    let row = run(&text[first.start..], |c| c.is_ascii_alphanumeric() || c == ' ').trim_end();
-    let functions = row.split(' ').filter(|word| lists(FUNCTION_WORDS, word)).count();
-    let is_saying = (lists("the a my our", first.text) || !lists(FUNCTION_WORDS, first.text))
+pub(super) fn saying(text: &str, first: ValueText) -> Option<Span> {
+    let row =
+        prefix_while(&text[first.start..], |c| c.is_ascii_alphanumeric() || c == ' ').trim_end();
+    let functions = row.split(' ').filter(|word| FUNCTION_WORDS.has(word)).count();
+    let is_saying = (OPENS_SAYING.has(first.text) || !FUNCTION_WORDS.has(first.text))
         && row.split(' ').count() - functions > functions.max(MIN_PASSPHRASE)
-        && !row.split(' ').any(|word| lists(DESCRIPTIONS, word) || word.ends_with("ed"));
+        && !row.split(' ').any(|word| DESCRIPTIONS.has(word) || word.ends_with("ed"));
     is_saying.then_some(first.start..first.start + row.len())
 }
