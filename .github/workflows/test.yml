@@ -9,6 +9,16 @@ permissions:
   contents: read
 
 jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The released commit is the baseline of the public interface.
+          fetch-depth: 0
+      - run: .ci/lint
+      - run: .ci/semver
+
   test:
     strategy:
       fail-fast: false

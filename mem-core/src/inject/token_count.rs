@@ -56,12 +56,11 @@ fn count_in(word: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     const PIECES: &str = r"( {1,4}|[\t\r\n\u{a0}\u{3000}]|'(s|LL|x)|[0-9]{1,7}|[a-zA-Z]{1,12}|the|[-=#.(，。]{1,5}|={120,140}|部署|数据库|[一-龥]{1,6}|\PC){0,24}";
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(128))]
 
         #[test]
         fn counts_what_the_library_counts(text in PIECES) {

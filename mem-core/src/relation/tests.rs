@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::Relation::{self, Conflicts, Repeats, Replaces, Rewords, Unrelated};
 use super::relate;
@@ -88,12 +87,6 @@ fn says_why_it_replaces() {
 const ANY_TEXT: &str = "(use |not |now |from |port |is |npm |pnpm |不再|改成|三十|秒|第|3|1,000|[ ,.`'(:-]|\\PC){0,25}";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
     #[test]
     fn numbered_items_are_unrelated(
         item in "note |worker |step |rule #|shard-|任务 |笔记",

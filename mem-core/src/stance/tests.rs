@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Stance, mentions, paths, stance};
 use crate::language::words::rows;
@@ -68,12 +67,6 @@ fn a_mention_is_a_whole_name() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
     #[test]
     fn findings_are_slices_of_any_text(
         text in "(never |use |edit |不要|用|换成|npm|Foo|src/|\\.rs|1,000|[ ,.`'’*:/(、é-]|\\PC){0,30}",

@@ -7,7 +7,6 @@ use mem_core::{
     MemoryId, Origin, Problem, Profile, Project, Prompt, RecallSettings, Remembered, Scopes,
     Search, Selection, ToolCall,
 };
-use proptest::test_runner::{Config, RngSeed};
 
 pub(crate) struct Desk {
     pub(crate) engine: Engine,
@@ -145,10 +144,6 @@ pub(crate) fn ids(memories: &[&Memory]) -> Vec<MemoryId> {
 
 pub(crate) fn strings(items: &[&str]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()
-}
-
-pub(crate) fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 /// A model with one direction for each group of words, and a last one for texts with none of them.

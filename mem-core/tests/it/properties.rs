@@ -11,7 +11,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::desk::{Desk, seeded, strings};
+use crate::desk::{Desk, strings};
 
 const PROJECTS: &[&str] = &["shop", "新闻"];
 /// Few enough that they often repeat, restate and replace each other.
@@ -134,7 +134,7 @@ fn any_text() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(ProptestConfig::with_cases(64))]
 
     #[test]
     fn history_has_no_cycle_and_only_what_was_erased_is_lost(steps in steps()) {
@@ -201,7 +201,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(ProptestConfig::with_cases(32))]
 
     #[test]
     fn an_injection_is_whole_memories_within_the_budget(

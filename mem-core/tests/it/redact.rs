@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use mem_core::Redactor;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 const MARKER: &str = "[redacted]";
 const FILLER: &str = "q7Zk2Vx9LmB4tR8wYc3HnD6sJf5Gp1Ae0Ku";
@@ -118,12 +117,6 @@ fn scraps() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
     #[test]
     fn a_planted_secret_never_survives(
         before in "[^<]{0,40}",

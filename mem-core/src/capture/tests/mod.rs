@@ -4,7 +4,6 @@ mod quotation;
 mod requested;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 /// Pieces that steer a message down many paths, in any order.
 const PIECES: &str = "remember|记住|把|记下来|that|：|: |，|, |。|. |?|\n|\n- |\n1. |2. |```|\"|“|”|'|’|(|)| |é|İ|yes|好|\
@@ -16,12 +15,7 @@ fn message() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1_000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(1_000))]
 
     #[test]
     fn any_message_gives_well_formed_statements(message in message(), reply in message()) {

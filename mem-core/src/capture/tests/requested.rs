@@ -1,5 +1,18 @@
 use crate::Kind::{Decision, Fact, Preference};
 use crate::capture::{Why, kind_of, left_out, opens_with_request, requested};
+use crate::language::words::requests::{CAUTIONS, EXPLICIT, SAVING, USUAL};
+
+#[test]
+fn every_way_to_ask_saves_what_follows_it() {
+    for phrase in [EXPLICIT, USUAL, CAUTIONS, SAVING].into_iter().flat_map(|list| list.iter()) {
+        let saved = requested(&format!("{phrase}: the port is 8080"));
+        assert_eq!(
+            Vec::from_iter(saved.iter().map(|one| &one.text)),
+            ["the port is 8080"],
+            "{phrase}"
+        );
+    }
+}
 
 const REQUESTS: &[(&str, &[&str])] = &[
     ("remember we deploy from main", &["we deploy from main"]),

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Action, Effects, effects};
 
@@ -46,12 +45,6 @@ fn gives_up_on_endless_nesting() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
     #[test]
     fn a_quoted_message_runs_nothing(message in "(npm i|[ ;&|`$()\"\n<>]|[^'\\pC]){0,20}") {
         let effects = run(&format!("git commit -m '{message}'"));

@@ -1,6 +1,5 @@
 use jiff::Timestamp;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::check_forbids;
 use crate::language::words::rows;
@@ -68,12 +67,6 @@ fn a_refused_pattern_is_told_its_fault() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
     #[test]
     fn a_pattern_guards_exactly_if_it_passes_the_check(
         pattern in "(Bash|Edit)\\((git|push|-f|--force|A=1|[ *:/.'+={é-]|\\PC){0,8}\\)",

@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::desk::{Desk, ids, seeded};
+use crate::desk::{Desk, ids};
 
 /// Few enough that machines often say the same, or contradict each other.
 const COMMON: &[&str] = &["Use pnpm, not npm", "We switched from pnpm to npm", "日志保留三十天"];
@@ -129,7 +129,7 @@ impl Diary {
 }
 
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(ProptestConfig::with_cases(96))]
 
     #[test]
     fn three_machines_converge_and_lose_only_what_was_erased(steps in steps()) {

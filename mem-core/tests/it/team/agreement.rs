@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::desk::{Desk, ids, seeded};
+use crate::desk::{Desk, ids};
 
 const NAMES: [&str; 3] = ["lead", "tester", "newcomer"];
 
@@ -85,7 +85,7 @@ fn take(desk: &mut Desk, name: &str, replica: &mut TeamReplica, text: &str, step
 }
 
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(ProptestConfig::with_cases(96))]
 
     #[test]
     fn syncing_comes_to_rest_and_never_changes_a_persons_own_words(steps in steps()) {
