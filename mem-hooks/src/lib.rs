@@ -1,15 +1,23 @@
-//! mem for Claude Code: its hook events, transcripts and settings files.
+//! mem inside a coding agent: its hook events, transcripts and settings files.
+//!
+//! `clients` turns each client's own formats into an `Event` and the entries of a `Turn`, and an
+//! `Answer` back. The hook's handlers and the worker know no others.
 
+mod answer;
+mod chat;
+mod clients;
+mod event;
 mod hook;
 mod host;
 pub mod install;
 pub mod json;
+mod missed_sessions;
 mod request;
+mod settings;
 mod transcript;
-mod unheard;
 pub mod worker;
 
+pub use clients::session_folder;
 pub use hook::handle;
 pub use host::Host;
-pub use transcript::session_folder;
-pub use unheard::unheard_sessions;
+pub use missed_sessions::unheard_sessions;

@@ -1,27 +1,26 @@
-//! Handling one event from Claude Code. Whatever goes wrong, the client gets valid output or none.
+//! Handling one event from a client. Whatever goes wrong, the client gets valid output or none.
 
-mod event;
 mod model_save;
 mod notice;
 mod prompt;
 mod receipt;
-mod reply;
 mod start;
 mod tool;
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Instant;
 
-use event::{Event, Name};
 use jiff::Timestamp;
-use mem_core::Context;
-use mem_store::{Error, Home, Log, Place};
-use reply::Reply;
+use mem_core::{Context, Injection};
+use mem_store::{Channel, Error, Home, Log, Place};
 
-use crate::transcript::Voice;
-use crate::worker::{self, Job};
-use crate::{Host, json};
+use crate::answer::Answer;
+use crate::clients;
+use crate::event::{Event, EventKind};
+use crate::host::Host;
+use crate::transcript::UserMessages;
+use crate::worker::QueuedSession;
 
 const MAX_INPUT_BYTES: u64 = 64 << 20;
 /// The most hand edits that a hook indexes before its own work.
@@ -48,94 +47,84 @@ pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> 
 fn read_and_answer(input: impl Read, host: &Host, now: Timestamp) -> Option<String> {
     let (started, log) = (Instant::now(), Log::new(&host.environment));
     // Other programs run these hooks too, so input that is not ours is no failure.
-    let event = read(input)
+    let (event, protocol) = read(input)
+        .and_then(|input| clients::parse(&input))
         .inspect_err(|cause| log.record(now, "hook", Ok(&format!("skipped: {cause}"))))
-        .ok()?;
-    let name = event.name.as_str()?;
-    match answer(&event, host, now) {
-        Ok(reply) => {
-            let outcome = format!("{} in {} ms", reply.outcome(), started.elapsed().as_millis());
-            log.record(now, name, reply.failure.as_deref().map_or(Ok(&outcome), Err));
-            reply.render(name)
-        }
-        Err(cause) => {
-            let cause = cause.to_string();
-            let reply = notice::failure(&event, host, &cause, &log);
-            log.record(now, name, Err(&cause));
-            reply.render(name)
-        }
-    }
+        .ok()??;
+    let answer = answer(&event, host, now).unwrap_or_else(|cause| {
+        let cause = cause.to_string();
+        let messages = Vec::from_iter(notice::failure(&event, host, &cause, &log));
+        Answer { messages, failure: Some(cause), ..Answer::default() }
+    });
+    let outcome = format!("{} in {} ms", answer.outcome(), started.elapsed().as_millis());
+    log.record(now, &event.name, answer.failure.as_deref().map_or(Ok(&outcome), Err));
+    protocol.render(&event, &answer)
 }
 
-/// The reason for a refusal never quotes the input, which may hold a prompt.
-fn read(input: impl Read) -> Result<Event, String> {
+fn read(input: impl Read) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    input.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| cause.to_string())?;
-    if bytes.len() as u64 > MAX_INPUT_BYTES {
-        return Err("the input is over 64 MiB".to_owned());
+    match input.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 > MAX_INPUT_BYTES => Err("the input is over 64 MiB".to_owned()),
+        read => read.map(|_| bytes).map_err(|cause| cause.to_string()),
     }
-    json::from_slice(&bytes).map_err(|cause| {
-        format!("the input is not a Claude Code event (at column {})", cause.column())
-    })
 }
 
-fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Reply, Error> {
+fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Answer, Error> {
     if host.environment.off {
         return Ok(exclude(event, host, now));
     }
-    let handler = match event.name {
-        Name::SessionStart => start::session,
-        Name::SubagentStart => start::subagent,
-        Name::UserPromptSubmit => prompt::submit,
-        Name::PreToolUse => tool::before,
-        Name::PostToolUse => model_save::after,
-        Name::Stop | Name::SubagentStop | Name::PreCompact | Name::SessionEnd => {
-            let mut reply = Reply::default();
-            reply.note_failure(worker::wake(host, &job(event, host)));
-            return Ok(reply);
+    let handler: &dyn Fn(&mut HookRun) -> Result<Answer, Error> = match &event.kind {
+        EventKind::SessionStart(reason) => &|run| start::session(run, *reason),
+        EventKind::SubagentStart => &|run| start::subagent(run),
+        EventKind::Prompt { sent, typed } => &|run| prompt::submit(run, sent, typed.as_deref()),
+        EventKind::BeforeTool(tool) => &|run| tool::before(run, tool),
+        EventKind::AfterTool { tool, output } => &|run| model_save::after(run, tool, output),
+        EventKind::TurnEnd | EventKind::BeforeCompaction | EventKind::SessionEnd => {
+            let mut answer = Answer::default();
+            answer.note_failure(queued(event, host).wake_worker(host));
+            return Ok(answer);
         }
-        Name::Other => return Ok(Reply::default()),
     };
     let mut home = Home::open_in_a_hurry(&host.environment)?;
     let place = home.locate_session(&event.cwd, host.start.as_deref().unwrap_or(&event.cwd))?;
     if place.ignored {
-        return Ok(Reply::default());
+        return Ok(Answer::default());
     }
     let mut cx = home.context(Some(&place), now);
     cx.session = Some(event.session_id.clone());
     // Reading goes on without them if the store cannot be written now.
     let absorbed = home.engine.absorb_edits(&cx, MAX_EDITS);
-    let mut reply = handler(&mut Call { event, host, home, place, cx })?;
-    reply.note_failure(absorbed);
-    Ok(reply)
+    let mut answer = handler(&mut HookRun { event, host, home, place, cx })?;
+    answer.note_failure(absorbed);
+    Ok(answer)
 }
 
 /// Keeps the session out of every scan. If the store is out of reach, the next scan does that first.
-fn exclude(event: &Event, host: &Host, now: Timestamp) -> Reply {
+fn exclude(event: &Event, host: &Host, now: Timestamp) -> Answer {
     let excluded = Home::open_in_a_hurry(&host.environment).and_then(|mut home| {
         Ok(home.engine.exclude_session(&home.context(None, now), &event.session_id)?)
     });
-    let mut reply = Reply::default();
+    let mut answer = Answer::default();
     if excluded.is_err() {
-        let job = Job { excluded: Some(event.session_id.clone()), ..job(event, host) };
-        reply.note_failure(job.queue(host));
+        let excluded = Some(event.session_id.clone());
+        answer.note_failure(QueuedSession { excluded, ..queued(event, host) }.push(host));
     }
-    reply.note_failure(excluded);
-    reply
+    answer.note_failure(excluded);
+    answer
 }
 
 /// The event's session, as the worker is told of it.
-fn job(event: &Event, host: &Host) -> Job {
-    Job {
-        transcript: event.transcript_path.clone().filter(|path| path.is_absolute()),
+fn queued(event: &Event, host: &Host) -> QueuedSession {
+    QueuedSession {
+        transcript: event.transcript.clone().filter(|path| path.is_absolute()),
         folder: host.start.clone().unwrap_or_else(|| event.cwd.clone()),
-        is_closing: matches!(event.name, Name::PreCompact | Name::SessionEnd),
+        is_closing: matches!(event.kind, EventKind::BeforeCompaction | EventKind::SessionEnd),
         excluded: None,
     }
 }
 
 /// One event, with the home open and the project known.
-struct Call<'a> {
+struct HookRun<'a> {
     event: &'a Event,
     host: &'a Host,
     home: Home,
@@ -143,10 +132,9 @@ struct Call<'a> {
     cx: Context,
 }
 
-impl Call<'_> {
-    /// The subagent in whose context the event happens.
-    fn agent(&self) -> Option<&str> {
-        self.event.agent_id.as_deref()
+impl HookRun<'_> {
+    fn subagent(&self) -> Option<&str> {
+        self.event.subagent.as_deref()
     }
 
     /// Whether a script wrote the prompts, and the person has not said to take them as their own.
@@ -155,7 +143,14 @@ impl Call<'_> {
     }
 
     /// What the person has said so far.
-    fn voice(&self) -> std::io::Result<Voice> {
-        self.event.transcript_path.as_deref().map_or_else(|| Ok(Voice::default()), Voice::read)
+    fn user_messages(&self) -> io::Result<UserMessages> {
+        let read = |path| clients::format_of(path).user_messages(path);
+        self.event.transcript.as_deref().map_or_else(|| Ok(UserMessages::default()), read)
+    }
+
+    /// Puts `context` in the answer, and records that the model has had it.
+    fn give(&self, answer: &mut Answer, channel: Channel, context: Injection) {
+        answer.note_failure(self.home.state.record(&self.cx, self.subagent(), channel, &context));
+        answer.context = context;
     }
 }

@@ -1,74 +1,61 @@
-//! PostToolUse: checking the person's words behind what the model saved, and showing both the result.
+//! After a tool: checking the person's words behind what the model saved, and showing both the result.
 
 use std::time::Duration;
 
 use mem_core::{Groundless, Grounds, Memory, Trust};
 use mem_store::{Channel, Error};
 
-use super::{Call, Reply, receipt};
-use crate::transcript::Voice;
+use super::{HookRun, receipt};
+use crate::answer::Answer;
+use crate::event::ToolUse;
+use crate::transcript::UserMessages;
 
 /// The client writes its transcript up to 100 ms late.
 const WRITE_LAG: Duration = Duration::from_millis(150);
 
-pub(super) fn after(call: &mut Call<'_>) -> Result<Reply, Error> {
-    let tool = call.event.tool_name.as_deref().and_then(|name| name.strip_prefix("mcp__mem__"));
-    let (Some("remember" | "forget"), Some(memory)) = (tool, subject(call)) else {
-        return Ok(Reply::default());
-    };
-    let id = memory.id.clone();
-    let mut reply = if memory.is_active() {
-        check(call, &memory)?
+pub(super) fn after(run: &mut HookRun, tool: &ToolUse, output: &str) -> Result<Answer, Error> {
+    let ToolUse::ChangeMemory { quote } = tool else { return Ok(Answer::default()) };
+    let Some(memory) = subject(run, output) else { return Ok(Answer::default()) };
+    let mut answer = if memory.is_active() {
+        check(run, &memory, quote.as_deref().filter(|quote| !quote.trim().is_empty()))?
     } else {
-        Reply { messages: vec![receipt::archived(&memory)], ..Reply::default() }
+        Answer { messages: vec![receipt::archived(&memory)], ..Answer::default() }
     };
-    reply.note_failure(call.home.state.record_ids(
-        &call.cx,
-        call.agent(),
-        Channel::Prompt,
-        &[id],
-        0,
-    ));
-    Ok(reply)
+    let (state, ids) = (&run.home.state, [memory.id]);
+    answer.note_failure(state.record_ids(&run.cx, run.subagent(), Channel::Prompt, &ids, 0));
+    Ok(answer)
 }
 
-/// The answers of `remember` and `forget` name their memory before any other.
-fn subject(call: &Call<'_>) -> Option<Memory> {
-    let response = call.event.tool_response.as_ref()?.to_string();
-    let mut words = response.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'));
-    words.find_map(|word| {
-        call.home.engine.find(word).ok().filter(|memory| memory.id.as_str() == word)
-    })
+/// The output of `remember` and `forget` names their memory before any other.
+fn subject(run: &HookRun, output: &str) -> Option<Memory> {
+    let mut words = output.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'));
+    words.find_map(|word| run.home.engine.find(word).ok().filter(|found| found.id.as_str() == word))
 }
 
-fn check(call: &mut Call<'_>, memory: &Memory) -> Result<Reply, Error> {
-    let mut reply = Reply::default();
-    let quote = call.event.tool_input.as_ref().and_then(|input| input.quote.as_str());
-    let quote = quote.filter(|quote| !quote.trim().is_empty());
+fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answer, Error> {
+    let (mut answer, has_end) = (Answer::default(), memory.expires_at.is_some());
     let mut look = || {
-        let voice = listen(call, &mut reply);
-        let found = quote.map(|quote| {
-            call.home.engine.grounds(&memory.text, memory.expires_at.is_some(), quote, &voice.said)
-        });
-        (voice, found)
+        let messages = quotable(run, &mut answer);
+        let grounds = |quote| run.home.engine.grounds(&memory.text, has_end, quote, &messages.said);
+        (quote.map(grounds), messages)
     };
-    let (voice, found) = match look() {
-        (_, Some(Err(Groundless::NotSaid))) => {
+    let (found, messages) = match look() {
+        (Some(Err(Groundless::NotSaid)), _) => {
             std::thread::sleep(WRITE_LAG);
             look()
         }
         looked => looked,
     };
-    call.cx.turn = Some(voice.turn()).filter(|&turn| turn > 0);
+    run.cx.turn = Some(messages.turn()).filter(|&turn| turn > 0);
     let grounds = match found.clone() {
         Some(Ok(grounds)) => Some(grounds),
-        _ => invitation(call, &voice)?,
+        _ => invitation(run, &messages)?,
     };
     // The person hears of the save even if the store cannot be written now.
-    let backed = call.home.engine.back(&call.cx, &memory.id, grounds.as_ref());
+    let backed = run.home.engine.back(&run.cx, &memory.id, grounds.as_ref());
     let (memory, replaced) = backed.as_ref().map_or((memory, &[][..]), |(new, old)| (new, old));
-    reply.messages = receipt::by_model(memory, replaced);
-    reply.advice = match found {
+    answer.messages = receipt::by_model(memory, replaced, receipt::max_lines(run.event));
+    answer.advice = match found {
         Some(Err(cause)) if grounds.is_none() => format!(
             "mem: the quote does not back {}: {cause}. It is kept as your own note, and guards and replaces nothing of theirs.",
             memory.id
@@ -76,26 +63,24 @@ fn check(call: &mut Call<'_>, memory: &Memory) -> Result<Reply, Error> {
         _ if grounds.is_some() && backed.is_ok() => verdict(memory, replaced),
         _ => String::new(),
     };
-    reply.note_failure(backed);
-    Ok(reply)
+    answer.note_failure(backed);
+    Ok(answer)
 }
 
 /// A script's prompt may quote anything, so only its first line counts.
-fn listen(call: &Call<'_>, reply: &mut Reply) -> Voice {
-    let mut voice = call.voice().unwrap_or_else(|cause| {
-        reply.note_failure(Err::<(), _>(format!("cannot read the transcript: {cause}")));
-        Voice::default()
-    });
-    for (_, words) in voice.said.iter_mut().filter(|_| call.is_scripted()) {
+fn quotable(run: &HookRun, answer: &mut Answer) -> UserMessages {
+    let read = run.user_messages().map_err(|cause| format!("cannot read the transcript: {cause}"));
+    let mut messages = answer.note_failure(read).unwrap_or_default();
+    for (_, words) in messages.said.iter_mut().filter(|_| run.is_scripted()) {
         words.truncate(words.find('\n').unwrap_or(words.len()));
     }
-    voice
+    messages
 }
 
-fn invitation(call: &Call<'_>, voice: &Voice) -> Result<Option<Grounds>, Error> {
-    let this_turn = voice.said.iter().filter(|(turn, _)| *turn == voice.turn());
-    let mut invitations = this_turn.map(|(_, words)| call.home.engine.invitation(&call.cx, words));
-    Ok(invitations.find_map(Result::transpose).transpose()?)
+fn invitation(run: &HookRun, messages: &UserMessages) -> Result<Option<Grounds>, Error> {
+    let mut this_turn = messages.in_turn(messages.turn());
+    let found = this_turn.find_map(|words| run.home.engine.invitation(&run.cx, words).transpose());
+    Ok(found.transpose()?)
 }
 
 /// What the model is told of a save that has grounds.
@@ -106,11 +91,8 @@ fn verdict(memory: &Memory, replaced: &[Memory]) -> String {
             "mem: the user did not say that {id} holds in every project, so it waits for `mem review`."
         );
     }
-    let retired = replaced
-        .iter()
-        .map(|old| old.id.as_str())
-        .chain(memory.overrides.iter().map(|id| id.as_str()));
-    match retired.collect::<Vec<_>>().join(", ") {
+    let retired = replaced.iter().map(|old| &old.id).chain(&memory.overrides);
+    match Vec::from_iter(retired.map(|id| id.as_str())).join(", ") {
         retired if retired.is_empty() => {
             format!("mem: {id} is in the briefing from now on. It retired nothing of the user's.")
         }

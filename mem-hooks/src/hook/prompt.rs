@@ -1,58 +1,53 @@
-//! UserPromptSubmit: saves what the person asks to have remembered, and brings what is relevant.
+//! A prompt: saves what the person asks to have remembered, and brings what is relevant.
 
 use mem_core::capture::{Act, pointing};
 use mem_core::{Draft, Origin, Prompt, Remembered, one_line};
 use mem_store::{Channel, Error};
 
-use super::{Call, Reply, job, notice, receipt};
+use super::{HookRun, notice, queued, receipt};
+use crate::answer::Answer;
 use crate::request::{omissions, requests};
-use crate::transcript::typed_text;
 
 const SAVE: &str = "mem: the user asks you to save something from this conversation. Call its remember tool once in this turn, with the point and its reason in one or two sentences that stand alone";
 const FORGET: &str = "mem: if the user means something that mem has noted, find its id (recall, if it is not above) and call its forget tool.";
 
-pub(super) fn submit(call: &mut Call<'_>) -> Result<Reply, Error> {
-    let mut reply = Reply::default();
+pub(super) fn submit(run: &mut HookRun, sent: &str, typed: Option<&str>) -> Result<Answer, Error> {
+    let mut answer = Answer::default();
     // If the session is killed before it stops, the next worker still knows of it.
-    reply.note_failure(job(call.event, call.host).queue(call.host));
-    let Some(typed) = call.event.prompt.as_deref().and_then(typed_text) else { return Ok(reply) };
-    let saved = serve_requests(call, &typed, &mut reply);
-    let Call { event, home, cx, .. } = call;
+    answer.note_failure(queued(run.event, run.host).push(run.host));
+    let Some(typed) = typed else { return Ok(answer) };
+    let saved = serve_requests(run, sent, typed, &mut answer);
+    let HookRun { event, home, place, cx, .. } = &*run;
 
-    let mut prompt = Prompt::new(&typed);
-    prompt.seen =
-        home.state.in_context(&event.session_id, event.agent_id.as_deref(), Channel::ALL)?;
-    if event.agent_id.is_none() {
+    let mut prompt = Prompt::new(typed);
+    prompt.seen = home.state.in_context(&event.session_id, run.subagent(), Channel::ALL)?;
+    if event.subagent.is_none() {
         prompt.held_since = Some(home.state.held_since(&event.session_id)?);
     }
     prompt.saved = &saved;
     let selection = match home.engine.select(cx, &prompt) {
         // The person must still hear what was saved, and what was not.
-        failed @ Err(_) if !reply.messages.is_empty() => {
-            reply.note_failure(failed);
-            return Ok(reply);
+        failed @ Err(_) if !answer.messages.is_empty() => {
+            answer.note_failure(failed);
+            return Ok(answer);
         }
         selection => selection?,
     };
-    reply.context = selection.injection;
-    match notice::about_embedding(home, selection.embed_error.as_ref()) {
-        Ok(message) => reply.messages.extend(message),
-        failed => reply.note_failure(failed),
-    }
-    reply.note_failure(selection.embed_error.map_or(Ok(()), Err));
-    reply.note_failure(home.state.record(
-        cx,
-        event.agent_id.as_deref(),
-        Channel::Prompt,
-        &reply.context,
-    ));
-    reply.note_failure(home.state.mark_workday(&call.place.project.id, cx.date(cx.now)));
-    Ok(reply)
+    answer.tell(notice::about_embedding(home, selection.embed_error.as_ref()));
+    answer.note_failure(selection.embed_error.map_or(Ok(()), Err));
+    run.give(&mut answer, Channel::Prompt, selection.injection);
+    answer.note_failure(home.state.mark_workday(&place.project.id, cx.date(cx.now)));
+    Ok(answer)
 }
 
 /// Saves what the prompt states, and leaves to the model what it only points at.
-fn serve_requests(call: &mut Call<'_>, typed: &str, reply: &mut Reply) -> Vec<Remembered> {
-    let (redactor, is_scripted) = (call.home.engine.redactor(), call.is_scripted());
+fn serve_requests(
+    run: &mut HookRun,
+    sent: &str,
+    typed: &str,
+    answer: &mut Answer,
+) -> Vec<Remembered> {
+    let (redactor, is_scripted) = (run.home.engine.redactor(), run.is_scripted());
     let statements = requests(typed, redactor, is_scripted);
     let left_out = omissions(typed, redactor, is_scripted);
     let act = pointing(typed).map(|request| request.act);
@@ -60,14 +55,13 @@ fn serve_requests(call: &mut Call<'_>, typed: &str, reply: &mut Reply) -> Vec<Re
     if statements.is_empty() && left_out.is_empty() && act.is_none() {
         return Vec::new();
     }
-    match call.voice() {
-        Ok(voice) if voice.is_scheduled(call.event.prompt.as_deref().unwrap_or_default()) => {
+    if let Some(earlier) = answer.note_failure(run.user_messages()) {
+        if earlier.is_scheduled(sent) {
             return Vec::new();
         }
-        Ok(voice) => call.cx.turn = Some(voice.turn() + 1),
-        failed => reply.note_failure(failed),
+        run.cx.turn = Some(earlier.turn() + 1);
     }
-    reply.advice = match act {
+    answer.advice = match act {
         None => String::new(),
         Some(Act::Save) => format!("{SAVE}."),
         Some(Act::Forget) => FORGET.to_owned(),
@@ -75,16 +69,15 @@ fn serve_requests(call: &mut Call<'_>, typed: &str, reply: &mut Reply) -> Vec<Re
     };
     let mut saved = Vec::new();
     for statement in statements {
-        match call.home.engine.capture(&call.cx, &Draft::from_statement(statement, Origin::Direct))
-        {
-            Ok(remembered) => saved.extend(remembered),
-            Err(cause) => {
-                reply.messages.push(receipt::not_saved(typed, &cause.to_string()));
-                reply.note_failure(Err::<(), _>(cause));
-            }
-        }
+        let captured =
+            run.home.engine.capture(&run.cx, &Draft::from_statement(statement, Origin::Direct));
+        let cause = captured.as_ref().err().map(ToString::to_string);
+        answer.messages.extend(cause.map(|cause| receipt::not_saved(typed, &cause)));
+        saved.extend(answer.note_failure(captured).flatten());
     }
-    reply.messages.dedup();
-    reply.messages.extend(receipt::saved(&saved).into_iter().chain(receipt::left_out(&left_out)));
+    answer.messages.dedup();
+    let lines = receipt::max_lines(run.event);
+    answer.messages.extend(receipt::saved(&saved, lines));
+    answer.messages.extend(receipt::left_out(&left_out, lines));
     saved
 }

@@ -4,19 +4,26 @@
 use mem_core::capture::{Omission, Why};
 use mem_core::{Engine, Kind, Memory, Origin, Remembered, Trust, one_line};
 
+use crate::event::Event;
+
 const QUOTE_CHARS: usize = 160;
 /// How many new memories are quoted in the one line about them, and at what length.
 const LEARNED_QUOTES: usize = 3;
 const LEARNED_CHARS: usize = 60;
-/// So many lines of quotes, and as many omissions, stay under the client's 10,000 UTF-16 units.
-const MAX_LINES: usize = 16;
+/// The UTF-16 units that are allowed for a line with a quote, and one about an omission.
+const LINE_UNITS: usize = 625;
 const MAX_GUARDED: usize = 6;
 
+/// So many lines of quotes, and as many omissions, fit in a message to the event's client.
+pub(super) fn max_lines(event: &Event) -> usize {
+    event.max_units / LINE_UNITS
+}
+
 /// What one prompt saved.
-pub(super) fn saved(saved: &[Remembered]) -> Vec<String> {
+pub(super) fn saved(saved: &[Remembered], max_lines: usize) -> Vec<String> {
     let mut lines = Vec::from_iter(saved.iter().flat_map(one_saved));
-    if lines.len() > MAX_LINES {
-        lines.truncate(MAX_LINES);
+    if lines.len() > max_lines {
+        lines.truncate(max_lines);
         lines.push(match is_chinese(&saved[0].memory.text) {
             false => format!("… {} memories in all (see: mem list)", saved.len()),
             true => format!("……共 {} 条（查看：mem list）", saved.len()),
@@ -27,8 +34,8 @@ pub(super) fn saved(saved: &[Remembered]) -> Vec<String> {
 
 fn one_saved(saved: &Remembered) -> Vec<String> {
     let Remembered { memory, .. } = saved;
-    let (id, text, what, chinese) =
-        (&memory.id, quote(memory), what(memory), is_chinese(&memory.text));
+    let (id, text, what) = (&memory.id, quote(memory), what(memory));
+    let chinese = is_chinese(&memory.text);
     let mut lines = vec![match chinese {
         _ if saved.repeated => already_has(memory),
         false => format!("mem saved a {what}: {text} (undo: mem delete {id})"),
@@ -51,7 +58,7 @@ fn already_has(memory: &Memory) -> String {
 }
 
 /// What the model saved in the session.
-pub(super) fn by_model(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
+pub(super) fn by_model(memory: &Memory, replaced: &[Memory], max_lines: usize) -> Vec<String> {
     let (id, text, what) = (&memory.id, quote(memory), what(memory));
     let chinese = is_chinese(&memory.text);
     let waits =
@@ -68,7 +75,7 @@ pub(super) fn by_model(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
     std::iter::once(first)
         .chain(waiting.map(str::to_owned))
         .chain(effects(memory, replaced))
-        .take(MAX_LINES)
+        .take(max_lines)
         .collect()
 }
 
@@ -82,7 +89,7 @@ pub(super) fn archived(memory: &Memory) -> String {
 }
 
 /// What the worker learned, newest first: one line on all, and more on each that guards or replaces.
-pub(super) fn learned(engine: &Engine, memories: &[Memory]) -> Option<String> {
+pub(super) fn learned(engine: &Engine, memories: &[Memory], max_lines: usize) -> Option<String> {
     let mut lines = vec![learned_line(memories)?];
     for memory in memories {
         let replaced: Vec<_> =
@@ -92,7 +99,7 @@ pub(super) fn learned(engine: &Engine, memories: &[Memory]) -> Option<String> {
         lines.extend((memories.len() > 1 && !effects.is_empty()).then_some(name));
         lines.extend(effects);
     }
-    lines.truncate(MAX_LINES);
+    lines.truncate(max_lines);
     Some(lines.join("\n"))
 }
 
@@ -121,7 +128,7 @@ fn learned_line(memories: &[Memory]) -> Option<String> {
 }
 
 /// The person's memories in which a model has found calls to pause.
-pub(super) fn guarded(memories: &[Memory]) -> Option<String> {
+pub(super) fn guarded(memories: &[Memory], max_lines: usize) -> Option<String> {
     let lines = memories.iter().filter_map(|memory| {
         let (id, calls, text) = (&memory.id, paused(memory)?, shorten(&memory.text, LEARNED_CHARS));
         Some(match is_chinese(&text) {
@@ -133,12 +140,12 @@ pub(super) fn guarded(memories: &[Memory]) -> Option<String> {
             }
         })
     });
-    lines.take(MAX_LINES / 2).reduce(|lines, line| lines + "\n" + &line)
+    lines.take(max_lines / 2).reduce(|lines, line| lines + "\n" + &line)
 }
 
 /// The parts of a request that were not saved.
-pub(super) fn left_out(omissions: &[Omission]) -> impl Iterator<Item = String> {
-    omissions.iter().take(MAX_LINES).map(|Omission { text, why }| {
+pub(super) fn left_out(omissions: &[Omission], max_lines: usize) -> impl Iterator<Item = String> {
+    omissions.iter().take(max_lines).map(|Omission { text, why }| {
         let (english, chinese) = match why {
             Why::Passing => ("it holds only for now", "它只在眼下有效"),
             Why::Task => ("it reads as a task or a question", "它像是任务或问题"),

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::Client;
+use crate::settings;
 
 /// A failure to plan or apply a change. The message gives the cause and a next step.
 #[derive(Debug, thiserror::Error)]
@@ -54,4 +55,15 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+}
+
+impl From<settings::Error> for Error {
+    fn from(error: settings::Error) -> Self {
+        match error {
+            settings::Error::Read { path, cause } => Self::Read { path, cause },
+            settings::Error::Malformed { path, line, cause } => {
+                Self::Malformed { path, line, cause }
+            }
+        }
+    }
 }

@@ -1,43 +1,25 @@
-//! Wiring mem into a client's settings files, taking it out again, and checking it.
+//! Putting mem into a client's settings files, taking it out again, and checking it.
 //!
 //! [`install`] and [`uninstall`] only read. They return a [`Plan`], which can be shown before it is applied.
 
-mod client;
-mod document;
 mod error;
-mod hooks;
 mod inspect;
-mod json_text;
-mod layers;
-mod places;
 mod plan;
-mod server;
-mod toml_text;
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-pub use self::client::Client;
-use self::document::{Document, Syntax};
 pub use self::error::Error;
-pub use self::inspect::{Problem, Wiring, inspect};
-pub use self::places::Places;
+pub use self::inspect::{Wiring, inspect};
 pub use self::plan::{Change, Plan};
-pub use self::server::Server;
+pub use crate::clients::{Client, Places};
+use crate::settings::server::is_mem;
+pub use crate::settings::{Problem, Scope, Server};
+use crate::settings::{SettingsFile, Syntax};
 
-/// Where mem is to work.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Scope {
-    /// In every project.
-    User,
-    /// In the project with this root, through settings that are not committed.
-    ///
-    /// The root is the real path of the main checkout, under which Claude Code files every linked worktree too.
-    Project(PathBuf),
-}
-
-/// Plans to register `binary` as the client's MCP server and, for Claude Code, as its hooks.
+/// Plans to register `binary` as the client's MCP server and, where mem handles them, as its hooks.
 ///
 /// Entries that are already right are left alone, and those that name another copy of mem are updated in place.
 pub fn install(
@@ -46,21 +28,37 @@ pub fn install(
     places: &Places,
     binary: &Path,
 ) -> Result<Plan, Error> {
-    let command = binary.to_str().filter(|command| binary.is_absolute() && is_mem(command));
-    let command = command.ok_or_else(|| Error::Binary(binary.into()))?;
-    let mut files = Files::read(client, scope, places)?;
-    server::add(&mut files.servers, &files.server_keys, client.descriptor(), command)?;
-    if let Some(settings) = &mut files.settings {
-        hooks::add(settings, command)?;
-        server::allow(settings)?;
+    let program = binary.to_str().filter(|program| binary.is_absolute() && is_mem(program));
+    let program = program.ok_or_else(|| Error::Binary(binary.into()))?;
+    let mut files = ScopeFiles::read(client, scope, places)?;
+    files.add_server(program)?;
+    if let Some((settings, file)) = client.descriptor().hook_settings.zip(files.hooks.as_mut()) {
+        settings.add(file, program)?;
     }
-    Ok(files.plan(client, places))
+    Ok(files.plan(places))
+}
+
+/// Plans to take out what [`install`] put in, along with any list, table or file that this leaves empty.
+pub fn uninstall(client: Client, scope: &Scope, places: &Places) -> Result<Plan, Error> {
+    let mut files = ScopeFiles::read(client, scope, places)?;
+    if files.servers.get(&files.server_keys).and_then(Server::ours).is_some() {
+        files.servers.remove(&files.server_keys)?;
+        files.servers.edits.push("remove the MCP server".into());
+    }
+    if let Some((settings, file)) = client.descriptor().hook_settings.zip(files.hooks.as_mut()) {
+        settings.remove_hooks(file)?;
+        // A server that is still there under our name is someone else's, and so is its permission.
+        if files.servers.get(&files.server_keys).is_none() {
+            settings.remove_permission(file)?;
+        }
+    }
+    Ok(files.plan(places))
 }
 
 /// Plans to set keys of `[summary]` in mem's own settings at `file`. A null removes its key.
 #[doc(hidden)]
 pub fn set_review(file: PathBuf, places: &Places, keys: &[(&str, Value)]) -> Result<Plan, Error> {
-    let mut settings = Document::read(file, Syntax::Toml)?;
+    let mut settings = SettingsFile::read(file, Syntax::Toml)?;
     for (key, value) in keys {
         let path = ["summary", key];
         if settings.get(&path).unwrap_or(&Value::Null) == value {
@@ -74,56 +72,60 @@ pub fn set_review(file: PathBuf, places: &Places, keys: &[(&str, Value)]) -> Res
             settings.edits.push(format!("set summary.{key} to {value}"));
         }
     }
-    Ok(Plan::new(Client::ClaudeCode, places, [settings].into_iter()))
+    Ok(Plan::new(Client::DEFAULT, places, [settings].into_iter()))
 }
 
-/// Plans to take out what [`install`] put in, along with any list, table or file that this leaves empty.
-pub fn uninstall(client: Client, scope: &Scope, places: &Places) -> Result<Plan, Error> {
-    let mut files = Files::read(client, scope, places)?;
-    server::remove(&mut files.servers, &files.server_keys)?;
-    if let Some(settings) = &mut files.settings {
-        hooks::remove(settings)?;
-        // A server that is still there under our name is someone else's, and so is its permission.
-        if files.servers.get(&files.server_keys).is_none() {
-            server::disallow(settings)?;
-        }
+impl FromStr for Client {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|client| client.descriptor().name == name);
+        found.ok_or_else(|| Error::UnknownClient(name.into()))
     }
-    Ok(files.plan(client, places))
 }
 
-/// The files that one scope of one client uses.
-struct Files {
-    servers: Document,
+/// The files that mem writes for one scope of one client.
+struct ScopeFiles {
+    client: Client,
+    hooks: Option<SettingsFile>,
+    servers: SettingsFile,
     server_keys: Vec<String>,
-    /// Hooks and permissions, which only Claude Code gets.
-    settings: Option<Document>,
 }
 
-impl Files {
+impl ScopeFiles {
     fn read(client: Client, scope: &Scope, places: &Places) -> Result<Self, Error> {
         let descriptor = client.descriptor();
-        let settings = match (client, scope) {
-            (Client::ClaudeCode, _) => {
-                Some(Document::read(places.claude_settings(scope), Syntax::Json)?)
-            }
-            (_, Scope::User) => None,
-            (_, Scope::Project(_)) => return Err(Error::NoProjectScope(client)),
+        let server_keys = descriptor.server_keys(scope).ok_or(Error::NoProjectScope(client))?;
+        let hooks = descriptor.hook_settings.map(|settings| settings.file(places, scope));
+        let hooks = hooks.map(|path| SettingsFile::read(path, Syntax::Json)).transpose()?;
+        let servers = SettingsFile::read((descriptor.user_file)(places), descriptor.syntax)?;
+        Ok(Self { client, hooks, servers, server_keys })
+    }
+
+    fn add_server(&mut self, program: &str) -> Result<(), Error> {
+        let (file, keys) = (&mut self.servers, &self.server_keys[..]);
+        let Some(entry) = file.get(keys) else {
+            let entry = if self.client.descriptor().names_transport {
+                json!({"type": "stdio", "command": program, "args": ["mcp"]})
+            } else {
+                json!({"command": program, "args": ["mcp"]})
+            };
+            file.edits.push("add the MCP server".into());
+            return Ok(file.set(keys, entry)?);
         };
-        let servers = Document::read((descriptor.user_file)(places), descriptor.syntax)?;
-        Ok(Self { servers, server_keys: server::keys(descriptor, scope), settings })
+        let server = Server::ours(entry).ok_or_else(|| Error::NameTaken(file.path.clone()))?;
+        if server.command.as_os_str() != program {
+            // Whatever else the person put in the entry, such as its environment, stays.
+            file.set(&[keys, &["command".into()]].concat(), json!(program))?;
+            if !is_mem(&server.command.to_string_lossy()) {
+                file.set(&[keys, &["args".into()]].concat(), json!(["mcp"]))?;
+            }
+            file.edits.push("update the MCP server".into());
+        }
+        Ok(())
     }
 
-    fn plan(self, client: Client, places: &Places) -> Plan {
-        Plan::new(client, places, self.settings.into_iter().chain([self.servers]))
+    fn plan(self, places: &Places) -> Plan {
+        Plan::new(self.client, places, self.hooks.into_iter().chain([self.servers]))
     }
-}
-
-/// Whether `command` runs this program. Settings have no room for a mark of ownership, so its name is the mark.
-fn is_mem(command: &str) -> bool {
-    program_name(command) == "mem"
-}
-
-fn program_name(command: &str) -> &str {
-    let file = command.rsplit(['/', '\\']).next().unwrap_or(command);
-    file.strip_suffix(".exe").unwrap_or(file)
 }

@@ -6,8 +6,8 @@ use std::{fmt, fs};
 
 use tempfile::NamedTempFile;
 
-use super::document::{Document, read_if_present};
 use super::{Client, Error, Places};
+use crate::settings::{SettingsFile, read_if_present};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -32,31 +32,23 @@ pub struct Change {
     pub edits: Vec<String>,
     before: Option<Vec<u8>>,
     /// `None` deletes the file.
-    after: Option<String>,
+    after: Option<Vec<u8>>,
 }
 
 impl Plan {
     pub(super) fn new(
         client: Client,
         places: &Places,
-        documents: impl Iterator<Item = Document>,
+        files: impl Iterator<Item = SettingsFile>,
     ) -> Self {
-        let changes =
-            documents.filter(|document| !document.edits.is_empty()).map(|document| Change {
-                // A link is the person's own arrangement, so it keeps something to point at.
-                after: (!document.is_blank() || document.path.is_symlink())
-                    .then(|| document.contents()),
-                file: document.path,
-                edits: document.edits,
-                before: document.original,
-            });
-        let permanent =
-            [Some(&places.home), places.claude_config_dir.as_ref(), places.codex_home.as_ref()];
-        Self {
-            client,
-            changes: changes.collect(),
-            permanent: permanent.into_iter().flatten().cloned().collect(),
-        }
+        let changes = files.filter(|file| !file.edits.is_empty()).map(|file| Change {
+            // A link is the person's own arrangement, so it keeps something to point at.
+            after: (!file.is_blank() || file.path.is_symlink()).then(|| file.contents()),
+            file: file.path,
+            edits: file.edits,
+            before: file.original,
+        });
+        Self { client, changes: changes.collect(), permanent: places.named_folders() }
     }
 
     /// The files that would change: none if everything is as it should be.
@@ -124,7 +116,7 @@ impl Change {
         fs::create_dir_all(folder)?;
         let name = target.file_name().unwrap_or_default().to_string_lossy();
         let mut temp = partial_file(folder, &format!("{name}.mem-"))?;
-        temp.write_all(after.as_bytes())?;
+        temp.write_all(after)?;
         if let Ok(old) = fs::metadata(&target) {
             temp.as_file().set_permissions(old.permissions())?;
         }
@@ -145,12 +137,9 @@ impl fmt::Debug for Change {
 
 /// A temporary file, in place of any with this `prefix` that a killed run left in `folder`.
 fn partial_file(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    let is_partial = |name: &str| name.starts_with(prefix) && name.ends_with(PARTIAL);
     for left in fs::read_dir(folder)?.flatten() {
-        if left
-            .file_name()
-            .to_str()
-            .is_some_and(|name| name.starts_with(prefix) && name.ends_with(PARTIAL))
-        {
+        if left.file_name().to_str().is_some_and(is_partial) {
             fs::remove_file(left.path())?;
         }
     }

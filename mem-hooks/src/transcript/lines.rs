@@ -14,8 +14,7 @@ const READ_BUFFER: usize = 128 << 10;
 /// How much of what was read identifies the file: enough to cover a line's id and time.
 const TAIL: usize = 4096;
 
-#[derive(Debug)]
-pub(super) struct Lines {
+pub(crate) struct LineReader {
     file: BufReader<File>,
     offset: u64,
     /// The last bytes before `offset`.
@@ -26,13 +25,13 @@ pub(super) struct Lines {
 
 /// A place in a file, with a digest of the bytes before it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Mark {
-    pub(super) offset: u64,
+pub(crate) struct CheckedOffset {
+    pub(crate) offset: u64,
     digest: u64,
 }
 
-impl Lines {
-    pub(super) fn open(path: &Path) -> io::Result<Self> {
+impl LineReader {
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
         // Opening a named pipe would wait for a writer for ever.
         if !path.metadata()?.is_file() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
@@ -42,7 +41,7 @@ impl Lines {
     }
 
     /// The next line, without moving past it. Oversized lines are passed over; an unfinished one is left.
-    pub(super) fn peek(&mut self) -> io::Result<Option<&[u8]>> {
+    pub(crate) fn peek(&mut self) -> io::Result<Option<&[u8]>> {
         while !self.line.ends_with(b"\n") {
             self.line.clear();
             let start =
@@ -66,7 +65,7 @@ impl Lines {
     }
 
     /// Moves past the line that [`Self::peek`] gave.
-    pub(super) fn advance(&mut self) {
+    pub(crate) fn advance(&mut self) {
         self.offset += self.line.len() as u64;
         self.tail.extend_from_slice(&self.line[self.line.len().saturating_sub(TAIL)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL));
@@ -74,7 +73,7 @@ impl Lines {
         self.line.shrink_to(USUAL_LINE as usize);
     }
 
-    pub(super) fn seek(&mut self, offset: u64) -> io::Result<()> {
+    pub(crate) fn seek(&mut self, offset: u64) -> io::Result<()> {
         let start = offset.saturating_sub(TAIL as u64);
         self.file.seek(SeekFrom::Start(start))?;
         self.tail.clear();
@@ -84,22 +83,22 @@ impl Lines {
         Ok(())
     }
 
-    pub(super) fn offset(&self) -> u64 {
+    pub(crate) fn offset(&self) -> u64 {
         self.offset
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    pub(crate) fn checked_offset(&self) -> CheckedOffset {
         let digest = Sha256::digest(&self.tail)
             .iter()
             .take(8)
             .fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-        Mark { offset: self.offset, digest }
+        CheckedOffset { offset: self.offset, digest }
     }
 
-    /// Moves to `mark`, and tells whether the file still has the same bytes before it.
-    pub(super) fn holds(&mut self, mark: &Mark) -> io::Result<bool> {
-        self.seek(mark.offset)?;
-        Ok(mark.offset == 0 || self.mark() == *mark)
+    /// Moves to `place`, and tells whether the file still has the same bytes before it.
+    pub(crate) fn holds(&mut self, place: &CheckedOffset) -> io::Result<bool> {
+        self.seek(place.offset)?;
+        Ok(place.offset == 0 || self.checked_offset() == *place)
     }
 
     /// How many bytes remain of the current line, or `None` if its end has not been written.

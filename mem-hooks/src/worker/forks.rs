@@ -10,12 +10,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::transcript::{Entry, Position, Reader, opened_at, sessions_in, written_until};
+use crate::clients::{self, format_of};
+use crate::transcript::{Position, TurnEntry};
 
 /// Some file systems round times down by this much.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
 
-/// What one pass has found out about the folders of its transcripts.
+/// What one scan has found out about the folders of its transcripts.
 #[derive(Debug, Default)]
 pub(super) struct Forks {
     folders: HashMap<PathBuf, Vec<Sibling>>,
@@ -35,25 +36,24 @@ struct Sibling {
 
 impl Forks {
     /// The offset at which the copied history of `transcript` ends, given its `first` entry.
-    pub(super) fn copied(&mut self, transcript: &Path, first: &Entry) -> io::Result<u64> {
+    pub(super) fn copied(&mut self, transcript: &Path, first: &TurnEntry) -> io::Result<u64> {
         let (Some(folder), Some(own)) = (transcript.parent(), Sibling::at(transcript.to_owned()))
         else {
             return Ok(0);
         };
         let began =
             SystemTime::UNIX_EPOCH + Duration::from_secs(first.at.as_second().max(0) as u64);
-        let hash = |entry: &Entry| self.hasher.hash_one((&entry.uuid, entry.at));
-        let siblings = self
-            .folders
-            .entry(folder.to_owned())
-            .or_insert_with(|| sessions_in(folder).filter_map(Sibling::at).collect());
+        let hash = |entry: &TurnEntry| self.hasher.hash_one((&entry.id, entry.at));
+        let siblings = self.folders.entry(folder.to_owned()).or_insert_with(|| {
+            format_of(transcript).forkable(folder).into_iter().filter_map(Sibling::at).collect()
+        });
         // Only a session that was still written to when this history began can hold it.
         let parents: Vec<&HashSet<u64>> = siblings
             .iter_mut()
             .filter(|other| other.is_older_than(&own))
             .filter(|other| other.modified + CLOCK_SLACK >= began && !other.ended_before(first.at))
             .map(|Sibling { path, ids, .. }| {
-                let entries = || Reader::open(path, &Position::default()).into_iter().flatten();
+                let entries = || clients::open(path, &Position::default()).into_iter().flatten();
                 &*ids.get_or_insert_with(|| {
                     entries().map_while(Result::ok).map(|entry| hash(&entry)).collect()
                 })
@@ -61,7 +61,7 @@ impl Forks {
             .filter(|ids| ids.contains(&hash(first)))
             .collect();
 
-        let (mut reader, mut end) = (Reader::open(transcript, &Position::default())?, 0);
+        let (mut reader, mut end) = (clients::open(transcript, &Position::default())?, 0);
         while let Some(entry) = reader.next().transpose()?
             && parents.iter().any(|ids| ids.contains(&hash(&entry)))
         {
@@ -75,12 +75,14 @@ impl Sibling {
     fn at(path: PathBuf) -> Option<Self> {
         let file = path.metadata().ok()?;
         let modified = file.modified().ok()?;
-        let (born, opened) = (file.created().unwrap_or(modified), opened_at(&path));
+        let (born, opened) =
+            (file.created().unwrap_or(modified), format_of(&path).opened_at(&path));
         Some(Self { path, born, modified, opened, until: OnceCell::new(), ids: None })
     }
 
     fn ended_before(&self, time: jiff::Timestamp) -> bool {
-        self.until.get_or_init(|| written_until(&self.path)).is_some_and(|until| until < time)
+        let until = self.until.get_or_init(|| format_of(&self.path).written_until(&self.path));
+        until.is_some_and(|until| until < time)
     }
 
     /// Files that were copied here together were born in any order, so their own first lines decide.

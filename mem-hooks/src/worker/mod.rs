@@ -3,34 +3,33 @@
 //! Hooks queue the transcripts that they are told of. Whoever holds the queue's lock notes those
 //! as known, and reads what is new in every known one.
 
-mod bookmark;
-mod clean_up;
+mod checkpoint;
+mod extract;
 mod forks;
-mod lesson;
+mod ingest;
 #[doc(hidden)]
 pub mod llm;
-mod news;
-mod pass;
+mod maintenance;
+pub(crate) mod outbox;
 mod project_files;
-mod reading;
-mod upkeep;
-mod wake;
+mod queue;
+mod redaction;
+mod scanner;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use mem_core::Memory;
 use mem_store::{Home, Log, Place, Queue};
 
-use self::bookmark::Bookmark;
-pub(crate) use self::clean_up::take_set_aside;
-pub(crate) use self::news::{take_failure, take_guarded, take_learned};
-pub use self::pass::Report;
-use self::pass::{Pass, Thoroughness};
-pub(crate) use self::wake::{Job, wake};
-use crate::{Host, transcript};
+use self::checkpoint::Checkpoint;
+pub(crate) use self::queue::QueuedSession;
+use self::scanner::Scanner;
+use crate::clients;
+use crate::host::Host;
 
-/// The client writes a turn's last reply about 100 ms after Stop.
+/// The client writes a turn's last reply about 100 ms after its hook.
 const SETTLE: Duration = Duration::from_millis(300);
 /// The worker's name in the log.
 const TASK: &str = "scan";
@@ -85,6 +84,35 @@ pub enum Progress {
     Reading { done: usize, total: usize },
 }
 
+/// What a scan did.
+#[derive(Debug, Default, serde::Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many transcripts it read.
+    pub transcripts: usize,
+    /// The new memories, summaries aside.
+    pub learned: Vec<Memory>,
+    /// How many summaries it wrote or brought up to date.
+    pub summaries: usize,
+    /// How many sessions a model reviewed.
+    pub reviewed: usize,
+    /// Why a call to that model failed. What it was about is tried again later.
+    pub unreviewed: Option<String>,
+    /// How many facts from project files it added, updated or archived.
+    pub file_facts: usize,
+    /// How many memories it archived, as unused or rolled up.
+    pub archived: usize,
+    /// What it could not do, each with its cause. The next scan tries again.
+    pub failures: Vec<String>,
+}
+
+/// Who started a scan. In the background, maintenance and reviews wait until they are due.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum ScanMode {
+    Background,
+    Requested,
+}
+
 /// What the worker has yet to do.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
@@ -107,10 +135,11 @@ pub fn work(host: &Host, clock: Clock) {
         while queue.waiting() > 0 {
             let Some(_lock) = queue.try_lock()? else { break };
             let mut home = Home::open(&host.environment)?;
-            Pass::new(&mut home, host, clock, Thoroughness::Daily).run(Vec::new(), |_| {})?;
+            Scanner::new(&mut home, host, clock, ScanMode::Background).run(Vec::new(), |_| {})?;
             std::thread::sleep(SETTLE);
             if queue.waiting() == 0 {
-                Pass::new(&mut home, host, clock, Thoroughness::Daily).run(Vec::new(), |_| {})?;
+                Scanner::new(&mut home, host, clock, ScanMode::Background)
+                    .run(Vec::new(), |_| {})?;
             }
         }
         Ok(())
@@ -137,16 +166,16 @@ pub fn scan(
         }
     };
     let mut found = unread_history(home, host)?;
-    let mut pass = Pass::new(home, host, clock, Thoroughness::Full);
+    let mut scanner = Scanner::new(home, host, clock, ScanMode::Requested);
     match history {
-        History::Of(place) => pass.confine(&mut found, place)?,
-        History::All => pass.visit_every_project()?,
+        History::Of(place) => scanner.confine(&mut found, place)?,
+        History::All => scanner.visit_every_project()?,
         History::Only(wanted) => found.retain(|path| wanted.contains(path)),
     }
-    let report = pass.run(found, progress)?;
+    let report = scanner.run(found, progress)?;
     drop(lock);
     if queue.waiting() > 0 {
-        wake::spawn(host)?;
+        queue::spawn_worker(host)?;
     }
     Ok(report)
 }
@@ -154,8 +183,8 @@ pub fn scan(
 /// The transcripts on disk, of any project, that have unread content.
 pub fn unread_history(home: &Home, host: &Host) -> Result<Vec<PathBuf>, Error> {
     let mut unread = Vec::new();
-    for path in transcript::find(&host.places.claude_dir()) {
-        if Bookmark::load(&home.state, &path)?.unwrap_or_default().is_behind(&path) {
+    for path in clients::transcripts(&host.places) {
+        if Checkpoint::load(&home.state, &path)?.unwrap_or_default().is_behind(&path) {
             unread.push(path);
         }
     }
@@ -164,12 +193,20 @@ pub fn unread_history(home: &Home, host: &Host) -> Result<Vec<PathBuf>, Error> {
 
 /// What the worker has yet to do in this home.
 pub fn backlog(home: &Home) -> Result<Backlog, Error> {
-    let (last_scan, failure) = news::last_scan(&home.state)?.unzip();
-    let is_behind = |(path, bookmark): &&(PathBuf, Bookmark)| bookmark.is_behind(path);
+    let (last_scan, failure) = outbox::last_scan(&home.state)?.unzip();
+    let is_behind = |(path, checkpoint): &&(PathBuf, Checkpoint)| checkpoint.is_behind(path);
     Ok(Backlog {
         last_scan,
         failure: failure.flatten(),
         queued: Queue::new(&home.environment).waiting(),
-        unread: Bookmark::all(&home.state)?.iter().filter(is_behind).count(),
+        unread: Checkpoint::all(&home.state)?.iter().filter(is_behind).count(),
     })
+}
+
+/// What the write gate refuses now it would refuse at every later scan, so it holds nothing up.
+fn unless_refused<T: Default>(result: Result<T, mem_core::Error>) -> Result<T, mem_core::Error> {
+    match result {
+        Err(mem_core::Error::Invalid(_)) => Ok(T::default()),
+        result => result,
+    }
 }

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use mem_store::Home;
 use serde::{Deserialize, Serialize};
 
+use super::conversation::{Conversation, is_withheld};
 use super::excerpt::ends;
-use super::session::{Session, is_withheld, redacted};
-use crate::transcript::Voice;
+use crate::clients::format_of;
 use crate::worker::Error;
+use crate::worker::redaction::redacted;
 
 const NOTE: &str = "corrected:";
 const KEPT: usize = 10;
@@ -25,7 +26,7 @@ struct Correction {
 
 pub(super) fn note(
     home: &Home,
-    session: &Session,
+    session: &Conversation,
     turns: impl Iterator<Item = u32>,
 ) -> Result<(), Error> {
     let mut kept: Vec<Correction> = home.state.note(&key(session))?.unwrap_or_default();
@@ -40,18 +41,16 @@ pub(super) fn note(
 }
 
 /// Those of the project's other sessions, newest first, each as a JSON string.
-pub(super) fn recent(home: &Home, session: &Session) -> Result<Vec<String>, Error> {
+pub(super) fn recent(home: &Home, session: &Conversation) -> Result<Vec<String>, Error> {
     let mut kept: Vec<Correction> = home.state.note(&key(session))?.unwrap_or_default();
     kept.retain(|correction| correction.transcript != session.transcript);
     let (mut lines, mut cx) = (Vec::new(), session.cx.clone());
     for run in kept.chunk_by(|one, next| one.transcript == next.transcript) {
         let Correction { transcript, session, .. } = &run[0];
-        let Ok(voice) = Voice::read(transcript) else { continue };
+        let Ok(messages) = format_of(transcript).user_messages(transcript) else { continue };
         cx.session = Some(session.clone());
         for Correction { turn, .. } in run {
-            let said = voice.said.iter().filter(|(number, _)| number == turn);
-            let said =
-                redacted(home, &said.map(|(_, words)| &**words).collect::<Vec<_>>().join("\n"));
+            let said = redacted(home, &Vec::from_iter(messages.in_turn(*turn)).join("\n"));
             if !said.is_empty()
                 && !home.engine.is_excluded(session)?
                 && !is_withheld(home, &cx, *turn, &said)?
@@ -63,6 +62,6 @@ pub(super) fn recent(home: &Home, session: &Session) -> Result<Vec<String>, Erro
     Ok(lines)
 }
 
-fn key(session: &Session) -> String {
+fn key(session: &Conversation) -> String {
     format!("{NOTE}{}", session.cx.project.as_ref().map_or("", |project| project.id.as_str()))
 }

@@ -1,11 +1,13 @@
-//! Cutting a session's turns to the size of as few calls as will hold them.
+//! Fitting text into calls: a session's turns into as few as will hold them, and lists into a share.
 
 use std::ops::Range;
 
 use mem_core::count_tokens;
 use serde_json::{Map, Value, json};
 
-use super::session::Turn;
+use super::conversation::Conversation;
+use super::fixes::Fix;
+use crate::transcript::Turn;
 
 /// The bytes that are kept of a message and of a reply, from the most generous cut to the tightest.
 /// The person's words give way last, as most of what lasts is in them.
@@ -21,11 +23,13 @@ pub(super) struct Excerpt {
     pub(super) tokens: usize,
 }
 
-/// The fewest excerpts of at most `tokens` that hold all `turns`, cut no more than that takes.
-pub(super) fn excerpts(turns: &[Turn], tokens: usize) -> Vec<Excerpt> {
+/// The fewest excerpts of at most `tokens` that hold all of `session`, cut no more than that takes.
+pub(super) fn excerpts(session: &Conversation, tokens: usize) -> Vec<Excerpt> {
     let mut best: Vec<Excerpt> = Vec::new();
     for cut in CUTS {
-        let packed = pack(turns.iter().map(|turn| line(turn, cut, tokens)), tokens);
+        let lines =
+            session.turns.iter().map(|turn| line(turn, session.fixes_in(turn), cut, tokens));
+        let packed = pack(lines, tokens);
         if best.is_empty() || packed.len() < best.len() {
             best = packed;
         }
@@ -51,12 +55,17 @@ fn pack(lines: impl Iterator<Item = (String, usize)>, limit: usize) -> Vec<Excer
 }
 
 /// The turn's line and its tokens, cut further if it would not fit in a call by itself.
-fn line(turn: &Turn, (typed, reply): (usize, usize), limit: usize) -> (String, usize) {
-    let answers = turn.answers.iter().take(MAX_ANSWERS).map(|answer| {
+fn line(
+    turn: &Turn,
+    fixes: &[Fix],
+    (typed, reply): (usize, usize),
+    limit: usize,
+) -> (String, usize) {
+    let answers = turn.responses.iter().take(MAX_ANSWERS).map(|answer| {
         let question = answer.question.as_deref().unwrap_or("(refusing a tool call)");
         json!({"to": ends(question, typed / 6), "answered": ends(&answer.words, typed / 2)})
     });
-    let fixes = turn.fixes.iter().map(|fix| {
+    let commands = fixes.iter().map(|fix| {
         let [failed, output, worked] = [&fix.failed, &fix.output, &fix.worked]
             .map(|text| ends(text, COMMAND_BYTES.min(typed)));
         json!({"failed": failed, "with": output, "worked": worked})
@@ -65,7 +74,7 @@ fn line(turn: &Turn, (typed, reply): (usize, usize), limit: usize) -> (String, u
         ("turn", turn.number.into()),
         ("user", ends(&turn.typed, typed).into()),
         ("answers", answers.collect()),
-        ("commands", fixes.collect()),
+        ("commands", commands.collect()),
         ("agent", ends(&turn.reply, reply).into()),
     ];
     let present =
@@ -73,7 +82,7 @@ fn line(turn: &Turn, (typed, reply): (usize, usize), limit: usize) -> (String, u
     let object: Map<_, _> = present.map(|(name, value)| (name.to_owned(), value)).collect();
     let text = format!("{}\n", Value::Object(object));
     match count_tokens(&text) {
-        tokens if tokens > limit && typed > 0 => line(turn, (typed / 2, reply / 2), limit),
+        tokens if tokens > limit && typed > 0 => line(turn, fixes, (typed / 2, reply / 2), limit),
         tokens => (text, tokens),
     }
 }
@@ -86,4 +95,18 @@ pub(super) fn ends(text: &str, bytes: usize) -> String {
     let head = (0..=bytes * 3 / 5).rfind(|&at| text.is_char_boundary(at));
     let tail = (text.len() - bytes * 2 / 5..).find(|&at| text.is_char_boundary(at));
     format!("{} … {}", &text[..head.unwrap_or(0)], &text[tail.unwrap_or(text.len())..])
+}
+
+/// A heading with as many of `lines` as fit in `tokens`, or nothing if there are none.
+pub(super) fn section(
+    heading: &str,
+    lines: impl IntoIterator<Item = String>,
+    mut tokens: usize,
+) -> String {
+    let fits = |line: &String| {
+        let left = tokens.checked_sub(count_tokens(line) + 1);
+        left.map(|left| tokens = left).is_some()
+    };
+    let lines: String = lines.into_iter().filter(fits).map(|line| line + "\n").collect();
+    if lines.is_empty() { lines } else { format!("\n{heading}\n{lines}") }
 }

@@ -8,17 +8,17 @@ use mem_store::Home;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::chat::{Question, section};
-use super::excerpt::ends;
-use super::findings::Labels;
-use super::session::redacted;
-use crate::worker::lesson::unless_refused;
-use crate::worker::{Error, news};
+use super::excerpt::{ends, section};
+use super::review_output::Labels;
+use crate::chat::ChatRequest;
+use crate::worker::outbox::Unannounced;
+use crate::worker::redaction::redacted;
+use crate::worker::{Error, unless_refused};
 
 const PROMPT: &str = include_str!("hints.txt");
 /// The state's note of the memories that a model has read, whatever it made of them.
 const NOTE: &str = "hinted:";
-/// The answer is as long as the question, so both are kept to half a call.
+/// The answer is as long as the request, so both are kept to half a call.
 const MAX_NEW: usize = 30;
 const NEW_TOKENS: usize = 2_400;
 const OTHER_TOKENS: usize = 1_600;
@@ -27,7 +27,7 @@ const MEMORY_BYTES: usize = 600;
 const MIN_COMPLETE: usize = 10;
 
 /// The memories of one call.
-pub(super) struct Batch {
+pub(super) struct HintBatch {
     new: Vec<Memory>,
     /// Those that a new one may be a paraphrase of.
     others: Vec<Memory>,
@@ -47,7 +47,7 @@ struct Hinted {
     labels: Labels,
 }
 
-impl Batch {
+impl HintBatch {
     /// The calls that the memories in sight of `cx` are waiting for, newest first.
     pub(super) fn all(home: &Home, cx: &Context) -> Result<Vec<Self>, Error> {
         let mut memories = home.engine.list(&Filter::new(cx.scopes()), Page::ALL)?;
@@ -76,12 +76,12 @@ impl Batch {
         Ok(batches)
     }
 
-    pub(super) fn question(&self, home: &Home) -> Question {
+    pub(super) fn request(&self, home: &Home) -> ChatRequest {
         let new = self.new.iter().map(|memory| line(home, memory, &lacks(memory)));
         let others = self.others.iter().map(|memory| line(home, memory, &[]));
         let input = section("Memories:", new, NEW_TOKENS)
             + &section("Indexed before:", others, OTHER_TOKENS);
-        Question { system: PROMPT, input: input.trim_start().to_owned() }
+        ChatRequest { system: PROMPT, input: input.trim_start().to_owned() }
     }
 
     pub(super) fn keep(&self, home: &mut Home, cx: &Context, hints: Hints) -> Result<(), Error> {
@@ -92,7 +92,7 @@ impl Batch {
             if let Some(project) =
                 cx.project.as_ref().filter(|_| read.lacks_forbids() && !forbids.is_empty())
             {
-                news::note_guarded(&home.state, &project.id, &id)?;
+                Unannounced::Guarded.add(home, &project.id, &id)?;
             }
         }
         let shown = |id| self.new.iter().chain(&self.others).find(|memory| memory.id == id);

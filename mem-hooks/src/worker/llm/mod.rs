@@ -1,21 +1,18 @@
 //! The opt-in model: it reviews each session, and gives memories their hints.
 //!
-//! It runs after the built-in reading, and moves past a turn only once its answer is saved. So a
+//! It runs after the built-in extraction, and moves past a turn only once its answer is saved. So a
 //! failure costs nothing but a call.
 
-mod chat;
-mod claude;
+mod conversation;
 mod corrections;
-mod due;
-mod endpoint;
 mod excerpt;
-mod findings;
 mod fixes;
 mod hints;
-mod ledger;
 mod past;
-mod review;
-mod session;
+mod review_output;
+mod review_request;
+mod schedule;
+mod usage;
 
 use std::path::Path;
 use std::time::Duration;
@@ -25,19 +22,17 @@ use mem_core::{Context, Project};
 use mem_store::config::{Provider, Summary as Settings};
 use mem_store::{Home, Log};
 
-use self::chat::Chat;
-use self::claude::Claude;
-use self::due::{Progress, Retry};
-use self::endpoint::Endpoint;
-use self::findings::Findings;
-use self::hints::Batch;
-pub use self::ledger::{Usage, usage};
+use self::conversation::Conversation;
+use self::hints::HintBatch;
 pub use self::past::Past;
-use self::session::Session;
+use self::review_output::ReviewOutput;
+use self::schedule::{Retry, ReviewState};
+pub use self::usage::{Usage, usage};
 use super::forks::Forks;
-use super::pass::{Report, Thoroughness};
-use super::{Clock, Error};
-use crate::Host;
+use super::{Clock, Error, Report, ScanMode};
+use crate::chat::{Chat, ChatBackend, endpoint};
+use crate::host::Host;
+use crate::{clients, transcript};
 
 const TASK: &str = "llm";
 const HINTS_NOTE: &str = "llm-hints";
@@ -58,14 +53,16 @@ pub fn is_on(home: &Home) -> bool {
 
 /// How many sessions wait for their review.
 pub fn waiting(home: &Home) -> Result<usize, Error> {
-    Ok(due::behind(&home.state)?.len())
+    Ok(schedule::behind(&home.state)?.len())
 }
 
-/// Notes that the built-in reading has found new turns in `transcript`.
+/// Notes that a scan has found new turns in `transcript`.
 pub(super) fn note_read(home: &Home, transcript: &Path, now: Timestamp) -> Result<(), Error> {
-    if is_on(home) && due::modified(transcript).is_some_and(|at| now.duration_since(at) < RECENT) {
-        let progress = Progress::load(&home.state, transcript)?;
-        Progress { is_behind: true, ..progress }.save(&home.state, transcript)?;
+    if is_on(home)
+        && transcript::modified(transcript).is_some_and(|at| now.duration_since(at) < RECENT)
+    {
+        let state = ReviewState::load(&home.state, transcript)?;
+        ReviewState { is_behind: true, ..state }.save(&home.state, transcript)?;
     }
     Ok(())
 }
@@ -73,30 +70,30 @@ pub(super) fn note_read(home: &Home, transcript: &Path, now: Timestamp) -> Resul
 /// Notes that the session of `transcript` has ended, or is about to be compacted.
 pub(super) fn note_closing(home: &Home, transcript: &Path) -> Result<(), Error> {
     if is_on(home) {
-        let progress = Progress::load(&home.state, transcript)?;
-        Progress { is_behind: true, is_ready: true, ..progress }.save(&home.state, transcript)?;
+        let state = ReviewState::load(&home.state, transcript)?;
+        ReviewState { is_behind: true, is_ready: true, ..state }.save(&home.state, transcript)?;
     }
     Ok(())
 }
 
 /// Reviews the sessions that are due, and then hints the memories of `projects`. It stops at the
 /// daily limit or at a failed call, and the rest waits.
-pub(super) fn consult<'a>(
+pub(super) fn run<'a>(
     home: &mut Home,
     host: &Host,
     projects: impl Iterator<Item = &'a Project>,
-    thoroughness: Thoroughness,
+    mode: ScanMode,
     clock: Clock,
     report: &mut Report,
 ) -> Result<(), Error> {
     let settings = home.config.summary.clone();
     let Some(chat) = chat(&settings, host).filter(|_| is_on(home)) else { return Ok(()) };
-    let is_asked = thoroughness == Thoroughness::Full;
-    let mut consultant = Consultant { home, chat: &*chat, is_asked, clock, report, calls: 0 };
-    let outcome = consultant
+    let is_asked = mode == ScanMode::Requested;
+    let mut reviewer = Reviewer { home, chat: &chat, is_asked, clock, report, calls: 0 };
+    let outcome = reviewer
         .review_all()
-        .and_then(|()| projects.into_iter().try_for_each(|project| consultant.hint(project)));
-    let (calls, log) = (consultant.calls, Log::new(&home.environment));
+        .and_then(|()| projects.into_iter().try_for_each(|project| reviewer.hint(project)));
+    let (calls, log) = (reviewer.calls, Log::new(&home.environment));
     match outcome {
         Ok(()) if calls > 0 => log.record(clock(), TASK, Ok(&format!("answered {calls}"))),
         Err(Error::Model(cause)) => {
@@ -108,9 +105,10 @@ pub(super) fn consult<'a>(
     Ok(())
 }
 
-struct Consultant<'a> {
+/// The calls of one scan.
+struct Reviewer<'a> {
     home: &'a mut Home,
-    chat: &'a dyn Chat,
+    chat: &'a Chat<'a>,
     /// Whether the person started the scan, so that nothing waits for its time.
     is_asked: bool,
     clock: Clock,
@@ -118,15 +116,15 @@ struct Consultant<'a> {
     calls: usize,
 }
 
-impl Consultant<'_> {
+impl Reviewer<'_> {
     fn review_all(&mut self) -> Result<(), Error> {
         let mut forks = Forks::default();
-        for (path, modified, progress) in due::behind(&self.home.state)? {
+        for (path, modified, state) in schedule::behind(&self.home.state)? {
             let now = (self.clock)();
-            let is_over = progress.is_ready || now.duration_since(modified) > SILENCE;
-            let is_due = self.is_asked || (is_over && progress.retry.has_waited(now));
-            if is_due && !ledger::is_spent(self.home, now)? {
-                self.review(&path, progress, &mut forks)?;
+            let is_over = state.is_ready || now.duration_since(modified) > SILENCE;
+            let is_due = self.is_asked || (is_over && state.retry.has_waited(now));
+            if is_due && !usage::is_spent(self.home, now)? {
+                self.review(&path, state, &mut forks)?;
             }
         }
         Ok(())
@@ -135,30 +133,30 @@ impl Consultant<'_> {
     fn review(
         &mut self,
         path: &Path,
-        mut progress: Progress,
+        mut state: ReviewState,
         forks: &mut Forks,
     ) -> Result<(), Error> {
-        progress.retry.begin((self.clock)());
-        progress.save(&self.home.state, path)?;
-        if let Some(session) = Session::read(self.home, path, progress.through, forks)? {
-            for part in review::parts(&session) {
-                if ledger::is_spent(self.home, (self.clock)())? {
-                    return Progress { retry: Retry::default(), ..progress }
-                        .save(&self.home.state, path);
+        state.retry.begin((self.clock)());
+        state.save(&self.home.state, path)?;
+        if let Some(session) = Conversation::read(self.home, path, state.through, forks)? {
+            for part in review_request::parts(&session) {
+                if usage::is_spent(self.home, (self.clock)())? {
+                    state.retry = Retry::default();
+                    return state.save(&self.home.state, path);
                 }
-                let question = review::question(self.home, &session, &part, progress.through)?;
-                let findings: Findings =
-                    ledger::ask(self.home, self.chat, &question, (self.clock)())?;
+                let request = review_request::request(self.home, &session, &part, state.through)?;
+                let output: ReviewOutput =
+                    usage::ask(self.home, self.chat, &request, (self.clock)())?;
                 let turns = &session.turns[part.turns];
-                findings.keep(self.home, &session, turns, self.report)?;
-                progress.through =
-                    turns.iter().map(|turn| turn.ended).fold(progress.through, Ord::max);
-                progress.save(&self.home.state, path)?;
+                output.keep(self.home, &session, turns, self.report)?;
+                state.through = turns.iter().map(|turn| turn.ended).fold(state.through, Ord::max);
+                state.save(&self.home.state, path)?;
                 self.calls += 1;
             }
             self.report.reviewed += 1;
         }
-        Progress { through: progress.through, ..Progress::default() }.save(&self.home.state, path)
+        ReviewState { through: state.through, ..ReviewState::default() }
+            .save(&self.home.state, path)
     }
 
     /// In the background this only follows a review, so that it is not a call at every turn.
@@ -169,13 +167,13 @@ impl Consultant<'_> {
             return Ok(());
         }
         let most = if self.is_asked { usize::MAX } else { HINT_CALLS };
-        for batch in Batch::all(self.home, &cx)?.into_iter().take(most) {
-            if ledger::is_spent(self.home, cx.now)? {
+        for batch in HintBatch::all(self.home, &cx)?.into_iter().take(most) {
+            if usage::is_spent(self.home, cx.now)? {
                 break;
             }
             retry.begin(cx.now);
             self.home.state.set_note(HINTS_NOTE, &std::mem::take(&mut retry))?;
-            let hints = ledger::ask(self.home, self.chat, &batch.question(self.home), cx.now)?;
+            let hints = usage::ask(self.home, self.chat, &batch.request(self.home), cx.now)?;
             batch.keep(self.home, &cx, hints)?;
             self.home.state.remove_note(HINTS_NOTE)?;
             self.calls += 1;
@@ -190,18 +188,21 @@ fn context(home: &Home, project: &Project, now: Timestamp) -> Context {
     cx
 }
 
-fn chat<'a>(settings: &'a Settings, host: &'a Host) -> Option<Box<dyn Chat + 'a>> {
-    let (model, timeout) =
-        (settings.model.as_deref(), Duration::from_secs(settings.timeout.into()));
-    match settings.provider {
-        Provider::Claude => {
-            let (path, folder) = (&*host.search_path, &*host.environment.home);
-            Some(Box::new(Claude { path, folder, model, timeout }))
+fn chat<'a>(settings: &'a Settings, host: &'a Host) -> Option<Chat<'a>> {
+    let (backend, url): (ChatBackend, _) = match settings.provider {
+        Provider::Endpoint => (endpoint::complete, settings.endpoint.as_deref()?),
+        provider => {
+            let mut reviewers = clients::descriptors().filter_map(|client| client.reviewer);
+            (reviewers.find(|&(name, _)| name == provider)?.1, "")
         }
-        Provider::Endpoint => {
-            let key = host.summary_key.as_ref().map(|key| key.0.as_str());
-            Some(Box::new(Endpoint { url: settings.endpoint.as_deref()?, key, model, timeout }))
-        }
-        _ => None,
-    }
+    };
+    Some(Chat {
+        backend,
+        model: settings.model.as_deref(),
+        timeout: Duration::from_secs(settings.timeout.into()),
+        url,
+        key: host.summary_key.as_ref().map(|key| key.0.as_str()),
+        search_path: &host.search_path,
+        folder: &host.environment.home,
+    })
 }

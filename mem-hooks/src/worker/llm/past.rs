@@ -6,15 +6,15 @@ use jiff::Timestamp;
 use mem_core::Project;
 use mem_store::{Home, Place};
 
-use super::due::Progress;
-use super::hints::Batch;
-use super::ledger::Usage;
-use super::session::Session;
-use super::{context, review};
+use super::conversation::Conversation;
+use super::hints::HintBatch;
+use super::schedule::ReviewState;
+use super::usage::Usage;
+use super::{context, review_request};
+use crate::clients;
+use crate::host::Host;
 use crate::worker::Error;
 use crate::worker::forks::Forks;
-use crate::worker::reading::first_entry;
-use crate::{Host, transcript};
 
 /// The sessions on disk that no model has reviewed.
 #[derive(Debug)]
@@ -33,16 +33,16 @@ impl Past {
         now: Timestamp,
     ) -> Result<Self, Error> {
         let (mut transcripts, mut calls, mut forks) = (Vec::new(), Vec::new(), Forks::default());
-        for path in transcript::find(&host.places.claude_dir()) {
-            let Ok(Some(first)) = first_entry(&path) else { continue };
+        for path in clients::transcripts(&host.places) {
+            let Some(start) = clients::session_folder(&path) else { continue };
             if let Some(place) = place
-                && home.locate(&first.cwd)?.project.id != place.project.id
+                && home.locate(&start)?.project.id != place.project.id
             {
                 continue;
             }
-            let through = Progress::load(&home.state, &path)?.through;
-            if let Some(session) = Session::read(home, &path, through, &mut forks)? {
-                calls.extend(review::parts(&session).iter().map(review::cost));
+            let through = ReviewState::load(&home.state, &path)?.through;
+            if let Some(session) = Conversation::read(home, &path, through, &mut forks)? {
+                calls.extend(review_request::parts(&session).iter().map(review_request::cost));
                 transcripts.push(path);
             }
         }
@@ -51,8 +51,8 @@ impl Past {
             None => home.engine.projects()?.into_iter().map(|known| known.project).collect(),
         };
         for project in &projects {
-            let batches = Batch::all(home, &context(home, project, now))?;
-            calls.extend(batches.iter().map(|batch| 2 * batch.question(home).tokens()));
+            let batches = HintBatch::all(home, &context(home, project, now))?;
+            calls.extend(batches.iter().map(|batch| 2 * batch.request(home).tokens()));
         }
         let cost = calls.into_iter().map(|tokens| Usage { calls: 1, tokens: tokens as u64 }).sum();
         Ok(Self { transcripts, cost })

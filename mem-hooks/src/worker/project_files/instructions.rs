@@ -1,11 +1,10 @@
-//! What `CLAUDE.md` tells the model already. The client loads it, so no fact repeats it.
+//! What a project's instruction files say. The client gives them to the model, so no fact repeats them.
 
-use mem_core::mentions;
-use mem_core::one_line;
+use mem_core::{mentions, one_line};
 
 use super::tree::Tree;
+use crate::clients;
 
-const FILES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 /// The most files read, with those that they import.
 const MAX_FILES: usize = 16;
 
@@ -13,7 +12,8 @@ pub(super) struct Instructions(String);
 
 impl Instructions {
     pub(super) fn of(tree: &Tree<'_>) -> Self {
-        let mut paths = FILES.map(str::to_owned).to_vec();
+        let files = clients::descriptors().flat_map(|client| client.instruction_files);
+        let mut paths = Vec::from_iter(files.map(ToString::to_string));
         let mut all = String::new();
         for at in 0..MAX_FILES {
             let Some(path) = paths.get(at).cloned() else { break };

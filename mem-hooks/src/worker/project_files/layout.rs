@@ -71,10 +71,10 @@ fn languages(tree: &Tree<'_>) -> Vec<&'static str> {
     let (mut queue, mut sources, mut seen) = (VecDeque::from([String::new()]), Vec::new(), 0);
     for _ in 0..MAX_VISITED {
         let Some(folder) = queue.pop_front().filter(|_| seen < MAX_COUNTED) else { break };
-        let listing = tree.list(&folder);
-        seen += listing.files.len() + listing.folders.len();
-        sources.extend(listing.files.iter().filter_map(|file| language(file)));
-        queue.extend(listing.folders.iter().map(|inner| format!("{folder}{inner}")));
+        let contents = tree.list(&folder);
+        seen += contents.files.len() + contents.folders.len();
+        sources.extend(contents.files.iter().filter_map(|file| language(file)));
+        queue.extend(contents.folders.iter().map(|inner| format!("{folder}{inner}")));
     }
     let is_common = |name: &&str| {
         let count = sources.iter().filter(|source| *source == name).count();

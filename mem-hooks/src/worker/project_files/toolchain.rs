@@ -19,7 +19,7 @@ const NOT_PARTS: [&str; 7] =
     ["docs/", "doc/", "examples/", "example/", "scripts/", "test/", "tests/"];
 
 #[derive(Deserialize)]
-struct Table {
+struct Ecosystems {
     ecosystem: Vec<Ecosystem>,
 }
 
@@ -29,15 +29,15 @@ struct Ecosystem {
     key: String,
     role: String,
     manifests: Vec<String>,
-    tools: Vec<Tool>,
+    tools: Vec<BuildTool>,
     scripts: Option<String>,
     targets: bool,
-    tasks: Vec<Task>,
+    tasks: Vec<TaskRule>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Tool {
+struct BuildTool {
     name: Option<String>,
     declared: Option<String>,
     signs: Vec<String>,
@@ -46,7 +46,7 @@ struct Tool {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Task {
+struct TaskRule {
     name: String,
     run: String,
     key: Option<String>,
@@ -69,7 +69,7 @@ pub(super) struct Toolchain {
 
 /// Each ecosystem in the root, then those that only a top-level folder has.
 pub(super) fn find(tree: &Tree<'_>) -> Vec<Toolchain> {
-    let table: Table = toml_edit::de::from_str(include_str!("ecosystems.toml"))
+    let table: Ecosystems = toml_edit::de::from_str(include_str!("ecosystems.toml"))
         .expect("ecosystems.toml fits its types");
     let mut parts = tree.list("").folders;
     parts.retain(|folder| !NOT_PARTS.contains(&folder.as_str()));
@@ -103,7 +103,7 @@ impl Ecosystem {
             .find_map(|tool| tool.is_declared(&data).then(|| (tool, manifest.clone())))
             .or_else(|| tools().find_map(|tool| Some((tool, first_of(&tool.signs)?))))
             .or_else(|| Some((tools().find(|tool| tool.signs.is_empty())?, manifest.clone())))?;
-        let applies = |task: &&Task| {
+        let applies = |task: &&TaskRule| {
             task.key.as_ref().is_none_or(|key| data.pointer(key).is_some())
                 && task.word.as_ref().is_none_or(|word| text.contains(word))
                 && task.target.as_ref().is_none_or(|name| self.lists(name, &text, &data))
@@ -139,7 +139,7 @@ impl Ecosystem {
     }
 }
 
-impl Tool {
+impl BuildTool {
     /// By a table of its own, or by a string such as `pnpm@9.1.0`.
     fn is_declared(&self, manifest: &Value) -> bool {
         self.declared.as_ref().and_then(|key| manifest.pointer(key)).is_some_and(|value| {

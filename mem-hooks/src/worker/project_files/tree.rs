@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use mem_store::text;
 use serde_json::Value;
 
 const MAX_FILE_BYTES: u64 = 256 << 10;
@@ -22,7 +23,7 @@ pub(super) struct Tree<'a> {
 
 /// The names in one folder, in order.
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct FolderContents {
     pub(super) files: Vec<String>,
     /// Those that hold the project's own work, each ending in `/`.
     pub(super) folders: Vec<String>,
@@ -46,8 +47,8 @@ impl<'a> Tree<'a> {
     }
 
     /// Leaves out what is hidden, ignored, linked from outside, or named like a sentence.
-    pub(super) fn list(&self, folder: &str) -> Listing {
-        let mut listing = Listing::default();
+    pub(super) fn list(&self, folder: &str) -> FolderContents {
+        let mut contents = FolderContents::default();
         let entries = self.root.join(folder).read_dir().into_iter().flatten().flatten();
         for entry in entries.take(MAX_ENTRIES) {
             let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else {
@@ -57,22 +58,20 @@ impl<'a> Tree<'a> {
                 continue;
             }
             if kind.is_dir() && !self.untracked.contains(&name) {
-                listing.folders.push(name + "/");
+                contents.folders.push(name + "/");
             } else if kind.is_file() || (kind.is_symlink() && self.file(&entry.path()).is_some()) {
-                listing.files.push(name);
+                contents.files.push(name);
             }
         }
-        listing.files.sort();
-        listing.folders.sort();
-        listing
+        contents.files.sort();
+        contents.folders.sort();
+        contents
     }
 
-    /// The start of a file, with no byte-order mark and with plain line feeds.
+    /// The start of a file, with plain line feeds.
     pub(super) fn text(&self, path: &str) -> Option<String> {
-        let mut bytes = Vec::new();
         let file = File::open(self.file(&self.root.join(path))?).ok()?;
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').replace("\r\n", "\n"))
+        Some(text::read_lossy(file.take(MAX_FILE_BYTES)).ok()?.replace("\r\n", "\n"))
     }
 
     /// A JSON or TOML file; null for any other, and for a malformed one.

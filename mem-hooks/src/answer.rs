@@ -1,0 +1,60 @@
+//! What a hook answers. It cannot change a tool's input or grant a permission.
+
+use std::fmt::Display;
+
+use mem_core::Injection;
+
+#[derive(Debug, Default)]
+pub(crate) struct Answer {
+    /// Memories for the model.
+    pub(crate) context: Injection,
+    /// mem's own words to the model, which stand outside the fence.
+    pub(crate) advice: String,
+    /// What becomes of a tool call, with the context as the reason.
+    pub(crate) objection: Option<Objection>,
+    /// Lines for the person alone.
+    pub(crate) messages: Vec<String>,
+    /// The first thing that went wrong without stopping the answer, for the log.
+    pub(crate) failure: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Objection {
+    /// The call does not run, and the model may make it again.
+    Pause,
+    /// The person decides.
+    Ask,
+}
+
+impl Answer {
+    /// Adds the message for the person if there is one, or notes why it could not be made.
+    pub(crate) fn tell(&mut self, message: Result<Option<String>, impl Display>) {
+        let message = self.note_failure(message).flatten();
+        self.messages.extend(message);
+    }
+
+    pub(crate) fn note_failure<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
+        result.map_err(|cause| self.failure.get_or_insert_with(|| cause.to_string())).ok()
+    }
+
+    /// All that the model is to read, unless that is nothing.
+    pub(crate) fn for_model(&self) -> Option<String> {
+        let text = format!("{}\n{}", self.context.text, self.advice);
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    /// The same for a person who is asked about a call, and in whose way the fence would be.
+    pub(crate) fn without_fence(&self) -> Option<String> {
+        let is_fence = |line: &&str| matches!(*line, "<mem-notes>" | "</mem-notes>");
+        Some(Vec::from_iter(self.for_model()?.lines().filter(|line| !is_fence(line))).join("\n"))
+    }
+
+    /// For the log.
+    pub(crate) fn outcome(&self) -> String {
+        let verb = if self.objection.is_some() { "paused for" } else { "gave" };
+        match &Vec::from_iter(self.context.ids.iter().map(|id| id.as_str()))[..] {
+            [] => "gave nothing".to_owned(),
+            ids => format!("{verb} {}", ids.join(" ")),
+        }
+    }
+}

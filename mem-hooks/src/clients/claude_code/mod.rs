@@ -1,0 +1,41 @@
+//! Claude Code, which gets all of mem.
+
+mod protocol;
+mod reviewer;
+mod settings;
+mod transcript;
+mod typed;
+mod wire;
+
+use mem_store::config::Provider;
+
+use super::Descriptor;
+use super::places::{Launch, Variables, folder};
+
+pub(super) const CLIENT: Descriptor = Descriptor {
+    read_variables,
+    instruction_files: &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
+    shared_file: Some(".mcp.json"),
+    project_keys: |root| Some(vec!["projects".into(), settings::project_key(root)]),
+    names_transport: true,
+    check_server_lists: settings::check_server_lists,
+    protocol: Some(&ClaudeCode),
+    hook_settings: Some(&ClaudeCode),
+    transcripts: Some(&ClaudeCode),
+    reviewer: Some((Provider::Claude, reviewer::complete)),
+    ..Descriptor::new("claude-code", |places| {
+        places.claude_config_dir.as_ref().unwrap_or(&places.home).join(".claude.json")
+    })
+};
+
+struct ClaudeCode;
+
+fn read_variables(variables: &Variables<'_>, launch: &mut Launch) {
+    launch.places.claude_config_dir = folder(variables, "CLAUDE_CONFIG_DIR");
+    launch.start = folder(variables, "CLAUDE_PROJECT_DIR");
+    launch.headless = match variables("CLAUDE_CODE_SESSION_ATTENDED") {
+        Some(attended) => attended == "0",
+        None => variables("CLAUDE_CODE_ENTRYPOINT")
+            .is_some_and(|entry| entry.to_string_lossy().starts_with("sdk")),
+    };
+}

@@ -1,0 +1,94 @@
+//! From a hook's payload to an [`Event`], and from an [`Answer`] to its output.
+
+use std::borrow::Cow;
+
+use super::ClaudeCode;
+use super::typed::typed_text;
+use super::wire::{MAX_UNITS, Output, Payload, SpecificOutput, ToolInput};
+use crate::answer::{Answer, Objection};
+use crate::clients::HookProtocol;
+use crate::event::{Event, EventKind, StartReason, ToolUse};
+use crate::json;
+
+impl HookProtocol for ClaudeCode {
+    fn parse(&self, input: &[u8]) -> Result<Option<Event>, String> {
+        json::from_slice(input).map(event).map_err(|cause| {
+            format!("the input is not a Claude Code event (at column {})", cause.column())
+        })
+    }
+
+    fn render(&self, event: &Event, answer: &Answer) -> Option<String> {
+        let hook_specific_output = answer.for_model().map(|text| {
+            let (decision, reason, context) = match answer.objection {
+                None => (None, None, Some(text)),
+                Some(Objection::Pause) => (Some("deny"), Some(text), None),
+                Some(Objection::Ask) => (Some("ask"), answer.without_fence(), Some(text)),
+            };
+            SpecificOutput {
+                hook_event_name: &event.name,
+                permission_decision: decision,
+                permission_decision_reason: reason,
+                additional_context: context,
+            }
+        });
+        let output = Output { hook_specific_output, system_message: answer.messages.join("\n") };
+        serde_json::to_string(&output).ok().filter(|output| output != "{}")
+    }
+}
+
+fn event(payload: Payload) -> Option<Event> {
+    let tool =
+        || tool_use(&payload.tool_name.unwrap_or_default(), payload.tool_input.unwrap_or_default());
+    let kind = match payload.hook_event_name.as_str() {
+        "SessionStart" => EventKind::SessionStart(match payload.source.as_deref() {
+            Some("resume") => StartReason::Resumed,
+            Some("clear") => StartReason::Cleared,
+            Some("compact") => StartReason::Compacted,
+            _ => StartReason::New,
+        }),
+        "SubagentStart" => EventKind::SubagentStart,
+        "UserPromptSubmit" => {
+            let sent = payload.prompt.unwrap_or_default();
+            EventKind::Prompt { typed: typed_text(&sent).map(Cow::into_owned), sent }
+        }
+        "PreToolUse" => EventKind::BeforeTool(tool()),
+        "PostToolUse" => {
+            let output = payload.tool_response.map(|response| response.to_string());
+            EventKind::AfterTool { tool: tool(), output: output.unwrap_or_default() }
+        }
+        "Stop" | "SubagentStop" => EventKind::TurnEnd,
+        "PreCompact" => EventKind::BeforeCompaction,
+        "SessionEnd" => EventKind::SessionEnd,
+        _ => return None,
+    };
+    Some(Event {
+        kind,
+        name: payload.hook_event_name,
+        session_id: payload.session_id,
+        subagent: payload.agent_id,
+        cwd: payload.cwd,
+        transcript: payload.transcript_path,
+        max_units: MAX_UNITS,
+    })
+}
+
+fn tool_use(name: &str, input: ToolInput) -> ToolUse {
+    let ToolInput { command, file_path, old_string, new_string, edits, quote } = input;
+    match (name, command, file_path) {
+        ("Bash", Some(command), _) => ToolUse::Run { command },
+        ("Read", _, Some(path)) => ToolUse::Read { path },
+        ("Write", _, Some(path)) => ToolUse::Write { path, content: new_string },
+        ("Edit" | "NotebookEdit", _, Some(path)) => {
+            ToolUse::Edit { path, before: old_string, after: new_string }
+        }
+        ("MultiEdit", _, Some(path)) => {
+            let (old, new): (Vec<_>, Vec<_>) =
+                edits.into_iter().map(|edit| (edit.old_string, edit.new_string)).unzip();
+            ToolUse::Edit { path, before: old.join("\n"), after: new.join("\n") }
+        }
+        ("mcp__mem__remember" | "mcp__mem__forget", ..) => {
+            ToolUse::ChangeMemory { quote: quote.as_str().map(str::to_owned) }
+        }
+        _ => ToolUse::Other,
+    }
+}

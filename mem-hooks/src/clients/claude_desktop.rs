@@ -1,0 +1,7 @@
+//! Claude Desktop, which gets the MCP server.
+
+use super::Descriptor;
+
+pub(super) const CLIENT: Descriptor = Descriptor::new("claude-desktop", |places| {
+    places.app_config.join("Claude").join("claude_desktop_config.json")
+});

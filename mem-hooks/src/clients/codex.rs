@@ -1,0 +1,15 @@
+//! OpenAI's Codex, which gets the MCP server.
+
+use super::Descriptor;
+use super::places::folder;
+use crate::settings::Syntax;
+
+pub(super) const CLIENT: Descriptor = Descriptor {
+    read_variables: |variables, launch| launch.places.codex_home = folder(variables, "CODEX_HOME"),
+    shared_file: Some(".codex/config.toml"),
+    syntax: Syntax::Toml,
+    servers_key: "mcp_servers",
+    ..Descriptor::new("codex", |places| {
+        places.codex_home.clone().unwrap_or_else(|| places.home.join(".codex")).join("config.toml")
+    })
+};

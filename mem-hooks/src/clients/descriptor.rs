@@ -1,0 +1,131 @@
+//! What mem needs to know of a client.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use mem_store::config::Provider;
+
+use super::places::{Launch, Places, Variables};
+use crate::answer::Answer;
+use crate::chat::ChatBackend;
+use crate::event::Event;
+use crate::settings::{Diagnosis, Error, Layers, Scope, Server, SettingsFile, Syntax, server};
+use crate::transcript::{Position, TranscriptReader, UserMessages};
+
+pub(crate) struct Descriptor {
+    /// As `mem install --client` takes it.
+    pub(crate) name: &'static str,
+    pub(crate) read_variables: fn(&Variables<'_>, &mut Launch),
+    /// The files of a project that it gives the model by itself.
+    pub(crate) instruction_files: &'static [&'static str],
+
+    /// The file that lists the user's MCP servers.
+    pub(crate) user_file: fn(&Places) -> PathBuf,
+    /// The one that a project commits. It can override the user's, so mem reads it, but never writes it.
+    pub(crate) shared_file: Option<&'static str>,
+    pub(crate) syntax: Syntax,
+    pub(crate) servers_key: &'static str,
+    /// Where the user's file has the settings of the project with a given root, if it has any.
+    pub(crate) project_keys: fn(&Path) -> Option<Vec<String>>,
+    /// Whether a server's entry names its transport.
+    pub(crate) names_transport: bool,
+    /// Reports the lists in one of its files that keep mem's server from running.
+    pub(crate) check_server_lists: fn(&SettingsFile, &Server, &mut Diagnosis<'_>),
+
+    pub(crate) protocol: Option<&'static dyn HookProtocol>,
+    pub(crate) hook_settings: Option<&'static dyn HookSettings>,
+    pub(crate) transcripts: Option<&'static dyn TranscriptFormat>,
+    /// The `summary.provider` under which it reviews sessions, and how it is asked.
+    pub(crate) reviewer: Option<(Provider, ChatBackend)>,
+}
+
+/// The input and the output of a client's hooks.
+pub(crate) trait HookProtocol {
+    /// `None` for an event that mem does not handle. The error says why `input` is not this
+    /// client's, and never quotes it, as it may hold a prompt.
+    fn parse(&self, input: &[u8]) -> Result<Option<Event>, String>;
+
+    /// What the hook prints, if anything.
+    fn render(&self, event: &Event, answer: &Answer) -> Option<String>;
+}
+
+/// mem's hooks, and the permission to call its tools, in a client's JSON settings.
+pub(crate) trait HookSettings {
+    /// The file that mem writes for `scope`.
+    fn file(&self, places: &Places, scope: &Scope) -> PathBuf;
+
+    /// All that the client reads in the project at `root`.
+    fn layers(&self, places: &Places, root: &Path) -> Layers<PathBuf>;
+
+    fn has_hooks(&self, file: &SettingsFile) -> bool;
+
+    /// Makes `file` run `program` for each event, and allow its tools.
+    fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error>;
+
+    fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error>;
+
+    fn remove_permission(&self, file: &mut SettingsFile) -> Result<(), Error>;
+
+    /// Reports whatever keeps a hook from running, or a tool from being called.
+    fn check(&self, diagnosis: &mut Diagnosis<'_>);
+}
+
+/// Where a client keeps its transcripts, and how they are read.
+pub(crate) trait TranscriptFormat {
+    /// The transcripts of its sessions, in order of path.
+    fn find(&self, places: &Places) -> Vec<PathBuf>;
+
+    fn recognises(&self, transcript: &Path) -> bool;
+
+    fn session_id(&self, transcript: &Path) -> Option<String>;
+
+    fn open(&self, transcript: &Path, from: &Position) -> io::Result<Box<dyn TranscriptReader>>;
+
+    /// Reads only the person's part, fast enough for a hook. A missing transcript has none.
+    fn user_messages(&self, transcript: &Path) -> io::Result<UserMessages>;
+
+    /// The transcripts of the session's subagents, in order of path.
+    fn subagents(&self, transcript: &Path) -> Vec<PathBuf>;
+
+    /// The transcripts in `folder` whose history a fork there may have copied.
+    fn forkable(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// The first time in the file. In a fork, that may be later than the history below it.
+    fn opened_at(&self, transcript: &Path) -> Option<Timestamp>;
+
+    /// The latest time at its end. Unlike the file's own time, it survives a copy.
+    fn written_until(&self, transcript: &Path) -> Option<Timestamp>;
+}
+
+impl Descriptor {
+    /// A client that gets only the MCP server, under `mcpServers` in a JSON file.
+    pub(super) const fn new(name: &'static str, user_file: fn(&Places) -> PathBuf) -> Self {
+        Self {
+            name,
+            read_variables: |_, _| {},
+            instruction_files: &[],
+            user_file,
+            shared_file: None,
+            syntax: Syntax::Json,
+            servers_key: "mcpServers",
+            project_keys: |_| None,
+            names_transport: false,
+            check_server_lists: |_, _, _| {},
+            protocol: None,
+            hook_settings: None,
+            transcripts: None,
+            reviewer: None,
+        }
+    }
+
+    /// Where the entry of mem's server is for `scope`, if the client has that scope.
+    pub(crate) fn server_keys(&self, scope: &Scope) -> Option<Vec<String>> {
+        let mut keys = match scope {
+            Scope::User => Vec::new(),
+            Scope::Project(root) => (self.project_keys)(root)?,
+        };
+        keys.extend([self.servers_key.into(), server::NAME.into()]);
+        Some(keys)
+    }
+}

@@ -1,0 +1,107 @@
+//! The programs that can use mem. Only a client's own module knows its formats, tools and files.
+//!
+//! To add one, write a module with a [`Descriptor`] named `CLIENT`, and list it in `registry!`.
+
+mod claude_code;
+mod claude_desktop;
+mod codex;
+mod cursor;
+mod descriptor;
+mod gemini;
+mod places;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+pub(crate) use self::descriptor::{Descriptor, HookProtocol, TranscriptFormat};
+pub(crate) use self::places::Launch;
+pub use self::places::Places;
+use crate::event::Event;
+use crate::transcript::{Position, TranscriptReader, TurnEntry};
+
+macro_rules! registry {
+    ($($(#[$doc:meta])+ $client:ident => $module:ident,)+) => {
+        /// A program that can use mem.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Client {
+            $($(#[$doc])+ $client,)+
+        }
+
+        impl Client {
+            /// Every client.
+            pub const ALL: [Self; [$(Self::$client),+].len()] = [$(Self::$client),+];
+
+            pub(crate) fn descriptor(self) -> &'static Descriptor {
+                match self {
+                    $(Self::$client => &$module::CLIENT,)+
+                }
+            }
+        }
+    };
+}
+
+// A payload or a transcript is offered to the last client first, as others imitate the default's.
+registry! {
+    /// Claude Code, which gets hooks as well as the MCP server.
+    ClaudeCode => claude_code,
+    /// Claude Desktop.
+    ClaudeDesktop => claude_desktop,
+    /// Cursor.
+    Cursor => cursor,
+    /// OpenAI's Codex.
+    Codex => codex,
+    /// Gemini CLI.
+    Gemini => gemini,
+}
+
+impl Client {
+    /// The one that is meant where none is named.
+    pub(crate) const DEFAULT: Self = Self::ClaudeCode;
+}
+
+impl fmt::Display for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.descriptor().name)
+    }
+}
+
+pub(crate) fn descriptors() -> impl DoubleEndedIterator<Item = &'static Descriptor> {
+    Client::ALL.into_iter().map(Client::descriptor)
+}
+
+/// The event in a hook's `input`, as [`HookProtocol::parse`] gives it, and how to answer its client.
+pub(crate) fn parse(input: &[u8]) -> Result<Option<(Event, &'static dyn HookProtocol)>, String> {
+    let mut refusal = String::new();
+    for protocol in descriptors().rev().filter_map(|client| client.protocol) {
+        match protocol.parse(input) {
+            Ok(event) => return Ok(event.map(|event| (event, protocol))),
+            Err(cause) => refusal = cause,
+        }
+    }
+    Err(refusal)
+}
+
+/// Every client's transcripts on disk, without those of subagents.
+pub(crate) fn transcripts(places: &Places) -> impl Iterator<Item = PathBuf> {
+    descriptors().filter_map(|client| client.transcripts).flat_map(|format| format.find(places))
+}
+
+pub(crate) fn format_of(transcript: &Path) -> &'static dyn TranscriptFormat {
+    let mut formats = descriptors().filter_map(|client| client.transcripts);
+    formats.rfind(|format| format.recognises(transcript)).expect("the default client takes any")
+}
+
+/// Opens a transcript at `from`, or at its start if it no longer holds what was read before.
+pub(crate) fn open(transcript: &Path, from: &Position) -> io::Result<Box<dyn TranscriptReader>> {
+    format_of(transcript).open(transcript, from)
+}
+
+pub(crate) fn first_entry(transcript: &Path) -> io::Result<Option<TurnEntry>> {
+    open(transcript, &Position::default())?.next().transpose()
+}
+
+/// The folder in which the session with this transcript started, if the transcript can be read.
+pub fn session_folder(transcript: &Path) -> Option<PathBuf> {
+    Some(first_entry(transcript).ok()??.cwd)
+}

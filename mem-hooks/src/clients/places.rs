@@ -1,0 +1,71 @@
+//! What the environment says of the clients: their folders, and the session around this process.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use mem_store::Environment;
+use mem_store::platform::CLAUDE_MANAGED_DIR;
+
+/// Gives an environment variable by its name.
+pub(crate) type Variables<'a> = dyn Fn(&str) -> Option<OsString> + 'a;
+
+/// The folders that the caller found in its environment.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Places {
+    /// The user's home.
+    pub home: PathBuf,
+    /// `CLAUDE_CONFIG_DIR`.
+    pub claude_config_dir: Option<PathBuf>,
+    /// The system's per-user configuration folder, such as `~/Library/Application Support` or `%APPDATA%`.
+    pub app_config: PathBuf,
+    /// `CODEX_HOME`.
+    pub codex_home: Option<PathBuf>,
+    /// Where an administrator puts Claude Code's managed settings. mem only reads there.
+    pub claude_managed_dir: PathBuf,
+}
+
+impl Places {
+    /// These folders, with the system's usual one for managed settings and no `CODEX_HOME`.
+    pub fn new(home: PathBuf, claude_config_dir: Option<PathBuf>, app_config: PathBuf) -> Self {
+        Self {
+            home,
+            claude_config_dir,
+            app_config,
+            codex_home: None,
+            claude_managed_dir: CLAUDE_MANAGED_DIR.into(),
+        }
+    }
+
+    /// Claude Code's configuration folder, which also holds its transcripts.
+    pub fn claude_dir(&self) -> PathBuf {
+        self.claude_config_dir.clone().unwrap_or_else(|| self.home.join(".claude"))
+    }
+
+    /// The folders that the person named, which stay even when they are empty.
+    pub(crate) fn named_folders(&self) -> Vec<PathBuf> {
+        self.claude_config_dir.iter().chain(&self.codex_home).chain([&self.home]).cloned().collect()
+    }
+}
+
+/// The part of a `Host` that the clients' variables set.
+pub(crate) struct Launch {
+    pub(crate) places: Places,
+    pub(crate) start: Option<PathBuf>,
+    pub(crate) headless: bool,
+}
+
+impl Launch {
+    pub(crate) fn read(environment: &Environment, variables: &Variables<'_>) -> Self {
+        let places =
+            Places::new(environment.user_home.clone(), None, environment.app_config.clone());
+        let mut launch = Self { places, start: None, headless: false };
+        super::descriptors().for_each(|client| (client.read_variables)(variables, &mut launch));
+        launch
+    }
+}
+
+/// The folder in the variable `name`, unless that is unset or empty.
+pub(super) fn folder(variables: &Variables<'_>, name: &str) -> Option<PathBuf> {
+    variables(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}

@@ -1,0 +1,58 @@
+//! What a client tells a hook, in mem's terms.
+
+use std::path::PathBuf;
+
+/// One thing that has happened in a session, or is about to.
+#[derive(Debug)]
+pub(crate) struct Event {
+    pub(crate) kind: EventKind,
+    /// The client's name for it, which goes in the log.
+    pub(crate) name: String,
+    pub(crate) session_id: String,
+    /// The subagent in whose context it happens.
+    pub(crate) subagent: Option<String>,
+    pub(crate) cwd: PathBuf,
+    pub(crate) transcript: Option<PathBuf>,
+    /// The most UTF-16 units that the client takes in one text of the answer.
+    pub(crate) max_units: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum EventKind {
+    SessionStart(StartReason),
+    SubagentStart,
+    /// A prompt as it is sent, and the part that the person typed, if any.
+    Prompt {
+        sent: String,
+        typed: Option<String>,
+    },
+    BeforeTool(ToolUse),
+    AfterTool {
+        tool: ToolUse,
+        output: String,
+    },
+    /// Of the session or of a subagent.
+    TurnEnd,
+    BeforeCompaction,
+    SessionEnd,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum StartReason {
+    New,
+    Resumed,
+    Cleared,
+    Compacted,
+}
+
+/// What the model asks of a tool. A path may be relative to the event's folder.
+#[derive(Debug)]
+pub(crate) enum ToolUse {
+    Run { command: String },
+    Read { path: String },
+    Edit { path: String, before: String, after: String },
+    Write { path: String, content: String },
+    // mem's own `remember` or `forget`, with the words that the model says are the person's.
+    ChangeMemory { quote: Option<String> },
+    Other,
+}

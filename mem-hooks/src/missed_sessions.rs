@@ -1,0 +1,39 @@
+//! Sessions in which hooks should have fired.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use crate::clients::{self, Client};
+use crate::host::Host;
+use crate::install::inspect;
+use crate::transcript::{self, TurnEntry};
+
+/// The transcripts of the sessions that a person began after `since` in a project that was set up
+/// to run mem. If no hook has run since then, something keeps the client from running them.
+pub fn unheard_sessions(host: &Host, since: Timestamp) -> Vec<PathBuf> {
+    Client::ALL.into_iter().flat_map(|client| of_client(client, host, since)).collect()
+}
+
+fn of_client(client: Client, host: &Host, since: Timestamp) -> Vec<PathBuf> {
+    let Some(format) = client.descriptor().transcripts else { return Vec::new() };
+    let installed_at = |root: &PathBuf| {
+        let found = inspect(client, &host.places, root);
+        found.changed.filter(|_| found.installed && found.problems.is_empty())
+    };
+    let (mut transcripts, mut by_root) = (format.find(&host.places), HashMap::new());
+    transcripts.retain(|path| {
+        // A script can start the client with no settings at all.
+        first_entry_after(path, since).filter(|first| !first.headless).is_some_and(|first| {
+            let installed = by_root.entry(mem_store::main_folder(&first.cwd));
+            installed.or_insert_with_key(installed_at).is_some_and(|at| first.at > at)
+        })
+    });
+    transcripts
+}
+
+fn first_entry_after(path: &Path, since: Timestamp) -> Option<TurnEntry> {
+    transcript::modified(path).filter(|&modified| modified >= since)?;
+    clients::first_entry(path).ok()?.filter(|first| first.at > since)
+}

@@ -1,0 +1,269 @@
+//! Extracting from one session's new entries: statements, the files behind decisions, and its summary.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use mem_core::capture::Statement;
+use mem_core::{Account, Context, Draft, Kind, Memory, MemoryId, Origin, Recap, Trust};
+use mem_store::{Home, Place};
+
+use super::checkpoint::Checkpoint;
+use super::outbox::Unannounced;
+use super::redaction::{has_private_part, redacted};
+use super::{Error, Report, unless_refused};
+use crate::request::{not_saved_together, requests};
+use crate::transcript::{Activity, TurnEntry};
+
+/// More files than a decision is bound to.
+const MAX_TURN_FILES: usize = 16;
+
+pub(super) struct Extractor<'a> {
+    home: &'a mut Home,
+    /// Where the session started, which is the project of its summary.
+    place: &'a Place,
+    start: &'a Path,
+    checkpoint: &'a Checkpoint,
+    report: &'a mut Report,
+    /// The project of each folder that the session moved to.
+    places: HashMap<PathBuf, Place>,
+    session: Option<SessionState>,
+    turn: OpenTurn,
+    workday: Option<Date>,
+}
+
+/// What is known once the first new entry has named the session.
+struct SessionState {
+    /// The session's project, at the time and on the branch of the last entry in `recap`.
+    cx: Context,
+    is_excluded: bool,
+    /// `None` until an entry counts for the summary.
+    recap: Option<Recap>,
+    stored: Option<Account>,
+    /// When the checkpoint was lost: the time up to which the stored summary covers the session.
+    /// Going over that part again could bring back words that were erased from it.
+    covered: Option<Timestamp>,
+}
+
+/// What is kept of the turn under way, until the next one begins.
+#[derive(Default)]
+struct OpenTurn {
+    decisions: Vec<MemoryId>,
+    files: Vec<String>,
+    /// The last reply, as it was written.
+    reply: Option<String>,
+    /// Whether the summary has yet to hear of that reply.
+    is_reply_new: bool,
+}
+
+impl<'a> Extractor<'a> {
+    pub(super) fn new(
+        home: &'a mut Home,
+        place: &'a Place,
+        start: &'a Path,
+        checkpoint: &'a Checkpoint,
+        report: &'a mut Report,
+    ) -> Self {
+        let turn = OpenTurn { decisions: checkpoint.decisions.clone(), ..OpenTurn::default() };
+        let places = HashMap::from([(start.to_owned(), place.clone())]);
+        Self { home, place, start, checkpoint, report, places, session: None, turn, workday: None }
+    }
+
+    /// Takes in an entry that was dealt with before, for what the next message may refer to.
+    pub(super) fn replay(&mut self, entry: TurnEntry) {
+        match entry.activity {
+            Activity::Reply(reply) => self.turn.reply = Some(reply),
+            Activity::Typed(_) => self.turn.reply = None,
+            _ => {}
+        }
+    }
+
+    pub(super) fn learn(&mut self, entry: TurnEntry) -> Result<(), Error> {
+        let mut session = self.session.take().map_or_else(|| self.load_session(&entry), Ok)?;
+        if !session.is_excluded {
+            self.learn_in(&mut session, entry)?;
+        }
+        self.session = Some(session);
+        Ok(())
+    }
+
+    /// Saves the summary, and notes in `next` what the next scan needs. Returns whether the
+    /// session is too trivial for a summary so far.
+    pub(super) fn finish(mut self, next: &mut Checkpoint) -> Result<bool, Error> {
+        let Some(mut session) = self.session.take() else { return Ok(false) };
+        next.decisions.clone_from(&self.turn.decisions);
+        self.end_turn(&mut session)?;
+        let Some(recap) = &session.recap else { return Ok(false) };
+        next.recap = recap.state();
+        let saved = self.home.engine.summarize_recap(&session.cx, recap)?;
+        self.report.summaries += usize::from(saved == Some(true));
+        Ok(saved.is_none())
+    }
+
+    fn load_session(&self, entry: &TurnEntry) -> Result<SessionState, Error> {
+        let stored = self.home.engine.summary_of(&entry.session_id)?;
+        let is_from_start = self.checkpoint.position.end.offset == 0;
+        Ok(SessionState {
+            cx: self.context(self.place, entry),
+            is_excluded: self.home.engine.is_excluded(&entry.session_id)?,
+            recap: None,
+            covered: stored.as_ref().filter(|_| is_from_start).map(|stored| stored.updated_at),
+            stored: stored.and_then(|stored| Account::parse(&stored.text)),
+        })
+    }
+
+    fn learn_in(&mut self, session: &mut SessionState, entry: TurnEntry) -> Result<(), Error> {
+        let place = self.locate(&entry.cwd)?;
+        if place.ignored {
+            self.end_turn(session)?;
+            return Ok(());
+        }
+        let settings = &self.home.config.capture;
+        let is_scripted = entry.headless && !settings.headless;
+        let is_auto = settings.auto && !is_scripted;
+        let counts = is_auto && session.covered.is_none_or(|covered| entry.at > covered);
+        let cx = self.context(&place, &entry);
+        let previous_reply = match entry.activity {
+            Activity::Typed(_) => self.end_turn(session)?,
+            _ => None,
+        };
+        let mut recap = counts.then(|| session.recap_at(&entry, self.checkpoint));
+        match entry.activity {
+            Activity::Typed(typed) => {
+                self.mark_workday(&place, cx.date(cx.now))?;
+                let mut kept = requests(&typed, self.home.engine.redactor(), is_scripted);
+                let new = not_saved_together(&self.home.engine, &cx, &typed, &kept)?;
+                self.capture(&cx, &new, Origin::Direct)?;
+                if is_auto {
+                    let message = redacted(self.home, &typed);
+                    let mut lasting =
+                        self.home.engine.lasting(&message, previous_reply.as_deref())?;
+                    lasting.extend(self.home.engine.changes_of_mind(&cx, &message)?);
+                    self.capture(&cx, &lasting, Origin::Auto)?;
+                    kept.extend(lasting);
+                    let saved = self.memories_of(&entry.session_id, &kept)?;
+                    // A doubtful capture is often the complaint that the session is about.
+                    let is_doubtful = |text: &str| {
+                        saved
+                            .iter()
+                            .any(|memory| memory.text == text && memory.trust == Trust::Doubtful)
+                    };
+                    kept.retain(|statement| !is_doubtful(&statement.text));
+                    if let Some(recap) = &mut recap {
+                        recap.typed(&message, &kept);
+                        if has_private_part(&typed) {
+                            recap.confided();
+                        }
+                    }
+                    let is_bindable = |memory: &Memory| {
+                        memory.kind == Kind::Decision
+                            && memory.scope.project_id() == Some(&self.place.project.id)
+                    };
+                    self.turn.decisions =
+                        saved.into_iter().filter(is_bindable).map(|memory| memory.id).collect();
+                }
+            }
+            Activity::Reply(reply) => {
+                (self.turn.reply, self.turn.is_reply_new) = (Some(reply), counts)
+            }
+            Activity::FileChanged(path) => {
+                // The work went on after the last reply, so that one did not close the turn.
+                self.turn.is_reply_new = false;
+                let path = entry.cwd.join(path);
+                // A worktree of the project has a root of its own.
+                let checkout =
+                    if place.project == self.place.project { &place } else { self.place };
+                let file = checkout.relative(&path).filter(|_| !self.home.ignores(&path));
+                if let (Some(recap), Some(file)) =
+                    (recap, file.map(|file| redacted(self.home, &file)))
+                {
+                    recap.changed(&file);
+                    if self.turn.files.len() < MAX_TURN_FILES && !self.turn.files.contains(&file) {
+                        self.turn.files.push(file);
+                    }
+                }
+            }
+            Activity::Todos(open) => {
+                if let Some(recap) = recap {
+                    recap.listed(open.iter().map(|item| redacted(self.home, item)).collect());
+                }
+            }
+            Activity::Responded(_) | Activity::Ran(_) | Activity::Scheduled(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Closes the turn, and returns its last reply, redacted.
+    fn end_turn(&mut self, session: &mut SessionState) -> Result<Option<String>, Error> {
+        let turn = std::mem::take(&mut self.turn);
+        if !turn.decisions.is_empty() && !turn.files.is_empty() {
+            unless_refused(self.home.engine.bind(&session.cx, &turn.decisions, &turn.files))?;
+        }
+        let reply = turn.reply.map(|reply| redacted(self.home, &reply));
+        if let (Some(recap), Some(reply), true) = (&mut session.recap, &reply, turn.is_reply_new) {
+            recap.replied(reply);
+        }
+        Ok(reply)
+    }
+
+    fn capture(
+        &mut self,
+        cx: &Context,
+        statements: &[Statement],
+        origin: Origin,
+    ) -> Result<(), Error> {
+        for statement in statements {
+            let draft = Draft::from_statement(statement.clone(), origin);
+            let saved = unless_refused(self.home.engine.capture(cx, &draft))?;
+            if let Some(saved) = saved.filter(|saved| !saved.repeated) {
+                Unannounced::Learned.add(self.home, &self.place.project.id, &saved.memory.id)?;
+                self.report.learned.push(saved.memory);
+            }
+        }
+        Ok(())
+    }
+
+    /// The session's memories of `statements`. The prompt hook may have saved some of them.
+    fn memories_of(&self, session: &str, statements: &[Statement]) -> Result<Vec<Memory>, Error> {
+        if statements.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut saved = self.home.engine.from_session(session)?;
+        saved.retain(|memory| statements.iter().any(|statement| statement.text == memory.text));
+        Ok(saved)
+    }
+
+    fn locate(&mut self, folder: &Path) -> Result<Place, Error> {
+        if let Some(place) = self.places.get(folder) {
+            return Ok(place.clone());
+        }
+        let place = self.home.locate_session(folder, self.start)?;
+        self.places.insert(folder.to_owned(), place.clone());
+        Ok(place)
+    }
+
+    fn context(&self, place: &Place, entry: &TurnEntry) -> Context {
+        let mut cx = self.home.context(Some(place), entry.at);
+        cx.session = Some(entry.session_id.clone());
+        cx.turn = entry.turn;
+        cx.branch.clone_from(&entry.branch);
+        cx
+    }
+
+    fn mark_workday(&mut self, place: &Place, day: Date) -> Result<(), Error> {
+        if self.workday.replace(day) != Some(day) {
+            self.home.state.mark_workday(&place.project.id, day)?;
+        }
+        Ok(())
+    }
+}
+
+impl SessionState {
+    /// The recap, which from now on reaches as far as `entry`.
+    fn recap_at(&mut self, entry: &TurnEntry, checkpoint: &Checkpoint) -> &mut Recap {
+        self.cx.now = self.cx.now.max(entry.at);
+        self.cx.branch = entry.branch.clone().or(self.cx.branch.take());
+        self.recap.get_or_insert_with(|| Recap::resuming(self.stored.take(), checkpoint.recap))
+    }
+}

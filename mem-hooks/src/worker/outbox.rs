@@ -1,0 +1,59 @@
+//! What the worker leaves for the next session start to tell the person.
+
+use jiff::Timestamp;
+use mem_core::{Memory, MemoryId, ProjectId, Trust};
+use mem_store::{Error, Home, State};
+
+const SCAN_NOTE: &str = "scan";
+pub(super) const SET_ASIDE_NOTE: &str = "clean-up:news";
+
+/// A list of a project's memories that the person has yet to hear of.
+#[derive(Clone, Copy)]
+pub(crate) enum Unannounced {
+    Learned,
+    /// The person's own, to which a model has given calls to pause.
+    Guarded,
+}
+
+impl Unannounced {
+    pub(super) fn add(self, home: &Home, project: &ProjectId, id: &MemoryId) -> Result<(), Error> {
+        let mut ids: Vec<MemoryId> = home.state.note(&self.key(project))?.unwrap_or_default();
+        ids.push(id.clone());
+        home.state.set_note(&self.key(project), &ids)
+    }
+
+    /// Empties the list, and returns those on it that are still active, newest first.
+    pub(crate) fn take(self, home: &Home, project: &ProjectId) -> Result<Vec<Memory>, Error> {
+        let ids = take_ids(&home.state, &self.key(project))?;
+        let kept = ids.iter().rev().filter_map(|id| home.engine.find(id.as_str()).ok());
+        Ok(kept.filter(Memory::is_active).collect())
+    }
+
+    fn key(self, project: &ProjectId) -> String {
+        match self {
+            Self::Learned => format!("learned:{project}"),
+            Self::Guarded => format!("guarded:{project}"),
+        }
+    }
+}
+
+/// How many memories the clean-up set aside, and one that still is, unless this has said so before.
+pub(crate) fn take_set_aside(home: &Home) -> Result<Option<(usize, Memory)>, Error> {
+    let ids = take_ids(&home.state, SET_ASIDE_NOTE)?;
+    let mut stored = ids.iter().filter_map(|id| home.engine.get(id).ok());
+    Ok(stored.find(|memory| memory.trust == Trust::Doubtful).map(|memory| (ids.len(), memory)))
+}
+
+pub(super) fn note_scan(state: &State, at: Timestamp, cause: Option<String>) -> Result<(), Error> {
+    state.set_note(SCAN_NOTE, &(at, cause))
+}
+
+/// When the last scan was, and its first failure.
+pub(crate) fn last_scan(state: &State) -> Result<Option<(Timestamp, Option<String>)>, Error> {
+    state.note(SCAN_NOTE)
+}
+
+fn take_ids(state: &State, key: &str) -> Result<Vec<MemoryId>, Error> {
+    let Some(ids) = state.note(key)? else { return Ok(Vec::new()) };
+    state.remove_note(key).map(|()| ids)
+}

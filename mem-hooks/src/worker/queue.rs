@@ -1,0 +1,55 @@
+//! A hook's side of the worker: queueing a session, and starting the process.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use mem_store::{Queue, platform};
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use crate::host::Host;
+
+/// A session that the worker should look at.
+#[derive(Debug, Hash, Serialize, Deserialize)]
+pub(crate) struct QueuedSession {
+    /// Its transcript, which need not exist yet.
+    pub(crate) transcript: Option<PathBuf>,
+    /// The folder in which it started.
+    pub(crate) folder: PathBuf,
+    /// Whether it has ended, or is about to be compacted.
+    pub(crate) is_closing: bool,
+    /// Its id, if it ran with `MEM_OFF` and the store could not be told.
+    pub(crate) excluded: Option<String>,
+}
+
+impl QueuedSession {
+    /// Leaves it for whenever the worker next runs.
+    pub(crate) fn push(&self, host: &Host) -> Result<(), Error> {
+        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(self);
+        Ok(Queue::new(&host.environment).push(key, self)?)
+    }
+
+    /// Queues it, and starts the worker unless that is running.
+    pub(crate) fn wake_worker(&self, host: &Host) -> Result<(), Error> {
+        self.push(host)?;
+        let is_idle = Queue::new(&host.environment).try_lock()?.is_some();
+        if is_idle { spawn_worker(host) } else { Ok(()) }
+    }
+}
+
+/// The worker holds none of the client's pipes, gets none of its signals, and keeps no project's folder in use.
+pub(super) fn spawn_worker(host: &Host) -> Result<(), Error> {
+    let environment = &host.environment;
+    let mut command = Command::new(&host.binary);
+    command
+        .arg("worker")
+        .current_dir(&environment.home)
+        // A relative setting would mean another place from there.
+        .envs([("MEM_HOME", &environment.home), ("MEM_CACHE", &environment.cache)])
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    platform::detach(&mut command);
+    command.spawn().map(drop).map_err(Error::Spawn)
+}

@@ -1,0 +1,13 @@
+//! What is kept out of memories, summaries and requests to a model.
+
+use mem_core::printable;
+use mem_store::Home;
+
+pub(super) fn redacted(home: &Home, text: &str) -> String {
+    home.engine.redactor().redact(&printable(text)).into_owned()
+}
+
+/// Whether the person marked a part of what they `typed` as private.
+pub(super) fn has_private_part(typed: &str) -> bool {
+    typed.to_ascii_lowercase().contains("<private>")
+}
