@@ -46,13 +46,13 @@ pub(crate) enum StartReason {
 }
 
 /// What the model asks of a tool. A path may be relative to the event's folder.
+/// `ChangeMemory` is mem's own `remember` or `forget`, with the person's words as the model gives them.
 #[derive(Debug)]
 pub(crate) enum ToolUse {
     Run { command: String },
     Read { path: String },
     Edit { path: String, before: String, after: String },
     Write { path: String, content: String },
-    // mem's own `remember` or `forget`, with the words that the model says are the person's.
     ChangeMemory { quote: Option<String> },
     Other,
 }

@@ -88,8 +88,8 @@ pub(crate) trait TranscriptFormat {
     /// The transcripts of the session's subagents, in order of path.
     fn subagents(&self, transcript: &Path) -> Vec<PathBuf>;
 
-    /// The transcripts in `folder` whose history a fork there may have copied.
-    fn forkable(&self, folder: &Path) -> Vec<PathBuf>;
+    /// The sessions' transcripts in `folder`, whose history a fork there may have copied.
+    fn sessions_in(&self, folder: &Path) -> Vec<PathBuf>;
 
     /// The first time in the file. In a fork, that may be later than the history below it.
     fn opened_at(&self, transcript: &Path) -> Option<Timestamp>;

@@ -37,11 +37,6 @@ impl Places {
         }
     }
 
-    /// Claude Code's configuration folder, which also holds its transcripts.
-    pub fn claude_dir(&self) -> PathBuf {
-        self.claude_config_dir.clone().unwrap_or_else(|| self.home.join(".claude"))
-    }
-
     /// The folders that the person named, which stay even when they are empty.
     pub(crate) fn named_folders(&self) -> Vec<PathBuf> {
         self.claude_config_dir.iter().chain(&self.codex_home).chain([&self.home]).cloned().collect()

@@ -103,18 +103,11 @@ impl LineReader {
 
     /// How many bytes remain of the current line, or `None` if its end has not been written.
     fn measure_rest(&mut self) -> io::Result<Option<u64>> {
-        let mut length = 0;
-        loop {
-            let chunk = self.file.fill_buf()?;
-            if let Some(end) = memchr::memchr(b'\n', chunk) {
-                return Ok(Some(length + end as u64 + 1));
-            }
-            let read = chunk.len();
-            if read == 0 {
-                return Ok(None);
-            }
-            length += read as u64;
-            self.file.consume(read);
+        let (length, mut last) = (self.file.skip_until(b'\n')?, [0]);
+        if length > 0 {
+            self.file.seek_relative(-1)?;
+            self.file.read_exact(&mut last)?;
         }
+        Ok((last == *b"\n").then_some(length as u64))
     }
 }

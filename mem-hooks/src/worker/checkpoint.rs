@@ -64,6 +64,12 @@ impl Checkpoint {
         Ok(state.notes(NOTE)?.into_iter().map(|(path, note)| (path.into(), note)).collect())
     }
 
+    /// The known transcripts that have changed since they were read.
+    pub(super) fn behind(state: &State) -> Result<impl Iterator<Item = PathBuf>, Error> {
+        let all = Self::all(state)?.into_iter();
+        Ok(all.filter_map(|(path, checkpoint)| checkpoint.is_behind(&path).then_some(path)))
+    }
+
     pub(super) fn save(&self, state: &State, transcript: &Path) -> Result<(), Error> {
         state.set_note(&key(transcript), self)
     }

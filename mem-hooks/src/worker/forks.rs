@@ -45,7 +45,7 @@ impl Forks {
             SystemTime::UNIX_EPOCH + Duration::from_secs(first.at.as_second().max(0) as u64);
         let hash = |entry: &TurnEntry| self.hasher.hash_one((&entry.id, entry.at));
         let siblings = self.folders.entry(folder.to_owned()).or_insert_with(|| {
-            format_of(transcript).forkable(folder).into_iter().filter_map(Sibling::at).collect()
+            format_of(transcript).sessions_in(folder).into_iter().filter_map(Sibling::at).collect()
         });
         // Only a session that was still written to when this history began can hold it.
         let parents: Vec<&HashSet<u64>> = siblings

@@ -9,12 +9,12 @@ mod forks;
 mod ingest;
 #[doc(hidden)]
 pub mod llm;
-mod maintenance;
 pub(crate) mod outbox;
 mod project_files;
 mod queue;
 mod redaction;
 mod scanner;
+mod upkeep;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -106,7 +106,7 @@ pub struct Report {
     pub failures: Vec<String>,
 }
 
-/// Who started a scan. In the background, maintenance and reviews wait until they are due.
+/// Who started a scan. In the background, upkeep and reviews wait until they are due.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum ScanMode {
     Background,
@@ -194,12 +194,11 @@ pub fn unread_history(home: &Home, host: &Host) -> Result<Vec<PathBuf>, Error> {
 /// What the worker has yet to do in this home.
 pub fn backlog(home: &Home) -> Result<Backlog, Error> {
     let (last_scan, failure) = outbox::last_scan(&home.state)?.unzip();
-    let is_behind = |(path, checkpoint): &&(PathBuf, Checkpoint)| checkpoint.is_behind(path);
     Ok(Backlog {
         last_scan,
         failure: failure.flatten(),
         queued: Queue::new(&home.environment).waiting(),
-        unread: Checkpoint::all(&home.state)?.iter().filter(is_behind).count(),
+        unread: Checkpoint::behind(&home.state)?.count(),
     })
 }
 

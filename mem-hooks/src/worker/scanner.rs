@@ -11,8 +11,8 @@ use mem_store::{Home, Log, Place, Queue};
 use super::checkpoint::Checkpoint;
 use super::forks::Forks;
 use super::{
-    Clock, Error, Progress, QueuedSession, Report, ScanMode, TASK, ingest, llm, maintenance,
-    outbox, project_files,
+    Clock, Error, Progress, QueuedSession, Report, ScanMode, TASK, ingest, llm, outbox,
+    project_files, upkeep,
 };
 use crate::clients::{first_entry, session_folder};
 use crate::host::Host;
@@ -78,7 +78,7 @@ impl<'a> Scanner<'a> {
         // Captures are compared with the memories that exist, so those get their vectors first.
         let caught_up = self.home.catch_up((self.clock)(), |_| {});
         self.attempt("cannot index", caught_up);
-        let cleaned = maintenance::clean_up_once(self.home, (self.clock)());
+        let cleaned = upkeep::clean_up_once(self.home, (self.clock)());
         self.attempt("cannot clean up after the upgrade", cleaned);
 
         let unread = self.unread(history)?;
@@ -98,8 +98,8 @@ impl<'a> Scanner<'a> {
         let Self { home, host, projects, mode, clock, report, .. } = &mut self;
         let reviewed = llm::run(home, host, projects.values(), *mode, *clock, report);
         self.attempt("cannot review sessions", reviewed);
-        let maintained = self.maintain();
-        self.attempt("cannot tidy up", maintained);
+        let tidied = self.upkeep();
+        self.attempt("cannot tidy up", tidied);
         let mirrored = self.home.update_mirror((self.clock)());
         self.attempt("cannot update the Markdown mirror", mirrored);
         self.finish()
@@ -131,9 +131,7 @@ impl<'a> Scanner<'a> {
 
     /// Oldest first, so that a later statement meets the one that it replaces.
     fn unread(&self, history: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
-        let known = Checkpoint::all(&self.home.state)?.into_iter();
-        let known =
-            known.filter(|(path, checkpoint)| checkpoint.is_behind(path)).map(|(path, _)| path);
+        let known = Checkpoint::behind(&self.home.state)?;
         let mut unread = Vec::from_iter(known.chain(history).collect::<BTreeSet<_>>());
         unread.sort_by_cached_key(|path| first_entry(path).ok().flatten().map(|first| first.at));
         Ok(unread)
@@ -155,11 +153,11 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn maintain(&mut self) -> Result<(), Error> {
+    fn upkeep(&mut self) -> Result<(), Error> {
         let now = (self.clock)();
         for project in self.projects.values().map(Some).chain([None]) {
-            if self.mode == ScanMode::Requested || maintenance::is_due(self.home, project, now)? {
-                self.report.archived += maintenance::run(self.home, project, now)?;
+            if self.mode == ScanMode::Requested || upkeep::is_due(self.home, project, now)? {
+                self.report.archived += upkeep::run(self.home, project, now)?;
             }
         }
         Ok(())
@@ -181,11 +179,8 @@ impl<'a> Scanner<'a> {
             log.record(now, TASK, Ok(&outcome));
         }
         failures.iter().for_each(|failure| log.record(now, TASK, Err(failure)));
-        outbox::note_scan(
-            &self.home.state,
-            now,
-            failures.first().map(|cause| Log::loggable(cause)),
-        )?;
+        let first = failures.first().map(|cause| Log::loggable(cause));
+        outbox::note_scan(&self.home.state, now, first)?;
         Ok(self.report)
     }
 }

@@ -7,10 +7,12 @@ mod transcript;
 mod typed;
 mod wire;
 
+use std::path::PathBuf;
+
 use mem_store::config::Provider;
 
 use super::Descriptor;
-use super::places::{Launch, Variables, folder};
+use super::places::{Launch, Places, Variables, folder};
 
 pub(super) const CLIENT: Descriptor = Descriptor {
     read_variables,
@@ -29,6 +31,13 @@ pub(super) const CLIENT: Descriptor = Descriptor {
 };
 
 struct ClaudeCode;
+
+impl Places {
+    /// Claude Code's configuration folder, which also holds its transcripts.
+    pub fn claude_dir(&self) -> PathBuf {
+        self.claude_config_dir.clone().unwrap_or_else(|| self.home.join(".claude"))
+    }
+}
 
 fn read_variables(variables: &Variables<'_>, launch: &mut Launch) {
     launch.places.claude_config_dir = folder(variables, "CLAUDE_CONFIG_DIR");

@@ -10,19 +10,31 @@ mod reader;
 mod tests;
 mod user_messages;
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+use self::files::{children, is_observers, is_subagents, is_transcript, tail, times};
 use self::reader::EntryReader;
 use super::ClaudeCode;
 use crate::clients::{Places, TranscriptFormat};
 use crate::transcript::{Position, TranscriptReader, UserMessages};
 
+/// How far into a file its first time is looked for.
+const HEAD_BYTES: u64 = 1 << 20;
+/// How far before its end its last time is looked for.
+const TAIL_BYTES: u64 = 32 << 10;
+
 impl TranscriptFormat for ClaudeCode {
     fn find(&self, places: &Places) -> Vec<PathBuf> {
-        files::find(&places.claude_dir())
+        let projects = children(&places.claude_dir().join("projects"));
+        projects
+            .iter()
+            .filter(|project| !is_observers(project))
+            .flat_map(|project| self.sessions_in(project))
+            .collect()
     }
 
     /// A hook can name a transcript anywhere.
@@ -43,18 +55,24 @@ impl TranscriptFormat for ClaudeCode {
     }
 
     fn subagents(&self, transcript: &Path) -> Vec<PathBuf> {
-        files::subagents_of(transcript)
+        let mut paths = children(&transcript.with_extension("").join("subagents"));
+        paths.retain(|path| is_transcript(path) && is_subagents(path));
+        paths
     }
 
-    fn forkable(&self, folder: &Path) -> Vec<PathBuf> {
-        files::sessions_in(folder)
+    fn sessions_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = children(folder);
+        // Older clients keep subagents' transcripts beside the sessions'.
+        paths.retain(|path| is_transcript(path) && !is_subagents(path));
+        paths
     }
 
     fn opened_at(&self, transcript: &Path) -> Option<Timestamp> {
-        files::opened_at(transcript)
+        let file = is_transcript(transcript).then(|| File::open(transcript).ok())??;
+        times(file.take(HEAD_BYTES)).next()
     }
 
     fn written_until(&self, transcript: &Path) -> Option<Timestamp> {
-        files::written_until(transcript)
+        times(&tail(transcript, TAIL_BYTES).ok()?[..]).max()
     }
 }

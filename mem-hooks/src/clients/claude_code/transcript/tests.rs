@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::files::{find, subagents_of};
-use super::{EntryReader, user_messages};
+use super::{ClaudeCode, EntryReader, Places, TranscriptFormat, user_messages};
 use crate::clients::claude_code::typed::typed_text;
 use crate::transcript::{Activity, Position, ShellCommand, TranscriptReader, TurnEntry};
 
@@ -374,7 +373,8 @@ fn a_long_line_is_read_and_an_oversized_one_is_skipped() {
 #[test]
 fn sessions_are_found_without_subagents_or_observers() {
     let root = tempfile::tempdir().unwrap();
-    assert!(find(root.path()).is_empty());
+    let places = Places::new(PathBuf::new(), Some(root.path().into()), PathBuf::new());
+    assert!(ClaudeCode.find(&places).is_empty());
     let paths = [
         "-shop/s.jsonl",
         "-shop/s/subagents/agent-1.jsonl",
@@ -388,6 +388,6 @@ fn sessions_are_found_without_subagents_or_observers() {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, "").unwrap();
     }
-    assert_eq!(find(root.path()), paths[..1]);
-    assert_eq!(subagents_of(&paths[0]), paths[1..2]);
+    assert_eq!(ClaudeCode.find(&places), paths[..1]);
+    assert_eq!(ClaudeCode.subagents(&paths[0]), paths[1..2]);
 }
