@@ -43,13 +43,12 @@ pub(super) fn set(text: &str, keys: &[&str], value: Value) -> Result<String, Fau
         }
         let nest =
             |inner, &key: &&str| if key == END { json!([inner]) } else { json!({key: inner}) };
-        return append(&root, &node, key, &keys[depth + 1..].iter().rfold(value, nest)).ok_or_else(
-            || {
-                let shape = if key == END { "a list" } else { "an object" };
-                let cause = format!("`{}` should be {shape}", keys[..depth].join("."));
-                Fault { offset: offset(&node), cause }
-            },
-        );
+        let value = keys[depth + 1..].iter().rfold(value, nest);
+        return append(&root, &node, key, &value).ok_or_else(|| {
+            let shape = if key == END { "a list" } else { "an object" };
+            let cause = format!("`{}` should be {shape}", keys[..depth].join("."));
+            Fault { offset: offset(&node), cause }
+        });
     }
     Ok(replace(&root, &node, &value.to_string()))
 }

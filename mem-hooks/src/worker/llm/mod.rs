@@ -31,8 +31,9 @@ pub use self::usage::{Usage, usage};
 use super::forks::Forks;
 use super::{Clock, Error, Report, ScanMode};
 use crate::chat::{Chat, ChatBackend, endpoint};
+use crate::clients;
 use crate::host::Host;
-use crate::{clients, transcript};
+use crate::transcript::modified;
 
 const TASK: &str = "llm";
 const HINTS_NOTE: &str = "llm-hints";
@@ -58,9 +59,7 @@ pub fn waiting(home: &Home) -> Result<usize, Error> {
 
 /// Notes that a scan has found new turns in `transcript`.
 pub(super) fn note_read(home: &Home, transcript: &Path, now: Timestamp) -> Result<(), Error> {
-    if is_on(home)
-        && transcript::modified(transcript).is_some_and(|at| now.duration_since(at) < RECENT)
-    {
+    if is_on(home) && modified(transcript).is_some_and(|at| now.duration_since(at) < RECENT) {
         let state = ReviewState::load(&home.state, transcript)?;
         ReviewState { is_behind: true, ..state }.save(&home.state, transcript)?;
     }
@@ -119,9 +118,9 @@ struct Reviewer<'a> {
 impl Reviewer<'_> {
     fn review_all(&mut self) -> Result<(), Error> {
         let mut forks = Forks::default();
-        for (path, modified, state) in schedule::behind(&self.home.state)? {
+        for (path, written, state) in schedule::behind(&self.home.state)? {
             let now = (self.clock)();
-            let is_over = state.is_ready || now.duration_since(modified) > SILENCE;
+            let is_over = state.is_ready || now.duration_since(written) > SILENCE;
             let is_due = self.is_asked || (is_over && state.retry.has_waited(now));
             if is_due && !usage::is_spent(self.home, now)? {
                 self.review(&path, state, &mut forks)?;

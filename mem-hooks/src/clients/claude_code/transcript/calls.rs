@@ -102,14 +102,13 @@ impl CallTracker {
         if let Some(refusal) = failure.as_ref().and_then(|output| output.strip_prefix(REFUSED)) {
             return Some(Activity::Responded(vec![refusing(refusal)?]));
         }
+        let did_run = failure.as_ref().is_none_or(|output| output.starts_with(FAILED));
         Some(match call {
-            PendingCall::Run(command)
-                if failure.as_ref().is_none_or(|out| out.starts_with(FAILED)) =>
-            {
+            PendingCall::Run(command) if did_run => {
                 Activity::Ran(ShellCommand { line: command, folder: line.cwd(), failure })
             }
-            _ if failure.is_some() => return None,
             PendingCall::Run(_) | PendingCall::ProposePlan => return None,
+            _ if failure.is_some() => return None,
             PendingCall::Ask => Activity::Responded(answers(&line.record()?)?),
             PendingCall::ChangeFile(path) => Activity::FileChanged(path),
             PendingCall::ReplaceTodos(todos) => {

@@ -1,4 +1,4 @@
-//! Telling a transcript by its name, and what its ends say without a full reading.
+//! Telling a transcript by its name, and what its ends say without reading it all.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -18,12 +18,12 @@ pub(super) fn is_transcript(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "jsonl") && path.is_file()
 }
 
-pub(super) fn is_subagents(path: &Path) -> bool {
+pub(super) fn is_of_subagent(path: &Path) -> bool {
     name(path).starts_with("agent-")
 }
 
 /// claude-mem runs a client of its own to take notes, whose prompts no person typed.
-pub(super) fn is_observers(project: &Path) -> bool {
+pub(super) fn is_of_observer(project: &Path) -> bool {
     name(project).ends_with("claude-mem-observer-sessions")
 }
 

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use self::files::{children, is_observers, is_subagents, is_transcript, tail, times};
+use self::files::{children, is_of_observer, is_of_subagent, is_transcript, tail, times};
 use self::reader::EntryReader;
 use super::ClaudeCode;
 use crate::clients::{Places, TranscriptFormat};
@@ -32,7 +32,7 @@ impl TranscriptFormat for ClaudeCode {
         let projects = children(&places.claude_dir().join("projects"));
         projects
             .iter()
-            .filter(|project| !is_observers(project))
+            .filter(|project| !is_of_observer(project))
             .flat_map(|project| self.sessions_in(project))
             .collect()
     }
@@ -56,14 +56,14 @@ impl TranscriptFormat for ClaudeCode {
 
     fn subagents(&self, transcript: &Path) -> Vec<PathBuf> {
         let mut paths = children(&transcript.with_extension("").join("subagents"));
-        paths.retain(|path| is_transcript(path) && is_subagents(path));
+        paths.retain(|path| is_transcript(path) && is_of_subagent(path));
         paths
     }
 
     fn sessions_in(&self, folder: &Path) -> Vec<PathBuf> {
         let mut paths = children(folder);
         // Older clients keep subagents' transcripts beside the sessions'.
-        paths.retain(|path| is_transcript(path) && !is_subagents(path));
+        paths.retain(|path| is_transcript(path) && !is_of_subagent(path));
         paths
     }
 
