@@ -1,14 +1,15 @@
 //! The daily chores: archiving what went unused, rolling up old summaries, pruning the state, and
-//! comparing the mirror with the store.
+//! comparing the mirror with the store. After an upgrade, a clean-up too.
 
 use jiff::{SignedDuration, Timestamp};
 use mem_core::{Project, Scope};
 use mem_store::Home;
 
-use super::Error;
-use super::bookmark::Bookmark;
+use super::checkpoint::Checkpoint;
+use super::{Error, outbox};
 
 const NOTE: &str = "upkeep:";
+const CLEANED_NOTE: &str = "clean-up:done";
 /// Under a day, so that it does not slip later with each day of work.
 const INTERVAL: SignedDuration = SignedDuration::from_hours(20);
 
@@ -39,7 +40,7 @@ pub(super) fn run(
         archived += home.engine.roll_up(&cx, home.config.summary.batch_size)?;
     } else {
         home.prune(now)?;
-        prune_bookmarks(home, now)?;
+        prune_checkpoints(home, now)?;
         // A lapsed note says no more than none does, and its project may never be seen again.
         for (project, last) in home.state.notes(NOTE)? {
             if has_lapsed(last, now) {
@@ -59,12 +60,26 @@ pub(super) fn run(
     Ok(archived)
 }
 
-fn prune_bookmarks(home: &Home, now: Timestamp) -> Result<(), Error> {
-    for (path, bookmark) in Bookmark::all(&home.state)? {
+/// Sets aside what an earlier release learned and this one would not, once in a home.
+pub(super) fn clean_up_once(home: &mut Home, now: Timestamp) -> Result<(), Error> {
+    if home.state.note::<Timestamp>(CLEANED_NOTE)?.is_some() {
+        return Ok(());
+    }
+    let cx = home.context(None, now);
+    let ids = Vec::from_iter(home.engine.set_aside(&cx)?.into_iter().map(|memory| memory.id));
+    if !ids.is_empty() {
+        home.state.set_note(outbox::SET_ASIDE_NOTE, &ids)?;
+    }
+    Ok(home.state.set_note(CLEANED_NOTE, &now)?)
+}
+
+fn prune_checkpoints(home: &Home, now: Timestamp) -> Result<(), Error> {
+    for (path, checkpoint) in Checkpoint::all(&home.state)? {
         // A session is named before its transcript exists.
-        let is_awaited = bookmark.stamp.is_none() && now.duration_since(bookmark.named) < INTERVAL;
+        let is_awaited =
+            checkpoint.fingerprint.is_none() && now.duration_since(checkpoint.named) < INTERVAL;
         if !is_awaited && !path.exists() {
-            Bookmark::remove(&home.state, &path)?;
+            Checkpoint::remove(&home.state, &path)?;
         }
     }
     Ok(())
