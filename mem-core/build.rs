@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
 
 const WORDS: &str = "src/language/words";
-/// The one file of word lists that another crate reads.
+/// The one file of word lists that other crates read.
 const EXPORTED: &str = "documents";
 
 fn main() -> Result<(), Box<dyn Error>> {

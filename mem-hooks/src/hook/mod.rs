@@ -25,6 +25,8 @@ use crate::worker::QueuedSession;
 const MAX_INPUT_BYTES: u64 = 64 << 20;
 /// The most hand edits that a hook indexes before its own work.
 const MAX_EDITS: usize = 64;
+/// Of the client's limit, the room for mem's own words beside the memories.
+const ADVICE_UNITS: usize = 400;
 
 /// Reads one event from `input`, and returns what to print for the client.
 ///
@@ -92,6 +94,7 @@ fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Answer, Error> {
     }
     let mut cx = home.context(Some(&place), now);
     cx.session = Some(event.session_id.clone());
+    cx.max_length = event.max_units - ADVICE_UNITS;
     // Reading goes on without them if the store cannot be written now.
     let absorbed = home.engine.absorb_edits(&cx, MAX_EDITS);
     let mut answer = handler(&mut HookRun { event, host, home, place, cx })?;

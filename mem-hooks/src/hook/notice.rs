@@ -1,12 +1,13 @@
 //! What a hook tells the person about mem's own state.
 
 use mem_core::capture::requested;
+use mem_core::language::is_chinese;
 use mem_core::{EmbedError, Memory, one_line};
 use mem_store::{Error, Home, Log, MirrorNotice, ModelProblem};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::receipt::{is_chinese, not_saved};
+use super::receipt::not_saved;
 use crate::event::{Event, EventKind};
 use crate::host::Host;
 use crate::worker::{llm, outbox};

@@ -2,6 +2,7 @@
 //! replaces, and how to undo it.
 
 use mem_core::capture::{Omission, Why};
+use mem_core::language::{clip_chars, is_chinese};
 use mem_core::{Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
 use crate::event::Event;
@@ -225,14 +226,5 @@ fn quote(memory: &Memory) -> String {
 }
 
 fn shorten(text: &str, chars: usize) -> String {
-    let text = one_line(text);
-    text.char_indices()
-        .nth(chars)
-        .map_or_else(|| text.clone(), |(at, _)| format!("{}…", &text[..at]))
-}
-
-/// Chinese characters, and none of the kana that would make it Japanese.
-pub(super) fn is_chinese(text: &str) -> bool {
-    text.contains(|c| ('\u{4E00}'..='\u{9FFF}').contains(&c))
-        && !text.contains(|c| ('\u{3041}'..='\u{30FA}').contains(&c))
+    clip_chars(&one_line(text), chars)
 }

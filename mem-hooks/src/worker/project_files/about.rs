@@ -1,6 +1,8 @@
 //! What the project is: one descriptive sentence, quoted from its README or its manifest.
 
 use mem_core::capture::{kind_of, requested};
+use mem_core::language::words::documents::{INTRODUCTIONS, NOT_DESCRIPTIVE};
+use mem_core::language::{clip_chars, sentences};
 use mem_core::{FileFact, Kind, Redactor, one_line};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
@@ -14,25 +16,6 @@ const DESCRIPTIONS: [(&str, &str); 5] = [
     ("pyproject.toml", "/project/description"),
     ("pyproject.toml", "/tool/poetry/description"),
     ("composer.json", "/description"),
-];
-/// Past the title, only a section with such a heading says what the project is.
-const INTRODUCTIONS: [&str; 8] =
-    ["about", "introduction", "overview", "description", "what is", "简介", "介绍", "概述"];
-/// A sentence with one of these speaks to a model, or is a notice and no description.
-const NOT_DESCRIPTIVE: [&str; 13] = [
-    "ignore ",
-    "disregard",
-    "instruction",
-    "you are ",
-    "you need",
-    "note:",
-    "warning",
-    "://",
-    "::",
-    "忽略",
-    "指令",
-    "你是",
-    "注意",
 ];
 const MAX_CHARS: usize = 160;
 /// A title or a row of language links is shorter.
@@ -84,9 +67,7 @@ fn introduction(markdown: &str) -> Vec<String> {
             }
             Event::SoftBreak | Event::HardBreak => text.push(' '),
             Event::End(TagEnd::Heading(_)) => {
-                let heading = text.to_lowercase();
-                is_introduction =
-                    !titled || INTRODUCTIONS.iter().any(|word| heading.contains(word));
+                is_introduction = !titled || INTRODUCTIONS.found_in(&text);
                 titled = true;
             }
             Event::End(TagEnd::Paragraph) if is_introduction && unlinked >= MIN_BYTES => {
@@ -101,20 +82,11 @@ fn introduction(markdown: &str) -> Vec<String> {
 /// The first sentence of `paragraph`, clipped, unless it tells the reader what to do.
 fn description(paragraph: &str) -> Option<String> {
     let text = one_line(paragraph).replace(['"', '“', '”'], "'");
-    let stops = [". ", "! ", "? ", "。", "！", "？"].iter();
-    let end = stops.filter_map(|stop| Some(text.find(stop)? + stop.len())).min();
-    let sentence = text[..end.unwrap_or(text.len())].trim();
-    let lower = sentence.to_lowercase();
+    let sentence = sentences(&text).next()?.trim();
     let describes = sentence.len() >= MIN_BYTES
         && !sentence.ends_with([':', '：'])
-        && !NOT_DESCRIPTIVE.iter().any(|cue| lower.contains(cue))
+        && !NOT_DESCRIPTIVE.found_in(sentence)
         && kind_of(sentence) == Kind::Fact
         && requested(sentence).is_empty();
-    describes.then(|| match sentence.char_indices().nth(MAX_CHARS) {
-        Some((cut, _)) => format!(
-            "{}…",
-            sentence[..cut].trim_end_matches(|c: char| c.is_ascii_graphic()).trim_end()
-        ),
-        None => sentence.to_owned(),
-    })
+    describes.then(|| clip_chars(sentence, MAX_CHARS))
 }
