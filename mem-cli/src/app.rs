@@ -9,6 +9,7 @@ use mem_core::{Context, Memory, MemoryId};
 use mem_hooks::Host;
 use mem_store::{Environment, Home, Place};
 
+use crate::import::Destination;
 use crate::view;
 
 /// Hand edits indexed in one transaction.
@@ -26,20 +27,15 @@ pub(crate) fn claude_mem_folder() -> Option<PathBuf> {
     std::env::var_os("CLAUDE_MEM_DATA_DIR").filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-/// A variable of the environment, if it is set to text.
-pub(crate) fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok()
-}
-
 /// Where a command was started. It needs no home that works.
 #[derive(Clone)]
-pub(crate) struct Invocation {
+pub(crate) struct Launch {
     pub(crate) host: Host,
     /// The current folder, or that of `-C`.
     pub(crate) folder: PathBuf,
 }
 
-impl Invocation {
+impl Launch {
     pub(crate) fn new(folder: Option<PathBuf>) -> Result<Self> {
         let mut host = host()?;
         // An explicit folder wins over that of the session around this command.
@@ -53,7 +49,6 @@ impl Invocation {
     /// Opens the home, finds the project, and takes in what was edited by hand.
     pub(crate) fn open(self) -> Result<App> {
         let mut home = Home::open(&self.host.environment)?;
-        crate::sync::sweep(&home.environment);
         let place =
             home.locate_session(&self.folder, self.host.start.as_deref().unwrap_or(&self.folder))?;
         let cx = home.context(Some(&place), Timestamp::now());
@@ -101,20 +96,15 @@ impl App {
         if !is_explicit && !here.exists() {
             return Ok(given.to_owned());
         }
-        let relative = self.place.relative(&here);
-        let relative = relative.with_context(|| {
-            format!(
-                "{given} is outside the project at {}; name a file inside it",
-                self.place.root.display()
-            )
-        })?;
+        let root = self.place.root.display();
+        let outside = || format!("{given} is outside the project at {root}; name a file inside it");
+        let relative = self.place.relative(&here).with_context(outside)?;
         Ok(if given.ends_with('/') && !relative.is_empty() { relative + "/" } else { relative })
     }
 
-    /// The file or folder at `path`, as the `source` of the memories that were imported from it.
-    pub(crate) fn source_name(&self, path: &Path) -> Option<String> {
-        let inside = self.place.relative(path).filter(|inside| !inside.is_empty());
-        inside.or_else(|| Some(path.file_name()?.to_string_lossy().into_owned()))
+    /// Where an import puts its memories.
+    pub(crate) fn destination(&mut self) -> Destination<'_> {
+        Destination { home: &mut self.home, host: &self.host, place: &self.place, cx: &self.cx }
     }
 
     /// Fails if nothing may be recorded about this project.
@@ -146,11 +136,18 @@ impl App {
         Ok(())
     }
 
+    /// The same for a command that can do without them.
+    pub(crate) fn try_embed_missing(&mut self) {
+        if let Err(cause) = self.embed_missing() {
+            view::notice(format!("Some memories are matched by keywords only: {cause}"));
+        }
+    }
+
     /// Takes in the edits to the mirror and writes what has changed. A failure stops no command.
     fn update_mirror(&mut self) {
         match self.home.update_mirror(Timestamp::now()).and_then(|()| self.home.take_mirror_news())
         {
-            Ok(news) => news.iter().for_each(view::notice),
+            Ok(notices) => notices.iter().for_each(view::notice),
             Err(cause) => {
                 let failure = format!("The Markdown mirror is not up to date: {cause}");
                 if self.mirror_failure.as_ref() != Some(&failure) {
@@ -163,9 +160,9 @@ impl App {
     /// Readies recall by meaning, or says why recall is by keywords.
     pub(crate) fn prepare_recall(&mut self) {
         if let Some(problem) = self.home.model_problem() {
-            view::notice(format!("Matching by keywords only: {problem}"));
-        } else if let Err(cause) = self.embed_missing() {
-            view::notice(format!("Some memories are matched by keywords only: {cause}"));
+            view::keywords_only(problem);
+        } else {
+            self.try_embed_missing();
         }
     }
 }

@@ -1,22 +1,22 @@
 //! The review as a person meets it: the question for each problem, and what each key does.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mem_core::{Concern, Edit, Memory, Problem, ProjectId, Resolution, Scopes};
+use mem_core::{Concern, Edit, Memory, Problem, Project, Resolution, Scopes};
 
 use crate::app::{App, ids};
 
 pub(crate) struct Choice {
     pub(crate) key: char,
     pub(crate) label: &'static str,
-    pub(crate) answer: Answer,
+    pub(crate) action: ReviewAction,
 }
 
 /// All but `Resolve` change the first memory, and then keep it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub(crate) enum ReviewAction {
     Resolve(Resolution),
     Pin,
     Edit,
@@ -25,31 +25,23 @@ pub(crate) enum Answer {
 
 /// What needs a person in this project and the global scope, or everywhere.
 pub(crate) fn pending(app: &App, all_projects: bool) -> Result<Vec<Concern>> {
-    let mut roots: HashMap<ProjectId, PathBuf> = HashMap::new();
+    let mut roots = HashMap::new();
     for known in app.home.engine.projects()? {
-        roots.extend(
-            known
-                .paths()
-                .map(PathBuf::from)
-                .find(|path| path.is_dir())
-                .map(|root| (known.project.id.clone(), root)),
-        );
+        let root = known.paths().map(PathBuf::from).find(|path| path.is_dir());
+        roots.extend(root.map(|root| (known.project.id, root)));
     }
     roots.insert(app.place.project.id.clone(), app.place.root.clone());
     // Of a project that is not on this machine, nothing can be said to be gone.
-    let is_gone = |project: &mem_core::Project, path: &str| {
-        roots
-            .get(&project.id)
-            .is_some_and(|root| !root.join(path).exists() && !has_file_named(root, path))
+    let is_gone = |project: &Project, path: &str| {
+        let lacks_it = |root: &PathBuf| !root.join(path).exists() && !has_file_named(root, path);
+        roots.get(&project.id).is_some_and(lacks_it)
     };
-    Ok(app
-        .home
-        .engine
-        .review(&if all_projects { Scopes::All } else { app.cx.scopes() }, is_gone)?)
+    let scopes = if all_projects { Scopes::All } else { app.cx.scopes() };
+    Ok(app.home.engine.review(&scopes, is_gone)?)
 }
 
 /// A binding with no `/` stands for a file of that name in any folder.
-fn has_file_named(root: &std::path::Path, name: &str) -> bool {
+fn has_file_named(root: &Path, name: &str) -> bool {
     !name.contains('/')
         && ignore::Walk::new(root).flatten().take(50_000).any(|entry| entry.file_name() == name)
 }
@@ -84,46 +76,42 @@ pub(crate) fn question(problem: Problem) -> &'static str {
 }
 
 pub(crate) fn choices(concern: &Concern) -> Vec<Choice> {
-    use Answer::{Edit, Pin, Resolve, Topic};
+    use Resolution::{Archive, Keep, Merge};
+    use ReviewAction::{Edit, Pin, Resolve, Topic};
+    let usual =
+        [('k', "keep", Resolve(Keep)), ('a', "archive", Resolve(Archive)), ('e', "edit", Edit)];
     let table: &[_] = match concern.problem {
         _ if concern.memories.len() > 1 => &[
-            ('k', "keep both", Resolve(Resolution::Keep)),
-            ('m', "merge: new replaces old", Resolve(Resolution::Merge)),
-            ('a', "archive new", Resolve(Resolution::Archive)),
+            ('k', "keep both", Resolve(Keep)),
+            ('m', "merge: new replaces old", Resolve(Merge)),
+            ('a', "archive new", Resolve(Archive)),
             ('e', "edit new", Edit),
         ],
-        Problem::Repeated => &[
-            ('p', "pin as a rule", Pin),
-            ('k', "keep", Resolve(Resolution::Keep)),
-            ('a', "archive", Resolve(Resolution::Archive)),
-            ('e', "edit", Edit),
-        ],
+        Problem::Repeated => &[&[('p', "pin as a rule", Pin)], &usual[..]].concat(),
         Problem::Shared => &[
-            ('k', "accept", Resolve(Resolution::Keep)),
-            ('a', "archive for me", Resolve(Resolution::Archive)),
+            ('k', "accept", Resolve(Keep)),
+            ('a', "archive for me", Resolve(Archive)),
             ('e', "edit for the team", Edit),
         ],
-        _ => &[
-            ('k', "keep", Resolve(Resolution::Keep)),
-            ('a', "archive", Resolve(Resolution::Archive)),
-            ('e', "edit", Edit),
-        ],
+        _ => &usual,
     };
-    table
-        .iter()
-        .chain(&[('t', "topic", Topic)])
-        .map(|&(key, label, answer)| Choice { key, label, answer })
-        .collect()
+    let all = table.iter().chain(&[('t', "topic", Topic)]);
+    all.map(|&(key, label, action)| Choice { key, label, action }).collect()
 }
 
-/// Records `answer`. For `Edit` the caller has reworded the memory, and for `Topic` it gives the topic.
-pub(crate) fn settle(app: &mut App, concern: &Concern, answer: Answer, topic: &str) -> Result<()> {
+/// Records `action`. For `Edit` the caller has reworded the memory, and for `Topic` it gives the topic.
+pub(crate) fn settle(
+    app: &mut App,
+    concern: &Concern,
+    action: ReviewAction,
+    topic: &str,
+) -> Result<()> {
     app.cx.now = jiff::Timestamp::now();
     let mut edit = Edit::default();
-    edit.pinned = (answer == Answer::Pin).then_some(true);
+    edit.pinned = (action == ReviewAction::Pin).then_some(true);
     edit.topics = (!topic.is_empty()).then(|| vec![topic.to_owned()]);
     app.home.engine.revise(&app.cx, &ids(&concern.memories[..1]), &edit)?;
     let resolution =
-        if let Answer::Resolve(resolution) = answer { resolution } else { Resolution::Keep };
+        if let ReviewAction::Resolve(resolution) = action { resolution } else { Resolution::Keep };
     Ok(app.home.engine.settle(&app.cx, concern, resolution)?)
 }

@@ -1,14 +1,17 @@
 //! Rewording a memory in the person's editor.
 
+use std::fs::File;
 use std::io::Write;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use mem_core::{Edit, Memory};
 use mem_store::platform::DEFAULT_EDITOR;
+use mem_store::text;
 
 use crate::app::App;
-use crate::{import, view};
+use crate::view;
 
 /// Opens the memory's text in `$VISUAL` or `$EDITOR`, and saves what comes back.
 pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {
@@ -20,7 +23,7 @@ pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {
     let editor = editor
         .context("there is no terminal and $EDITOR is not set; give --text or another option")?;
     // A program's path may have spaces in it, and a command line such as `code --wait` does.
-    let words = if std::path::Path::new(&editor).is_file() {
+    let words = if Path::new(&editor).is_file() {
         Some(vec![editor.clone()])
     } else {
         shlex::split(&editor)
@@ -43,12 +46,14 @@ pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {
         .with_context(|| format!("cannot start the editor {editor:?}; set $EDITOR"))?;
     ensure!(status.success(), "the editor ended with {status}, so nothing was changed");
 
-    let saved = import::read_text(&path).and_then(|text| {
-        let mut edit = Edit::default();
-        edit.text = Some(text.trim().to_owned());
-        app.cx.now = jiff::Timestamp::now();
-        Ok(app.home.engine.revise(&app.cx, std::slice::from_ref(&memory.id), &edit)?.remove(0))
-    });
+    let edited = File::open(&path).and_then(text::read);
+    let saved =
+        edited.with_context(|| format!("cannot read {}", path.display())).and_then(|text| {
+            let mut edit = Edit::default();
+            edit.text = Some(text.trim().to_owned());
+            app.cx.now = jiff::Timestamp::now();
+            Ok(app.home.engine.revise(&app.cx, std::slice::from_ref(&memory.id), &edit)?.remove(0))
+        });
     match saved {
         Err(error) if path.metadata().is_ok_and(|file| file.len() > 1) => Err(error.context(
             format!("nothing was changed, and your text is in {}", path.keep()?.display()),

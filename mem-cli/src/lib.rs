@@ -2,16 +2,15 @@
 
 mod app;
 mod browser;
-mod cli;
 mod commands;
 mod concern;
 mod editor;
+mod erasure;
 mod export;
 mod import;
-mod sync;
 mod view;
 
-use std::io::ErrorKind;
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -27,7 +26,7 @@ pub fn main() -> ExitCode {
         commands::hook::run();
         return ExitCode::SUCCESS;
     }
-    let cli = match cli::Cli::try_parse() {
+    let cli = match commands::Cli::try_parse() {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
@@ -37,18 +36,16 @@ pub fn main() -> ExitCode {
     };
     match cli.run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             view::error(&error);
             ExitCode::FAILURE
         }
     }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// `mem import --dry-run PATH` in `folder`, with no output, for the fuzzer.
@@ -59,10 +56,8 @@ pub fn try_import(
     folder: &std::path::Path,
     path: &std::path::Path,
 ) -> anyhow::Result<()> {
-    let mut app = app::Invocation { host, folder: folder.to_owned() }.open()?;
+    let mut app = app::Launch { host, folder: folder.to_owned() }.open()?;
     let mut options = mem_core::ImportOptions::default();
     options.dry_run = true;
-    let mut intake = import::Intake::new(&mut app, path, options, false);
-    import::read(path, &mut intake)?;
-    intake.finish().map(drop)
+    import::import(path, app.destination(), options, false).map(drop)
 }

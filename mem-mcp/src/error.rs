@@ -20,7 +20,7 @@ impl Error {
 
 /// Why a request failed, in words for the model that made it.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
+pub(crate) enum RequestError {
     #[error("mem is off for this session (MEM_OFF is set), so nothing is read or saved")]
     Off,
     #[error("capture.ignore in mem's settings covers this project, so nothing is read or saved")]

@@ -3,10 +3,10 @@
 use mem_core::{Kind, Memory};
 use mem_store::{Environment, Home};
 
-use crate::client::Client;
-use crate::error::Failure;
+use crate::caller::Caller;
+use crate::error::RequestError;
 use crate::notes::Notes;
-use crate::visit::Visit;
+use crate::request::McpRequest;
 
 /// Clients cut instructions at 2 KB.
 const MAX_BYTES: usize = 2_000;
@@ -20,32 +20,33 @@ const WITHOUT_HOOKS: &str = "Call overview at the start of a conversation.";
 const PREFERENCES: &str = "The user's standing preferences:";
 const MORE: &str = "\noverview has more.";
 
-pub(crate) fn instructions(environment: &Environment, client: Client<'_>) -> String {
+pub(crate) fn instructions(environment: &Environment, caller: Caller<'_>) -> String {
     if environment.off {
-        return format!("{}.", Failure::Off);
+        return format!("{}.", RequestError::Off);
     }
-    let start = if client.has_hooks { WITH_HOOKS } else { WITHOUT_HOOKS };
+    let start = if caller.has_hooks { WITH_HOOKS } else { WITHOUT_HOOKS };
     let text = format!("{USE}\n{start}\n");
-    if client.folder.is_some() {
+    if caller.folder.is_some() {
         return text;
     }
     // A broken home must not stop the handshake; the tools report it.
     let room = MAX_BYTES - text.len() - MORE.len();
-    text + &preferences(environment, client, room).unwrap_or_default()
+    text + &preferences(environment, caller, room).unwrap_or_default()
 }
 
 /// The briefing's preferences, as many as fit in `room`.
 fn preferences(
     environment: &Environment,
-    client: Client<'_>,
+    caller: Caller<'_>,
     room: usize,
-) -> Result<String, Failure> {
+) -> Result<String, RequestError> {
     let mut home = Home::open_in_a_hurry(environment)?;
-    let visit = Visit::new(&mut home, client)?;
-    let briefed = visit.briefing()?.ids.into_iter().map(|id| visit.home.engine.find(id.as_str()));
+    let request = McpRequest::new(&mut home, caller)?;
+    let briefed =
+        request.briefing()?.ids.into_iter().map(|id| request.home.engine.find(id.as_str()));
     let mut preferences = briefed.collect::<Result<Vec<Memory>, _>>()?;
     preferences.retain(|memory| memory.kind == Kind::Preference);
     let notes =
-        Notes::fill(room, PREFERENCES, visit.home.engine.with_rivals(&visit.cx, &preferences)?);
+        Notes::fill(room, PREFERENCES, request.home.engine.with_rivals(&request.cx, &preferences)?);
     Ok(notes.text + if preferences.iter().all(|it| notes.ids.contains(&it.id)) { "" } else { MORE })
 }

@@ -1,13 +1,14 @@
 //! The MCP server of mem: the tools `remember`, `recall`, `overview` and `forget`, over stdio.
 
-mod client;
+mod caller;
 mod error;
 mod instructions;
 mod notes;
+mod request;
 mod resources;
 mod server;
 mod tools;
-mod visit;
+mod warm_home;
 
 use std::path::PathBuf;
 
@@ -16,7 +17,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 pub use error::Error;
-use server::Server;
+use server::McpServer;
 
 /// Serves one client on standard input and output, until the input ends or SIGINT arrives.
 ///
@@ -29,7 +30,7 @@ pub fn serve(environment: Environment, folder: Option<PathBuf>) -> Result<(), Er
         tokio::select! {
             biased;
             interrupted = tokio::signal::ctrl_c() => interrupted.map_err(Error::Start),
-            served = converse(Server::new(environment, folder)) => served,
+            served = converse(McpServer::new(environment, folder)) => served,
         }
     });
     // A read of standard input cannot be cancelled, and an orderly shutdown would wait for it.
@@ -37,7 +38,7 @@ pub fn serve(environment: Environment, folder: Option<PathBuf>) -> Result<(), Er
     outcome
 }
 
-async fn converse(server: Server) -> Result<(), Error> {
+async fn converse(server: McpServer) -> Result<(), Error> {
     match server.serve(rmcp::transport::stdio()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(Error::connection),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

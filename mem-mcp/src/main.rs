@@ -14,11 +14,11 @@ use mem_store::Environment;
 /// `mem install` registers the server with a client.
 #[derive(Parser)]
 #[command(version)]
-struct Arguments;
+struct McpArgs;
 
 #[expect(clippy::print_stderr, reason = "clients keep a server's standard error in their logs")]
 fn main() -> ExitCode {
-    Arguments::parse();
+    McpArgs::parse();
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -16,7 +16,7 @@ pub(crate) struct Notes {
 }
 
 /// Lines that are shown together or not at all, with the ids of their memories.
-type Entry = (Vec<MemoryId>, String);
+type NoteGroup = (Vec<MemoryId>, String);
 
 impl Notes {
     /// The first of `memories`, however long, and those of the others that fit.
@@ -26,13 +26,13 @@ impl Notes {
     }
 
     /// The first of `entries`, however long, and those of the others that fit.
-    pub(crate) fn of(heading: &str, entries: Vec<Entry>) -> Self {
+    pub(crate) fn of(heading: &str, entries: Vec<NoteGroup>) -> Self {
         let first = entries.first().map_or(0, |(_, lines)| lines.len());
         Self::fill(MAX_BYTES.max(frame(heading) + first), heading, entries)
     }
 
     /// Those of `entries` that fit in `bytes`.
-    pub(crate) fn fill(bytes: usize, heading: &str, entries: Vec<Entry>) -> Self {
+    pub(crate) fn fill(bytes: usize, heading: &str, entries: Vec<NoteGroup>) -> Self {
         let (mut text, mut ids) = (String::new(), Vec::new());
         for (shown, lines) in entries {
             if frame(heading) + text.len() + lines.len() <= bytes {

@@ -7,9 +7,9 @@ use rmcp::model::{
     ReadResourceResult, Resource, ResourceContents, ResourceTemplate, Role,
 };
 
-use crate::error::Failure;
+use crate::error::RequestError;
+use crate::request::McpRequest;
 use crate::tools;
-use crate::visit::Visit;
 
 const BRIEFING: &str = "mem://briefing";
 const TOPICS: &str = "mem://topic/";
@@ -20,12 +20,12 @@ const ABOUT_TOPIC: &str = "The memories of one topic";
 const MAX_LISTED: usize = 200;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-pub(crate) enum Subject {
+pub(crate) enum Attachment {
     Briefing,
     Topic(String),
 }
 
-impl Subject {
+impl Attachment {
     pub(crate) fn at(uri: &str) -> Result<Self, ErrorData> {
         match uri.strip_prefix(TOPICS).filter(|name| !name.is_empty()) {
             Some(name) => Ok(Self::Topic(percent_decode_str(name).decode_utf8_lossy().into())),
@@ -47,10 +47,10 @@ impl Subject {
         })
     }
 
-    pub(crate) fn read(self, visit: &mut Visit<'_>) -> Result<String, Failure> {
+    pub(crate) fn read(self, request: &mut McpRequest<'_>) -> Result<String, RequestError> {
         match self {
-            Self::Briefing => tools::overview(visit),
-            Self::Topic(name) => tools::topic(visit, name),
+            Self::Briefing => tools::overview(request),
+            Self::Topic(name) => tools::topic(request, name),
         }
     }
 }

@@ -15,51 +15,53 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use crate::client::Client;
-use crate::error::Failure;
+use crate::caller::Caller;
+use crate::error::RequestError;
 use crate::instructions::instructions;
-use crate::visit::{Visit, WarmHome};
+use crate::request::McpRequest;
+use crate::warm_home::WarmHome;
 use crate::{resources, tools};
 
-type Request = RequestContext<RoleServer>;
-type Page = Option<PaginatedRequestParams>;
+type RpcContext = RequestContext<RoleServer>;
+type Pagination = Option<PaginatedRequestParams>;
 
 /// Its handlers block the runtime's one thread, so one client's calls never overlap.
-pub(crate) struct Server {
+pub(crate) struct McpServer {
     environment: Environment,
     folder: Option<PathBuf>,
     home: Mutex<Option<WarmHome>>,
 }
 
-impl Server {
+impl McpServer {
     pub(crate) fn new(environment: Environment, folder: Option<PathBuf>) -> Self {
         Self { environment, folder, home: Mutex::default() }
     }
 
-    fn client(&self, request: &Request) -> Client<'_> {
-        let name = request.client_info().map(|info| info.name).unwrap_or_default();
-        Client::new(&name, self.folder.as_deref())
+    fn caller(&self, rpc: &RpcContext) -> Caller<'_> {
+        let name = rpc.client_info().map(|info| info.name).unwrap_or_default();
+        Caller::new(&name, self.folder.as_deref())
     }
 
     /// After a failure the home is closed, so that the next request starts afresh.
-    fn visit<T>(
+    fn answer<T>(
         &self,
-        request: &Request,
-        answer: impl FnOnce(&mut Visit<'_>) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
+        rpc: &RpcContext,
+        handler: impl FnOnce(&mut McpRequest<'_>) -> Result<T, RequestError>,
+    ) -> Result<T, RequestError> {
         if self.environment.off {
-            return Err(Failure::Off);
+            return Err(RequestError::Off);
         }
         let mut kept = self.home.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = WarmHome::renew(kept.take(), &self.environment).and_then(|mut home| {
-            let answer = answer(&mut home.visit(self.client(request))?)?;
+            let answer = handler(&mut home.request(self.caller(rpc))?)?;
             home.update_mirror();
             *kept = Some(home);
             Ok(answer)
         });
         // The other failures are the caller's, and may quote what it sent.
-        if let Err(cause @ (Failure::Store(_) | Failure::Engine(mem_core::Error::Store(_)))) =
-            &outcome
+        if let Err(
+            cause @ (RequestError::Store(_) | RequestError::Engine(mem_core::Error::Store(_))),
+        ) = &outcome
         {
             Log::new(&self.environment).record(Timestamp::now(), "mcp", Err(&cause.to_string()));
         }
@@ -67,7 +69,7 @@ impl Server {
     }
 }
 
-impl ServerHandler for Server {
+impl ServerHandler for McpServer {
     fn get_info(&self) -> ServerConfig {
         let offered =
             ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools();
@@ -78,33 +80,37 @@ impl ServerHandler for Server {
     async fn initialize(
         &self,
         params: InitializeRequestParams,
-        request: Request,
+        rpc: RpcContext,
     ) -> Result<InitializeResult, ErrorData> {
-        request.peer.set_peer_info(params.clone());
-        let instructions = instructions(&self.environment, self.client(&request));
+        rpc.peer.set_peer_info(params.clone());
+        let instructions = instructions(&self.environment, self.caller(&rpc));
         Ok(self.negotiate_initialize(&params)?.with_instructions(instructions))
     }
 
-    async fn discover(&self, request: Request) -> Result<DiscoverResult, ErrorData> {
-        let instructions = instructions(&self.environment, self.client(&request));
+    async fn discover(&self, rpc: RpcContext) -> Result<DiscoverResult, ErrorData> {
+        let instructions = instructions(&self.environment, self.caller(&rpc));
         Ok(DiscoverResult::from_server_info(
             self.supported_protocol_versions().into_owned(),
             self.get_info().with_instructions(instructions),
         ))
     }
 
-    async fn list_tools(&self, _: Page, request: Request) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::list(self.client(&request))))
+    async fn list_tools(
+        &self,
+        _: Pagination,
+        rpc: RpcContext,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::list(self.caller(&rpc))))
     }
 
     async fn call_tool(
         &self,
         params: CallToolRequestParams,
-        request: Request,
+        rpc: RpcContext,
     ) -> Result<CallToolResponse, ErrorData> {
         let tool = tools::find(&params.name)?;
         let arguments = params.arguments.unwrap_or_default();
-        let result = match self.visit(&request, |visit| tools::call(tool, visit, arguments)) {
+        let result = match self.answer(&rpc, |request| tools::call(tool, request, arguments)) {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
             Err(cause) => CallToolResult::error(vec![ContentBlock::text(cause.to_string())]),
         };
@@ -113,19 +119,19 @@ impl ServerHandler for Server {
 
     async fn list_resources(
         &self,
-        _: Page,
-        request: Request,
+        _: Pagination,
+        rpc: RpcContext,
     ) -> Result<ListResourcesResult, ErrorData> {
         // Clients list at start-up. Reading the briefing reports whatever is wrong.
         let topics =
-            self.visit(&request, |visit| Ok(visit.home.engine.topics(&visit.cx.scopes())?));
+            self.answer(&rpc, |request| Ok(request.home.engine.topics(&request.cx.scopes())?));
         Ok(ListResourcesResult::with_all_items(resources::list(&topics.unwrap_or_default())))
     }
 
     async fn list_resource_templates(
         &self,
-        _: Page,
-        _: Request,
+        _: Pagination,
+        _: RpcContext,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
         Ok(ListResourceTemplatesResult::with_all_items(vec![resources::topic_template()]))
     }
@@ -133,29 +139,33 @@ impl ServerHandler for Server {
     async fn read_resource(
         &self,
         params: ReadResourceRequestParams,
-        request: Request,
+        rpc: RpcContext,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let subject = resources::Subject::at(&params.uri)?;
-        let text = self.visit(&request, |visit| subject.read(visit))?;
+        let attachment = resources::Attachment::at(&params.uri)?;
+        let text = self.answer(&rpc, |request| attachment.read(request))?;
         Ok(resources::as_resource(text, params.uri).into())
     }
 
-    async fn list_prompts(&self, _: Page, _: Request) -> Result<ListPromptsResult, ErrorData> {
+    async fn list_prompts(
+        &self,
+        _: Pagination,
+        _: RpcContext,
+    ) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::with_all_items(vec![resources::topic_prompt()]))
     }
 
     async fn get_prompt(
         &self,
         params: GetPromptRequestParams,
-        request: Request,
+        rpc: RpcContext,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let subject = resources::Subject::of_prompt(&params)?;
-        Ok(resources::as_prompt(self.visit(&request, |visit| subject.read(visit))?).into())
+        let attachment = resources::Attachment::of_prompt(&params)?;
+        Ok(resources::as_prompt(self.answer(&rpc, |request| attachment.read(request))?).into())
     }
 }
 
-impl From<Failure> for ErrorData {
-    fn from(failure: Failure) -> Self {
-        Self::internal_error(failure.to_string(), None)
+impl From<RequestError> for ErrorData {
+    fn from(error: RequestError) -> Self {
+        Self::internal_error(error.to_string(), None)
     }
 }

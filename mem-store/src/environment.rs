@@ -35,6 +35,12 @@ pub struct Environment {
     pub embedding_key: Option<Secret>,
     /// The password for a `storage.url` that has none: `PGPASSWORD`.
     pub postgres_password: Option<Secret>,
+    /// Whose name a sync commits and shares under, before that in git's settings: `GIT_AUTHOR_NAME`.
+    pub git_author_name: Option<String>,
+    /// The same for the address: `GIT_AUTHOR_EMAIL`.
+    pub git_author_email: Option<String>,
+    /// The user's login name, which serves where git has no name: `USER` or `USERNAME`.
+    pub login: Option<String>,
 }
 
 /// A credential, which `Debug` does not show.
@@ -62,6 +68,9 @@ impl Environment {
             hook_deadline: HOOK_DEADLINE,
             embedding_key: None,
             postgres_password: None,
+            git_author_name: None,
+            git_author_email: None,
+            login: None,
         }
     }
 
@@ -80,28 +89,25 @@ impl Environment {
             let path = defaults.expand(Path::new(&variable(name)?));
             Some(std::path::absolute(&path).unwrap_or(path))
         };
+        let text = |name: &str| variable(name).map(|value| value.to_string_lossy().into_owned());
+        let cache = folder("MEM_CACHE").or_else(|| Some(folder(platform::CACHE.0?)?.join("mem")));
+        let (home, app_config) = (folder("MEM_HOME"), platform::APP_CONFIG.0.and_then(folder));
+        let deadline = text("MEM_HOOK_DEADLINE_MS").and_then(|value| value.parse().ok());
+        let is_no = |value: &str| ["0", "false", "no"].contains(&&*value.to_ascii_lowercase());
         Ok(Self {
-            home: folder("MEM_HOME").unwrap_or_else(|| defaults.home.clone()),
-            cache: folder("MEM_CACHE")
-                .or_else(|| Some(folder(platform::CACHE.0?)?.join("mem")))
-                .unwrap_or_else(|| defaults.cache.clone()),
-            app_config: platform::APP_CONFIG
-                .0
-                .and_then(folder)
-                .unwrap_or_else(|| defaults.app_config.clone()),
-            hub: variable("HF_ENDPOINT").map(|hub| hub.to_string_lossy().into_owned()),
-            off: variable("MEM_OFF").is_some_and(|value| {
-                !["0", "false", "no"].iter().any(|no| value.eq_ignore_ascii_case(no))
-            }),
+            user_home: defaults.user_home,
+            home: home.unwrap_or(defaults.home),
+            cache: cache.unwrap_or(defaults.cache),
+            app_config: app_config.unwrap_or(defaults.app_config),
+            hub: text("HF_ENDPOINT"),
+            off: text("MEM_OFF").is_some_and(|value| !is_no(&value)),
             zone,
-            hook_deadline: variable("MEM_HOOK_DEADLINE_MS")
-                .and_then(|value| value.to_str()?.parse().ok())
-                .map_or(HOOK_DEADLINE, Duration::from_millis),
-            embedding_key: variable("MEM_EMBEDDING_KEY")
-                .map(|key| Secret(key.to_string_lossy().trim().to_owned())),
-            postgres_password: variable("PGPASSWORD")
-                .map(|password| Secret(password.to_string_lossy().into_owned())),
-            user_home: defaults.user_home.clone(),
+            hook_deadline: deadline.map_or(HOOK_DEADLINE, Duration::from_millis),
+            embedding_key: text("MEM_EMBEDDING_KEY").map(|key| Secret(key.trim().to_owned())),
+            postgres_password: text("PGPASSWORD").map(Secret),
+            git_author_name: text("GIT_AUTHOR_NAME"),
+            git_author_email: text("GIT_AUTHOR_EMAIL"),
+            login: text("USER").or_else(|| text("USERNAME")),
         })
     }
 
@@ -113,6 +119,11 @@ impl Environment {
     /// The folder of backups, of the database and of clients' settings.
     pub fn backups(&self) -> PathBuf {
         self.home.join("backups")
+    }
+
+    /// A path from the settings. A relative one starts at the home, beside the file that sets it.
+    pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
+        self.home.join(self.expand(path))
     }
 
     /// `path` with a leading `~` replaced by the user's home folder.

@@ -1,18 +1,17 @@
 //! A home: the one place where settings, store, model and state become an engine.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use mem_core::{Context, Engine};
 
-use crate::config::{Config, Loaded};
-use crate::ignore::Ignore;
-use crate::sqlite::Pace;
-use crate::{
-    Environment, Error, ModelProblem, Place, SqliteStore, State, embedder, mirror, partial,
-    platform,
-};
+use crate::config::{CompiledConfig, Config, Ignore};
+use crate::mirror::{self, Mirror, MirrorNotice};
+use crate::model::{self, ModelProblem};
+use crate::pace::Pace;
+use crate::project::{self, Locator, Place};
+use crate::sync::{self, Audience, Remote, RemoteList, Syncer};
+use crate::{Environment, Error, SqliteStore, State, partial, platform};
 
 /// Memories indexed or embedded in one transaction.
 const CATCH_UP_BATCH: usize = 128;
@@ -32,13 +31,13 @@ pub struct Home {
     model_problem: Option<ModelProblem>,
     is_server_upgradable: bool,
     ignore: Ignore,
-    pub(crate) pace: Pace,
+    pace: Pace,
 }
 
 impl Home {
     /// Opens the home, creating it if need be. Nothing is downloaded: without the model, recall is by keywords.
     pub fn open(environment: &Environment) -> Result<Self, Error> {
-        Self::open_at(environment, Pace::Patient)
+        Self::open_at(environment, Pace::Patient).inspect(|_| sync::sweep(environment))
     }
 
     /// The same for a process that holds up a client: it waits only briefly for other writers, and
@@ -48,12 +47,12 @@ impl Home {
     }
 
     fn open_at(environment: &Environment, pace: Pace) -> Result<Self, Error> {
-        let Loaded { config, redactor, ignore } = Config::load(environment)?;
+        let CompiledConfig { config, redactor, ignore } = Config::load(environment)?;
         let database = config.database(environment);
         for folder in [Some(&*environment.home), database.parent()].into_iter().flatten() {
             platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
         }
-        let embedder = embedder::open(&config.embedding, environment, &redactor, pace);
+        let embedder = model::open(&config.embedding, environment, &redactor, pace);
         let (engine, is_server_upgradable) = match &config.storage.url {
             #[cfg(feature = "postgres")]
             Some(url) => {
@@ -120,6 +119,18 @@ impl Home {
         self.ignore.covers(path)
     }
 
+    /// The git repository around `folder`, or else the folder itself, which need not exist any more.
+    pub fn locate(&mut self, folder: &Path) -> Result<Place, Error> {
+        self.locate_session(folder, folder)
+    }
+
+    /// The project of a session that started in `start` and now works in `folder`: the repository
+    /// around `folder`, or else that around `start`, or else `start` itself.
+    pub fn locate_session(&mut self, folder: &Path, start: &Path) -> Result<Place, Error> {
+        let Self { engine, state, ignore, pace, .. } = self;
+        Locator { engine, state, ignore, pace: *pace }.locate(folder, start)
+    }
+
     /// The context of a call at `place`, or outside any project.
     pub fn context(&self, place: Option<&Place>, now: Timestamp) -> Context {
         let mut cx = Context::new(place.map(|place| place.project.clone()), now);
@@ -150,43 +161,100 @@ impl Home {
             partial::sweep(folder, now);
         }
         self.state.prune(now)?;
-        self.prune_folders()
+        project::prune_notes(&self.state)
     }
 
     /// Writes `config.toml` with every key commented out, unless there is one.
     pub fn write_default_config(&self) -> Result<(), Error> {
-        let path = self.environment.config_file();
-        let write = || {
-            let mut file = partial::create_in(&self.environment.home)?;
-            file.write_all(Config::TEMPLATE.as_bytes())?;
-            file.persist_noclobber(&path).map(drop).map_err(|failure| failure.error)
-        };
-        if path.exists() {
-            Ok(())
-        } else {
-            write()
-                .or_else(|error| if path.exists() { Ok(()) } else { Err(error) })
-                .map_err(Error::io("write", &path))
-        }
+        Config::write_default(&self.environment)
     }
 
     /// Fetches and prepares the built-in model unless it is ready, and opens the home again with it.
     /// With an endpoint in the settings there is nothing to fetch.
     #[cfg(feature = "model")]
-    pub fn install_model(
-        &self,
-        progress: &mut dyn FnMut(crate::model::Progress),
-    ) -> Result<Self, Error> {
-        use crate::model::{DEFAULT_HUB, Source, prepare};
-        if self.config.embedding.endpoint.is_some() {
-            return Self::open_at(&self.environment, self.pace);
+    pub fn install_model(&self, progress: &mut dyn FnMut(model::Progress)) -> Result<Self, Error> {
+        model::install(&self.config.embedding, &self.environment, progress)?;
+        Self::open_at(&self.environment, self.pace)
+    }
+}
+
+/// The Markdown mirror.
+impl Home {
+    /// The folder of the Markdown mirror.
+    pub fn mirror(&self) -> PathBuf {
+        mirror::root(&self.environment)
+    }
+
+    /// Takes in the edits to the pages in sight of `cx`, for a caller that holds up a client. It
+    /// leaves all other work, and edits that take too long, to [`Home::update_mirror`].
+    pub fn read_mirror(&mut self, cx: &Context) -> Result<(), Error> {
+        self.as_mirror().read(cx)
+    }
+
+    /// Takes in the edits to every page, and writes the pages whose memories were changed through
+    /// this home. Call it after erasing, as until then a page holds the text.
+    pub fn update_mirror(&mut self, now: Timestamp) -> Result<(), Error> {
+        self.as_mirror().update(now)
+    }
+
+    /// The same, but it compares every page with the store. So it also finds what changed behind
+    /// this home's back, as on a shared server or by restoring a backup.
+    pub fn rebuild_mirror(&mut self, now: Timestamp) -> Result<(), Error> {
+        self.as_mirror().rebuild(now)
+    }
+
+    /// What has happened in the mirror since this was last called.
+    pub fn take_mirror_news(&self) -> Result<Vec<MirrorNotice>, Error> {
+        mirror::take_notices(&self.state)
+    }
+
+    /// What is wrong with the mirror's pages, and what was mended in the last seven days.
+    pub fn mirror_problems(&self, now: Timestamp) -> Result<Vec<MirrorNotice>, Error> {
+        mirror::problems(&self.state, now)
+    }
+
+    fn as_mirror(&mut self) -> Mirror<'_> {
+        let Self { engine, state, environment, config, .. } = self;
+        Mirror { engine, state, environment, is_on_server: config.storage.url.is_some() }
+    }
+}
+
+/// Sync through git.
+impl Home {
+    /// Begins to sync from `place`, whose [`ignored`](Place::ignored) is the caller's to honour. If
+    /// another process is syncing this home, this calls `on_wait` and waits for it.
+    pub fn syncer<'a>(
+        &'a mut self,
+        place: &'a Place,
+        now: Timestamp,
+        on_wait: impl FnOnce(),
+    ) -> Result<Syncer<'a>, sync::Error> {
+        // A sync would carry other people's memories off, and erase for all of them.
+        if let Some(server) = self.server() {
+            return Err(sync::Error::OnServer { server });
         }
-        let environment = &self.environment;
-        let source = match &self.config.embedding.path {
-            Some(folder) => Source::Folder(environment.home.join(environment.expand(folder))),
-            None => Source::Hub(environment.hub.clone().unwrap_or_else(|| DEFAULT_HUB.to_owned())),
-        };
-        prepare(&environment.cache, &source, progress)?;
-        Self::open_at(environment, self.pace)
+        let cx = self.context(Some(place), now);
+        Syncer::new(&mut self.engine, &self.environment, place, cx, on_wait)
+    }
+
+    /// The remembered remotes, the personal one first. It contacts none, and waits for no sync.
+    pub fn remotes(&self) -> Result<Vec<Remote>, sync::Error> {
+        Ok(RemoteList::load(&self.environment)?.current(&self.engine))
+    }
+
+    /// Those that were forgotten or replaced, whose git history still holds what they were sent.
+    pub fn former_remotes(&self) -> Result<Vec<Remote>, sync::Error> {
+        Ok(RemoteList::load(&self.environment)?.former(&self.engine))
+    }
+
+    /// Stops using the personal remote, or that of the team of `place`, and returns it if there was
+    /// one. The memories stay. It waits as [`Home::syncer`] does.
+    pub fn forget_remote(
+        &self,
+        place: &Place,
+        audience: Audience,
+        on_wait: impl FnOnce(),
+    ) -> Result<Option<Remote>, sync::Error> {
+        sync::forget(&self.environment, &self.engine, place, audience, on_wait)
     }
 }

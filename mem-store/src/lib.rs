@@ -1,4 +1,4 @@
-//! Storage for mem: SQLite, PostgreSQL, the embedding model, project identity and settings.
+//! Storage for mem: SQLite, PostgreSQL, the embedding model, project identity, settings and sync.
 //!
 //! [`Home::open`] builds an engine over the same files that the `mem` command uses.
 //!
@@ -17,40 +17,33 @@
 //! ```
 
 pub mod config;
-mod embedder;
-#[cfg(feature = "http")]
-mod endpoint;
+mod database;
 mod environment;
 mod error;
 mod home;
 #[cfg(feature = "http")]
 pub mod http;
-mod ignore;
 mod log;
 mod mirror;
-#[cfg(feature = "model")]
 pub mod model;
+mod pace;
 mod partial;
 #[doc(hidden)]
 pub mod platform;
-#[cfg(feature = "postgres")]
-mod postgres;
 mod project;
 mod queue;
-mod sqlite;
-mod state;
+pub mod sync;
 #[doc(hidden)]
 pub mod text;
 
-pub use embedder::ModelProblem;
+#[cfg(feature = "postgres")]
+pub use database::PostgresStore;
+pub use database::{Channel, Given, SqliteStore, State};
 pub use environment::{Environment, Secret};
 pub use error::Error;
 pub use home::Home;
 pub use log::{Log, LogLine};
 pub use mirror::{MirrorNotice, MirrorSeverity};
-#[cfg(feature = "postgres")]
-pub use postgres::PostgresStore;
+pub use model::ModelProblem;
 pub use project::{Place, main_folder};
 pub use queue::{Queue, QueueLock};
-pub use sqlite::SqliteStore;
-pub use state::{Channel, Given, State};

@@ -6,15 +6,14 @@ use anyhow::{Context, Result, ensure};
 use mem_core::{Concern, Edit, Memory, MemoryId, one_line};
 
 use super::input::Input;
-use super::state::{Browser, Focus, Page, Request};
+use super::state::{Browser, BrowserPage, Focus, TerminalRequest};
 use crate::app::{App, ids};
-use crate::commands::backup;
-use crate::concern::Answer;
-use crate::sync::Remotes;
+use crate::concern::ReviewAction;
+use crate::erasure;
 use crate::view::count;
 
 /// One change that can be undone.
-pub(super) struct Step {
+pub(super) struct UndoStep {
     label: String,
     /// Each memory that changed, before and after.
     versions: Vec<(Memory, Memory)>,
@@ -26,9 +25,11 @@ impl Browser {
     /// What a change is for, as the store has it now: the marked memories, or else the one in view.
     pub(super) fn targets(&self) -> Result<Vec<Memory>> {
         let ids = match &self.page {
-            Page::Review(queue) => Vec::from_iter(queue.current().map(|it| &it.memories[0].id)),
-            Page::List if !self.marked.is_empty() => self.marked.iter().collect(),
-            _ => Vec::from_iter(self.listing.selected().map(|memory| &memory.id)),
+            BrowserPage::Review(queue) => {
+                Vec::from_iter(queue.current().map(|it| &it.memories[0].id))
+            }
+            BrowserPage::List if !self.marked.is_empty() => self.marked.iter().collect(),
+            _ => Vec::from_iter(self.rows.selected().map(|memory| &memory.id)),
         };
         ensure!(!ids.is_empty(), "no memory is selected");
         ids.into_iter().map(|id| Ok(self.app.home.engine.find(id.as_str())?)).collect()
@@ -52,8 +53,8 @@ impl Browser {
         };
         let mut edit = Edit::default();
         edit.topics = Some(Vec::from_iter(topic));
-        if matches!(self.page, Page::Review(_)) {
-            return self.settle(Answer::Topic, |app| apply(app, &ids(&targets), &edit));
+        if matches!(self.page, BrowserPage::Review(_)) {
+            return self.settle(ReviewAction::Topic, |app| apply(app, &ids(&targets), &edit));
         }
         self.revise(label, &targets, &edit)
     }
@@ -91,7 +92,7 @@ impl Browser {
     }
 
     fn unmark_and_reload(&mut self) -> Result<()> {
-        if matches!(self.page, Page::List) {
+        if matches!(self.page, BrowserPage::List) {
             self.marked.clear();
         }
         self.reload()
@@ -104,7 +105,7 @@ impl Browser {
         if input.text() == memory.text && memory.text.chars().count() <= Memory::ADVISED_CHARS {
             self.focus = Focus::Edit(memory.id, input);
         } else {
-            self.request = Some(Request::Editor(memory.id));
+            self.request = Some(TerminalRequest::Editor(memory.id));
         }
         Ok(())
     }
@@ -116,7 +117,7 @@ impl Browser {
         self.finish_edit(id, |app, _| apply(app, std::slice::from_ref(id), &edit))
     }
 
-    /// Answers [`Request::Editor`].
+    /// Answers [`TerminalRequest::Editor`].
     pub(super) fn reword_with(
         &mut self,
         id: &MemoryId,
@@ -132,14 +133,14 @@ impl Browser {
         save: impl FnOnce(&mut App, &Memory) -> Result<()>,
     ) -> Result<()> {
         let old = [self.app.home.engine.find(id.as_str())?];
-        if matches!(self.page, Page::Review(_)) {
-            self.settle(Answer::Edit, |app| save(app, &old[0]))?;
+        if matches!(self.page, BrowserPage::Review(_)) {
+            self.settle(ReviewAction::Edit, |app| save(app, &old[0]))?;
         } else {
             self.record(format!("Edited {}", name(&old)), &old, None, |app| save(app, &old[0]))?;
             self.reload()?;
         }
         self.focus = Focus::Page;
-        if matches!(self.page, Page::List) && self.marked.contains(id) {
+        if matches!(self.page, BrowserPage::List) && self.marked.contains(id) {
             self.marked.retain(|marked| marked != id);
             if !self.marked.is_empty() {
                 self.begin_edit()?;
@@ -168,13 +169,13 @@ impl Browser {
             self.say("Nothing changed.");
         } else {
             self.say(format!("{label}. Press u to undo."));
-            self.steps.push(Step { label, versions, concern });
+            self.undo_stack.push(UndoStep { label, versions, concern });
         }
         Ok(())
     }
 
     pub(super) fn undo(&mut self) -> Result<()> {
-        let step = self.steps.pop().context("there is nothing to undo")?;
+        let step = self.undo_stack.pop().context("there is nothing to undo")?;
         let App { home, cx, .. } = &mut self.app;
         let reverted = home.engine.revert(cx, &step.versions).and_then(|()| {
             step.concern.iter().try_for_each(|concern| home.engine.reopen(cx, concern))
@@ -182,39 +183,38 @@ impl Browser {
         if let Err(error) = reverted {
             // A busy store may work next time. A step that can never work would bar the earlier ones.
             if matches!(error, mem_core::Error::Store(_)) {
-                self.steps.push(step);
+                self.undo_stack.push(step);
             }
             return Err(error).context("cannot undo");
         }
         self.say(format!("Undone: {}.", step.label));
         self.reload()?;
-        let row = step.versions.iter().filter_map(|(it, _)| self.listing.position(&it.id)).min();
+        let row = step.versions.iter().filter_map(|(it, _)| self.rows.position(&it.id)).min();
         match self.page {
-            Page::Review(_) => self.open_review(step.concern.as_ref()),
-            _ => self.select(row.unwrap_or(self.listing.cursor)),
+            BrowserPage::Review(_) => self.open_review(step.concern.as_ref()),
+            _ => self.select(row.unwrap_or(self.rows.cursor)),
         }
     }
 
-    pub(super) fn erase(&mut self, doomed: &[Memory]) -> Result<()> {
-        let erased = self.app.home.engine.erase(&self.app.cx, &ids(doomed))?;
+    pub(super) fn erase(&mut self, targets: &[Memory]) -> Result<()> {
+        let erased = self.app.home.engine.erase(&self.app.cx, &ids(targets))?;
         // An earlier step would quote the text, or fail for want of the memory.
         let gone: HashSet<_> = erased.iter().map(|memory| &memory.id).collect();
         self.marked.retain(|id| !gone.contains(id));
-        self.steps.retain_mut(|step| {
+        self.undo_stack.retain_mut(|step| {
             step.versions.retain(|(memory, _)| !gone.contains(&memory.id));
             match &step.concern {
                 Some(concern) => concern.memories.iter().all(|memory| !gone.contains(&memory.id)),
                 None => !step.versions.is_empty(),
             }
         });
-        let oldest = erased.iter().map(|memory| memory.created_at).min();
-        let backups = oldest.map(|time| backup::made_since(&self.app, time)).unwrap_or_default();
+        let backups = erasure::backups(&self.app.home, &erased);
         let backups: Vec<_> = backups.iter().map(|path| path.display().to_string()).collect();
         let mut message = format!("Erased {}.", count(erased.len(), "memory"));
         if !backups.is_empty() {
             message += &format!(" A backup may still hold the text: {}", backups.join(", "));
         }
-        for sentence in Remotes::after_erasing(&self.app, &erased) {
+        for sentence in erasure::advice_on_remotes(&self.app.home, &erased) {
             message += &format!(" {sentence}");
         }
         if let Err(cause) = self.app.home.update_mirror(self.app.cx.now) {

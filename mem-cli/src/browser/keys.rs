@@ -2,17 +2,17 @@
 
 use ratatui::crossterm::event::KeyCode::{self, Char};
 
-use super::picker::Subject;
-use super::state::{Browser, Focus, Page};
+use super::picker::PickerKind;
+use super::state::{Browser, BrowserPage, Focus};
 use crate::concern;
 
 #[derive(Clone, Copy)]
-pub(super) enum Command {
+pub(super) enum KeyCommand {
     Move(Motion),
     Open,
     Back,
     Search,
-    Pick(Subject),
+    Pick(PickerKind),
     Retired,
     Mark,
     MarkAll,
@@ -55,41 +55,41 @@ impl Motion {
 
 /// The keys, their command, and their line in the help. A Chinese input method types `、` for `/`.
 #[rustfmt::skip]
-const BINDINGS: &[(&[KeyCode], Command, &str, &str)] = &[
-    (&[KeyCode::Up, Char('k')],            Command::Move(Motion::Up),        "↑ k",    "up"),
-    (&[KeyCode::Down, Char('j')],          Command::Move(Motion::Down),      "↓ j",    "down"),
-    (&[KeyCode::PageUp],                   Command::Move(Motion::PageUp),    "PgUp",   "a page up"),
-    (&[KeyCode::PageDown],                 Command::Move(Motion::PageDown),  "PgDn",   "a page down"),
-    (&[KeyCode::Home, Char('g')],          Command::Move(Motion::First),     "Home g", "to the top"),
-    (&[KeyCode::End, Char('G')],           Command::Move(Motion::Last),      "End G",  "to the end"),
-    (&[KeyCode::Enter],                    Command::Open,                    "Enter",  "read the memory in full"),
-    (&[Char('/'), Char('、'), Char('／')], Command::Search,                  "/",      "search, or find an id"),
-    (&[Char('P')],                         Command::Pick(Subject::Project),  "P",      "filter by project"),
-    (&[Char('K')],                         Command::Pick(Subject::Kind),     "K",      "filter by kind"),
-    (&[Char('T')],                         Command::Pick(Subject::Topic),    "T",      "filter by topic"),
-    (&[Char('O')],                         Command::Pick(Subject::Origin),   "O",      "filter by origin"),
-    (&[Char('R')],                         Command::Retired,                 "R",      "show or hide retired memories"),
-    (&[KeyCode::Esc],                      Command::Back,                    "Esc",    "clear marks, search, filters"),
-    (&[Char(' ')],                         Command::Mark,                    "Space",  "mark, to change many at once"),
-    (&[Char('*')],                         Command::MarkAll,                 "*",      "mark all that are listed"),
-    (&[Char('e')],                         Command::Edit,                    "e",      "edit the text"),
-    (&[Char('E')],                         Command::Editor,                  "E",      "edit the text in $EDITOR"),
-    (&[Char('p')],                         Command::Pin,                     "p",      "pin or unpin"),
-    (&[Char('t')],                         Command::Pick(Subject::NewTopic), "t",      "move to a topic"),
-    (&[Char('a')],                         Command::Archive,                 "a",      "archive"),
-    (&[Char('r')],                         Command::Restore,                 "r",      "restore a retired memory"),
-    (&[Char('D'), KeyCode::Delete],        Command::Delete,                  "D Del",  "delete for good; asks first"),
-    (&[Char('u')],                         Command::Undo,                    "u",      "undo"),
-    (&[Char('v')],                         Command::Review,                  "v",      "review what needs you"),
-    (&[Char('?'), Char('？')],             Command::Help,                    "?",      "this list"),
-    (&[Char('q')],                         Command::Quit,                    "q",      "quit"),
+const BINDINGS: &[(&[KeyCode], KeyCommand, &str, &str)] = &[
+    (&[KeyCode::Up, Char('k')],            KeyCommand::Move(Motion::Up),        "↑ k",    "up"),
+    (&[KeyCode::Down, Char('j')],          KeyCommand::Move(Motion::Down),      "↓ j",    "down"),
+    (&[KeyCode::PageUp],                   KeyCommand::Move(Motion::PageUp),    "PgUp",   "a page up"),
+    (&[KeyCode::PageDown],                 KeyCommand::Move(Motion::PageDown),  "PgDn",   "a page down"),
+    (&[KeyCode::Home, Char('g')],          KeyCommand::Move(Motion::First),     "Home g", "to the top"),
+    (&[KeyCode::End, Char('G')],           KeyCommand::Move(Motion::Last),      "End G",  "to the end"),
+    (&[KeyCode::Enter],                    KeyCommand::Open,                    "Enter",  "read the memory in full"),
+    (&[Char('/'), Char('、'), Char('／')], KeyCommand::Search,                  "/",      "search, or find an id"),
+    (&[Char('P')],                         KeyCommand::Pick(PickerKind::Project),  "P",      "filter by project"),
+    (&[Char('K')],                         KeyCommand::Pick(PickerKind::Kind),     "K",      "filter by kind"),
+    (&[Char('T')],                         KeyCommand::Pick(PickerKind::Topic),    "T",      "filter by topic"),
+    (&[Char('O')],                         KeyCommand::Pick(PickerKind::Origin),   "O",      "filter by origin"),
+    (&[Char('R')],                         KeyCommand::Retired,                 "R",      "show or hide retired memories"),
+    (&[KeyCode::Esc],                      KeyCommand::Back,                    "Esc",    "clear marks, search, filters"),
+    (&[Char(' ')],                         KeyCommand::Mark,                    "Space",  "mark, to change many at once"),
+    (&[Char('*')],                         KeyCommand::MarkAll,                 "*",      "mark all that are listed"),
+    (&[Char('e')],                         KeyCommand::Edit,                    "e",      "edit the text"),
+    (&[Char('E')],                         KeyCommand::Editor,                  "E",      "edit the text in $EDITOR"),
+    (&[Char('p')],                         KeyCommand::Pin,                     "p",      "pin or unpin"),
+    (&[Char('t')],                         KeyCommand::Pick(PickerKind::NewTopic), "t",      "move to a topic"),
+    (&[Char('a')],                         KeyCommand::Archive,                 "a",      "archive"),
+    (&[Char('r')],                         KeyCommand::Restore,                 "r",      "restore a retired memory"),
+    (&[Char('D'), KeyCode::Delete],        KeyCommand::Delete,                  "D Del",  "delete for good; asks first"),
+    (&[Char('u')],                         KeyCommand::Undo,                    "u",      "undo"),
+    (&[Char('v')],                         KeyCommand::Review,                  "v",      "review what needs you"),
+    (&[Char('?'), Char('？')],             KeyCommand::Help,                    "?",      "this list"),
+    (&[Char('q')],                         KeyCommand::Quit,                    "q",      "quit"),
 ];
 
 /// These work while typing too, so they are not commands.
 const EVERYWHERE: [(&str, &str); 2] =
     [("Ctrl-C", "quit, from anywhere"), ("Ctrl-L", "read the store again")];
 
-pub(super) fn command(key: KeyCode) -> Option<Command> {
+pub(super) fn command(key: KeyCode) -> Option<KeyCommand> {
     BINDINGS.iter().find(|(keys, ..)| keys.contains(&key)).map(|&(_, command, ..)| command)
 }
 
@@ -100,7 +100,7 @@ pub(super) fn help() -> Vec<(&'static str, &'static str)> {
 
 /// The keys that matter now. A narrow screen drops those just before the last two.
 pub(super) fn hints(browser: &Browser) -> Vec<(String, &'static str)> {
-    let selected = browser.listing.selected();
+    let selected = browser.rows.selected();
     let pin = ("p", if selected.is_some_and(|memory| memory.pinned) { "unpin" } else { "pin" });
     let is_retired = selected.is_some_and(|memory| !memory.is_active());
     let retire = if is_retired { ("r", "restore") } else { ("a", "archive") };
@@ -114,14 +114,14 @@ pub(super) fn hints(browser: &Browser) -> Vec<(String, &'static str)> {
         (Focus::Edit(..), _) => vec![("Enter", "save"), ("Esc", "cancel")],
         (Focus::Pick(_), _) => vec![("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel")],
         (Focus::Erase(_), _) => vec![("y", "erase for good"), ("n", "keep")],
-        (Focus::Page, Page::List) if selected.is_none() => {
+        (Focus::Page, BrowserPage::List) if selected.is_none() => {
             vec![search, review, undo, help, quit]
         }
-        (Focus::Page, Page::List) => {
+        (Focus::Page, BrowserPage::List) => {
             [&[search, ("Space", "mark")], &changes[..], &[review, undo, help, quit]].concat()
         }
-        (Focus::Page, Page::Memory) => [&changes[..], &[undo, help, back]].concat(),
-        (Focus::Page, Page::Review(queue)) => {
+        (Focus::Page, BrowserPage::Memory) => [&changes[..], &[undo, help, back]].concat(),
+        (Focus::Page, BrowserPage::Review(queue)) => {
             let choices = queue.current().map(concern::choices).unwrap_or_default();
             answers.extend(choices.iter().map(|choice| (choice.key.to_string(), choice.label)));
             let skip = queue.current().map(|_| ("s", "skip"));

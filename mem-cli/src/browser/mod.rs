@@ -5,9 +5,9 @@ mod change;
 mod draw;
 mod input;
 mod keys;
-mod listing;
 mod picker;
 mod review;
+mod rows;
 mod state;
 mod terminal;
 #[cfg(test)]
@@ -21,7 +21,7 @@ use ratatui::crossterm::event;
 
 use crate::app::App;
 use crate::editor;
-use state::{Browser, Request};
+use state::{Browser, TerminalRequest};
 use terminal::Screen;
 
 /// A search waits for this long a gap in typing, so that the letters appear first.
@@ -43,9 +43,9 @@ pub(crate) fn run(app: App) -> Result<()> {
         }
         while let Some(request) = browser.request.take() {
             match request {
-                Request::Quit => return Ok(()),
-                Request::Redraw => screen.wipe()?,
-                Request::Editor(id) => {
+                TerminalRequest::Quit => return Ok(()),
+                TerminalRequest::Redraw => screen.wipe()?,
+                TerminalRequest::Editor(id) => {
                     screen.lend(|| browser.reword_with(&id, editor::reword))?;
                 }
             }

@@ -5,18 +5,18 @@ use mem_core::{Concern, Resolution};
 use ratatui::crossterm::event::KeyCode;
 
 use super::change::name;
-use super::keys::{self, Command};
-use super::picker::Subject;
-use super::state::{Browser, Focus, Page};
+use super::keys::{self, KeyCommand};
+use super::picker::PickerKind;
+use super::state::{Browser, BrowserPage, Focus};
 use crate::app::{App, ids};
-use crate::concern::{self, Answer};
+use crate::concern::{self, ReviewAction};
 
-pub(super) struct Queue {
+pub(super) struct ReviewQueue {
     pub(super) concerns: Vec<Concern>,
     pub(super) at: usize,
 }
 
-impl Queue {
+impl ReviewQueue {
     pub(super) fn current(&self) -> Option<&Concern> {
         self.concerns.get(self.at)
     }
@@ -44,18 +44,19 @@ impl Browser {
         concerns.retain(|concern| scopes.contains(concern.memories[0].scope.project_id()));
         let first = first.map(|concern| ids(&concern.memories));
         let at = concerns.iter().position(|concern| Some(ids(&concern.memories)) == first);
-        (self.page, self.scroll) = (Page::Review(Queue { concerns, at: at.unwrap_or(0) }), 0);
+        (self.page, self.scroll) =
+            (BrowserPage::Review(ReviewQueue { concerns, at: at.unwrap_or(0) }), 0);
         Ok(())
     }
 
     pub(super) fn press_in_review(&mut self, key: KeyCode) -> Result<()> {
-        let Page::Review(queue) = &mut self.page else { return Ok(()) };
+        let BrowserPage::Review(queue) = &mut self.page else { return Ok(()) };
         let choices = queue.current().map(concern::choices).unwrap_or_default();
         if let Some(choice) = choices.iter().find(|choice| key == KeyCode::Char(choice.key)) {
-            return match choice.answer {
-                Answer::Edit => self.begin_edit(),
-                Answer::Topic => self.open_picker(Subject::NewTopic),
-                answer => self.settle(answer, |_| Ok(())),
+            return match choice.action {
+                ReviewAction::Edit => self.begin_edit(),
+                ReviewAction::Topic => self.open_picker(PickerKind::NewTopic),
+                action => self.settle(action, |_| Ok(())),
             };
         }
         match (key, keys::command(key)) {
@@ -67,11 +68,11 @@ impl Browser {
                 queue.show((queue.at + queue.concerns.len()).saturating_sub(1), &self.app);
                 self.scroll = 0;
             }
-            (_, Some(Command::Move(motion))) => self.scroll(motion),
-            (_, Some(Command::Undo)) => self.undo()?,
-            (_, Some(Command::Help)) => (self.focus, self.scroll) = (Focus::Help, 0),
-            (_, Some(Command::Back | Command::Quit | Command::Review)) => {
-                self.page = Page::List;
+            (_, Some(KeyCommand::Move(motion))) => self.scroll(motion),
+            (_, Some(KeyCommand::Undo)) => self.undo()?,
+            (_, Some(KeyCommand::Help)) => (self.focus, self.scroll) = (Focus::Help, 0),
+            (_, Some(KeyCommand::Back | KeyCommand::Quit | KeyCommand::Review)) => {
+                self.page = BrowserPage::List;
                 self.reload()?;
             }
             _ => {}
@@ -82,26 +83,26 @@ impl Browser {
     /// Settles the concern in view. `revise` first makes the change that the answer stands for.
     pub(super) fn settle(
         &mut self,
-        answer: Answer,
+        action: ReviewAction,
         revise: impl FnOnce(&mut App) -> Result<()>,
     ) -> Result<()> {
-        let Page::Review(queue) = &self.page else { return Ok(()) };
+        let BrowserPage::Review(queue) = &self.page else { return Ok(()) };
         let concern = queue.current().and_then(|concern| concern::refreshed(&self.app, concern));
         let concern = concern.context("that was settled elsewhere; s skips it")?;
-        let verb = match answer {
-            Answer::Resolve(Resolution::Archive) => "Archived",
-            Answer::Resolve(Resolution::Merge) => "Merged into",
-            Answer::Resolve(_) => "Kept",
-            Answer::Pin => "Pinned",
-            Answer::Edit => "Edited and kept",
-            Answer::Topic => "Moved and kept",
+        let verb = match action {
+            ReviewAction::Resolve(Resolution::Archive) => "Archived",
+            ReviewAction::Resolve(Resolution::Merge) => "Merged into",
+            ReviewAction::Resolve(_) => "Kept",
+            ReviewAction::Pin => "Pinned",
+            ReviewAction::Edit => "Edited and kept",
+            ReviewAction::Topic => "Moved and kept",
         };
         let label = format!("{verb} {}", name(&concern.memories[..1]));
         self.record(label, &concern.memories, Some(concern.clone()), |app| {
             revise(app)?;
-            concern::settle(app, &concern, answer, "")
+            concern::settle(app, &concern, action, "")
         })?;
-        if let Page::Review(queue) = &mut self.page {
+        if let BrowserPage::Review(queue) = &mut self.page {
             queue.concerns.remove(queue.at);
             queue.show(queue.at, &self.app);
         }

@@ -4,27 +4,27 @@ use anyhow::Result;
 use mem_core::store::Filter;
 use mem_core::{Memory, MemoryId};
 
-use super::change::Step;
+use super::change::UndoStep;
 use super::input::Input;
-use super::listing::Listing;
 use super::picker::Picker;
-use super::review::Queue;
+use super::review::ReviewQueue;
+use super::rows::ListRows;
 use crate::app::App;
 use crate::view;
 
 pub(super) struct Browser {
     pub(super) app: App,
-    pub(super) page: Page,
+    pub(super) page: BrowserPage,
     pub(super) focus: Focus,
     pub(super) query: Input,
     pub(super) filter: Filter,
     /// What the project filter is called.
     pub(super) project: String,
-    pub(super) listing: Listing,
-    pub(super) detail: Detail,
+    pub(super) rows: ListRows,
+    pub(super) history: MemoryHistory,
     /// In the order of marking. Marks outlast searches and filters.
     pub(super) marked: Vec<MemoryId>,
-    pub(super) steps: Vec<Step>,
+    pub(super) undo_stack: Vec<UndoStep>,
     /// The first line in sight of a page that scrolls.
     pub(super) scroll: usize,
     pub(super) viewport: Viewport,
@@ -32,13 +32,13 @@ pub(super) struct Browser {
     pub(super) message: Option<Message>,
     /// Why the search is by keywords, if it is.
     pub(super) caveat: Option<String>,
-    pub(super) request: Option<Request>,
+    pub(super) request: Option<TerminalRequest>,
 }
 
-pub(super) enum Page {
+pub(super) enum BrowserPage {
     List,
     Memory,
-    Review(Queue),
+    Review(ReviewQueue),
 }
 
 /// What gets the keys.
@@ -58,7 +58,7 @@ pub(super) enum Message {
 
 /// What only the owner of the terminal can do.
 #[derive(Debug, PartialEq)]
-pub(super) enum Request {
+pub(super) enum TerminalRequest {
     Quit,
     Redraw,
     Editor(MemoryId),
@@ -66,7 +66,7 @@ pub(super) enum Request {
 
 /// What the store knows about the selected memory, besides its fields.
 #[derive(Default)]
-pub(super) struct Detail {
+pub(super) struct MemoryHistory {
     pub(super) changes: Vec<(String, String)>,
     pub(super) chain: Vec<Memory>,
 }
@@ -84,15 +84,15 @@ pub(super) struct Viewport {
 impl Browser {
     pub(super) fn new(app: App) -> Result<Self> {
         let mut browser = Self {
-            page: Page::List,
+            page: BrowserPage::List,
             focus: Focus::Page,
             query: Input::default(),
             filter: Filter::new(app.cx.scopes()),
             project: app.place.project.name.clone(),
-            listing: Listing::default(),
-            detail: Detail::default(),
+            rows: ListRows::default(),
+            history: MemoryHistory::default(),
             marked: Vec::new(),
-            steps: Vec::new(),
+            undo_stack: Vec::new(),
             scroll: 0,
             viewport: Viewport::default(),
             message: None,
@@ -106,7 +106,7 @@ impl Browser {
 
     /// Whether the list is that of an earlier query.
     pub(super) fn is_behind(&self) -> bool {
-        self.query.text().trim() != self.listing.query
+        self.query.text().trim() != self.rows.query
     }
 
     pub(super) fn catch_up(&mut self) {
@@ -117,14 +117,14 @@ impl Browser {
 
     /// Lists what the query and the filter find, from the top.
     pub(super) fn load(&mut self) -> Result<()> {
-        self.listing = Listing::of(self.query.text().trim());
+        self.rows = ListRows::of(self.query.text().trim());
         self.reload()
     }
 
     /// Reads the list again, staying on the same memory if it is still there.
     pub(super) fn reload(&mut self) -> Result<()> {
-        let selected = self.listing.selected().map(|memory| memory.id.clone());
-        let embed_error = self.listing.read(&self.app, &self.filter)?;
+        let selected = self.rows.selected().map(|memory| memory.id.clone());
+        let embed_error = self.rows.read(&self.app, &self.filter)?;
         let home = &self.app.home;
         let cause = home.model_problem().map(ToString::to_string);
         self.caveat = match cause.or(embed_error.map(|cause| cause.to_string())) {
@@ -133,19 +133,20 @@ impl Browser {
                 "Some memories match by keywords only, until `mem init` indexes them".to_owned()
             }),
         };
-        let position = selected.and_then(|id| self.listing.position(&id));
-        if position.is_none() && matches!(self.page, Page::Memory) {
-            self.page = Page::List;
+        let position = selected.and_then(|id| self.rows.position(&id));
+        if position.is_none() && matches!(self.page, BrowserPage::Memory) {
+            self.page = BrowserPage::List;
         }
-        self.select(position.unwrap_or(self.listing.cursor))
+        self.select(position.unwrap_or(self.rows.cursor))
     }
 
     pub(super) fn select(&mut self, row: usize) -> Result<()> {
-        self.detail = Detail::default();
-        self.listing.move_to(row, &self.app, &self.filter)?;
-        if let Some(memory) = self.listing.selected() {
-            self.detail.changes = view::memory::changes(&self.app, memory)?;
-            self.detail.chain = self.app.home.engine.chain(memory)?;
+        self.history = MemoryHistory::default();
+        self.rows.move_to(row, &self.app, &self.filter)?;
+        if let Some(memory) = self.rows.selected() {
+            let engine = &self.app.home.engine;
+            self.history.changes = view::memory::changes(engine, &self.app.cx, memory)?;
+            self.history.chain = engine.chain(memory)?;
         }
         Ok(())
     }

@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use super::input::Input;
-use super::keys::{self, Command, Motion};
-use super::picker::Subject;
-use super::state::{Browser, Focus, Page, Request};
+use super::keys::{self, KeyCommand, Motion};
+use super::picker::PickerKind;
+use super::state::{Browser, BrowserPage, Focus, TerminalRequest};
 
 /// Every marked memory is held twice for undoing, so `*` stops here.
 const MAX_MARKED_AT_ONCE: usize = 1_000;
@@ -32,7 +32,7 @@ impl Browser {
                 picker.cursor = 0;
             }
             (Focus::Search, _) => self.query.insert(text),
-            (Focus::Page, Page::List) => {
+            (Focus::Page, BrowserPage::List) => {
                 (self.focus, self.query) = (Focus::Search, Input::new(text))
             }
             _ => {}
@@ -43,11 +43,11 @@ impl Browser {
         use KeyCode::{Char, Enter, Esc};
         let is_plain = !key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT);
         if key.modifiers == KeyModifiers::CONTROL && key.code == Char('c') {
-            self.request = Some(Request::Quit);
+            self.request = Some(TerminalRequest::Quit);
             return Ok(());
         }
         if key.modifiers == KeyModifiers::CONTROL && key.code == Char('l') {
-            self.request = Some(Request::Redraw);
+            self.request = Some(TerminalRequest::Redraw);
             return self.reload();
         }
         match (&mut self.focus, key.code) {
@@ -63,13 +63,13 @@ impl Browser {
                 None => self.query.press(key),
             },
             (Focus::Help, code) => match keys::command(code) {
-                Some(Command::Move(motion)) => self.scroll(motion),
+                Some(KeyCommand::Move(motion)) => self.scroll(motion),
                 _ => (self.focus, self.scroll) = (Focus::Page, 0),
             },
-            (Focus::Erase(doomed), Char('y' | 'Y')) if is_plain => {
-                let doomed = std::mem::take(doomed);
+            (Focus::Erase(targets), Char('y' | 'Y')) if is_plain => {
+                let targets = std::mem::take(targets);
                 self.focus = Focus::Page;
-                self.erase(&doomed)?;
+                self.erase(&targets)?;
             }
             (Focus::Erase(_), _) => {
                 self.focus = Focus::Page;
@@ -104,7 +104,7 @@ impl Browser {
     fn press_on_page(&mut self, key: KeyCode) -> Result<()> {
         // A key that was typed ahead acts on what the search finds, and not on the list before it.
         self.catch_up();
-        if matches!(self.page, Page::Review(_)) {
+        if matches!(self.page, BrowserPage::Review(_)) {
             return self.press_in_review(key);
         }
         match (keys::command(key), key) {
@@ -117,50 +117,52 @@ impl Browser {
         Ok(())
     }
 
-    fn run(&mut self, command: Command) -> Result<()> {
-        let is_list = matches!(self.page, Page::List);
+    fn run(&mut self, command: KeyCommand) -> Result<()> {
+        let is_list = matches!(self.page, BrowserPage::List);
         match command {
-            Command::Move(motion) if is_list => self.go(motion)?,
-            Command::Move(motion) => self.scroll(motion),
-            Command::Open | Command::Back | Command::Quit if !is_list => self.page = Page::List,
-            Command::Open => {
-                self.targets()?;
-                (self.page, self.scroll) = (Page::Memory, 0);
+            KeyCommand::Move(motion) if is_list => self.go(motion)?,
+            KeyCommand::Move(motion) => self.scroll(motion),
+            KeyCommand::Open | KeyCommand::Back | KeyCommand::Quit if !is_list => {
+                self.page = BrowserPage::List
             }
-            Command::Back => self.clear()?,
-            Command::Quit => self.request = Some(Request::Quit),
-            Command::Search => (self.page, self.focus) = (Page::List, Focus::Search),
-            Command::Pick(subject) => {
-                if subject == Subject::NewTopic {
+            KeyCommand::Open => {
+                self.targets()?;
+                (self.page, self.scroll) = (BrowserPage::Memory, 0);
+            }
+            KeyCommand::Back => self.clear()?,
+            KeyCommand::Quit => self.request = Some(TerminalRequest::Quit),
+            KeyCommand::Search => (self.page, self.focus) = (BrowserPage::List, Focus::Search),
+            KeyCommand::Pick(kind) => {
+                if kind == PickerKind::NewTopic {
                     self.targets()?;
                 }
-                self.open_picker(subject)?;
+                self.open_picker(kind)?;
             }
-            Command::Retired => {
+            KeyCommand::Retired => {
                 self.filter.retired = !self.filter.retired;
                 self.reload()?;
             }
-            Command::Mark | Command::MarkAll if !is_list => {}
-            Command::Mark => self.mark()?,
-            Command::MarkAll => self.mark_all()?,
-            Command::Edit => self.begin_edit()?,
-            Command::Editor => {
-                self.request = Some(Request::Editor(self.targets()?.remove(0).id));
+            KeyCommand::Mark | KeyCommand::MarkAll if !is_list => {}
+            KeyCommand::Mark => self.mark()?,
+            KeyCommand::MarkAll => self.mark_all()?,
+            KeyCommand::Edit => self.begin_edit()?,
+            KeyCommand::Editor => {
+                self.request = Some(TerminalRequest::Editor(self.targets()?.remove(0).id));
             }
-            Command::Pin => self.pin()?,
-            Command::Archive => self.archive()?,
-            Command::Restore => self.restore()?,
-            Command::Delete => self.focus = Focus::Erase(self.targets()?),
-            Command::Undo => self.undo()?,
-            Command::Review => self.open_review(None)?,
-            Command::Help => (self.focus, self.scroll) = (Focus::Help, 0),
+            KeyCommand::Pin => self.pin()?,
+            KeyCommand::Archive => self.archive()?,
+            KeyCommand::Restore => self.restore()?,
+            KeyCommand::Delete => self.focus = Focus::Erase(self.targets()?),
+            KeyCommand::Undo => self.undo()?,
+            KeyCommand::Review => self.open_review(None)?,
+            KeyCommand::Help => (self.focus, self.scroll) = (Focus::Help, 0),
         }
         Ok(())
     }
 
     fn go(&mut self, motion: Motion) -> Result<()> {
-        let last = self.listing.total.saturating_sub(1);
-        self.select(motion.apply(self.listing.cursor, last, self.viewport.rows))
+        let last = self.rows.total.saturating_sub(1);
+        self.select(motion.apply(self.rows.cursor, last, self.viewport.rows))
     }
 
     pub(super) fn scroll(&mut self, motion: Motion) {
@@ -168,7 +170,7 @@ impl Browser {
     }
 
     fn mark(&mut self) -> Result<()> {
-        let Some(memory) = self.listing.selected() else { bail!("there is nothing to mark") };
+        let Some(memory) = self.rows.selected() else { bail!("there is nothing to mark") };
         match self.marked.iter().position(|id| *id == memory.id) {
             Some(at) => drop(self.marked.remove(at)),
             None => self.marked.push(memory.id.clone()),
@@ -177,8 +179,8 @@ impl Browser {
     }
 
     fn mark_all(&mut self) -> Result<()> {
-        self.marked = self.listing.ids(MAX_MARKED_AT_ONCE, &self.app, &self.filter)?;
-        if self.marked.len() < self.listing.total {
+        self.marked = self.rows.ids(MAX_MARKED_AT_ONCE, &self.app, &self.filter)?;
+        if self.marked.len() < self.rows.total {
             self.say(format!("Marked the first {MAX_MARKED_AT_ONCE}, which is the most at once."));
         }
         Ok(())
@@ -204,7 +206,7 @@ impl Browser {
 fn motion_while_typing(key: KeyCode) -> Option<Motion> {
     match (key, keys::command(key)) {
         (KeyCode::Char(_) | KeyCode::Home | KeyCode::End, _) => None,
-        (_, Some(Command::Move(motion))) => Some(motion),
+        (_, Some(KeyCommand::Move(motion))) => Some(motion),
         _ => None,
     }
 }

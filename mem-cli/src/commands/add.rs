@@ -4,17 +4,17 @@ use anyhow::Result;
 use clap::Args;
 use mem_core::{Draft, Kind, Memory, Origin};
 
-use super::filters::kinds;
+use super::options::one_of;
 use crate::app::App;
 use crate::view;
 
 /// Save one memory
 #[derive(Debug, Args)]
-pub(crate) struct Add {
+pub(super) struct AddArgs {
     /// A statement that stands alone; secrets in it are redacted
     text: String,
     /// What it is; by default, read from the text
-    #[arg(long, value_parser = kinds())]
+    #[arg(long, value_parser = one_of(Kind::ALL))]
     kind: Option<Kind>,
     /// For every project, not only this one
     #[arg(long)]
@@ -48,8 +48,8 @@ pub(crate) struct Add {
     json: bool,
 }
 
-impl Add {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl AddArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         if !self.global {
             app.ensure_not_ignored()?;
         }
@@ -71,10 +71,8 @@ impl Add {
             view::json(memory)?;
         } else {
             let verb = if saved.repeated { "Already saved as" } else { "Saved" };
-            view::memory::outcome(
-                &format!("{verb} {} {}", memory.scope.as_str(), memory.kind),
-                memory,
-            )?;
+            let outcome = format!("{verb} {} {}", memory.scope.as_str(), memory.kind);
+            view::memory::outcome(&outcome, memory)?;
         }
 
         for old in &saved.replaced {

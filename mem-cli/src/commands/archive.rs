@@ -8,25 +8,19 @@ use crate::view;
 
 /// Retire memories without losing them
 #[derive(Debug, Args)]
-pub(crate) struct Archive {
+pub(super) struct ArchiveArgs {
     /// Their ids, or the starts of them
     #[arg(required = true, value_name = "ID")]
     ids: Vec<String>,
 }
 
-impl Archive {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl ArchiveArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         let memories = app.find_all(&self.ids)?;
         app.home.engine.archive(&app.cx, &ids(&memories), None)?;
         for memory in &memories {
-            view::memory::outcome(
-                &if memory.is_active() {
-                    "Archived".to_owned()
-                } else {
-                    format!("Already {}", memory.status)
-                },
-                memory,
-            )?;
+            let already = format!("Already {}", memory.status);
+            view::memory::outcome(if memory.is_active() { "Archived" } else { &already }, memory)?;
         }
         Ok(())
     }

@@ -5,12 +5,11 @@ use clap::Args;
 use mem_core::Status;
 
 use crate::app::{App, ids};
-use crate::sync::Remotes;
-use crate::view;
+use crate::{erasure, view};
 
 /// Erase memories for good; no scan, import or sync brings them back
 #[derive(Debug, Args)]
-pub(crate) struct Delete {
+pub(super) struct DeleteArgs {
     /// Their ids, or the starts of them
     #[arg(required_unless_present = "session", conflicts_with = "session", value_name = "ID")]
     ids: Vec<String>,
@@ -22,13 +21,13 @@ pub(crate) struct Delete {
     yes: bool,
 }
 
-impl Delete {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
-        let doomed = match &self.session {
+impl DeleteArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
+        let targets = match &self.session {
             Some(session) => app.home.engine.from_session(session)?,
             None => app.find_all(&self.ids)?,
         };
-        if let Some(session) = self.session.as_ref().filter(|_| doomed.is_empty()) {
+        if let Some(session) = self.session.as_ref().filter(|_| targets.is_empty()) {
             let is_known = app.host.transcripts().contains_key(session)
                 || app.home.engine.is_excluded(session)?;
             ensure!(
@@ -36,9 +35,9 @@ impl Delete {
                 "no memory or transcript is from the session {session:?}; `mem show ID` gives a memory's session"
             );
         }
-        if !self.yes && !doomed.is_empty() && view::is_interactive() {
-            view::memory::list(&app.cx, doomed.iter().map(|memory| (String::new(), memory)))?;
-            let question = format!("Erase {} for good?", view::count(doomed.len(), "memory"));
+        if !self.yes && !targets.is_empty() && view::is_interactive() {
+            view::memory::list(&app.cx, &targets)?;
+            let question = format!("Erase {} for good?", view::count(targets.len(), "memory"));
             ensure!(
                 view::confirm(&question)?,
                 "nothing was erased; `mem archive` retires a memory and can be undone"
@@ -46,7 +45,7 @@ impl Delete {
         }
         let erased = match &self.session {
             Some(session) => app.home.engine.erase_session(&app.cx, session)?,
-            None => app.home.engine.erase(&app.cx, &ids(&doomed))?,
+            None => app.home.engine.erase(&app.cx, &ids(&targets))?,
         };
         erased.iter().try_for_each(|memory| view::line(format!("Erased {}.", memory.id)))?;
         let replaced =
@@ -62,17 +61,15 @@ impl Delete {
         if self.session.is_some() {
             view::line("Nothing more will be learned from that session.")?;
         }
-        if let Some(oldest) = erased.iter().map(|memory| memory.created_at).min() {
-            if app.home.server().is_some() {
-                view::notice(
-                    "The server's backups, logs and free pages may still hold it; ask its administrator.",
-                );
-            }
-            for backup in super::backup::made_since(&app, oldest) {
-                view::notice(format!("This backup may still hold it: {}", backup.display()));
-            }
+        if !erased.is_empty() && app.home.server().is_some() {
+            view::notice(
+                "The server's backups, logs and free pages may still hold it; ask its administrator.",
+            );
         }
-        Remotes::after_erasing(&app, &erased).iter().for_each(view::notice);
+        for backup in erasure::backups(&app.home, &erased) {
+            view::notice(format!("This backup may still hold it: {}", backup.display()));
+        }
+        erasure::advice_on_remotes(&app.home, &erased).iter().for_each(view::notice);
         Ok(())
     }
 }

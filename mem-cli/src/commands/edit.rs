@@ -2,15 +2,15 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use mem_core::{Kind, Scope};
+use mem_core::{Edit, Kind, Scope};
 
-use super::filters::kinds;
+use super::options::one_of;
 use crate::app::{App, ids};
 use crate::{editor, view};
 
 /// Change memories; with no option, edit the text in $EDITOR
 #[derive(Debug, Args)]
-pub(crate) struct Edit {
+pub(super) struct EditArgs {
     /// Their ids, or the starts of them
     #[arg(required = true, value_name = "ID")]
     ids: Vec<String>,
@@ -21,7 +21,7 @@ pub(crate) struct Edit {
     #[arg(long)]
     reason: Option<String>,
     /// The new kind
-    #[arg(long, value_parser = kinds())]
+    #[arg(long, value_parser = one_of(Kind::ALL))]
     kind: Option<Kind>,
     /// The topics, in place of the old ones; repeatable, and "" removes them
     #[arg(long = "topic", value_name = "TOPIC")]
@@ -58,14 +58,14 @@ pub(crate) struct Edit {
     json: bool,
 }
 
-impl Edit {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl EditArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         let before = app.find_all(&self.ids)?;
         ensure!(
             self.text.is_none() || before.len() == 1,
             "--text would give several memories the same text; give one id"
         );
-        let mut edit = mem_core::Edit::default();
+        let mut edit = Edit::default();
         edit.text = self.text;
         edit.reason = self.reason;
         edit.kind = self.kind;
@@ -76,21 +76,17 @@ impl Edit {
         let end =
             |until: String| (!until.is_empty()).then(|| app.cx.parse_until(&until)).transpose();
         edit.expires_at = self.until.map(end).transpose()?;
-        let files = |files: Vec<String>| {
-            files
-                .iter()
-                .filter(|file| !file.is_empty())
-                .map(|file| app.project_file(file))
-                .collect()
-        };
-        edit.files = self.files.map::<Result<_>, _>(files).transpose()?;
+        if let Some(files) = self.files {
+            let named = files.iter().filter(|file| !file.is_empty());
+            edit.files = Some(named.map(|file| app.project_file(file)).collect::<Result<_>>()?);
+        }
         edit.pinned = (self.pin || self.unpin).then_some(self.pin);
         edit.scope = self.global.then_some(Scope::Global);
         if self.project {
             app.ensure_not_ignored()?;
             edit.scope = Some(Scope::Project(app.place.project.clone()));
         }
-        let after = if edit == mem_core::Edit::default() {
+        let after = if edit == Edit::default() {
             before.iter().map(|memory| editor::reword(&mut app, memory)).collect::<Result<_>>()?
         } else {
             app.home.engine.revise(&app.cx, &ids(&before), &edit)?
@@ -99,10 +95,8 @@ impl Edit {
             return view::json(&after);
         }
         for (before, after) in before.iter().zip(&after) {
-            view::memory::outcome(
-                if before.revision == after.revision { "No change to" } else { "Changed" },
-                after,
-            )?;
+            let verb = if before.revision == after.revision { "No change to" } else { "Changed" };
+            view::memory::outcome(verb, after)?;
             // Patterns outlast a rewording, which may have changed what the rule forbids.
             if (&before.text, &before.forbids) != (&after.text, &after.forbids) {
                 view::memory::pauses(after);

@@ -6,22 +6,22 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use mem_core::store::Page;
 
-use super::filters::{Filters, explain_nothing};
+use super::options::{FilterArgs, explain_nothing};
 use crate::app::App;
-use crate::export::{Document, html, markdown};
+use crate::export::{ExportDocument, html, markdown};
 
 /// Write memories to standard output, retired ones too
 #[derive(Debug, Args)]
-pub(crate) struct Export {
+pub(super) struct ExportArgs {
     /// The format
-    #[arg(long, value_enum, default_value_t = Format::Jsonl)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ExportFormat::Jsonl)]
+    format: ExportFormat,
     #[command(flatten)]
-    filters: Filters,
+    filters: FilterArgs,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// One JSON object on each line, for `mem import`
     Jsonl,
     /// A document by kind; with `--kind decision`, a timeline
@@ -30,25 +30,24 @@ enum Format {
     Html,
 }
 
-impl Export {
-    pub(crate) fn run(self, app: &App) -> Result<()> {
+impl ExportArgs {
+    pub(super) fn run(self, app: &App) -> Result<()> {
         let filter = self.filters.to_filter(app, true)?;
         let memories = app.home.engine.list(&filter, Page::ALL)?;
         if memories.is_empty() {
             explain_nothing(app, &filter)?;
         }
+        let document = || ExportDocument::new(&app.home.engine, &app.cx, &filter, &memories);
         let mut out = BufWriter::new(io::stdout().lock());
         match self.format {
-            Format::Jsonl => {
+            ExportFormat::Jsonl => {
                 for memory in memories.iter().rev() {
                     serde_json::to_writer(&mut out, memory).map_err(io::Error::from)?;
                     writeln!(out)?;
                 }
             }
-            Format::Markdown => {
-                markdown::write(&mut out, &Document::new(app, &filter, &memories)?)?
-            }
-            Format::Html => html::write(&mut out, &Document::new(app, &filter, &memories)?)?,
+            ExportFormat::Markdown => markdown::write(&mut out, &document()?)?,
+            ExportFormat::Html => html::write(&mut out, &document()?)?,
         }
         Ok(out.flush()?)
     }

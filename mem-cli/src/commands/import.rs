@@ -7,12 +7,12 @@ use clap::Args;
 use mem_core::ImportOptions;
 
 use crate::app::App;
-use crate::import::{self, Intake, Report};
+use crate::import::{self, ImportReport};
 use crate::view;
 
 /// Take in memories from an export, another memory tool, or a file of rules
 #[derive(Debug, Args)]
-pub(crate) struct Import {
+pub(super) struct ImportArgs {
     /// JSON Lines, each with at least "text"; a claude-mem database or its folder; the MCP memory
     /// server's file; Claude Code's memory folder; or Markdown rules. - is standard input
     path: PathBuf,
@@ -27,19 +27,17 @@ pub(crate) struct Import {
     dry_run: bool,
 }
 
-impl Import {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl ImportArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         app.ensure_not_ignored()?;
         let path =
-            if self.path.as_os_str() == "-" { self.path } else { app.folder.join(self.path) };
+            if import::is_stdin(&self.path) { self.path } else { app.folder.join(self.path) };
         let mut options = ImportOptions::default();
         (options.mine, options.dry_run) = (self.mine, self.dry_run);
-        let mut intake = Intake::new(&mut app, &path, options, self.global);
-        import::read(&path, &mut intake)?;
-        let report = intake.finish()?;
+        let report = import::import(&path, app.destination(), options, self.global)?;
 
         if !report.preview.is_empty() {
-            view::memory::list(&app.cx, report.preview.iter().map(|one| (String::new(), one)))?;
+            view::memory::list(&app.cx, &report.preview)?;
             if report.added > report.preview.len() {
                 view::line(format!("… and {} more.", report.added - report.preview.len()))?;
             }
@@ -65,7 +63,7 @@ impl Import {
     }
 }
 
-fn details(report: &Report) -> String {
+fn details(report: &ImportReport) -> String {
     let counts = [
         (report.repeated, "already here"),
         (report.erased, "erased earlier, and left out"),

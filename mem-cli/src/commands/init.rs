@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use mem_store::model::Progress;
 
-use crate::app::{App, Invocation};
+use crate::app::{App, Launch};
 use crate::view;
 
 /// The state's note of whether the last `mem init` left a model in use.
@@ -13,18 +13,18 @@ const KEYWORDS_FOR_NOW: &str = "mem works by keywords for now, as the model is n
 
 /// Create the home and fetch the model
 #[derive(Debug, Args)]
-pub(crate) struct Init {
+pub(super) struct InitArgs {
     #[command(flatten)]
-    set_up: SetUp,
+    set_up: SetUpArgs,
     /// Move the server in storage.url to the newest format; an older mem then refuses it
     #[arg(long)]
     upgrade: bool,
 }
 
-impl Init {
-    pub(crate) fn run(self, invocation: Invocation) -> Result<App> {
+impl InitArgs {
+    pub(super) fn run(self, launch: Launch) -> Result<App> {
         if self.upgrade {
-            let mut app = invocation.clone().open()?;
+            let mut app = launch.clone().open()?;
             ensure!(
                 app.home.server().is_some(),
                 "no server is set in storage.url; `mem sync --upgrade` moves a git remote"
@@ -36,21 +36,21 @@ impl Init {
                 )?;
             }
         }
-        self.set_up.run(invocation)
+        self.set_up.run(launch)
     }
 }
 
 // What `mem install` does too.
 #[derive(Debug, Args)]
-pub(crate) struct SetUp {
+pub(super) struct SetUpArgs {
     /// Skip the model (a 223 MB download); recall is then by keywords only
     #[arg(long)]
     no_model: bool,
 }
 
-impl SetUp {
-    pub(crate) fn run(self, invocation: Invocation) -> Result<App> {
-        let mut app = invocation.open()?;
+impl SetUpArgs {
+    pub(super) fn run(self, launch: Launch) -> Result<App> {
+        let mut app = launch.open()?;
         app.home.write_default_config()?;
         if !self.no_model {
             app = fetch_model(app)?;
@@ -86,10 +86,8 @@ pub(super) fn fetch_model(mut app: App) -> Result<App> {
     let mut show = |progress| match progress {
         Progress::Downloading { done, total } => {
             let bar = bar.get_or_insert_with(|| {
-                view::notice(format!(
-                    "Fetching the embedding model ({} MB), once.",
-                    total / 1_000_000
-                ));
+                let megabytes = total / 1_000_000;
+                view::notice(format!("Fetching the embedding model ({megabytes} MB), once."));
                 view::byte_progress("Downloading")
             });
             bar.set_length(total);

@@ -1,24 +1,25 @@
 //! `mem install`.
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use console::style;
 use mem_hooks::install::{self, Client, Plan, Scope};
 
-use super::consent::{self, Reviewer};
-use super::init::SetUp;
-use crate::app::Invocation;
+use super::init::SetUpArgs;
+use super::options::one_of;
+use super::reviewer::{self, Reviewer};
+use crate::app::{self, App, Launch};
+use crate::import::{self, Importable};
 use crate::view;
 
 /// Wire mem into Claude Code or another client, then run init
 #[derive(Debug, Args)]
-pub(crate) struct Install {
+pub(super) struct InstallArgs {
     /// Where to wire it in
-    #[arg(long, value_enum, default_value_t = Reach::User)]
-    scope: Reach,
+    #[arg(long, value_enum, default_value_t = InstallScope::User)]
+    scope: InstallScope,
     /// Which client; only Claude Code has hooks, and the others get the MCP server
-    #[arg(long, value_name = "NAME", value_parser = clients(), default_value = "claude-code")]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&Client::ALL), default_value = "claude-code")]
     client: Client,
     /// Who reviews each session and writes its memories; asked in a terminal, and otherwise unchanged
     #[arg(long, value_enum, value_name = "NAME")]
@@ -27,52 +28,43 @@ pub(crate) struct Install {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    init: SetUp,
+    init: SetUpArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Reach {
+pub(super) enum InstallScope {
     /// For every project
     User,
     /// For this project, in settings that are not committed
     Project,
 }
 
-impl Reach {
-    pub(super) fn scope(self, invocation: &Invocation) -> Scope {
+impl InstallScope {
+    pub(super) fn resolve(self, launch: &Launch) -> Scope {
         match self {
             Self::User => Scope::User,
-            Self::Project => Scope::Project(mem_store::main_folder(&invocation.folder)),
+            Self::Project => Scope::Project(mem_store::main_folder(&launch.folder)),
         }
     }
 }
 
-pub(super) fn clients() -> impl TypedValueParser<Value = Client> {
-    PossibleValuesParser::new(Client::ALL.map(|client| client.to_string()))
-        .try_map(|name| name.parse::<Client>())
-}
-
-impl Install {
-    pub(crate) fn run(self, invocation: Invocation) -> Result<()> {
-        let plan = install::install(
-            self.client,
-            &self.scope.scope(&invocation),
-            &invocation.host.places,
-            &invocation.host.binary,
-        )?;
+impl InstallArgs {
+    pub(super) fn run(self, launch: Launch) -> Result<()> {
+        let (host, scope) = (&launch.host, self.scope.resolve(&launch));
+        let plan = install::install(self.client, &scope, &host.places, &host.binary)?;
         if plan.changes().is_empty() {
             view::line(format!("mem is already wired into {}.", self.client))?;
         }
         if self.dry_run {
-            carry_out(plan, &invocation, true)?;
-            return self.settle_review(&invocation);
+            apply(plan, &launch, true)?;
+            return self.choose_reviewer(&launch);
         }
         // The home comes first: it takes the backups, and wrong settings should stop us before any change.
-        mem_store::Home::open(&invocation.host.environment)?.write_default_config()?;
-        carry_out(plan, &invocation, false)?;
-        self.settle_review(&invocation)?;
-        let app = self.init.run(invocation)?;
-        crate::import::mention_sources(&app)?;
+        mem_store::Home::open(&launch.host.environment)?.write_default_config()?;
+        apply(plan, &launch, false)?;
+        self.choose_reviewer(&launch)?;
+        let app = self.init.run(launch)?;
+        mention_importable(&app)?;
         if self.client == Client::ClaudeCode {
             super::scan::offer(app)?;
         }
@@ -84,23 +76,37 @@ impl Install {
     }
 
     /// Only Claude Code's sessions are reviewed, so the other clients raise no question.
-    fn settle_review(&self, invocation: &Invocation) -> Result<()> {
+    fn choose_reviewer(&self, launch: &Launch) -> Result<()> {
         if self.llm.is_none() && (self.dry_run || self.client != Client::ClaudeCode) {
             return Ok(());
         }
-        let plan = consent::plan(invocation, self.llm, view::is_interactive())?;
-        carry_out(plan, invocation, self.dry_run)
+        let plan = reviewer::plan(launch, self.llm, view::is_interactive())?;
+        apply(plan, launch, self.dry_run)
     }
 }
 
+/// Prints the command for each thing on this machine that could be imported.
+fn mention_importable(app: &App) -> Result<()> {
+    let found = import::discover(&app.host.places, &app.place.root, app::claude_mem_folder());
+    if !found.is_empty() {
+        view::line("Found notes that you can import; add --dry-run to look first:")?;
+    }
+    for Importable { path, what, is_global } in found {
+        let (path, flag) = (view::path(&path), if is_global { " --global" } else { "" });
+        let quoted = shlex::try_quote(&path).unwrap_or_default();
+        view::line(format!("  mem import{flag} {quoted}  # {what}"))?;
+    }
+    Ok(())
+}
+
 /// Applies `plan`, unless it is a dry run, and shows what it changes.
-pub(super) fn carry_out(plan: Plan, invocation: &Invocation, dry_run: bool) -> Result<()> {
+pub(super) fn apply(plan: Plan, launch: &Launch, dry_run: bool) -> Result<()> {
     let verb = if dry_run { "Would change" } else { "Changed" };
     let changes = plan.changes().iter().map(|change| {
         format!("{verb} {}: {}.", style(view::path(&change.file)).bold(), change.edits.join(", "))
     });
     let changes: Vec<String> = changes.collect();
-    let backups = invocation.host.environment.backups();
+    let backups = launch.host.environment.backups();
     let backed_up = !dry_run && !plan.apply(&backups)?.is_empty();
     changes.iter().try_for_each(view::line)?;
     if backed_up {

@@ -4,15 +4,15 @@ use anyhow::Result;
 use clap::Args;
 use mem_core::store::Page;
 
-use super::filters::{Filters, explain_nothing};
+use super::options::{FilterArgs, explain_nothing};
 use crate::app::App;
 use crate::view;
 
 /// List memories, newest first
 #[derive(Debug, Args)]
-pub(crate) struct List {
+pub(super) struct ListArgs {
     #[command(flatten)]
-    filters: Filters,
+    filters: FilterArgs,
     /// Superseded and archived memories too
     #[arg(long)]
     all: bool,
@@ -24,8 +24,8 @@ pub(crate) struct List {
     json: bool,
 }
 
-impl List {
-    pub(crate) fn run(self, app: &App) -> Result<()> {
+impl ListArgs {
+    pub(super) fn run(self, app: &App) -> Result<()> {
         let filter = self.filters.to_filter(app, self.all)?;
         let memories = app.home.engine.list(&filter, self.limit.map_or(Page::ALL, Page::first))?;
         if self.json {
@@ -34,6 +34,6 @@ impl List {
         if memories.is_empty() {
             explain_nothing(app, &filter)?;
         }
-        Ok(view::memory::list(&app.cx, memories.iter().map(|memory| (String::new(), memory)))?)
+        Ok(view::memory::list(&app.cx, &memories)?)
     }
 }

@@ -1,27 +1,133 @@
-//! One module for each command.
+//! The command line, with one module for each command.
 
-pub(crate) mod add;
-pub(crate) mod archive;
-pub(crate) mod backup;
-pub(crate) mod completions;
-mod consent;
-pub(crate) mod delete;
-pub(crate) mod edit;
-pub(crate) mod export;
-mod filters;
+mod add;
+mod archive;
+mod backup;
+mod completions;
+mod delete;
+mod edit;
+mod export;
 pub(crate) mod hook;
-pub(crate) mod import;
-pub(crate) mod init;
-pub(crate) mod install;
-pub(crate) mod list;
-pub(crate) mod mcp;
-pub(crate) mod project;
-pub(crate) mod restore;
-pub(crate) mod review;
-pub(crate) mod scan;
-pub(crate) mod search;
-pub(crate) mod show;
-pub(crate) mod status;
-pub(crate) mod sync;
-pub(crate) mod uninstall;
-pub(crate) mod why;
+mod import;
+mod init;
+mod install;
+mod list;
+mod options;
+mod project;
+mod restore;
+mod review;
+mod reviewer;
+mod scan;
+mod search;
+mod show;
+mod status;
+mod sync;
+mod uninstall;
+mod why;
+
+use std::io::{IsTerminal, stdin, stdout};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::app::Launch;
+use crate::browser;
+
+/// Long-term memory for Claude Code and other coding agents, in English and Chinese.
+#[derive(Debug, Parser)]
+#[command(
+    name = "mem",
+    version,
+    max_term_width = 100,
+    after_help = "Start with `mem install`. If something seems wrong, run `mem status`.\n\
+                  With no command, mem opens a browser in the terminal."
+)]
+pub(crate) struct Cli {
+    /// Act as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    folder: Option<PathBuf>,
+    #[command(subcommand)]
+    verb: Option<Verb>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Verb {
+    Install(install::InstallArgs),
+    Uninstall(uninstall::UninstallArgs),
+    Init(init::InitArgs),
+    Add(add::AddArgs),
+    #[command(visible_alias = "query")]
+    Search(search::SearchArgs),
+    List(list::ListArgs),
+    Show(show::ShowArgs),
+    Edit(edit::EditArgs),
+    Archive(archive::ArchiveArgs),
+    Restore(restore::RestoreArgs),
+    Delete(delete::DeleteArgs),
+    Review(review::ReviewArgs),
+    Why(why::WhyArgs),
+    Project(project::ProjectArgs),
+    #[command(visible_alias = "doctor")]
+    Status(status::StatusArgs),
+    Scan(scan::ScanArgs),
+    Import(import::ImportArgs),
+    Export(export::ExportArgs),
+    Backup(backup::BackupArgs),
+    Sync(sync::SyncArgs),
+    Completions(completions::CompletionsArgs),
+    /// Handle one Claude Code event from standard input; always exits 0
+    Hook,
+    /// Serve the Model Context Protocol on standard input and output
+    Mcp,
+    /// Read the transcripts that hooks have named, and exit; hooks start this
+    #[command(hide = true)]
+    Worker,
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<()> {
+        let Some(verb) = self.verb else {
+            if stdin().is_terminal() && stdout().is_terminal() {
+                return browser::run(Launch::new(self.folder)?.open()?);
+            }
+            return Ok(Self::command().print_help()?);
+        };
+        let launch = Launch::new(self.folder)?;
+        match verb {
+            Verb::Install(args) => args.run(launch),
+            Verb::Uninstall(args) => args.run(&launch),
+            Verb::Init(args) => args.run(launch).map(drop),
+            Verb::Add(args) => args.run(launch.open()?),
+            Verb::Search(args) => args.run(launch.open()?),
+            Verb::List(args) => args.run(&launch.open()?),
+            Verb::Show(args) => args.run(&launch.open()?),
+            Verb::Edit(args) => args.run(launch.open()?),
+            Verb::Archive(args) => args.run(launch.open()?),
+            Verb::Restore(args) => args.run(launch.open()?),
+            Verb::Delete(args) => args.run(launch.open()?),
+            Verb::Review(args) => args.run(launch.open()?),
+            Verb::Why(args) => args.run(launch.open()?),
+            Verb::Project(args) => args.run(launch.open()?),
+            Verb::Status(args) => args.run(&launch),
+            Verb::Scan(args) => args.run(launch.open()?),
+            Verb::Import(args) => args.run(launch.open()?),
+            Verb::Export(args) => args.run(&launch.open()?),
+            Verb::Backup(args) => args.run(&launch.open()?),
+            Verb::Sync(args) => args.run(launch.open()?),
+            Verb::Completions(args) => args.run(),
+            Verb::Hook => {
+                hook::run();
+                Ok(())
+            }
+            Verb::Worker => {
+                mem_hooks::worker::work(&launch.host, jiff::Timestamp::now);
+                Ok(())
+            }
+            Verb::Mcp => {
+                let Launch { host, folder } = launch;
+                Ok(mem_mcp::serve(host.environment, Some(host.start.unwrap_or(folder)))?)
+            }
+        }
+    }
+}

@@ -1,27 +1,28 @@
 //! `mem project`.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
-use console::Style;
 use mem_core::store::{Filter, KnownProject};
-use mem_core::{ProjectId, Scopes};
+use mem_core::{Project, ProjectId, Scopes};
 use serde::Serialize;
 
 use crate::app::App;
-use crate::view::{self, Table};
+use crate::view::{self, DIM, ID, PLAIN, TextTable};
 
 /// Tell which project this folder is, list all of them, or join two
 #[derive(Debug, Args)]
-pub(crate) struct Project {
+pub(super) struct ProjectArgs {
     #[command(subcommand)]
-    action: Option<Action>,
+    verb: Option<ProjectVerb>,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(Debug, Subcommand)]
-enum Action {
+enum ProjectVerb {
     /// List the projects that have memories, and this one
     List,
     /// Move one project's memories into another, and treat them as one from now on
@@ -34,7 +35,7 @@ enum Action {
 }
 
 #[derive(Serialize)]
-struct Described {
+struct ProjectJson {
     id: ProjectId,
     name: String,
     paths: Vec<String>,
@@ -43,47 +44,23 @@ struct Described {
     current: bool,
 }
 
-impl Project {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
-        match &self.action {
+impl ProjectArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
+        match &self.verb {
             None => self.current(&app),
-            Some(Action::List) => self.list(&app),
-            Some(Action::Merge { from, into }) => {
-                let from = find(&mut app, from)?;
-                let into = into
-                    .as_ref()
-                    .map_or(Ok(app.place.project.clone()), |into| find(&mut app, into))?;
-                ensure!(
-                    from.id != into.id,
-                    "both are the project {} ({}); `mem project list` shows the others",
-                    into.name,
-                    into.id
-                );
-                let moved =
-                    view::count(app.home.engine.merge_projects(&app.cx, &from, &into)?, "memory");
-                Ok(view::line(format!(
-                    "Moved {moved} from {} ({}) into {} ({}).",
-                    from.name, from.id, into.name, into.id
-                ))?)
-            }
+            Some(ProjectVerb::List) => self.list(&app),
+            Some(ProjectVerb::Merge { from, into }) => merge(&mut app, from, into.as_deref()),
         }
     }
 
     fn current(&self, app: &App) -> Result<()> {
-        let known = app
-            .home
-            .engine
-            .projects()?
-            .into_iter()
-            .find(|known| known.project.id == app.place.project.id);
-        let project = describe(
-            app,
-            &known.unwrap_or_else(|| KnownProject::new(app.place.project.clone(), Vec::new())),
-        )?;
+        let here = &app.place.project;
+        let known = app.home.engine.projects()?.into_iter().find(|it| it.project.id == here.id);
+        let project = describe(app, &known.unwrap_or(KnownProject::new(here.clone(), Vec::new())))?;
         if self.json {
             return view::json(&project);
         }
-        let mut table = Table::of_fields();
+        let mut table = TextTable::of_fields();
         table.row(["Project", &project.name]);
         table.row(["Id", project.id.as_str()]);
         table.row(["Folder", &app.place.root.to_string_lossy()]);
@@ -100,9 +77,8 @@ impl Project {
         let mut projects = Vec::new();
         for known in app.home.engine.projects()? {
             let project = describe(app, &known)?;
-            if project.current
-                || app.home.engine.count(&Filter::with_retired(only(&project.id)))? > 0
-            {
+            let count = || app.home.engine.count(&Filter::with_retired(only(&project.id)));
+            if project.current || count()? > 0 {
                 projects.push(project);
             }
         }
@@ -110,37 +86,32 @@ impl Project {
         if self.json {
             return view::json(&projects);
         }
-        let mut table = Table::new(vec![
-            Style::new(),
-            Style::new().cyan(),
-            Style::new(),
-            Style::new(),
-            Style::new().dim(),
-        ]);
-        for project in &projects {
-            let place = project
-                .paths
-                .iter()
-                .find(|path| std::path::Path::new(path).exists())
-                .or(project.remotes.first())
-                .or(project.paths.first());
-            let (mark, memories) =
-                (if project.current { "*" } else { "" }, view::count(project.memories, "memory"));
-            table.row([
-                mark,
-                project.id.as_str(),
-                &project.name,
-                &memories,
-                place.map_or("", String::as_str),
-            ]);
+        let mut table = TextTable::new(&[PLAIN, ID, PLAIN, PLAIN, DIM]);
+        for ProjectJson { id, name, paths, remotes, memories, current } in &projects {
+            let here = paths.iter().find(|path| Path::new(path).exists());
+            let place = here.or(remotes.first()).or(paths.first()).map_or("", String::as_str);
+            let mark = if *current { "*" } else { "" };
+            table.row([mark, id.as_str(), name, &view::count(*memories, "memory"), place]);
         }
         Ok(table.print()?)
     }
 }
 
-fn describe(app: &App, known: &KnownProject) -> Result<Described> {
-    let mem_core::Project { id, name, .. } = known.project.clone();
-    Ok(Described {
+fn merge(app: &mut App, from: &str, into: Option<&str>) -> Result<()> {
+    let from = find(app, from)?;
+    let into = into.map_or(Ok(app.place.project.clone()), |into| find(app, into))?;
+    let [source, target] = [&from, &into].map(view::project);
+    ensure!(
+        from.id != into.id,
+        "both are the project {target}; `mem project list` shows the others"
+    );
+    let moved = view::count(app.home.engine.merge_projects(&app.cx, &from, &into)?, "memory");
+    Ok(view::line(format!("Moved {moved} from {source} into {target}."))?)
+}
+
+fn describe(app: &App, known: &KnownProject) -> Result<ProjectJson> {
+    let Project { id, name, .. } = known.project.clone();
+    Ok(ProjectJson {
         paths: known.paths().map(str::to_owned).collect(),
         remotes: known.remotes().map(str::to_owned).collect(),
         memories: app.home.engine.count(&Filter::new(only(&id)))?,
@@ -154,7 +125,7 @@ fn only(id: &ProjectId) -> Scopes {
     Scopes::Only(vec![Some(id.clone())])
 }
 
-fn find(app: &mut App, name: &str) -> Result<mem_core::Project> {
+fn find(app: &mut App, name: &str) -> Result<Project> {
     let folder = app.folder.join(name);
     match app.home.engine.find_project(name) {
         Err(mem_core::Error::UnknownProject { count: 0, .. }) if folder.is_dir() => {

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use clap::Args;
+use mem_core::Memory;
 
 use crate::app::{App, ids};
 use crate::view;
 
 /// Bring archived or superseded memories back
 #[derive(Debug, Args)]
-pub(crate) struct Restore {
+pub(super) struct RestoreArgs {
     /// Their ids, or the starts of them
     #[arg(required_unless_present = "cleanup", value_name = "ID")]
     ids: Vec<String>,
@@ -17,8 +18,8 @@ pub(crate) struct Restore {
     cleanup: bool,
 }
 
-impl Restore {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl RestoreArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         if self.cleanup {
             return Ok(view::line(match app.home.engine.restore_set_aside(&app.cx)?.len() {
                 0 => "No memory is doubtful because of an upgrade.".to_owned(),
@@ -28,16 +29,12 @@ impl Restore {
         let memories = app.find_all(&self.ids)?;
         let mut successors = Vec::new();
         for memory in memories.iter().filter(|memory| !memory.is_active()) {
-            successors.extend(
-                app.home.engine.chain(memory)?.into_iter().filter(mem_core::Memory::is_active),
-            );
+            successors.extend(app.home.engine.chain(memory)?.into_iter().filter(Memory::is_active));
         }
         app.home.engine.restore(&app.cx, &ids(&memories))?;
         for memory in &memories {
-            view::memory::outcome(
-                if memory.is_active() { "Already active" } else { "Restored" },
-                memory,
-            )?;
+            let verb = if memory.is_active() { "Already active" } else { "Restored" };
+            view::memory::outcome(verb, memory)?;
         }
         for later in successors {
             view::notice(format!(

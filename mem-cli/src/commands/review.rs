@@ -3,17 +3,17 @@
 use anyhow::{Result, ensure};
 use clap::Args;
 use console::{Key, Term, style};
-use mem_core::{Concern, Memory, MemoryId, Problem};
-use serde::Serialize;
+use mem_core::{Concern, Memory, Problem};
+use serde_json::json;
 
 use crate::app::{App, ids};
-use crate::concern::{self, Answer};
-use crate::view::memory::Details;
+use crate::concern::{self, ReviewAction};
+use crate::view::memory::MemoryDetails;
 use crate::{editor, view};
 
 /// Settle conflicts, doubtful captures and stale memories, one key each
 #[derive(Debug, Args)]
-pub(crate) struct Review {
+pub(super) struct ReviewArgs {
     /// Every project, not only this one and the global scope
     #[arg(long)]
     all_projects: bool,
@@ -25,25 +25,15 @@ pub(crate) struct Review {
     accept: Option<Option<String>>,
 }
 
-#[derive(Serialize)]
-struct Item {
-    problem: Problem,
-    ids: Vec<MemoryId>,
-}
-
-impl Review {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl ReviewArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         let concerns = concern::pending(&app, self.all_projects)?;
         if let Some(author) = &self.accept {
             return accept(&mut app, concerns, author.as_deref());
         }
         if self.json {
-            return view::json(
-                &concerns
-                    .iter()
-                    .map(|concern| Item { problem: concern.problem, ids: ids(&concern.memories) })
-                    .collect::<Vec<_>>(),
-            );
+            let object = |it: &Concern| json!({ "problem": it.problem, "ids": ids(&it.memories) });
+            return view::json(&Vec::from_iter(concerns.iter().map(object)));
         }
         if concerns.is_empty() {
             return Ok(view::line("Nothing needs review.")?);
@@ -51,22 +41,16 @@ impl Review {
         for (index, listed) in concerns.iter().enumerate() {
             // An earlier answer may have changed or retired one of its memories.
             let Some(concern) = concern::refreshed(&app, listed) else { continue };
-            view::line(format!(
-                "{} {}",
-                style(format!("{}/{}", index + 1, concerns.len())).dim(),
-                style(concern::question(concern.problem)).bold()
-            ))?;
+            let position = style(format!("{}/{}", index + 1, concerns.len())).dim();
+            view::line(format!("{position} {}", style(concern::question(concern.problem)).bold()))?;
             let labels: &[&str] = if concern.memories.len() > 1 { &["new", "old"] } else { &[""] };
-            view::memory::list(
-                &app.cx,
-                labels.iter().map(|&label| label.to_owned()).zip(&concern.memories),
-            )?;
+            view::memory::labelled_list(&app.cx, labels.iter().zip(&concern.memories))?;
             // A teammate's memory or a model's may reject, protect or forbid more than its text says.
             let says_more = |first: &&Memory| {
                 first.is_unaccepted() || (first.is_unconfirmed() && !first.forbids.is_empty())
             };
             if let Some(theirs) = concern.memories.first().filter(says_more) {
-                Details::of(theirs).print(&app.cx, 2)?;
+                MemoryDetails::of(theirs).print(&app.cx, 2)?;
             }
             if view::is_interactive() && !ask(&mut app, &concern)? {
                 break;
@@ -95,7 +79,7 @@ fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result
     }
     for memory in &memories {
         let text = format!("{} (by {})", memory.text, memory.author.as_deref().unwrap_or_default());
-        Details::of(memory).print_under(&app.cx, &memory.id, &text)?;
+        MemoryDetails::of(memory).print_under(&app.cx, &memory.id, &text)?;
     }
     let question = format!("Accept {}?", view::count(memories.len(), "memory"));
     ensure!(
@@ -109,17 +93,12 @@ fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result
 /// Carries out the person's answer, and returns whether to go on.
 fn ask(app: &mut App, concern: &Concern) -> Result<bool> {
     let choices = concern::choices(concern);
-    let keys = choices
-        .iter()
-        .map(|choice| (choice.key, choice.label))
-        .chain([('s', "skip"), ('q', "quit")]);
+    let keys = choices.iter().map(|choice| (choice.key, choice.label));
+    let keys = keys.chain([('s', "skip"), ('q', "quit")]);
+    let keys =
+        keys.map(|(key, label)| format!("{} {label}", style(key).for_stderr().yellow().bold()));
     let terminal = Term::stderr();
-    terminal.write_line(
-        &keys
-            .map(|(key, label)| format!("{} {label}", style(key).for_stderr().yellow().bold()))
-            .collect::<Vec<_>>()
-            .join("   "),
-    )?;
+    terminal.write_line(&Vec::from_iter(keys).join("   "))?;
     let choice = loop {
         match terminal.read_key_raw()? {
             Key::Char('q') | Key::Escape | Key::CtrlC => return Ok(false),
@@ -132,12 +111,12 @@ fn ask(app: &mut App, concern: &Concern) -> Result<bool> {
         }
     };
     let mut topic = String::new();
-    match choice.answer {
-        Answer::Edit => drop(editor::reword(app, &concern.memories[0])?),
-        Answer::Topic => topic = view::ask("Topic:")?,
+    match choice.action {
+        ReviewAction::Edit => drop(editor::reword(app, &concern.memories[0])?),
+        ReviewAction::Topic => topic = view::ask("Topic:")?,
         _ => {}
     }
-    concern::settle(app, concern, choice.answer, &topic)?;
+    concern::settle(app, concern, choice.action, &topic)?;
     terminal.write_line(&style(format!("✓ {}", choice.label)).for_stderr().green().to_string())?;
     Ok(true)
 }

@@ -11,7 +11,7 @@ use crate::view;
 
 /// Learn from unread transcripts and project files now
 #[derive(Debug, Args)]
-pub(crate) struct Scan {
+pub(super) struct ScanArgs {
     /// Read the transcripts of every project
     #[arg(long)]
     all_projects: bool,
@@ -23,8 +23,8 @@ pub(crate) struct Scan {
     json: bool,
 }
 
-impl Scan {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl ScanArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         if self.llm {
             queue_past(&mut app, self.all_projects)?;
         }
@@ -131,10 +131,8 @@ fn describe(report: &Report, all_projects: bool) -> Result<()> {
             0 => format!(", and learned {}", view::count(learned, "memory")),
             _ => String::new(),
         };
-        view::line(format!(
-            "The model reviewed {}{more}.",
-            view::count(report.reviewed, "session")
-        ))?;
+        let sessions = view::count(report.reviewed, "session");
+        view::line(format!("The model reviewed {sessions}{more}."))?;
     }
     if report.file_facts > 0 {
         let facts = view::count(report.file_facts, "fact");

@@ -2,17 +2,17 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use mem_core::Memory;
 use mem_core::store::Page;
+use mem_core::{Hit, Memory, Search};
 use serde::Serialize;
 
-use super::filters::{Filters, explain_nothing};
+use super::options::{FilterArgs, explain_nothing};
 use crate::app::App;
 use crate::view;
 
 /// Rank memories by meaning and keywords
 #[derive(Debug, Args)]
-pub(crate) struct Search {
+pub(super) struct SearchArgs {
     /// Plain text in any language; may be left out with --file or --topic
     #[arg(required_unless_present_any = ["file", "topic"])]
     query: Vec<String>,
@@ -23,7 +23,7 @@ pub(crate) struct Search {
     #[arg(long, value_name = "X")]
     threshold: Option<f32>,
     #[command(flatten)]
-    filters: Filters,
+    filters: FilterArgs,
     /// Superseded and archived memories too
     #[arg(long)]
     all: bool,
@@ -33,14 +33,14 @@ pub(crate) struct Search {
 }
 
 #[derive(Serialize)]
-struct Scored {
+struct ScoredMemory {
     #[serde(flatten)]
     memory: Memory,
     score: f32,
 }
 
-impl Search {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl SearchArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         let query = self.query.join(" ");
         ensure!(
             self.query.is_empty() || !query.trim().is_empty(),
@@ -51,23 +51,18 @@ impl Search {
             "--threshold must be a number such as 0.7"
         );
         let filter = self.filters.to_filter(&app, self.all)?;
-        let found: Vec<Scored> = if self.query.is_empty() {
+        let found: Vec<ScoredMemory> = if self.query.is_empty() {
             let all = app.home.engine.list(&filter, Page::first(self.limit))?;
-            all.into_iter().map(|memory| Scored { memory, score: 1.0 }).collect()
+            all.into_iter().map(|memory| ScoredMemory { memory, score: 1.0 }).collect()
         } else {
             app.prepare_recall();
-            let mut search = mem_core::Search::new(&app.cx, query);
+            let mut search = Search::new(&app.cx, query);
             (search.filter, search.limit, search.threshold) =
                 (filter.clone(), self.limit, self.threshold);
             let found = app.home.engine.recall(&app.cx, &search)?;
-            found
-                .embed_error
-                .inspect(|cause| view::notice(format!("Matching by keywords only: {cause}")));
-            found
-                .hits
-                .into_iter()
-                .map(|hit| Scored { memory: hit.memory, score: hit.score })
-                .collect()
+            found.embed_error.iter().for_each(view::keywords_only);
+            let scored = |Hit { memory, score, .. }| ScoredMemory { memory, score };
+            found.hits.into_iter().map(scored).collect()
         };
         if self.json {
             return view::json(&found);
@@ -75,9 +70,7 @@ impl Search {
         if found.is_empty() {
             explain_nothing(&app, &filter)?;
         }
-        Ok(view::memory::list(
-            &app.cx,
-            found.iter().map(|hit| (format!("{:.2}", hit.score), &hit.memory)),
-        )?)
+        let rows = found.iter().map(|hit| (format!("{:.2}", hit.score), &hit.memory));
+        Ok(view::memory::labelled_list(&app.cx, rows)?)
     }
 }

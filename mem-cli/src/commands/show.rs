@@ -10,7 +10,7 @@ use crate::view;
 
 /// Show one memory with its source and history
 #[derive(Debug, Args)]
-pub(crate) struct Show {
+pub(super) struct ShowArgs {
     /// Its id, or the start of it
     id: String,
     /// Print the memory as JSON, with its earlier versions and its chain of replacements
@@ -19,25 +19,21 @@ pub(crate) struct Show {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct MemoryJson {
     #[serde(flatten)]
     memory: Memory,
     history: Vec<Past>,
     chain: Vec<MemoryId>,
 }
 
-impl Show {
-    pub(crate) fn run(self, app: &App) -> Result<()> {
+impl ShowArgs {
+    pub(super) fn run(self, app: &App) -> Result<()> {
         let engine = &app.home.engine;
         let memory = engine.find(&self.id)?;
-        if self.json {
-            view::json(&Shown {
-                history: engine.history(&memory.id)?,
-                chain: ids(&engine.chain(&memory)?),
-                memory,
-            })
-        } else {
-            view::memory::detail(app, &memory)
+        if !self.json {
+            return view::memory::detail(engine, &app.cx, &memory);
         }
+        let (history, chain) = (engine.history(&memory.id)?, ids(&engine.chain(&memory)?));
+        view::json(&MemoryJson { memory, history, chain })
     }
 }

@@ -1,20 +1,22 @@
 //! `mem sync`.
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
-use mem_core::one_line;
+use mem_core::{Context, Project, one_line};
+use mem_store::sync::{Audience, Outgoing, Remote, SyncOptions, SyncReport, Syncer};
 use serde_json::json;
 
 use crate::app::App;
-use crate::sync::{Address, Audience, Consent, Options, Outcome, Remote, Remotes, Session};
+use crate::view::memory::MemoryDetails;
+use crate::view::remote::{describe, upgrade_offer};
 use crate::{concern, view};
 
 /// The most skipped files that are named one by one.
-const MAX_FAULTS: usize = 10;
+const MAX_SKIPPED: usize = 10;
 
 /// Exchange memories with your other machines, or with a team, through git
 #[derive(Debug, Args)]
-pub(crate) struct Sync {
+pub(super) struct SyncArgs {
     /// A repository for mem alone, which is remembered; without it, every remembered one
     #[arg(value_name = "GIT_URL", conflicts_with_all = ["list", "forget"])]
     url: Option<String>,
@@ -44,35 +46,27 @@ pub(crate) struct Sync {
     forget: bool,
 }
 
-impl Sync {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl SyncArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         if self.list {
             return list(&app, self.json);
         }
         let audience = if self.team { Audience::Team } else { Audience::Personal };
-        let mut session = Session::begin(&app.home.environment)?;
-        let known = session.remotes.position(&app, audience);
+        let on_wait = || view::notice("Waiting for another sync to end.");
         if self.forget {
-            let at =
-                known.context("there is no such remote to forget; `mem sync --list` shows them")?;
-            return Ok(view::line(format!("Forgot {}.", session.forget(&app, at)?))?);
-        }
-        // It would carry other people's memories off, and erase for all of them.
-        if let Some(server) = app.home.server() {
-            bail!(
-                "the memories are in {server}, which shares them already; point your other \
-                 machines at it, or sync from a MEM_HOME with no storage.url"
-            );
+            let forgotten = app.home.forget_remote(&app.place, audience, on_wait)?;
+            let remote = forgotten
+                .context("there is no such remote to forget; `mem sync --list` shows them")?;
+            return Ok(view::line(format!("Forgot {}.", remote.url()))?);
         }
         if self.team {
             app.ensure_not_ignored()?;
         }
+        let mut syncer = app.home.syncer(&app.place, app.cx.now, on_wait)?;
         let remotes = match &self.url {
-            Some(url) => vec![session.remote(&app, Address::parse(url, &app.folder)?, audience)?],
-            None if self.team || self.upgrade => {
-                Vec::from_iter(known.map(|at| session.remotes.current[at].clone()))
-            }
-            None => session.remotes.current.clone(),
+            Some(url) => vec![syncer.remote_at(url, &app.folder, audience)?],
+            None if self.team || self.upgrade => Vec::from_iter(syncer.remote(audience)),
+            None => syncer.remotes(),
         };
         let flag = if self.team { " --team" } else { "" };
         ensure!(
@@ -81,76 +75,116 @@ impl Sync {
         );
 
         // One remote that is down keeps none of the others waiting.
-        let (options, mut failure) = (
-            Options { consent: self.consent(), project: self.project, upgrade: self.upgrade },
-            None,
-        );
-        let mut team_has_news = false;
-        for remote in remotes {
-            let mut outcome = Outcome::default();
-            let result = session.sync(&mut app, remote.clone(), &options, &mut outcome);
-            report(&remote, &outcome, result.is_ok())?;
-            team_has_news |= remote.team.is_some() && outcome.received > 0;
-            if let Some(earlier) = result.err().and_then(|error| failure.replace(error)) {
+        let (mut team_has_sent, mut last_failure) = (false, None);
+        for remote in &remotes {
+            let (report, failure) = self.sync(&mut syncer, &app.cx, remote);
+            print_report(remote, &report, failure.is_none())?;
+            team_has_sent |= remote.audience() == Audience::Team && report.received > 0;
+            if let Some(earlier) = failure.and_then(|failure| last_failure.replace(failure)) {
                 view::error(&earlier);
             }
         }
-        drop(session);
-        if team_has_news && concern::pending(&app, true)?.iter().any(concern::has_unaccepted) {
+        drop(syncer);
+        if team_has_sent && concern::pending(&app, true)?.iter().any(concern::has_unaccepted) {
             view::notice(
                 "A teammate's rule pauses tool calls once you accept it: run `mem review`, or \
                  `mem review --accept` for all.",
             );
         }
-        if let Err(cause) = app.embed_missing() {
-            view::notice(format!("Some memories are matched by keywords only: {cause}"));
-        }
-        failure.map_or(Ok(()), Err)
+        app.try_embed_missing();
+        last_failure.map_or(Ok(()), Err)
     }
 
-    /// With nobody to ask, a script agrees by saying `--team`.
-    fn consent(&self) -> Consent {
-        match view::is_interactive() {
-            _ if self.receive_only => Consent::Withheld,
-            _ if self.yes => Consent::Given,
-            true => Consent::Ask,
-            false if self.team => Consent::Given,
-            false => Consent::Missing,
+    /// What was done, and why not all of it.
+    fn sync(
+        &self,
+        syncer: &mut Syncer<'_>,
+        cx: &Context,
+        remote: &Remote,
+    ) -> (SyncReport, Option<anyhow::Error>) {
+        let mut options = SyncOptions::default();
+        (options.receive_only, options.upgrade) = (self.receive_only, self.upgrade);
+        options.team_project.clone_from(&self.project);
+        options.git_may_prompt = view::is_interactive();
+        let mut answer = None;
+        let result = syncer.sync(remote, &options, |outgoing| {
+            matches!(answer.insert(self.consent(cx, remote, outgoing)), Ok(true))
+        });
+        let (report, failure) = match result {
+            Ok(report) => (report, None),
+            Err(failure) => (*failure.report, Some(failure.cause.into())),
+        };
+        if answer.is_none() {
+            mention_other_projects(remote, &report.other_projects);
+        }
+        (report, answer.and_then(Result::err).or(failure))
+    }
+
+    /// With nobody to ask, a script agrees to share with a team by saying `--team`.
+    fn consent(&self, cx: &Context, remote: &Remote, outgoing: Outgoing<'_>) -> Result<bool> {
+        let (asks, url) = (view::is_interactive() && !self.yes && !self.receive_only, remote.url());
+        match outgoing {
+            Outgoing::Personal { count, .. } if asks => {
+                let count = view::count(count, "memory");
+                view::confirm(&format!("Send all that you have, {count} of every scope, to {url}?"))
+            }
+            Outgoing::Personal { .. } => Ok(true),
+            Outgoing::Team { memories, author, other_projects, .. } => {
+                mention_other_projects(remote, other_projects);
+                let (count, project) =
+                    (view::count(memories.len(), "memory"), project_name(remote));
+                view::line(format!("{count} of {project} to share with {url}, as {author}:"))?;
+                for shared in memories {
+                    MemoryDetails::of_shared(shared).print_under(cx, &shared.id, &shared.text)?;
+                }
+                let question = "Share these, and what you add to this project later?";
+                if asks { view::confirm(question) } else { Ok(self.yes || self.team) }
+            }
+            _ => Ok(false),
         }
     }
 }
 
-fn report(remote: &Remote, outcome: &Outcome, is_complete: bool) -> Result<()> {
-    let Outcome { received, erased, queued, sent, removed, is_held, has_moved, offer, faults } =
-        outcome;
-    for fault in faults.iter().take(MAX_FAULTS) {
-        view::notice(format!("Skipped {}", console::truncate_str(&one_line(fault), 300, "…")));
+fn mention_other_projects(remote: &Remote, others: &[Project]) {
+    if !others.is_empty() {
+        view::notice(format!(
+            "The team's remote has nothing for {} yet. If that is one of these, name it with --project: {}",
+            project_name(remote),
+            Vec::from_iter(others.iter().map(view::project)).join(", ")
+        ));
     }
-    if faults.len() > MAX_FAULTS {
-        view::notice(format!("Skipped {} more.", faults.len() - MAX_FAULTS));
+}
+
+fn project_name(remote: &Remote) -> &str {
+    remote.project().map_or("", |project| &project.name)
+}
+
+fn print_report(remote: &Remote, report: &SyncReport, is_complete: bool) -> Result<()> {
+    let (url, &SyncReport { received, erased, queued, sent, removed, .. }) = (remote.url(), report);
+    if let Some(former) = &report.replaced {
+        view::notice(format!("{url} takes the place of {former}."));
     }
-    let counts = [
-        (received, "received"),
-        (erased, "erased here"),
-        (sent, "sent"),
-        (removed, "removed there"),
-    ];
-    let done: Vec<String> = counts
-        .iter()
-        .filter(|(count, _)| **count > 0)
-        .map(|(count, what)| format!("{count} {what}"))
-        .collect();
-    match (is_complete && !is_held, done.is_empty()) {
-        (true, true) => view::line(format!("Up to date with {}.", remote.url))?,
-        (true, false) => view::line(format!("Synced with {}: {}.", remote.url, done.join(", ")))?,
-        (false, false) => view::line(format!("From {}: {}.", remote.url, done.join(", ")))?,
+    for skipped in report.skipped.iter().take(MAX_SKIPPED) {
+        view::notice(format!("Skipped {}", console::truncate_str(&one_line(skipped), 300, "…")));
+    }
+    if report.skipped.len() > MAX_SKIPPED {
+        view::notice(format!("Skipped {} more.", report.skipped.len() - MAX_SKIPPED));
+    }
+    let counts = [received, erased, sent, removed].into_iter();
+    let done = counts.zip(["received", "erased here", "sent", "removed there"]);
+    let done = done.filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
+    let done = Vec::from_iter(done).join(", ");
+    match (is_complete && !report.held_back, done.is_empty()) {
+        (true, true) => view::line(format!("Up to date with {url}."))?,
+        (true, false) => view::line(format!("Synced with {url}: {done}."))?,
+        (false, false) => view::line(format!("From {url}: {done}."))?,
         (false, true) => {}
     }
-    if *has_moved {
+    if report.upgraded {
         view::line("It has moved to the newest format, which an older mem refuses.")?;
     }
-    offer.iter().for_each(view::notice);
-    if *is_held {
+    report.outdated_format.iter().for_each(|&format| view::notice(upgrade_offer(remote, format)));
+    if report.held_back {
         view::notice("Nothing was sent. To share, run `mem sync --team` in the project's folder.");
     }
     if erased + removed > 0 {
@@ -158,23 +192,23 @@ fn report(remote: &Remote, outcome: &Outcome, is_complete: bool) -> Result<()> {
             "The remote's git history still holds the text of what was erased or removed.",
         );
     }
-    if *queued > 0 {
-        view::notice(format!("{} to settle: run `mem review`.", view::count(*queued, "pair")));
+    if queued > 0 {
+        view::notice(format!("{} to settle: run `mem review`.", view::count(queued, "pair")));
     }
     Ok(())
 }
 
 fn list(app: &App, as_json: bool) -> Result<()> {
-    let remotes = Remotes::load(&app.home.environment)?.current;
+    let remotes = app.home.remotes()?;
     if as_json {
         let object = |remote: &Remote| {
             json!({
-                "url": remote.url.to_string(),
+                "url": remote.url(),
                 "audience": remote.audience(),
-                "project_id": remote.project(app),
-                "synced_at": remote.synced_at,
-                "failure": remote.failure,
-                "format": remote.format,
+                "project_id": remote.project().map(|project| &project.id),
+                "synced_at": remote.synced_at(),
+                "failure": remote.failure(),
+                "format": remote.format(),
             })
         };
         return view::json(&remotes.iter().map(object).collect::<Vec<_>>());
@@ -183,11 +217,11 @@ fn list(app: &App, as_json: bool) -> Result<()> {
         view::notice("No remote is set up; `mem sync GIT_URL` sets one up.");
     }
     for remote in &remotes {
-        view::line(remote.describe(app))?;
-        if let Some(offer) = remote.offer() {
-            view::line(format!("  {offer}"))?;
+        view::line(describe(&app.cx, remote))?;
+        if remote.is_upgradable() {
+            view::line(format!("  {}", upgrade_offer(remote, remote.format())))?;
         }
-        if let Some(failure) = &remote.failure {
+        if let Some(failure) = remote.failure() {
             view::line(format!("  The last sync failed: {failure}"))?;
         }
     }

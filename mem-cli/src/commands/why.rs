@@ -2,20 +2,20 @@
 
 use anyhow::Result;
 use clap::Args;
-use console::{Style, style};
-use mem_core::{Considered, Memory, Outcome, Prompt, printable};
+use console::style;
+use mem_core::{Considered, Hit, Memory, Outcome, Prompt, Search, printable};
 use mem_store::Channel;
 use serde::Serialize;
 
 use crate::app::App;
-use crate::view::{self, Table};
+use crate::view::{self, ID, PLAIN, TextTable};
 
 /// How many of the memories that fell short on their score are shown.
 const NEAR_MISSES: usize = 5;
 
 /// Explain what a prompt would bring to the model, or what the last session was given
 #[derive(Debug, Args)]
-pub(crate) struct Why {
+pub(super) struct WhyArgs {
     /// A prompt to try; nothing is saved from it
     prompt: Vec<String>,
     /// Print a JSON array of memories, each with `injected` and `why`
@@ -24,7 +24,7 @@ pub(crate) struct Why {
 }
 
 #[derive(Serialize)]
-struct Explained {
+struct ExplainedMemory {
     #[serde(flatten)]
     memory: Memory,
     score: Option<f32>,
@@ -32,13 +32,11 @@ struct Explained {
     why: String,
 }
 
-impl Why {
-    pub(crate) fn run(self, mut app: App) -> Result<()> {
+impl WhyArgs {
+    pub(super) fn run(self, mut app: App) -> Result<()> {
         if app.place.ignored || app.host.environment.off {
-            view::notice(format!(
-                "Hooks inject nothing here, because of {}.",
-                if app.place.ignored { "capture.ignore" } else { "MEM_OFF" }
-            ));
+            let cause = if app.place.ignored { "capture.ignore" } else { "MEM_OFF" };
+            view::notice(format!("Hooks inject nothing here, because of {cause}."));
         }
         if self.prompt.is_empty() { self.last_session(&app) } else { self.try_prompt(&mut app) }
     }
@@ -47,38 +45,27 @@ impl Why {
         app.prepare_recall();
         let prompt = self.prompt.join(" ");
         let selection = app.home.engine.select(&app.cx, &Prompt::new(&prompt))?;
-        selection
-            .embed_error
-            .as_ref()
-            .inspect(|cause| view::notice(format!("Matching by keywords only: {cause}")));
+        selection.embed_error.iter().for_each(view::keywords_only);
         let (mut explained, mut misses) = (Vec::new(), 0);
         for one in &selection.considered {
             misses += usize::from(one.outcome == Outcome::BelowThreshold);
             if one.outcome != Outcome::BelowThreshold || misses <= NEAR_MISSES {
-                let why = reason(one, selection.threshold);
-                explained.push(Explained {
-                    memory: one.memory.clone(),
-                    score: one.score,
-                    injected: one.outcome.is_injected(),
-                    why,
-                });
+                let (memory, why) = (one.memory.clone(), reason(one, selection.threshold));
+                let injected = one.outcome.is_injected();
+                explained.push(ExplainedMemory { memory, score: one.score, injected, why });
             }
         }
         explained.extend(retired_matches(app, &prompt, selection.threshold)?);
         if self.json {
             return view::json(&explained);
         }
-        let (injected, left_out): (Vec<_>, Vec<_>) = explained.iter().partition(|one| one.injected);
+        let (injected, left_out): (Vec<_>, Vec<_>) =
+            explained.into_iter().partition(|one| one.injected);
         if injected.is_empty() {
             view::line("Nothing would be injected.")?;
         } else {
-            section(
-                &format!(
-                    "Injected in a new session, in at most {} tokens",
-                    selection.injection.tokens
-                ),
-                &injected,
-            )?;
+            let tokens = selection.injection.tokens;
+            section(&format!("Injected in a new session, in at most {tokens} tokens"), &injected)?;
         }
         if !left_out.is_empty() {
             view::line("")?;
@@ -97,24 +84,23 @@ impl Why {
                 Channel::Pause => "as the reason for pausing a tool call",
                 _ => "at a prompt",
             };
-            let why = format!(
-                "{how}, {}",
-                app.cx.zone.to_datetime(injection.at).strftime("%Y-%m-%d %H:%M")
-            );
-            let kept = injection.ids.iter().filter_map(|id| app.home.engine.find(id.as_str()).ok());
-            explained.extend(kept.map(|memory| Explained {
-                memory,
-                score: None,
-                injected: true,
-                why: why.clone(),
-            }));
+            let why = format!("{how}, {}", view::memory::time(&app.cx, injection.at));
+            for memory in
+                injection.ids.iter().filter_map(|id| app.home.engine.find(id.as_str()).ok())
+            {
+                explained.push(ExplainedMemory {
+                    memory,
+                    score: None,
+                    injected: true,
+                    why: why.clone(),
+                });
+            }
         }
         match given.first() {
             _ if self.json => view::json(&explained),
-            Some(first) => section(
-                &format!("The last session ({}) was given", first.session),
-                &explained.iter().collect::<Vec<_>>(),
-            ),
+            Some(first) => {
+                section(&format!("The last session ({}) was given", first.session), &explained)
+            }
             None => Ok(view::line(
                 "No session in this project has been given a memory yet. To try a prompt: mem why \"how do I run the tests?\"",
             )?),
@@ -147,53 +133,28 @@ fn reason(one: &Considered, threshold: f32) -> String {
 }
 
 /// The retired memories that would otherwise have had a chance.
-fn retired_matches(app: &App, prompt: &str, threshold: f32) -> Result<Vec<Explained>> {
-    let mut search = mem_core::Search::new(&app.cx, prompt);
+fn retired_matches(app: &App, prompt: &str, threshold: f32) -> Result<Vec<ExplainedMemory>> {
+    let mut search = Search::new(&app.cx, prompt);
     (search.filter.retired, search.threshold) = (true, Some(threshold - 0.05));
-    let mut explained = Vec::new();
-    for hit in app
-        .home
-        .engine
-        .recall(&app.cx, &search)?
-        .hits
-        .into_iter()
-        .filter(|hit| !hit.memory.is_active())
-    {
-        let cause = app
-            .home
-            .engine
-            .history(&hit.memory.id)?
-            .into_iter()
-            .rfind(|past| past.memory.is_active())
-            .and_then(|past| past.why);
-        let why = format!(
-            "it is {}{}",
-            hit.memory.status,
-            cause.map(|cause| format!(" ({cause})")).unwrap_or_default()
-        );
-        explained.push(Explained {
-            memory: hit.memory,
-            score: Some(hit.score),
-            injected: false,
-            why,
-        });
+    let (engine, mut explained) = (&app.home.engine, Vec::new());
+    let hits = engine.recall(&app.cx, &search)?.hits;
+    for Hit { memory, score, .. } in hits.into_iter().filter(|hit| !hit.memory.is_active()) {
+        let retirement = engine.history(&memory.id)?.into_iter().rfind(|it| it.memory.is_active());
+        let cause = retirement.and_then(|past| past.why).map(|why| format!(" ({why})"));
+        let why = format!("it is {}{}", memory.status, cause.unwrap_or_default());
+        explained.push(ExplainedMemory { memory, score: Some(score), injected: false, why });
     }
     Ok(explained)
 }
 
-fn section(title: &str, explained: &[&Explained]) -> Result<()> {
+fn section(title: &str, explained: &[ExplainedMemory]) -> Result<()> {
     view::line(style(printable(title)).bold())?;
-    for one in explained {
-        let marks: String =
-            view::memory::marks(&one.memory).iter().map(|mark| format!("[{mark}] ")).collect();
-        let mut text = Table::new(vec![Style::new().cyan(), Style::new()]).clipped(3);
-        text.row([one.memory.id.as_str(), &format!("{marks}{}", one.memory.text)]);
+    for ExplainedMemory { memory, why, .. } in explained {
+        let mut text = TextTable::new(&[ID, PLAIN]).clipped(3);
+        text.row([memory.id.as_str(), &view::memory::marked_text(memory)]);
         text.print()?;
-        view::line(format!(
-            "{}  {}",
-            " ".repeat(one.memory.id.as_str().len()),
-            style(printable(&one.why)).dim()
-        ))?;
+        let indent = memory.id.as_str().len();
+        view::line(format!("{:indent$}  {}", "", style(printable(why)).dim()))?;
     }
     Ok(())
 }

@@ -6,9 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 
-use super::Document;
+use super::ExportDocument;
 
-pub(crate) fn write(out: &mut impl Write, document: &Document) -> io::Result<()> {
+pub(crate) fn write(out: &mut impl Write, document: &ExportDocument) -> io::Result<()> {
     // A browser hashes these after it has turned CRLF, as a checkout on Windows has it, into LF.
     let [style, script] =
         [include_str!("page.css"), include_str!("page.js")].map(|text| text.replace("\r\n", "\n"));

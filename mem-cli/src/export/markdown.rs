@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use mem_core::{Kind, Status, printable};
 
-use super::{Document, Entry, Mention};
+use super::{ExportDocument, ExportEntry, Mention};
 use crate::view;
 
 const SECTIONS: [(Kind, &str); 4] = [
@@ -14,7 +14,7 @@ const SECTIONS: [(Kind, &str); 4] = [
     (Kind::Summary, "Sessions"),
 ];
 
-pub(crate) fn write(out: &mut impl Write, document: &Document) -> io::Result<()> {
+pub(crate) fn write(out: &mut impl Write, document: &ExportDocument) -> io::Result<()> {
     let (title, noun) =
         if document.timeline { ("Decisions", "decision") } else { ("Memories", "memory") };
     let project = document.project.as_deref().map_or("all projects".to_owned(), escape);
@@ -25,7 +25,7 @@ pub(crate) fn write(out: &mut impl Write, document: &Document) -> io::Result<()>
 }
 
 /// Oldest first, as a meeting goes through them.
-fn timeline(out: &mut impl Write, document: &Document) -> io::Result<()> {
+fn timeline(out: &mut impl Write, document: &ExportDocument) -> io::Result<()> {
     for day in document.entries.chunk_by(|a, b| a.date == b.date).rev() {
         writeln!(out, "\n## {}\n", day[0].date.strftime("%Y-%m-%d, %A"))?;
         day.iter().rev().try_for_each(|entry| item(out, document, entry))?;
@@ -33,11 +33,11 @@ fn timeline(out: &mut impl Write, document: &Document) -> io::Result<()> {
     Ok(())
 }
 
-fn by_kind(out: &mut impl Write, document: &Document) -> io::Result<()> {
+fn by_kind(out: &mut impl Write, document: &ExportDocument) -> io::Result<()> {
     let active = SECTIONS.map(|(kind, title)| (Some(kind), title));
     for (kind, title) in active.into_iter().chain([(None, "No longer in force")]) {
         let belongs =
-            |entry: &&Entry| entry.memory.is_active().then_some(entry.memory.kind) == kind;
+            |entry: &&ExportEntry| entry.memory.is_active().then_some(entry.memory.kind) == kind;
         let mut entries = document.entries.iter().filter(belongs).peekable();
         if entries.peek().is_some() {
             writeln!(out, "\n## {title}\n")?;
@@ -47,7 +47,7 @@ fn by_kind(out: &mut impl Write, document: &Document) -> io::Result<()> {
     Ok(())
 }
 
-fn item(out: &mut impl Write, document: &Document, entry: &Entry) -> io::Result<()> {
+fn item(out: &mut impl Write, document: &ExportDocument, entry: &ExportEntry) -> io::Result<()> {
     let memory = &entry.memory;
     let scope = match memory.scope.project() {
         None => Some("every project".to_owned()),

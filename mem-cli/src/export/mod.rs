@@ -8,15 +8,14 @@ use std::collections::HashMap;
 use anyhow::Result;
 use jiff::civil::Date;
 use mem_core::store::Filter;
-use mem_core::{Kind, Memory, MemoryId, Scopes, Status};
+use mem_core::{Context, Engine, Kind, Memory, MemoryId, Scopes, Status};
 use serde::Serialize;
 
-use crate::app::App;
 use crate::view;
 
 /// What every format shows.
 #[derive(Serialize)]
-pub(crate) struct Document {
+pub(crate) struct ExportDocument {
     /// The project's name, unless it covers all of them.
     project: Option<String>,
     since: Option<Date>,
@@ -24,12 +23,12 @@ pub(crate) struct Document {
     /// Whether only decisions were asked for.
     timeline: bool,
     /// Newest first.
-    entries: Vec<Entry>,
+    entries: Vec<ExportEntry>,
 }
 
 /// A memory with those on either side of it, which may lie outside the period.
 #[derive(Serialize)]
-struct Entry {
+struct ExportEntry {
     #[serde(flatten)]
     memory: Memory,
     date: Date,
@@ -45,14 +44,15 @@ struct Mention {
     text: String,
 }
 
-impl Document {
+impl ExportDocument {
     /// `memories` are those that `filter` matched, newest first.
-    pub(crate) fn new(app: &App, filter: &Filter, memories: &[Memory]) -> Result<Self> {
-        let engine = &app.home.engine;
-        let mention = |memory: &Memory| Mention {
-            date: app.cx.date(memory.created_at),
-            text: memory.text.clone(),
-        };
+    pub(crate) fn new(
+        engine: &Engine,
+        cx: &Context,
+        filter: &Filter,
+        memories: &[Memory],
+    ) -> Result<Self> {
+        let mention = |it: &Memory| Mention { date: cx.date(it.created_at), text: it.text.clone() };
         let mut successors: HashMap<&MemoryId, Vec<Mention>> = HashMap::new();
         for memory in memories {
             for id in &memory.replaces {
@@ -80,17 +80,18 @@ impl Document {
                 }
                 listed => listed.unwrap_or_default(),
             };
-            let date = app.cx.date(memory.created_at);
-            let until = memory.expires_at.map(|end| view::memory::time(&app.cx, end));
+            let date = cx.date(memory.created_at);
+            let until = memory.expires_at.map(|end| view::memory::time(cx, end));
             // These documents are for others to read.
             let mut memory = memory.clone();
             memory.quote = None;
-            entries.push(Entry { memory, date, until, replaced, replaced_by });
+            entries.push(ExportEntry { memory, date, until, replaced, replaced_by });
         }
+        let project = cx.project.as_ref().filter(|_| filter.scopes != Scopes::All);
         Ok(Self {
-            project: (filter.scopes != Scopes::All).then(|| app.place.project.name.clone()),
-            since: filter.since.map(|since| app.cx.date(since)),
-            until: app.cx.date(app.cx.now),
+            project: project.map(|project| project.name.clone()),
+            since: filter.since.map(|since| cx.date(since)),
+            until: cx.date(cx.now),
             timeline: filter.kind == Some(Kind::Decision),
             entries,
         })

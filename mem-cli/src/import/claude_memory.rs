@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use mem_core::{Kind, Project, Record, Status};
 
-use super::folders::{children, place_of};
-use super::intake::background;
+use super::files::{children, read_text};
+use super::ingest::background;
 use super::markdown::{self, FrontMatter};
-use super::{Intake, fit, read_text};
-use crate::app::App;
+use super::{Destination, Ingest, fit};
 
 const FOLDER: &str = "memory";
 const INDEX: &str = "MEMORY.md";
@@ -18,7 +17,7 @@ const INDEX: &str = "MEMORY.md";
 const WHOLE_NOTE_CHARS: usize = 1_000;
 
 /// The memory folder that `path` is, holds, or is the index of.
-pub(super) fn folder_at(path: &Path) -> Option<PathBuf> {
+pub(super) fn find(path: &Path) -> Option<PathBuf> {
     let is_index = path.ends_with(Path::new(FOLDER).join(INDEX));
     let folder = if is_index { path.parent()? } else { path };
     let is_memory = |folder: &PathBuf| {
@@ -27,28 +26,28 @@ pub(super) fn folder_at(path: &Path) -> Option<PathBuf> {
     [folder.to_owned(), folder.join(FOLDER)].into_iter().find(is_memory)
 }
 
-pub(super) fn read(folder: &Path, intake: &mut Intake<'_>) -> Result<()> {
-    let project = if intake.global { None } else { Some(project_of(folder, intake.app)?) };
+pub(super) fn read(folder: &Path, ingest: &mut Ingest<'_>) -> Result<()> {
+    let project = if ingest.global { None } else { Some(project_of(folder, &mut ingest.to)?) };
     for path in notes(folder) {
-        if intake.app.home.ignores(&path) {
-            intake.skip("covered by capture.ignore");
+        if ingest.to.home.ignores(&path) {
+            ingest.skip("covered by capture.ignore");
             continue;
         }
-        let mut text = intake.redact(&read_text(&path)?);
+        let mut text = ingest.redact(&read_text(&path)?);
         if path.ends_with(INDEX) {
             let (links, facts): (Vec<_>, Vec<_>) =
                 text.lines().partition(|line| points_to_note(line, folder));
-            links.iter().for_each(|_| intake.skip("index lines, whose notes are read instead"));
+            links.iter().for_each(|_| ingest.skip("index lines, whose notes are read instead"));
             text = facts.join("\n");
         }
-        for mut record in records(&text, intake) {
+        for mut record in records(&text, ingest) {
             record.project_id = project.as_ref().map(|project| project.id.clone());
             record.project = project.as_ref().map(|project| project.name.clone());
-            intake.offer(path.display().to_string(), background(record));
+            ingest.offer(path.display().to_string(), background(record));
         }
     }
     let scope = project.map_or("every project".to_owned(), |project| project.name);
-    intake.note(format!(
+    ingest.note(format!(
         "These are background for {scope}: they can be found, but stay out of the briefing, as \
          Claude Code loads this folder itself."
     ));
@@ -63,25 +62,22 @@ fn notes(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The folder's name cannot be turned back into a path, but the transcripts beside it have one.
-fn project_of(folder: &Path, app: &mut App) -> Result<Project> {
+fn project_of(folder: &Path, to: &mut Destination<'_>) -> Result<Project> {
     let mut places = Vec::new();
     for path in children(&folder.join("..")) {
         if path.extension().is_some_and(|ending| ending == "jsonl") {
-            places.extend(place_of(app, &path)?);
+            places.extend(to.place_of(&path)?);
         }
     }
     places.sort_by(|a, b| a.project.id.cmp(&b.project.id));
     places.dedup_by(|a, b| a.project.id == b.project.id);
-    if places.is_empty() || places.iter().any(|place| place.project.id == app.place.project.id) {
-        return Ok(app.place.project.clone());
+    if places.is_empty() || places.iter().any(|place| place.project.id == to.place.project.id) {
+        return Ok(to.place.project.clone());
     }
     let [place] = &places[..] else {
         let roots: Vec<_> = places.iter().map(|place| place.root.display().to_string()).collect();
-        bail!(
-            "{} is shared by {}; import it from the one you mean",
-            folder.display(),
-            roots.join(" and ")
-        );
+        let roots = roots.join(" and ");
+        bail!("{} is shared by {roots}; import it from the one you mean", folder.display());
     };
     ensure!(
         !place.ignored,
@@ -102,9 +98,9 @@ fn points_to_note(line: &str, folder: &Path) -> bool {
     target().is_some_and(|target| folder.join(target).is_file())
 }
 
-fn records(text: &str, intake: &mut Intake<'_>) -> Vec<Record> {
+fn records(text: &str, ingest: &mut Ingest<'_>) -> Vec<Record> {
     let (front, body) = FrontMatter::split(text);
-    let mut records = markdown::records(body, intake);
+    let mut records = markdown::records(body, ingest);
     let is_note = front.get("type").or(front.get("name")).is_some();
     if is_note && body.chars().count() <= WHOLE_NOTE_CHARS && !records.is_empty() {
         let lines: Vec<_> = records.iter().map(|record| &*record.text).collect();

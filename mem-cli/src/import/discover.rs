@@ -1,56 +1,59 @@
 //! What this machine has that could be imported.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
+use mem_hooks::install::Places;
 use serde_json::Value;
 
-use super::folders::children;
-use super::{claude_mem, claude_memory, read_text};
-use crate::app::{self, App};
-use crate::view;
+use super::files::{children, read_text};
+use super::{claude_mem, claude_memory};
 
 const RULE_FILES: [&str; 4] = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"];
 /// Where the MCP memory server writes by default, inside one of npx's folders.
 const GRAPH_FOLDER: &str = "node_modules/@modelcontextprotocol/server-memory/dist";
 
-/// Prints the command for each source that there is.
-pub(crate) fn mention_sources(app: &App) -> io::Result<()> {
-    let personal = app.host.places.claude_dir().join("CLAUDE.md");
-    let rules = RULE_FILES.iter().map(|name| app.place.root.join(name));
-    let mut sources = vec![(claude_mem_database(app), "", "claude-mem's notes")];
-    sources.extend(graphs(app).into_iter().map(|path| (path, "", "the MCP memory server's notes")));
-    sources
-        .extend(memory_folder(app).map(|path| (path, "", "Claude Code's notes on this project")));
-    sources.extend(
-        rules.filter(|path| *path != personal).map(|path| (path, "", "this project's rules")),
-    );
-    sources.push((personal, " --global", "your own rules"));
-    sources.retain(|(path, ..)| path.exists());
-    if !sources.is_empty() {
-        view::line("Found notes that you can import; add --dry-run to look first:")?;
-    }
-    sources.iter().try_for_each(|(path, flag, what)| {
-        let path = view::path(path);
-        let quoted = shlex::try_quote(&path).unwrap_or_default();
-        view::line(format!("  mem import{flag} {quoted}  # {what}"))
-    })
+/// A file or folder that an importer reads.
+pub(crate) struct Importable {
+    pub(crate) path: PathBuf,
+    pub(crate) what: &'static str,
+    /// Whether it is about every project.
+    pub(crate) is_global: bool,
 }
 
-fn claude_mem_database(app: &App) -> PathBuf {
-    let usual = app.host.places.home.join(".claude-mem");
+/// What there is for the project at `root`. `claude_mem` is where that tool was told to keep its data.
+pub(crate) fn discover(
+    places: &Places,
+    root: &Path,
+    claude_mem: Option<PathBuf>,
+) -> Vec<Importable> {
+    let personal = places.claude_dir().join("CLAUDE.md");
+    let rules = RULE_FILES.iter().map(|name| root.join(name)).filter(|path| *path != personal);
+    let groups = [
+        (vec![claude_mem_database(places, claude_mem)], "claude-mem's notes", false),
+        (graphs(places, root), "the MCP memory server's notes", false),
+        (Vec::from_iter(memory_folder(places, root)), "Claude Code's notes on this project", false),
+        (rules.collect(), "this project's rules", false),
+        (vec![personal], "your own rules", true),
+    ];
+    let all = groups.into_iter().flat_map(|(paths, what, is_global)| {
+        paths.into_iter().map(move |path| Importable { path, what, is_global })
+    });
+    all.filter(|found| found.path.exists()).collect()
+}
+
+fn claude_mem_database(places: &Places, folder: Option<PathBuf>) -> PathBuf {
+    let usual = places.home.join(".claude-mem");
     let settings = settings(&usual.join("settings.json"));
     let set = [&settings, &settings["env"]].map(|table| table["CLAUDE_MEM_DATA_DIR"].as_str());
-    let folder = app::claude_mem_folder().or(set.into_iter().flatten().next().map(PathBuf::from));
-    folder.map_or(usual, |folder| expand(app, &folder)).join(claude_mem::DATABASE)
+    let folder = folder.or(set.into_iter().flatten().next().map(PathBuf::from));
+    folder.map_or(usual, |folder| expand(places, &folder)).join(claude_mem::DATABASE)
 }
 
-fn graphs(app: &App) -> Vec<PathBuf> {
-    let places = &app.host.places;
+fn graphs(places: &Places, root: &Path) -> Vec<PathBuf> {
     let clients = [
         places.claude_config_dir.as_ref().unwrap_or(&places.home).join(".claude.json"),
         places.app_config.join("Claude/claude_desktop_config.json"),
-        app.place.root.join(".mcp.json"),
+        root.join(".mcp.json"),
     ];
     let mut paths = Vec::new();
     for client in clients.map(|path| settings(&path)) {
@@ -59,23 +62,22 @@ fn graphs(app: &App) -> Vec<PathBuf> {
         paths.extend(set.map(PathBuf::from).filter(|path| path.is_absolute()));
     }
     for cached in children(&places.home.join(".npm/_npx")) {
-        paths.extend(
-            ["memory.jsonl", "memory.json"].map(|name| cached.join(GRAPH_FOLDER).join(name)),
-        );
+        let folder = cached.join(GRAPH_FOLDER);
+        paths.extend(["memory.jsonl", "memory.json"].map(|name| folder.join(name)));
     }
     paths.sort();
     paths.dedup();
     paths
 }
 
-fn memory_folder(app: &App) -> Option<PathBuf> {
-    let claude = app.host.places.claude_dir();
+fn memory_folder(places: &Places, root: &Path) -> Option<PathBuf> {
+    let claude = places.claude_dir();
     if let Some(moved) = settings(&claude.join("settings.json"))["autoMemoryDirectory"].as_str() {
-        return claude_memory::folder_at(&expand(app, Path::new(moved)));
+        return claude_memory::find(&expand(places, Path::new(moved)));
     }
-    let root = mem_store::main_folder(&app.place.root);
+    let root = mem_store::main_folder(root);
     let slug = root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    claude_memory::folder_at(&claude.join("projects").join(slug))
+    claude_memory::find(&claude.join("projects").join(slug))
 }
 
 /// Another tool's settings, or null if there are none that can be read.
@@ -83,6 +85,6 @@ fn settings(path: &Path) -> Value {
     read_text(path).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
 }
 
-fn expand(app: &App, path: &Path) -> PathBuf {
-    app.host.places.home.join(path.strip_prefix("~").unwrap_or(path))
+fn expand(places: &Places, path: &Path) -> PathBuf {
+    places.home.join(path.strip_prefix("~").unwrap_or(path))
 }

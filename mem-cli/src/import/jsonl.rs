@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use mem_core::Record;
 use mem_hooks::json;
 
-use super::{Intake, READABLE};
+use super::{Ingest, READABLE};
 
 /// An export of no memories is empty, and a Markdown file may open with `[` too.
 pub(super) fn recognises(path: &Path, text: &str) -> bool {
@@ -15,18 +15,18 @@ pub(super) fn recognises(path: &Path, text: &str) -> bool {
         || path.extension().is_some_and(|ending| ending == "jsonl")
 }
 
-pub(super) fn read(text: &str, intake: &mut Intake<'_>) -> Result<()> {
+pub(super) fn read(_: &Path, text: &str, ingest: &mut Ingest<'_>) -> Result<()> {
     if text.trim_start().starts_with('[') {
         let records: Vec<Record> =
             json::from_slice(text.as_bytes()).map_err(|error| located(error.line(), &error))?;
         for (number, record) in (1..).zip(records) {
-            intake.add(format!("item {number}"), record);
+            ingest.add(format!("item {number}"), record);
         }
         return Ok(());
     }
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let record = json::from_slice(line.as_bytes()).map_err(|error| located(number, &error))?;
-        intake.add(format!("line {number}"), record);
+        ingest.add(format!("line {number}"), record);
     }
     Ok(())
 }

@@ -1,16 +1,18 @@
 //! The file of the official MCP memory server: entities with observations, and relations.
 
+use std::path::Path;
+
 use anyhow::{Result, anyhow};
 use mem_core::Record;
 use mem_hooks::json;
 use serde_json::{Deserializer, Value};
 
-use super::{Intake, fit};
+use super::{Ingest, fit};
 
 /// How many values are looked at to tell the format, as lines of unknown types may come first.
 const SAMPLE: usize = 16;
 
-pub(super) fn recognises(text: &str) -> bool {
+pub(super) fn recognises(_: &Path, text: &str) -> bool {
     let text = json::mend(text.as_bytes());
     let values = Deserializer::from_str(&text).into_iter::<Value>().map_while(Result::ok);
     values.take(SAMPLE).flat_map(items).any(|item| {
@@ -18,7 +20,7 @@ pub(super) fn recognises(text: &str) -> bool {
     })
 }
 
-pub(super) fn read(text: &str, intake: &mut Intake<'_>) -> Result<()> {
+pub(super) fn read(_: &Path, text: &str, ingest: &mut Ingest<'_>) -> Result<()> {
     // Some versions of the server left out line ends, so values are read and not lines.
     let text = json::mend(text.as_bytes());
     for value in Deserializer::from_str(&text).into_iter::<Value>() {
@@ -26,14 +28,14 @@ pub(super) fn read(text: &str, intake: &mut Intake<'_>) -> Result<()> {
         for item in items(value) {
             let field = |name: &str| item[name].as_str().map(str::trim);
             if is_entity(&item) {
-                entity(&item, intake);
+                entity(&item, ingest);
             } else if let [Some(from), Some(relation), Some(to)] =
                 ["from", "relationType", "to"].map(field)
             {
                 let text = format!("{from} {} {to}", relation.replace('_', " "));
-                intake.offer(format!("a relation of {from}"), Record::new(text));
+                ingest.offer(format!("a relation of {from}"), Record::new(text));
             } else {
-                intake.skip("neither an entity nor a relation");
+                ingest.skip("neither an entity nor a relation");
             }
         }
     }
@@ -56,7 +58,7 @@ fn is_entity(item: &Value) -> bool {
     item["name"].is_string() && (item["type"] == "entity" || item["entityType"].is_string())
 }
 
-fn entity(entity: &Value, intake: &mut Intake<'_>) {
+fn entity(entity: &Value, ingest: &mut Ingest<'_>) {
     let [name, sort] = ["name", "entityType"].map(|key| entity[key].as_str().unwrap_or("").trim());
     let observations = entity["observations"].as_array().map_or(&[][..], Vec::as_slice);
     let only_sort = observations.is_empty().then_some(sort);
@@ -64,13 +66,10 @@ fn entity(entity: &Value, intake: &mut Intake<'_>) {
     for observation in said.chain(only_sort) {
         // An observation usually leaves out its subject: "Speaks Spanish".
         let stands_alone = observation.is_empty() || opens_with(observation, name);
-        let mut record = Record::new(if stands_alone {
-            observation.to_owned()
-        } else {
-            format!("{name}: {observation}")
-        });
+        let subject = if stands_alone { String::new() } else { format!("{name}: ") };
+        let mut record = Record::new(subject + observation);
         record.topics = Some(fit::labels([sort.to_owned()]));
-        intake.offer(format!("the entity {name}"), record);
+        ingest.offer(format!("the entity {name}"), record);
     }
 }
 

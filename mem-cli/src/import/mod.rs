@@ -1,97 +1,77 @@
-//! Reading what people bring: telling the format from the content, and one file for each format.
+//! Reading what people bring. Each importer is one module, and one line in a table below.
 
 mod claude_mem;
 mod claude_memory;
 mod discover;
+mod files;
 mod fit;
-mod folders;
-mod intake;
+mod ingest;
 mod jsonl;
 mod knowledge_graph;
 mod markdown;
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-pub(crate) use discover::mention_sources;
-use encoding_rs_io::DecodeReaderBytesBuilder;
-pub(crate) use intake::{Intake, Report};
+use anyhow::{Result, anyhow};
+use mem_core::ImportOptions;
 
+pub(crate) use self::discover::{Importable, discover};
+pub(crate) use self::files::is_stdin;
+use self::ingest::Ingest;
+pub(crate) use self::ingest::{Destination, ImportReport};
+
+/// The formats that are a folder or a database. They are tried first, in this order.
+const PATH_IMPORTERS: &[PathImporter] = &[
+    PathImporter { find: claude_memory::find, read: claude_memory::read },
+    PathImporter { find: claude_mem::find, read: claude_mem::read },
+];
+/// The formats that are one text, from the easiest to recognise.
+const TEXT_IMPORTERS: &[TextImporter] = &[
+    TextImporter { recognises: knowledge_graph::recognises, read: knowledge_graph::read },
+    TextImporter { recognises: jsonl::recognises, read: jsonl::read },
+    TextImporter { recognises: markdown::recognises, read: markdown::read },
+];
+/// All of them, for the person who brought something else.
 const READABLE: &str = "mem reads its own JSON Lines, a claude-mem database or its folder, the MCP \
                         memory server's file, Claude Code's memory folder, and rules in a Markdown \
                         (.md) file";
-const SQLITE_HEADER: &[u8] = b"SQLite format 3\0";
 
-/// Hands `intake` everything in the file or folder, or in standard input for `-`.
-pub(crate) fn read(path: &Path, intake: &mut Intake<'_>) -> Result<()> {
+struct PathImporter {
+    /// What to read, if the path that the person gave is or holds this format.
+    find: fn(&Path) -> Option<PathBuf>,
+    read: fn(&Path, &mut Ingest<'_>) -> Result<()>,
+}
+
+struct TextImporter {
+    recognises: fn(&Path, &str) -> bool,
+    /// An error starts with the place in the text.
+    read: fn(&Path, &str, &mut Ingest<'_>) -> Result<()>,
+}
+
+/// Imports the file or folder at `path`, or standard input for `-`. With `global`, all of it holds
+/// in every project.
+pub(crate) fn import(
+    path: &Path,
+    destination: Destination<'_>,
+    options: ImportOptions,
+    global: bool,
+) -> Result<ImportReport> {
+    let mut ingest = Ingest::new(path, destination, options, global);
+    read(path, &mut ingest)?;
+    ingest.finish()
+}
+
+fn read(path: &Path, ingest: &mut Ingest<'_>) -> Result<()> {
+    for importer in PATH_IMPORTERS {
+        if let Some(found) = (importer.find)(path) {
+            return (importer.read)(&found, ingest);
+        }
+    }
     let unknown = || anyhow!("{} is in no format that mem knows; {READABLE}", path.display());
-    if let Some(folder) = claude_memory::folder_at(path) {
-        return claude_memory::read(&folder, intake);
-    }
-    if path.is_dir() {
-        let database = path.join(claude_mem::DATABASE);
-        return if database.is_file() {
-            claude_mem::read(&database, intake)
-        } else {
-            Err(unknown())
-        };
-    }
-    let header = header(path);
-    if header == SQLITE_HEADER {
-        return claude_mem::read(path, intake);
-    }
+    let is_no_text = || path.is_dir() || files::header(path).contains(&0);
     let text =
-        read_text(path).map_err(|error| if header.contains(&0) { unknown() } else { error })?;
-    let failed = |error| anyhow!("{}, {error}. Nothing was imported", path.display());
-    if knowledge_graph::recognises(&text) {
-        knowledge_graph::read(&text, intake).map_err(failed)
-    } else if jsonl::recognises(path, &text) {
-        jsonl::read(&text, intake).map_err(failed)
-    } else if markdown::recognises(path, &text) {
-        markdown::read(path, &text, intake);
-        Ok(())
-    } else {
-        Err(unknown())
-    }
-}
-
-/// The first bytes of a file. A pipe has none to spare, as it can be read only once.
-fn header(path: &Path) -> Vec<u8> {
-    let mut header = Vec::new();
-    if path.is_file() {
-        // Reading the text meets the same failure, and reports it.
-        let _ = File::open(path)
-            .and_then(|file| file.take(SQLITE_HEADER.len() as u64).read_to_end(&mut header));
-    }
-    header
-}
-
-/// The text of a file, or of standard input for `-`: UTF-8, or what its byte-order mark says.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let unreadable = || format!("cannot read {}", path.display());
-    let source: Box<dyn Read> = if path.as_os_str() == "-" {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(File::open(path).with_context(unreadable)?)
-    };
-    let bytes = decode(source).with_context(unreadable)?;
-    String::from_utf8(bytes).map_err(|error| {
-        let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
-            .split(|&byte| byte == b'\n')
-            .count();
-        anyhow!(
-            "{}, line {line}: the text is not UTF-8; save the file as UTF-8 and try again",
-            path.display()
-        )
-    })
-}
-
-/// The bytes of `source` without a byte-order mark, and in UTF-8 if it had one.
-pub(crate) fn decode(source: impl Read) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut decoder =
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    decoder.read_to_end(&mut bytes).map(|_| bytes)
+        files::read_text(path).map_err(|error| if is_no_text() { unknown() } else { error })?;
+    let importer = TEXT_IMPORTERS.iter().find(|importer| (importer.recognises)(path, &text));
+    (importer.ok_or_else(unknown)?.read)(path, &text, ingest)
+        .map_err(|error| anyhow!("{}, {error}. Nothing was imported", path.display()))
 }

@@ -3,58 +3,45 @@
 use std::io;
 
 use anyhow::Result;
-use console::{Style, style};
+use console::style;
 use jiff::Timestamp;
 use mem_core::sync::Shared;
-use mem_core::{Context, Memory, MemoryId, Origin, Trust, one_line, printable};
+use mem_core::{Context, Engine, Memory, MemoryId, Origin, Trust, one_line, printable};
 
-use super::{Table, line};
-use crate::app::App;
+use super::{DIM, ID, PLAIN, TextTable, line};
 
 /// The most lines of a memory's text in a list on a terminal.
 const LIST_LINES: usize = 3;
 
-/// One row for each memory, after a column of `leads` such as scores.
-pub(crate) fn list<'a>(
+/// One row for each memory.
+pub(crate) fn list(cx: &Context, memories: &[Memory]) -> io::Result<()> {
+    labelled_list(cx, memories.iter().map(|memory| ("", memory)))
+}
+
+/// The same after a column of labels, such as scores.
+pub(crate) fn labelled_list<'a>(
     cx: &Context,
-    rows: impl IntoIterator<Item = (String, &'a Memory)>,
+    rows: impl IntoIterator<Item = (impl AsRef<str>, &'a Memory)>,
 ) -> io::Result<()> {
-    let dim = Style::new().dim();
-    let mut table = Table::new(vec![
-        dim.clone(),
-        Style::new().cyan(),
-        dim.clone(),
-        dim.clone(),
-        dim,
-        Style::new(),
-    ])
-    .clipped(LIST_LINES);
-    for (lead, memory) in rows {
+    let mut table = TextTable::new(&[DIM, ID, DIM, DIM, DIM, PLAIN]).clipped(LIST_LINES);
+    for (label, memory) in rows {
         let scope = match memory.scope.project() {
             None => "global",
-            Some(project)
-                if cx.project.as_ref().is_some_and(|current| current.id == project.id) =>
-            {
-                ""
-            }
+            Some(project) if cx.project.as_ref().is_some_and(|here| here.id == project.id) => "",
             Some(project) => &project.name,
         };
-        let marks = marks(memory).iter().map(|mark| format!("[{mark}] ")).collect::<String>();
-        let topics = memory.topics.iter().map(|topic| format!(" #{topic}")).collect::<String>();
-        let (date, text) =
-            (cx.date(memory.created_at).to_string(), format!("{marks}{}{topics}", memory.text));
-        table.row([lead.as_str(), memory.id.as_str(), &date, memory.kind.as_str(), scope, &text]);
+        let mut text = marked_text(memory);
+        text.extend(memory.topics.iter().map(|topic| format!(" #{topic}")));
+        let date = cx.date(memory.created_at).to_string();
+        table.row([label.as_ref(), memory.id.as_str(), &date, memory.kind.as_str(), scope, &text]);
     }
     table.print()
 }
 
 /// `Verb ID: text`, for a command that changed the memory.
 pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
-    line(format!(
-        "{verb} {}: {}",
-        style(&memory.id).cyan(),
-        console::truncate_str(&one_line(&memory.text), 200, "…")
-    ))
+    let (id, text) = (ID.apply_to(&memory.id), one_line(&memory.text));
+    line(format!("{verb} {id}: {}", console::truncate_str(&text, 200, "…")))
 }
 
 /// Says which calls `memory` pauses, if any.
@@ -66,28 +53,24 @@ pub(crate) fn pauses(memory: &Memory) {
 }
 
 /// What a person agrees to beside the text, in sharing or accepting a memory.
-pub(crate) struct Details<'a> {
+pub(crate) struct MemoryDetails<'a> {
     lists: [&'a [String]; 6],
     end: Option<Timestamp>,
 }
 
-impl<'a> Details<'a> {
+impl<'a> MemoryDetails<'a> {
     const NAMES: [&'static str; 6] = ["Reason", "Topics", "Files", "Rejects", "When", "Forbids"];
 
     pub(crate) fn of(memory: &'a Memory) -> Self {
         let Memory { reason, topics, files, rejects, when, forbids, .. } = memory;
-        Self {
-            lists: [reason.as_slice(), topics, files, rejects, when, forbids],
-            end: memory.expires_at,
-        }
+        let lists = [reason.as_slice(), topics, files, rejects, when, forbids];
+        Self { lists, end: memory.expires_at }
     }
 
     pub(crate) fn of_shared(shared: &'a Shared) -> Self {
         let Shared { reason, topics, files, rejects, when, forbids, .. } = shared;
-        Self {
-            lists: [reason.as_slice(), topics, files, rejects, when, forbids],
-            end: shared.expires_at,
-        }
+        let lists = [reason.as_slice(), topics, files, rejects, when, forbids];
+        Self { lists, end: shared.expires_at }
     }
 
     /// A line for each that is set.
@@ -101,7 +84,7 @@ impl<'a> Details<'a> {
 
     /// The same under the memory's id and text.
     pub(crate) fn print_under(&self, cx: &Context, id: &MemoryId, text: &str) -> io::Result<()> {
-        line(format!("  {}  {}", style(id).cyan(), one_line(text)))?;
+        line(format!("  {}  {}", ID.apply_to(id), one_line(text)))?;
         self.print(cx, id.as_str().len() + 4)
     }
 }
@@ -128,20 +111,21 @@ pub(crate) fn marks(memory: &Memory) -> Vec<String> {
     marks.chain(memory.author.iter().map(|author| format!("by {author}"))).collect()
 }
 
+/// Its text after its [`marks`].
+pub(crate) fn marked_text(memory: &Memory) -> String {
+    marks(memory).iter().map(|mark| format!("[{mark}] ")).collect::<String>() + &memory.text
+}
+
 /// Every field that is set, with its name.
 pub(crate) fn fields(cx: &Context, memory: &Memory) -> Vec<(&'static str, String)> {
     let time = |at| time(cx, at);
     let turn = memory.turn.map_or(String::new(), |turn| format!(", turn {turn}"));
-    let scope = memory.scope.project().map_or_else(
-        || "every project".to_owned(),
-        |project| format!("the project {}", project.name),
-    );
+    let project = memory.scope.project().map(|project| format!("the project {}", project.name));
+    let scope = project.as_deref().unwrap_or("every project");
     let ids = |ids: &[MemoryId]| ids.iter().map(|id| id.as_str()).collect::<Vec<_>>().join(", ");
-    let status = [memory.status.to_string()]
-        .into_iter()
-        .filter(|_| memory.is_active())
-        .chain(marks(memory))
-        .collect::<Vec<_>>();
+    let active = memory.is_active().then(|| memory.status.to_string());
+    let status = Vec::from_iter(active.into_iter().chain(marks(memory)));
+    let updated = Some(memory.updated_at).filter(|&at| at != memory.created_at);
     let fields = [
         ("Reason", memory.reason.clone().unwrap_or_default()),
         ("Quote", memory.quote.clone().unwrap_or_default()),
@@ -160,12 +144,7 @@ pub(crate) fn fields(cx: &Context, memory: &Memory) -> Vec<(&'static str, String
         ("Session", memory.session_id.clone().map(|session| session + &turn).unwrap_or_default()),
         ("Branch", memory.branch.clone().unwrap_or_default()),
         ("Created", time(memory.created_at)),
-        (
-            "Updated",
-            Some(time(memory.updated_at))
-                .filter(|_| memory.updated_at != memory.created_at)
-                .unwrap_or_default(),
-        ),
+        ("Updated", updated.map(time).unwrap_or_default()),
     ];
     fields.into_iter().filter(|(_, value)| !value.is_empty()).collect()
 }
@@ -199,41 +178,39 @@ fn source(memory: &Memory) -> String {
 }
 
 /// Each change to a memory, oldest first, as its date and what happened.
-pub(crate) fn changes(app: &App, memory: &Memory) -> Result<Vec<(String, String)>> {
-    let history = app.home.engine.history(&memory.id)?;
+pub(crate) fn changes(
+    engine: &Engine,
+    cx: &Context,
+    memory: &Memory,
+) -> Result<Vec<(String, String)>> {
+    let history = engine.history(&memory.id)?;
     let later_texts = history.iter().skip(1).map(|past| &past.memory.text).chain([&memory.text]);
     let changes = history.iter().zip(later_texts).map(|(past, later)| {
         let why = past.why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
-        let was = if past.memory.text == *later {
-            String::new()
-        } else {
-            format!("; it read: {}", past.memory.text)
-        };
-        (app.cx.date(past.at).to_string(), format!("{}{why}{was}", past.change))
+        let was = (past.memory.text != *later).then(|| format!("; it read: {}", past.memory.text));
+        (cx.date(past.at).to_string(), format!("{}{why}{}", past.change, was.unwrap_or_default()))
     });
     Ok(changes.collect())
 }
 
 /// One memory in full, with its history and the chain of what replaced what.
-pub(crate) fn detail(app: &App, memory: &Memory) -> Result<()> {
+pub(crate) fn detail(engine: &Engine, cx: &Context, memory: &Memory) -> Result<()> {
     line(format!("{}\n", style(printable(&memory.text)).bold()))?;
-    let mut table = Table::of_fields();
-    fields(&app.cx, memory).iter().for_each(|(name, value)| table.row([name, value.as_str()]));
+    let mut table = TextTable::of_fields();
+    fields(cx, memory).iter().for_each(|(name, value)| table.row([name, value.as_str()]));
     table.print()?;
-    let changes = changes(app, memory)?;
+    let changes = changes(engine, cx, memory)?;
     if !changes.is_empty() {
         line(format!("\n{}", style("History").bold()))?;
-        let mut table = Table::of_fields();
+        let mut table = TextTable::of_fields();
         changes.iter().for_each(|(date, change)| table.row([date, change]));
         table.print()?;
     }
-    let chain = app.home.engine.chain(memory)?;
+    let chain = engine.chain(memory)?;
     if chain.len() > 1 {
         line(format!("\n{}", style("Chain, oldest first").bold()))?;
-        list(
-            &app.cx,
-            chain.iter().map(|link| (if link.id == memory.id { ">" } else { "" }.to_owned(), link)),
-        )?;
+        let rows = chain.iter().map(|link| (if link.id == memory.id { ">" } else { "" }, link));
+        labelled_list(cx, rows)?;
     }
     Ok(())
 }

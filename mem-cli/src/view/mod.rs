@@ -1,6 +1,7 @@
 //! What people read: results on standard output, and notices and progress on standard error.
 
 pub(crate) mod memory;
+pub(crate) mod remote;
 mod table;
 
 use std::fmt::Display;
@@ -8,11 +9,15 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use console::{Term, style};
+use console::{Style, Term, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use mem_core::printable;
+use mem_core::{Project, printable};
 use serde::Serialize;
-pub(crate) use table::{Table, wrap};
+pub(crate) use table::{TextTable, wrap};
+
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const DIM: Style = Style::new().dim();
+pub(crate) const ID: Style = Style::new().cyan();
 
 /// Prints one line of a result.
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
@@ -52,9 +57,19 @@ pub(crate) fn path(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
+/// A project's name with its id, which tells namesakes apart.
+pub(crate) fn project(project: &Project) -> String {
+    format!("{} ({})", project.name, project.id)
+}
+
 /// Tells the person something that is not the result.
 pub(crate) fn notice(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+}
+
+/// Says why a search could not use the model.
+pub(crate) fn keywords_only(cause: impl Display) {
+    notice(format!("Matching by keywords only: {cause}"));
 }
 
 /// The one place where a failure is rendered.

@@ -9,12 +9,14 @@ use textwrap::WordSeparator;
 use textwrap::core::Word;
 use unicode_width::UnicodeWidthStr;
 
+use super::{DIM, PLAIN};
+
 const GAP: &str = "  ";
 /// The last column is never squeezed below this.
 const MIN_WIDTH: usize = 24;
 
 /// Rows whose last cell wraps on a terminal. In a pipe, each row is one whole line.
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     styles: Vec<Style>,
     rows: Vec<Vec<String>>,
     /// The rows whose first cell has a style of its own, by their number.
@@ -22,15 +24,20 @@ pub(crate) struct Table {
     max_lines: usize,
 }
 
-impl Table {
+impl TextTable {
     /// One style for each column.
-    pub(crate) fn new(styles: Vec<Style>) -> Self {
-        Self { styles, rows: Vec::new(), marks: HashMap::new(), max_lines: usize::MAX }
+    pub(crate) fn new(styles: &[Style]) -> Self {
+        Self {
+            styles: styles.to_vec(),
+            rows: Vec::new(),
+            marks: HashMap::new(),
+            max_lines: usize::MAX,
+        }
     }
 
     /// Two columns: dim names and their values.
     pub(crate) fn of_fields() -> Self {
-        Self::new(vec![Style::new().dim(), Style::new()])
+        Self::new(&[DIM, PLAIN])
     }
 
     /// Cuts each row's last cell after this many lines on a terminal.
@@ -65,21 +72,14 @@ impl Table {
         for (number, row) in self.rows.iter().enumerate() {
             let mark = self.marks.get(&number);
             let row_styles = mark.into_iter().chain(styles.iter().skip(mark.iter().len()));
-            for ((cell, style), width) in
-                row.iter().zip(row_styles).zip(&widths).filter(|(_, width)| **width > 0)
-            {
+            let cells = row.iter().zip(row_styles).zip(&widths);
+            for ((cell, style), width) in cells.filter(|(_, width)| **width > 0) {
                 write!(out, "{}{}{GAP}", style.apply_to(cell), " ".repeat(width - cell.width()))?;
             }
             let last = &row[styles.len()];
-            let lines = width.map_or_else(
-                || vec![last.clone()],
-                |width| self.wrap(last, width.saturating_sub(indent).max(MIN_WIDTH)),
-            );
-            writeln!(
-                out,
-                "{}",
-                last_style.apply_to(lines.join(&format!("\n{}", " ".repeat(indent))))
-            )?;
+            let room = width.map(|width| width.saturating_sub(indent).max(MIN_WIDTH));
+            let lines = room.map_or_else(|| vec![last.clone()], |room| self.wrap(last, room));
+            writeln!(out, "{}", last_style.apply_to(lines.join(&format!("\n{:indent$}", ""))))?;
         }
         Ok(())
     }
@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn chinese_cells_line_up_and_wrap_within_the_terminal() {
-        let mut table = Table::new(vec![Style::new(); 3]).clipped(2);
+        let mut table = TextTable::new(&[PLAIN; 3]).clipped(2);
         table.row(["商店", "", &"部署之前先跑迁移，".repeat(9)]);
         table.row(["blog-v2", "", "short\ntext"]);
         let mut out = Vec::new();

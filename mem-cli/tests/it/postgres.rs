@@ -222,7 +222,7 @@ fn the_mcp_server_outlives_its_connection() {
 #[ignore = "needs PostgreSQL"]
 fn a_server_of_format_1_moves_only_when_its_administrator_says_so() {
     let database = Database::new();
-    database.execute(include_str!("../../../mem-store/src/postgres/migrations/1.sql"));
+    database.execute(include_str!("../../../mem-store/src/database/postgres/migrations/1.sql"));
     database.execute("UPDATE mem.format SET version = 1");
     let url = database.member("dev");
     let (admin, desk, laptop) = (person(&database.url()), person(&url), person(&url));

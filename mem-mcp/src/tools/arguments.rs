@@ -6,14 +6,14 @@ use std::str::FromStr;
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
-use crate::error::Failure;
+use crate::error::RequestError;
 
-pub(crate) struct Arguments {
+pub(crate) struct ToolArguments {
     given: JsonObject,
     known: Vec<&'static str>,
 }
 
-impl Arguments {
+impl ToolArguments {
     /// Models fill in what they do not need with null or an empty string.
     pub(super) fn new(mut given: JsonObject) -> Self {
         given.retain(|_, value| {
@@ -26,17 +26,17 @@ impl Arguments {
     pub(super) fn optional<T: FromStr<Err: Display>>(
         &mut self,
         name: &'static str,
-    ) -> Result<Option<T>, Failure> {
+    ) -> Result<Option<T>, RequestError> {
         let parse = |value| scalar(name, value)?.parse().map_err(|cause| wrong(name, cause));
         self.take(name).map(parse).transpose()
     }
 
-    pub(super) fn required(&mut self, name: &'static str) -> Result<String, Failure> {
+    pub(super) fn required(&mut self, name: &'static str) -> Result<String, RequestError> {
         self.optional(name)?.ok_or_else(|| wrong(name, "missing or empty"))
     }
 
     /// A list, which may come as its only entry or as JSON in a string.
-    pub(super) fn list(&mut self, name: &'static str) -> Result<Vec<String>, Failure> {
+    pub(super) fn list(&mut self, name: &'static str) -> Result<Vec<String>, RequestError> {
         match self.take(name) {
             None => Ok(Vec::new()),
             Some(Value::Array(entries)) => {
@@ -49,7 +49,7 @@ impl Arguments {
     }
 
     /// Refuses what was not read, which would otherwise be lost in silence.
-    pub(super) fn finish(self) -> Result<(), Failure> {
+    pub(super) fn finish(self) -> Result<(), RequestError> {
         self.given.keys().next().map_or(Ok(()), |name| {
             Err(wrong(name, format!("unknown; this tool takes [{}]", self.known.join(", "))))
         })
@@ -61,7 +61,7 @@ impl Arguments {
     }
 }
 
-fn scalar(name: &str, value: Value) -> Result<String, Failure> {
+fn scalar(name: &str, value: Value) -> Result<String, RequestError> {
     match value {
         Value::String(text) => Ok(text),
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
@@ -69,6 +69,6 @@ fn scalar(name: &str, value: Value) -> Result<String, Failure> {
     }
 }
 
-pub(super) fn wrong(name: &str, cause: impl Display) -> Failure {
-    Failure::Arguments(format!("`{name}`: {cause}"))
+pub(super) fn wrong(name: &str, cause: impl Display) -> RequestError {
+    RequestError::Arguments(format!("`{name}`: {cause}"))
 }

@@ -12,17 +12,17 @@ use rmcp::ErrorData;
 use rmcp::model::{JsonObject, Tool};
 use serde_json::json;
 
-use self::arguments::Arguments;
+use self::arguments::ToolArguments;
 pub(crate) use self::overview::overview;
 pub(crate) use self::recall::topic;
-use crate::client::Client;
-use crate::error::Failure;
-use crate::visit::Visit;
+use crate::caller::Caller;
+use crate::error::RequestError;
+use crate::request::McpRequest;
 
 /// The argument that every tool has for a client with no folder, and for no other.
 const PROJECT: &str = "project";
 
-type Handler = fn(&mut Visit<'_>, Arguments) -> Result<String, Failure>;
+type Handler = fn(&mut McpRequest<'_>, ToolArguments) -> Result<String, RequestError>;
 
 const HANDLERS: [(&str, Handler); 4] = [
     ("remember", remember::call),
@@ -31,10 +31,10 @@ const HANDLERS: [(&str, Handler); 4] = [
     ("forget", forget::call),
 ];
 
-pub(crate) fn list(client: Client<'_>) -> Vec<Tool> {
+pub(crate) fn list(caller: Caller<'_>) -> Vec<Tool> {
     let mut tools: Vec<Tool> =
         serde_json::from_str(include_str!("tools.json")).expect("tools.json is a list of tools");
-    if client.folder.is_none() {
+    if caller.folder.is_none() {
         for tool in &mut tools {
             Arc::make_mut(&mut tool.input_schema)["properties"][PROJECT] =
                 json!({"type": "string", "description": "A name from overview; else global"});
@@ -54,14 +54,14 @@ pub(crate) fn find(name: &str) -> Result<Handler, ErrorData> {
 
 pub(crate) fn call(
     handler: Handler,
-    visit: &mut Visit<'_>,
+    request: &mut McpRequest<'_>,
     given: JsonObject,
-) -> Result<String, Failure> {
-    let mut arguments = Arguments::new(given);
-    if visit.client.folder.is_none()
+) -> Result<String, RequestError> {
+    let mut arguments = ToolArguments::new(given);
+    if request.caller.folder.is_none()
         && let Some(name) = arguments.optional::<String>(PROJECT)?
     {
-        visit.enter(&name)?;
+        request.enter(&name)?;
     }
-    handler(visit, arguments)
+    handler(request, arguments)
 }

@@ -4,24 +4,27 @@ use std::collections::HashMap;
 
 use mem_core::Project;
 
-use super::arguments::Arguments;
-use crate::error::Failure;
-use crate::visit::Visit;
+use super::arguments::ToolArguments;
+use crate::error::RequestError;
+use crate::request::McpRequest;
 
 const MAX_PROJECTS: usize = 100;
 
-pub(super) fn call(visit: &mut Visit<'_>, arguments: Arguments) -> Result<String, Failure> {
+pub(super) fn call(
+    request: &mut McpRequest<'_>,
+    arguments: ToolArguments,
+) -> Result<String, RequestError> {
     arguments.finish()?;
-    overview(visit)
+    overview(request)
 }
 
-pub(crate) fn overview(visit: &Visit<'_>) -> Result<String, Failure> {
-    let mut text = visit.briefing()?.text;
+pub(crate) fn overview(request: &McpRequest<'_>) -> Result<String, RequestError> {
+    let mut text = request.briefing()?.text;
     if text.is_empty() {
         text += "Nothing is in the briefing yet.";
     }
-    if visit.client.folder.is_none() {
-        text += &names(&visit.projects()?);
+    if request.caller.folder.is_none() {
+        text += &names(&request.projects()?);
     }
     Ok(text)
 }

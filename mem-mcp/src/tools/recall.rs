@@ -5,77 +5,84 @@ use std::num::NonZeroUsize;
 use mem_core::store::{Filter, Page};
 use mem_core::{Memory, Search};
 
-use super::arguments::{Arguments, wrong};
-use crate::error::Failure;
+use super::arguments::{ToolArguments, wrong};
+use crate::error::RequestError;
 use crate::notes::Notes;
-use crate::visit::Visit;
+use crate::request::McpRequest;
 
 /// More than an answer has room for.
 const MAX_MEMORIES: usize = 400;
 
-pub(super) fn call(visit: &mut Visit<'_>, mut arguments: Arguments) -> Result<String, Failure> {
+pub(super) fn call(
+    request: &mut McpRequest<'_>,
+    mut arguments: ToolArguments,
+) -> Result<String, RequestError> {
     let query = arguments.optional::<String>("query")?;
-    let mut filter = Filter::new(visit.cx.scopes());
+    let mut filter = Filter::new(request.cx.scopes());
     filter.topic = arguments.optional("topic")?;
-    filter.file = arguments.optional::<String>("file")?.map(|file| visit.relative(&file));
+    filter.file = arguments.optional::<String>("file")?.map(|file| request.relative(&file));
     filter.kind = arguments.optional("kind")?;
     let since = arguments.optional::<String>("since")?;
-    filter.since = since.map(|since| visit.cx.parse_since(&since)).transpose()?;
+    filter.since = since.map(|since| request.cx.parse_since(&since)).transpose()?;
     let limit = arguments.optional::<NonZeroUsize>("limit")?;
     let limit = limit.map(|limit| limit.get().min(MAX_MEMORIES));
     filter.retired = arguments.optional("history")?.unwrap_or_default();
     arguments.finish()?;
     match query {
-        Some(query) => search(visit, query, filter, limit),
-        None if filter.is_narrow() => list(visit, &filter, limit),
+        Some(query) => search(request, query, filter, limit),
+        None if filter.is_narrow() => list(request, &filter, limit),
         None => Err(wrong("query", "missing or empty, and there is no `topic` or `file` either")),
     }
 }
 
 /// Every active memory of one topic.
-pub(crate) fn topic(visit: &Visit<'_>, name: String) -> Result<String, Failure> {
-    let mut filter = Filter::new(visit.cx.scopes());
+pub(crate) fn topic(request: &McpRequest<'_>, name: String) -> Result<String, RequestError> {
+    let mut filter = Filter::new(request.cx.scopes());
     filter.topic = Some(name);
-    list(visit, &filter, None)
+    list(request, &filter, None)
 }
 
 fn search(
-    visit: &Visit<'_>,
+    request: &McpRequest<'_>,
     query: String,
     filter: Filter,
     limit: Option<usize>,
-) -> Result<String, Failure> {
-    let mut search = Search::new(&visit.cx, query);
+) -> Result<String, RequestError> {
+    let mut search = Search::new(&request.cx, query);
     search.filter = filter;
     search.limit = limit.unwrap_or(search.limit);
-    let found = visit.home.engine.recall(&visit.cx, &search)?;
+    let found = request.home.engine.recall(&request.cx, &search)?;
     let memories: Vec<_> = found.hits.into_iter().map(|hit| hit.memory).collect();
-    let mut text = answer(visit, "Best match first.", &memories, memories.len())?;
+    let mut text = answer(request, "Best match first.", &memories, memories.len())?;
     let unembedded = found.embed_error.map(|cause| cause.to_string());
-    if let Some(cause) = visit.home.model_problem().map(ToString::to_string).or(unembedded) {
+    if let Some(cause) = request.home.model_problem().map(ToString::to_string).or(unembedded) {
         text += &format!("\nMatched by keywords only, so other words may find more: {cause}.");
     }
     Ok(text)
 }
 
-fn list(visit: &Visit<'_>, filter: &Filter, limit: Option<usize>) -> Result<String, Failure> {
-    let engine = &visit.home.engine;
+fn list(
+    request: &McpRequest<'_>,
+    filter: &Filter,
+    limit: Option<usize>,
+) -> Result<String, RequestError> {
+    let engine = &request.home.engine;
     let memories = engine.list(filter, Page::first(limit.unwrap_or(MAX_MEMORIES)))?;
-    answer(visit, "Newest first.", &memories, engine.count(filter)?)
+    answer(request, "Newest first.", &memories, engine.count(filter)?)
 }
 
 fn answer(
-    visit: &Visit<'_>,
+    request: &McpRequest<'_>,
     order: &str,
     memories: &[Memory],
     total: usize,
-) -> Result<String, Failure> {
+) -> Result<String, RequestError> {
     if memories.is_empty() {
         return Ok("No notes match. overview lists the topics.".to_owned());
     }
-    let notes = Notes::of(order, visit.home.engine.with_rivals(&visit.cx, memories)?);
+    let notes = Notes::of(order, request.home.engine.with_rivals(&request.cx, memories)?);
     // Use counts only delay expiry, so losing one is no reason to withhold the answer.
-    let _ = visit.home.state.mark_used(&notes.ids, visit.cx.now);
+    let _ = request.home.state.mark_used(&notes.ids, request.cx.now);
     let shown = memories.iter().filter(|memory| notes.ids.contains(&memory.id)).count();
     Ok(match total.saturating_sub(shown) {
         0 => notes.text,

@@ -2,42 +2,45 @@
 
 use mem_core::{Draft, Invalid, Memory, Origin, Remembered, Trust};
 
-use super::arguments::{Arguments, wrong};
-use crate::error::Failure;
+use super::arguments::{ToolArguments, wrong};
+use crate::error::RequestError;
 use crate::notes::Notes;
-use crate::visit::Visit;
+use crate::request::McpRequest;
 
-pub(super) fn call(visit: &mut Visit<'_>, mut arguments: Arguments) -> Result<String, Failure> {
+pub(super) fn call(
+    request: &mut McpRequest<'_>,
+    mut arguments: ToolArguments,
+) -> Result<String, RequestError> {
     let mut draft = Draft::new(arguments.required("text")?, Origin::Agent);
     draft.kind = arguments.optional("kind")?;
     let scope = arguments.optional::<String>("scope")?.map(|scope| scope.to_lowercase());
     draft.global = match scope.as_deref() {
-        None => visit.cx.project.is_none(),
+        None => request.cx.project.is_none(),
         Some("global") => true,
         Some("project") => false,
         Some(other) => return Err(wrong("scope", Invalid::Scope(other.to_owned()))),
     };
     draft.reason = arguments.optional("reason")?;
     draft.topics = arguments.list("topics")?;
-    draft.files = arguments.list("files")?.iter().map(|file| visit.relative(file)).collect();
+    draft.files = arguments.list("files")?.iter().map(|file| request.relative(file)).collect();
     draft.rejects = arguments.list("rejects")?;
     draft.replaces = arguments.list("replaces")?;
     draft.when = arguments.list("when")?;
     draft.forbids = arguments.list("forbids")?;
     let until = arguments.optional::<String>("until")?;
-    let end = until.map(|until| visit.cx.parse_until(&until)).transpose();
+    let end = until.map(|until| request.cx.parse_until(&until)).transpose();
     draft.expires_at = end.map_err(|cause| wrong("until", cause))?;
     // Only a hook can see what the person typed, so the hook after this call checks the quote.
-    let is_checked = arguments.optional::<String>("quote")?.is_some() && visit.client.has_hooks;
+    let is_checked = arguments.optional::<String>("quote")?.is_some() && request.caller.has_hooks;
     arguments.finish()?;
-    let saved = visit.home.engine.remember(&visit.cx, &draft)?;
-    Ok(report(visit, &draft, &saved, is_checked))
+    let saved = request.home.engine.remember(&request.cx, &draft)?;
+    Ok(report(request, &draft, &saved, is_checked))
 }
 
 /// The new id comes before any other: the hook that tells the person takes the first.
-fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered, is_checked: bool) -> String {
+fn report(request: &McpRequest<'_>, draft: &Draft, saved: &Remembered, is_checked: bool) -> String {
     let Remembered { memory, replaced, .. } = saved;
-    let (id, cx) = (&memory.id, &visit.cx);
+    let (id, cx) = (&memory.id, &request.cx);
     let verb = if saved.repeated { "Already saved as" } else { "Saved" };
     let is_named = |old: &Memory| {
         draft.replaces.iter().any(|prefix| old.id.as_str().starts_with(prefix.trim()))
@@ -46,7 +49,7 @@ fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered, is_checked: bool
     let (protected, unclear): (Vec<_>, Vec<_>) =
         saved.neighbours.iter().cloned().partition(is_named);
     let overridden: Vec<_> = memory.overrides.iter().map(|id| id.as_str()).collect();
-    let awaiting = if visit.client.has_hooks {
+    let awaiting = if request.caller.has_hooks {
         "It stays out of the briefing until the user confirms it with `mem review`."
     } else {
         "It is marked unconfirmed until the user confirms it with `mem review`."
@@ -77,7 +80,7 @@ fn report(visit: &Visit<'_>, draft: &Draft, saved: &Remembered, is_checked: bool
         ),
         (memory.trust == Trust::Doubtful && !is_checked, awaiting.to_owned()),
         (
-            !protected.is_empty() && !is_checked && visit.client.has_hooks,
+            !protected.is_empty() && !is_checked && request.caller.has_hooks,
             "If the user has said so, call remember again with their exact words in `quote`.".to_owned(),
         ),
     ];

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::ledger::Known;
+use super::manifest::PageRecord;
 use super::names::{self, PagePath};
 use crate::{Error, partial, platform};
 
@@ -19,12 +19,12 @@ const BACKDATE: Duration = Duration::from_secs(2);
 
 /// Changes when a file does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Stamp {
+pub(super) struct FileStamp {
     pub(super) modified: i64,
     pub(super) length: i64,
 }
 
-impl Stamp {
+impl FileStamp {
     fn of(file: &Metadata) -> Self {
         let modified = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         Self { modified: modified.unwrap_or_default().as_nanos() as i64, length: file.len() as i64 }
@@ -33,29 +33,30 @@ impl Stamp {
 
 /// The pages that are on disk.
 #[derive(Debug, Default)]
-pub(super) struct Listing {
-    pages: BTreeMap<PagePath, Stamp>,
+pub(super) struct FolderScan {
+    pages: BTreeMap<PagePath, FileStamp>,
 }
 
-impl Listing {
+impl FolderScan {
     pub(super) fn of(root: &Path) -> Result<Self, Error> {
-        let mut listing = Self::default();
-        listing.add(root, "").map(|()| listing)
+        let mut scan = Self::default();
+        scan.add(root, "").map(|()| scan)
     }
 
     pub(super) fn of_folders(root: &Path, folders: &BTreeSet<String>) -> Result<Self, Error> {
-        let mut listing = Self::default();
+        let mut scan = Self::default();
         for folder in folders {
-            listing.add(&root.join(folder), &format!("{folder}/"))?;
+            scan.add(&root.join(folder), &format!("{folder}/"))?;
         }
-        Ok(listing)
+        Ok(scan)
     }
 
     /// The pages that are new, changed or gone.
-    pub(super) fn changed(&self, known: &BTreeMap<PagePath, Known>) -> BTreeSet<PagePath> {
-        let differs =
-            |page: &&PagePath| self.pages.get(page) != known.get(page).map(|known| &known.stamp);
-        self.pages.keys().chain(known.keys()).filter(differs).cloned().collect()
+    pub(super) fn changed(&self, records: &BTreeMap<PagePath, PageRecord>) -> BTreeSet<PagePath> {
+        let differs = |page: &&PagePath| {
+            self.pages.get(page) != records.get(page).map(|record| &record.stamp)
+        };
+        self.pages.keys().chain(records.keys()).filter(differs).cloned().collect()
     }
 
     fn add(&mut self, folder: &Path, prefix: &str) -> Result<(), Error> {
@@ -73,7 +74,7 @@ impl Listing {
             if may_hold_pages && entry.path().is_dir() {
                 self.add(&entry.path(), &format!("{prefix}{name}/"))?;
             } else if names::is_page(name) {
-                self.pages.insert(PagePath(format!("{prefix}{name}")), Stamp::of(&file));
+                self.pages.insert(PagePath(format!("{prefix}{name}")), FileStamp::of(&file));
             }
         }
         Ok(())
@@ -101,8 +102,8 @@ pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     read().or_else(|cause| if cause.kind() == ErrorKind::NotFound { Ok(None) } else { Err(cause) })
 }
 
-pub(super) fn stamp(path: &Path) -> Option<Stamp> {
-    path.symlink_metadata().ok().as_ref().map(Stamp::of)
+pub(super) fn stamp(path: &Path) -> Option<FileStamp> {
+    path.symlink_metadata().ok().as_ref().map(FileStamp::of)
 }
 
 /// Whether the file has these bytes, or for `None`, is missing.
@@ -111,11 +112,15 @@ pub(super) fn holds(path: &Path, bytes: Option<&[u8]>) -> bool {
 }
 
 /// Writes `new` for its owner alone, unless the file no longer [`holds`] `old`.
-pub(super) fn replace(path: &Path, old: Option<&[u8]>, new: &[u8]) -> io::Result<Option<Stamp>> {
+pub(super) fn replace(
+    path: &Path,
+    old: Option<&[u8]>,
+    new: &[u8],
+) -> io::Result<Option<FileStamp>> {
     let mut file = beside(path)?;
     file.write_all(new)?;
     file.as_file().set_modified(SystemTime::now() - BACKDATE)?;
-    let (stamp, file) = (Stamp::of(&file.as_file().metadata()?), file.into_temp_path());
+    let (stamp, file) = (FileStamp::of(&file.as_file().metadata()?), file.into_temp_path());
     let is_written = match old {
         None => create(file, path)?,
         Some(old) => holds(path, Some(old)) && swap(file, path, old, new)?,

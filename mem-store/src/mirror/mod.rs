@@ -1,21 +1,21 @@
 //! `memory/`: the active memories as Markdown pages, which a person may edit.
 //!
-//! The store is the truth. A round takes in the pages that changed (`intake`), and then writes the
-//! pages whose memories changed (`publish`). The `ledger` tells which those are, so a round with
+//! The store is the truth. A pass takes in the pages that changed (`ingest`), and then writes the
+//! pages whose memories changed (`publish`). The `manifest` tells which those are, so a pass with
 //! nothing to do opens no page.
 
 mod conditions;
 mod disk;
 mod escape;
-mod intake;
-mod ledger;
+mod ingest;
+mod load;
+mod manifest;
 mod names;
-mod news;
+mod notice;
 mod page;
 mod parse;
 mod publish;
 mod rewrite;
-mod sheet;
 mod sweep;
 mod unsaved;
 
@@ -24,62 +24,64 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use mem_core::{Context, MemoryId, ProjectId, Scope};
+use mem_core::{Context, Engine, MemoryId, ProjectId, Scope};
 
-use self::disk::Listing;
-pub(crate) use self::ledger::note_changes;
-use self::ledger::{Known, Ledger};
+use self::disk::FolderScan;
+use self::load::LoadedPage;
+pub(crate) use self::manifest::note_changes;
+use self::manifest::{Manifest, PageRecord};
 use self::names::PagePath;
-pub use self::news::{MirrorNotice, MirrorSeverity};
-use self::sheet::Sheet;
-use crate::{Error, Home, platform};
+pub use self::notice::{MirrorNotice, MirrorSeverity};
+pub(crate) use self::notice::{problems, take_notices};
+use crate::{Environment, Error, State, platform};
 
 /// How long a client is held up for edits. What is left waits for the next full update.
 const HURRY: Duration = Duration::from_millis(300);
-/// An edit that lands during a round calls for another. One that keeps landing waits for the next update.
-const MAX_ROUNDS: usize = 4;
+/// An edit that lands during a pass calls for another. One that keeps landing waits for the next update.
+const MAX_PASSES: usize = 4;
 
-impl Home {
-    /// The folder of the Markdown mirror.
-    pub fn mirror(&self) -> PathBuf {
-        self.environment.home.join("memory")
-    }
+/// The mirror of one home.
+pub(crate) struct Mirror<'a> {
+    pub(crate) engine: &'a mut Engine,
+    pub(crate) state: &'a State,
+    pub(crate) environment: &'a Environment,
+    /// Whether the store is a server, which holds other people's projects too.
+    pub(crate) is_on_server: bool,
+}
 
-    /// Takes in the edits to the pages in sight of `cx`, for a caller that holds up a client. It
-    /// leaves all other work, and edits that take too long, to [`Home::update_mirror`].
-    pub fn read_mirror(&mut self, cx: &Context) -> Result<(), Error> {
-        let known = Ledger(&self.state).pages_in_sight(cx.project.as_ref())?;
-        let mut folders: BTreeSet<_> = known.keys().map(|page| page.folder().to_owned()).collect();
+impl Mirror<'_> {
+    /// Takes in the edits to the pages in sight of `cx`, as far as [`HURRY`] allows.
+    pub(crate) fn read(self, cx: &Context) -> Result<(), Error> {
+        let records = Manifest(self.state).visible_pages(cx.project.as_ref())?;
+        let mut folders = BTreeSet::from_iter(records.keys().map(|page| page.folder().to_owned()));
         folders.insert(names::GLOBAL.to_owned());
         folders.extend(cx.project.as_ref().map(names::folder));
-        if Listing::of_folders(&self.mirror(), &folders)?.changed(&known).is_empty() {
+        if FolderScan::of_folders(&root(self.environment), &folders)?.changed(&records).is_empty() {
             return Ok(());
         }
-        self.run_rounds(cx.now, Effort::Edits { until: Instant::now() + HURRY })
+        self.run_passes(cx.now, Effort::Edits { until: Instant::now() + HURRY })
     }
 
-    /// Takes in the edits to every page, and writes the pages whose memories were changed through
-    /// this home. Call it after erasing, as until then a page holds the text.
-    pub fn update_mirror(&mut self, now: Timestamp) -> Result<(), Error> {
-        let ledger = Ledger(&self.state);
-        if !ledger.is_complete()? {
-            return self.rebuild_mirror(now);
+    /// Takes in every edit, and writes the pages whose memories are noted as changed.
+    pub(crate) fn update(self, now: Timestamp) -> Result<(), Error> {
+        let manifest = Manifest(self.state);
+        if !manifest.is_complete()? {
+            return self.rebuild(now);
         }
-        if !ledger.has_changes()?
-            && Listing::of(&self.mirror())?.changed(&ledger.pages()?).is_empty()
+        if !manifest.has_changes()?
+            && FolderScan::of(&root(self.environment))?.changed(&manifest.pages()?).is_empty()
         {
             return Ok(());
         }
-        self.run_rounds(now, Effort::Changes)
+        self.run_passes(now, Effort::Changes)
     }
 
-    /// The same, but it compares every page with the store. So it also finds what changed behind
-    /// this home's back, as on a shared server or by restoring a backup.
-    pub fn rebuild_mirror(&mut self, now: Timestamp) -> Result<(), Error> {
-        self.run_rounds(now, Effort::Everything)
+    /// Takes in every edit, and compares every page with the store.
+    pub(crate) fn rebuild(self, now: Timestamp) -> Result<(), Error> {
+        self.run_passes(now, Effort::Everything)
     }
 
-    fn run_rounds(&mut self, now: Timestamp, effort: Effort) -> Result<(), Error> {
+    fn run_passes(mut self, now: Timestamp, effort: Effort) -> Result<(), Error> {
         let path = self.environment.home.join("mirror.lock");
         let lock = platform::append_private(&path).map_err(Error::io("create", &path))?;
         if let Effort::Edits { .. } = effort {
@@ -92,8 +94,8 @@ impl Home {
         } else {
             lock.lock().map_err(Error::io("lock", &path))?;
         }
-        for _ in 0..MAX_ROUNDS {
-            if Round::new(self, now, effort)?.run()? || effort.is_spent() {
+        for _ in 0..MAX_PASSES {
+            if Pass::new(&mut self, now, effort)?.run()? || effort.is_spent() {
                 break;
             }
         }
@@ -101,7 +103,12 @@ impl Home {
     }
 }
 
-/// How much a round takes on.
+/// The folder of the pages.
+pub(crate) fn root(environment: &Environment) -> PathBuf {
+    environment.home.join("memory")
+}
+
+/// How much a pass takes on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Effort {
     Edits { until: Instant },
@@ -116,54 +123,58 @@ impl Effort {
 }
 
 /// One pass from the pages to the store and back. Cut short anywhere, it can be done again.
-struct Round<'a> {
-    home: &'a mut Home,
+struct Pass<'a> {
+    engine: &'a mut Engine,
+    state: &'a State,
+    is_on_server: bool,
     cx: Context,
     effort: Effort,
     root: PathBuf,
-    known: BTreeMap<PagePath, Known>,
+    records: BTreeMap<PagePath, PageRecord>,
     /// The memories that are, or were, on the pages that were taken in.
-    met: BTreeSet<MemoryId>,
+    seen: BTreeSet<MemoryId>,
 }
 
-impl<'a> Round<'a> {
-    fn new(home: &'a mut Home, now: Timestamp, effort: Effort) -> Result<Self, Error> {
-        let (cx, root) = (home.context(None, now), home.mirror());
-        let known = Ledger(&home.state).pages()?;
-        Ok(Self { home, cx, effort, root, known, met: BTreeSet::new() })
+impl<'a> Pass<'a> {
+    fn new(mirror: &'a mut Mirror<'_>, now: Timestamp, effort: Effort) -> Result<Self, Error> {
+        let Mirror { ref mut engine, state, environment, is_on_server } = *mirror;
+        let mut cx = Context::new(None, now);
+        cx.zone = environment.zone.clone();
+        let (root, records) = (root(environment), Manifest(state).pages()?);
+        Ok(Self { engine, state, is_on_server, cx, effort, root, records, seen: BTreeSet::new() })
     }
 
     /// Returns whether it got to the end with no edit landing meanwhile.
     fn run(mut self) -> Result<bool, Error> {
-        let mut paths = Listing::of(&self.root)?.changed(&self.known);
+        let mut paths = FolderScan::of(&self.root)?.changed(&self.records);
         // What kept a page from being read may have ended without a change to the file.
-        let blocked = self.known.iter().filter(|(_, known)| known.is_blocked());
+        let blocked = self.records.iter().filter(|(_, record)| record.is_blocked());
         paths.extend(blocked.map(|(path, _)| path.clone()));
-        let mut sheets = Vec::new();
+        let mut pages = Vec::new();
         for path in paths {
             if self.effort.is_spent() {
                 return Ok(false);
             }
-            sheets.extend(self.open(&path)?);
+            pages.extend(self.load(&path)?);
         }
-        if !self.are_at_rest(&sheets) || !self.take_in(&mut sheets)? {
+        if !self.are_at_rest(&pages) || !self.ingest(&mut pages)? {
             return Ok(false);
         }
-        self.publish(sheets)
+        self.publish(pages)
     }
 
     /// An editor that is in the middle of saving leaves a page empty, short or missing for a moment.
-    fn are_at_rest(&self, sheets: &[Sheet]) -> bool {
+    fn are_at_rest(&self, pages: &[LoadedPage]) -> bool {
         const SAVING: Duration = Duration::from_millis(50);
-        if sheets.iter().all(|sheet| sheet.page.edition.is_some()) {
+        if pages.iter().all(|page| page.parsed.edition.is_some()) {
             return true;
         }
         std::thread::sleep(SAVING);
-        sheets.iter().all(|sheet| disk::holds(&self.file(&sheet.path), sheet.bytes.as_deref()))
+        pages.iter().all(|page| disk::holds(&self.file(&page.path), page.bytes.as_deref()))
     }
 
-    fn ledger(&self) -> Ledger<'_> {
-        Ledger(&self.home.state)
+    fn manifest(&self) -> Manifest<'_> {
+        Manifest(self.state)
     }
 
     fn context_in(&self, scope: &Scope) -> Context {
@@ -174,8 +185,8 @@ impl<'a> Round<'a> {
 
     /// A folder is its project's for as long as it has pages.
     fn owner_of(&self, folder: &str) -> Option<&ProjectId> {
-        let mut pages = self.known.iter().filter(|(page, _)| page.folder() == folder);
-        pages.find_map(|(_, known)| known.owner.as_ref())
+        let mut pages = self.records.iter().filter(|(page, _)| page.folder() == folder);
+        pages.find_map(|(_, record)| record.owner.as_ref())
     }
 
     fn file(&self, page: &PagePath) -> PathBuf {

@@ -18,7 +18,7 @@ use mem_core::{Context, Kind, Memory, MemoryId};
 use super::conditions::Conditions;
 use super::escape;
 use super::names::{PagePath, digest};
-use super::parse::Block;
+use super::parse::PageBlock;
 
 /// In the order of a page, each with the other name that a person may give it.
 const SECTIONS: [(Kind, &str, &str); 3] = [
@@ -33,12 +33,12 @@ const ADVICE: &str = "Edit, add or remove list items. Keep the comments, and thi
 /// Says which memory an item is, and what it said when mem wrote it. So an edit can be told from an
 /// old copy, also one that an editor saves long after.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Mark {
+pub(super) struct ItemMark {
     pub(super) id: MemoryId,
     digest: String,
 }
 
-impl Mark {
+impl ItemMark {
     pub(super) fn of(memory: &Memory) -> Self {
         let (reason, conditions) = (memory.reason.as_deref(), Conditions::of(memory));
         Self::of_words(&memory.id, memory.kind, &memory.text, reason, &conditions)
@@ -56,7 +56,7 @@ impl Mark {
     }
 
     /// Whether `block` has the words, and is in the section, that this mark was given for.
-    pub(super) fn fits(&self, block: &Block) -> bool {
+    pub(super) fn fits(&self, block: &PageBlock) -> bool {
         let kinds = block.kind.as_ref().map_or(Kind::ALL, std::slice::from_ref);
         let (text, reason) = (&block.text, block.reason.as_deref());
         kinds
@@ -75,7 +75,7 @@ impl Mark {
     }
 }
 
-impl fmt::Display for Mark {
+impl fmt::Display for ItemMark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.id, self.digest)
     }
@@ -109,12 +109,12 @@ impl Edition {
 }
 
 /// A heading of the kind that mem writes.
-pub(super) enum Section {
+pub(super) enum SectionHeading {
     Of(Kind),
     Other,
 }
 
-impl Section {
+impl SectionHeading {
     pub(super) fn named(heading: &str) -> Option<Self> {
         let is = |name: &str| heading.eq_ignore_ascii_case(name);
         match SECTIONS.iter().find(|(kind, name, other)| is(name) || is(other) || is(kind.as_str()))
@@ -127,7 +127,7 @@ impl Section {
 
 /// A memory as it stands on a page.
 #[derive(Debug)]
-pub(super) struct Item {
+pub(super) struct RenderedItem {
     pub(super) id: MemoryId,
     /// Its place among [`SECTIONS`]. A summary has none, and stands under its day.
     section: Option<usize>,
@@ -135,10 +135,11 @@ pub(super) struct Item {
     pub(super) markdown: String,
 }
 
-impl Item {
+impl RenderedItem {
     pub(super) fn of(memory: &Memory, cx: &Context) -> Self {
         let source = if memory.author.is_some() { "teammate" } else { memory.origin.as_str() };
-        let mut comment = format!("{} {} {source}", Mark::of(memory), cx.date(memory.created_at));
+        let mut comment =
+            format!("{} {} {source}", ItemMark::of(memory), cx.date(memory.created_at));
         comment
             .extend(memory.source.iter().map(|file| format!(" from {}", escape::in_comment(file))));
         comment.extend(memory.turn.map(|turn| format!(" turn {turn}")));
@@ -151,7 +152,7 @@ impl Item {
     }
 
     /// From a block that is as mem wrote it.
-    pub(super) fn again(block: &Block) -> Option<Self> {
+    pub(super) fn again(block: &PageBlock) -> Option<Self> {
         let words =
             escape::encode(&block.text, block.reason.as_deref()) + &block.conditions.encode();
         Some(Self::new(&block.mark.as_ref()?.id, block.kind, &words, &block.comment))
@@ -175,7 +176,7 @@ impl Item {
 
 /// All of a page but its edition, with the items of a section in the order given. `title` and
 /// `unsaved` are Markdown already.
-pub(super) fn body(title: &str, mut items: Vec<&Item>, unsaved: &[&str]) -> String {
+pub(super) fn body(title: &str, mut items: Vec<&RenderedItem>, unsaved: &[&str]) -> String {
     items.sort_by_key(|&item| (item.section, item.heading()));
     let mut body = format!("# {title}\n");
     for section in items.chunk_by(|one, next| one.heading() == next.heading()) {

@@ -9,22 +9,22 @@ use mem_core::{Kind, printable};
 
 use super::conditions::Conditions;
 use super::escape::{self, BREAK, FENCES};
-use super::page::{Edition, Mark, Section};
+use super::page::{Edition, ItemMark, SectionHeading};
 
 #[derive(Debug, Default)]
-pub(super) struct Page {
+pub(super) struct ParsedPage {
     pub(super) title: Option<String>,
     pub(super) edition: Option<Edition>,
-    pub(super) blocks: Vec<Block>,
+    pub(super) blocks: Vec<PageBlock>,
 }
 
 /// A list item, or any other run of lines.
 #[derive(Debug, Clone)]
-pub(super) struct Block {
+pub(super) struct PageBlock {
     /// As it was typed.
     pub(super) source: String,
     pub(super) is_item: bool,
-    pub(super) mark: Option<Mark>,
+    pub(super) mark: Option<ItemMark>,
     /// The inside of the comment that holds the mark.
     pub(super) comment: String,
     /// That of its section.
@@ -36,7 +36,7 @@ pub(super) struct Block {
     is_wrapped: bool,
 }
 
-impl Block {
+impl PageBlock {
     pub(super) fn has_text(&self, text: &str) -> bool {
         self.is_same(&self.text, text)
     }
@@ -76,32 +76,37 @@ impl Block {
     }
 }
 
-pub(super) fn parse(text: &str) -> Page {
+pub(super) fn parse(text: &str) -> ParsedPage {
     let text = printable(text);
-    let (mut reader, mut start) = (Reader::default(), 0);
+    let (mut parser, mut start) = (PageParser::default(), 0);
     for (range, edition) in comments(&text, Edition::parse) {
-        text[start..range.start].lines().for_each(|line| reader.read(line));
-        reader.close();
-        reader.page.edition.get_or_insert(edition);
+        text[start..range.start].lines().for_each(|line| parser.read(line));
+        parser.close();
+        parser.page.edition.get_or_insert(edition);
         // A line that is appended to the file is not meant for the last section.
-        reader.kind = None;
+        parser.kind = None;
         start = range.end;
     }
-    text[start..].lines().for_each(|line| reader.read(line));
-    reader.close();
-    reader.page
+    text[start..].lines().for_each(|line| parser.read(line));
+    parser.close();
+    parser.page
+}
+
+/// The blocks of a file that may be in another encoding, or an editor's swap file.
+pub(super) fn parse_lossy(bytes: &[u8]) -> Vec<PageBlock> {
+    parse(&crate::text::read_lossy(bytes).unwrap_or_default().replace('\0', "\n")).blocks
 }
 
 #[derive(Default)]
-struct Reader {
-    page: Page,
+struct PageParser {
+    page: ParsedPage,
     kind: Option<Kind>,
-    open: Option<Open>,
+    open: Option<OpenBlock>,
 }
 
 /// The block that is being read.
 #[derive(Default)]
-struct Open {
+struct OpenBlock {
     source: String,
     /// Its lines joined, without the bullet.
     words: String,
@@ -113,7 +118,7 @@ struct Open {
     blank_lines: usize,
 }
 
-impl Reader {
+impl PageParser {
     fn read(&mut self, line: &str) {
         let content = line.trim();
         if content.is_empty() {
@@ -121,7 +126,7 @@ impl Reader {
             return;
         }
         let is_rule = content.len() >= 3 && content.chars().all(|c| "-=*_ ".contains(c));
-        let underlined = |open: &mut Open| {
+        let underlined = |open: &mut OpenBlock| {
             is_rule && !open.is_item && open.blank_lines == 0 && !open.source.contains('\n')
         };
         if let Some(open) = self.open.take_if(|open| underlined(open) && !open.in_fence) {
@@ -137,21 +142,23 @@ impl Reader {
                 self.page.title = Some(name.to_owned());
                 return;
             }
-            let section = Section::named(name);
-            self.kind = if let Some(Section::Of(kind)) = section { Some(kind) } else { None };
+            let section = SectionHeading::named(name);
+            self.kind =
+                if let Some(SectionHeading::Of(kind)) = section { Some(kind) } else { None };
             if section.is_some() {
                 return;
             }
         }
         let item = after_bullet(content).filter(|_| !is_rule);
-        let mut open = Open { indent: indent(line), is_item: item.is_some(), ..Open::default() };
+        let mut open =
+            OpenBlock { indent: indent(line), is_item: item.is_some(), ..OpenBlock::default() };
         open.source += content;
         open.add(item.unwrap_or(content));
         self.open = Some(open);
     }
 
     fn close(&mut self) {
-        let Some(Open { source, words, is_item, is_wrapped, .. }) = self.open.take() else {
+        let Some(OpenBlock { source, words, is_item, is_wrapped, .. }) = self.open.take() else {
             return;
         };
         let kind = self.kind;
@@ -159,10 +166,10 @@ impl Reader {
             let (text, reason) = escape::decode(words);
             let (source, comment) = (source.to_owned(), comment.to_owned());
             let conditions = Conditions::default();
-            Block { source, is_item, mark, comment, kind, text, reason, conditions, is_wrapped }
+            PageBlock { source, is_item, mark, comment, kind, text, reason, conditions, is_wrapped }
                 .with_conditions(words)
         };
-        let marks: Vec<_> = comments(&words, Mark::parse).collect();
+        let marks: Vec<_> = comments(&words, ItemMark::parse).collect();
         // Filling a paragraph can run several items together, and then each ends with its mark.
         let mut start = 0;
         for (at, (range, mark)) in marks.iter().enumerate() {
@@ -180,7 +187,7 @@ impl Reader {
     }
 }
 
-impl Open {
+impl OpenBlock {
     fn goes_on_with(&self, line: &str) -> bool {
         let (content, is_deeper) = (line.trim(), indent(line) > self.indent);
         let is_item = after_bullet(content).is_some();
@@ -188,7 +195,7 @@ impl Open {
             is_deeper && !is_item
         } else if self.in_fence || self.in_private {
             // One that is never closed must not swallow the memories after it.
-            is_deeper || comments(content, Mark::parse).next().is_none()
+            is_deeper || comments(content, ItemMark::parse).next().is_none()
         } else if self.is_item && is_deeper {
             true
         } else {
@@ -199,7 +206,7 @@ impl Open {
 
     fn ends_with_mark(&self) -> bool {
         let last = self.words.ends_with("-->").then(|| self.words.rsplit_once("<!--")).flatten();
-        last.is_some_and(|(_, comment)| Mark::parse(comment).is_some())
+        last.is_some_and(|(_, comment)| ItemMark::parse(comment).is_some())
     }
 
     fn push(&mut self, line: &str) {

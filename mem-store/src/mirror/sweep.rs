@@ -6,14 +6,13 @@ use std::path::Path;
 
 use mem_core::Scope;
 
-use super::parse::{Block, parse};
-use super::sheet::decode;
-use super::{Round, disk};
+use super::parse::{PageBlock, parse_lossy};
+use super::{Pass, disk};
 use crate::{Error, partial};
 
-impl Round<'_> {
+impl Pass<'_> {
     pub(super) fn sweep(&self) -> Result<(), Error> {
-        let pages = self.known.iter().filter(|(_, known)| !known.is_blocked());
+        let pages = self.records.iter().filter(|(_, record)| !record.is_blocked());
         let pages: BTreeSet<_> = pages.map(|(page, _)| self.file(page)).collect();
         for folder in BTreeSet::from_iter(pages.iter().filter_map(|page| page.parent())) {
             partial::sweep(folder, self.cx.now);
@@ -37,18 +36,18 @@ impl Round<'_> {
     }
 
     /// Whether a block is an erased memory: by its mark, or if it has none, by its text.
-    pub(super) fn is_erased(&self, block: &Block, scope: &Scope) -> Result<bool, Error> {
-        let engine = &self.home.engine;
+    pub(super) fn is_erased(&self, block: &PageBlock, scope: &Scope) -> Result<bool, Error> {
+        let engine = &self.engine;
         if let Some(mark) = &block.mark {
             // What a teammate withdraws leaves no tombstone.
-            let is_noted = self.ledger().is_erased(&mark.id)? || engine.is_erased_id(&mark.id)?;
+            let is_noted = self.manifest().is_erased(&mark.id)? || engine.is_erased_id(&mark.id)?;
             return Ok(is_noted && self.stored(&mark.id)?.is_none());
         }
         Ok(engine.is_erased(&self.context_in(scope), &block.text)?)
     }
 
     fn holds_erased(&self, bytes: &[u8], scope: &Scope) -> Result<bool, Error> {
-        for block in parse(&decode(bytes).0).blocks {
+        for block in parse_lossy(bytes) {
             if self.is_erased(&block, scope)? {
                 return Ok(true);
             }
@@ -71,7 +70,7 @@ impl Round<'_> {
     fn scope_around(&self, file: &Path) -> Result<Scope, Error> {
         let folder = file.strip_prefix(&self.root).ok().and_then(|inside| inside.iter().next());
         let project = match folder.and_then(|folder| self.owner_of(folder.to_str()?)) {
-            Some(id) => self.home.engine.project_by_id(id)?,
+            Some(id) => self.engine.project_by_id(id)?,
             None => None,
         };
         Ok(project.map_or(Scope::Global, Scope::Project))

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use mem_core::MemoryId;
 
 use super::conditions::Conditions;
-use super::parse::Block;
-use super::sheet::Sheet;
-use super::{Round, escape};
+use super::load::LoadedPage;
+use super::parse::PageBlock;
+use super::{Pass, escape};
 use crate::Error;
 
 pub(super) const UNKNOWN: &str =
@@ -23,19 +23,19 @@ pub(super) struct Unsaved {
     pub(super) cause: String,
 }
 
-impl Round<'_> {
+impl Pass<'_> {
     /// Of the items that are to leave an untouched page, keeps those that the store does not have.
     pub(super) fn keep_unknown(
         &self,
-        sheet: &mut Sheet,
+        page: &mut LoadedPage,
         staying: &BTreeSet<&MemoryId>,
     ) -> Result<(), Error> {
-        for block in std::mem::take(&mut sheet.page.blocks) {
+        for block in std::mem::take(&mut page.parsed.blocks) {
             if let Some(mark) = block.mark.as_ref().filter(|mark| !staying.contains(&mark.id))
                 && self.stored(&mark.id)?.is_none()
-                && !self.is_erased(&block, &sheet.scope)?
+                && !self.is_erased(&block, &page.scope)?
             {
-                self.keep(sheet, &block, UNKNOWN);
+                self.keep(page, &block, UNKNOWN);
             }
         }
         Ok(())
@@ -44,21 +44,21 @@ impl Round<'_> {
     /// What the engine refuses stays on the page.
     pub(super) fn unless_refused<T>(
         &self,
-        sheet: &mut Sheet,
-        block: &Block,
+        page: &mut LoadedPage,
+        block: &PageBlock,
         outcome: Result<T, mem_core::Error>,
     ) -> Result<Option<T>, Error> {
         match outcome {
             Err(cause) if !matches!(cause, mem_core::Error::Store(_)) => {
-                self.keep(sheet, block, &cause.to_string());
+                self.keep(page, block, &cause.to_string());
                 Ok(None)
             }
             outcome => Ok(Some(outcome?)),
         }
     }
 
-    pub(super) fn keep(&self, sheet: &mut Sheet, block: &Block, cause: &str) {
-        let redact = |text: &str| self.home.engine.redactor().redact(text).trim().to_owned();
+    pub(super) fn keep(&self, page: &mut LoadedPage, block: &PageBlock, cause: &str) {
+        let redact = |text: &str| self.engine.redactor().redact(text).trim().to_owned();
         let markdown = if block.is_item || block.mark.is_some() {
             let (text, reason) = (redact(&block.text), block.reason.as_deref().map(redact));
             if text.is_empty() && reason.is_none() {
@@ -75,7 +75,7 @@ impl Round<'_> {
         };
         if !markdown.is_empty() {
             let id = block.mark.as_ref().map(|mark| mark.id.clone());
-            sheet.unsaved.push(Unsaved { markdown, id, cause: cause.to_owned() });
+            page.unsaved.push(Unsaved { markdown, id, cause: cause.to_owned() });
         }
     }
 }

@@ -5,10 +5,12 @@ mod repository;
 
 use std::path::{Component, Path, PathBuf};
 
-use mem_core::{Landmarks, Project, ProjectId};
+use mem_core::{Engine, Landmarks, Project, ProjectId};
 use repository::Repository;
 
-use crate::{Error, Home, platform};
+use crate::config::Ignore;
+use crate::pace::Pace;
+use crate::{Error, State, platform};
 
 /// The prefix of the state's notes on which project each folder was found to be.
 const FOLDER_NOTE: &str = "folder:";
@@ -47,20 +49,22 @@ pub fn main_folder(folder: &Path) -> PathBuf {
     Repository::around(&folder).map_or(folder, |repository| repository.main_folder().to_owned())
 }
 
-impl Home {
-    /// The git repository around `folder`, or else the folder itself, which need not exist any more.
-    pub fn locate(&mut self, folder: &Path) -> Result<Place, Error> {
-        self.locate_session(folder, folder)
-    }
+/// Finds the projects of folders, and registers the new ones.
+pub(crate) struct Locator<'a> {
+    pub(crate) engine: &'a mut Engine,
+    pub(crate) state: &'a State,
+    pub(crate) ignore: &'a Ignore,
+    pub(crate) pace: Pace,
+}
 
-    /// The project of a session that started in `start` and now works in `folder`: the repository
-    /// around `folder`, or else that around `start`, or else `start` itself.
-    pub fn locate_session(&mut self, folder: &Path, start: &Path) -> Result<Place, Error> {
+impl Locator<'_> {
+    /// The repository around `folder`, or else that around `start`, or else `start` itself.
+    pub(crate) fn locate(&mut self, folder: &Path, start: &Path) -> Result<Place, Error> {
         let (folder, start) = (platform::real_path(folder), platform::real_path(start));
         let repository = Repository::around(&folder).or_else(|| Repository::around(&start));
         let root = repository.as_ref().map_or(start, |repository| repository.root.clone());
         let main = repository.as_ref().map_or(&*root, Repository::main_folder);
-        let ignored = self.ignores(&folder) || self.ignores(main);
+        let ignored = self.ignore.covers(&folder) || self.ignore.covers(main);
 
         let name = main.file_name().unwrap_or(main.as_os_str()).to_string_lossy();
         let mut landmarks =
@@ -73,12 +77,8 @@ impl Home {
         } else {
             self.identify(landmarks, repository.as_ref())?
         };
-        Ok(Place {
-            project,
-            branch: repository.as_ref().and_then(Repository::branch),
-            root,
-            ignored,
-        })
+        let branch = repository.as_ref().and_then(Repository::branch);
+        Ok(Place { project, root, branch, ignored })
     }
 
     /// Asks git only when the folder is new, or its remote or its root commit may have changed.
@@ -109,11 +109,11 @@ impl Home {
             Err(_) => Ok(self.engine.recognise(&landmarks)?.project),
         }
     }
+}
 
-    /// Drops the notes on folders that no longer exist.
-    pub(crate) fn prune_folders(&self) -> Result<(), Error> {
-        let notes = self.state.notes::<serde::de::IgnoredAny>(FOLDER_NOTE)?;
-        let mut gone = notes.iter().filter(|(path, _)| !Path::new(path).exists());
-        gone.try_for_each(|(path, _)| self.state.remove_note(&format!("{FOLDER_NOTE}{path}")))
-    }
+/// Drops the notes on folders that no longer exist.
+pub(crate) fn prune_notes(state: &State) -> Result<(), Error> {
+    let notes = state.notes::<serde::de::IgnoredAny>(FOLDER_NOTE)?;
+    let mut gone = notes.iter().filter(|(path, _)| !Path::new(path).exists());
+    gone.try_for_each(|(path, _)| state.remove_note(&format!("{FOLDER_NOTE}{path}")))
 }

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use mem_core::Landmarks;
+use wait_timeout::ChildExt;
 
 use super::remote;
 use crate::platform::real_path;
@@ -62,21 +63,16 @@ impl Repository {
     /// Adds the remote and the root commit, and returns whether git could be asked for the remote.
     pub(super) fn ask_git(&self, landmarks: &mut Landmarks, patience: Duration) -> bool {
         let deadline = Instant::now() + patience;
-        let Some(remotes) =
-            self.git_says(&["config", "--local", "--get-regexp", r"^remote\..*\.url$"], deadline)
-        else {
-            return false;
-        };
+        let list_remotes = ["config", "--local", "--get-regexp", r"^remote\..*\.url$"];
+        let Some(remotes) = self.git_output(&list_remotes, deadline) else { return false };
         let urls: Vec<(&str, &str)> =
             remotes.lines().filter_map(|line| line.split_once(' ')).collect();
         let url = urls.iter().find(|(key, _)| *key == "remote.origin.url").or(urls.first());
         landmarks.remote = url.and_then(|(_, url)| remote::normalise(url, self.main_folder()));
         // The oldest commit of a shallow clone is not its root.
         if !self.is_shallow() {
-            let roots = self.git_says(
-                &["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"],
-                deadline,
-            );
+            let list_roots = ["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"];
+            let roots = self.git_output(&list_roots, deadline);
             landmarks.root = roots.and_then(|roots| roots.lines().next().map(str::to_owned));
         }
         true
@@ -87,7 +83,7 @@ impl Repository {
     }
 
     /// What git prints, or `None` if it is missing or too slow.
-    fn git_says(&self, arguments: &[&str], deadline: Instant) -> Option<String> {
+    fn git_output(&self, arguments: &[&str], deadline: Instant) -> Option<String> {
         let mut git = Command::new("git");
         git.arg("--git-dir")
             .arg(&self.git)
@@ -98,12 +94,9 @@ impl Repository {
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut child = git.spawn().ok()?;
-        while child.try_wait().ok()?.is_none() {
-            if Instant::now() >= deadline {
-                let _ = child.kill().and_then(|()| child.wait());
-                return None;
-            }
-            std::thread::sleep(Duration::from_micros(500));
+        if child.wait_timeout(deadline.saturating_duration_since(Instant::now())).ok()?.is_none() {
+            let _ = child.kill().and_then(|()| child.wait());
+            return None;
         }
         Some(String::from_utf8_lossy(&child.wait_with_output().ok()?.stdout).into_owned())
     }

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Text};
 
 use super::text::{self, DANGER, DIM, PLAIN, fit, span};
 use super::{pages, pane};
-use crate::browser::picker::{Picker, Subject};
+use crate::browser::picker::{Picker, PickerKind};
 use crate::browser::state::{Browser, Focus};
 use crate::view;
 
@@ -19,19 +19,19 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) {
             text::field(frame, area, input);
         }
         Focus::Pick(picker) => pick(frame, area, picker),
-        Focus::Erase(doomed) => erase(frame, area, doomed),
+        Focus::Erase(targets) => erase(frame, area, targets),
         Focus::Page | Focus::Search | Focus::Help => {}
     }
 }
 
 fn pick(frame: &mut Frame, area: Rect, picker: &Picker) {
     let narrow = "Type to narrow the list";
-    let (title, placeholder) = match picker.subject {
-        Subject::Project => ("Filter by project", narrow),
-        Subject::Kind => ("Filter by kind", narrow),
-        Subject::Topic => ("Filter by topic", narrow),
-        Subject::Origin => ("Filter by origin", narrow),
-        Subject::NewTopic => ("Move to a topic", "Choose one, or type a new one"),
+    let (title, placeholder) = match picker.kind {
+        PickerKind::Project => ("Filter by project", narrow),
+        PickerKind::Kind => ("Filter by kind", narrow),
+        PickerKind::Topic => ("Filter by topic", narrow),
+        PickerKind::Origin => ("Filter by origin", narrow),
+        PickerKind::NewTopic => ("Move to a topic", "Choose one, or type a new one"),
     };
     let [field, list] = Layout::vertical([Length(1), Fill(1)]).areas(pane(frame, area, title));
     text::line_field(frame, field, &picker.input, placeholder);
@@ -50,13 +50,13 @@ fn pick(frame: &mut Frame, area: Rect, picker: &Picker) {
     frame.render_widget(Text::from_iter(lines), list);
 }
 
-fn erase(frame: &mut Frame, area: Rect, doomed: &[Memory]) {
+fn erase(frame: &mut Frame, area: Rect, targets: &[Memory]) {
     let area =
-        pane(frame, area, &format!("Erase {} for good?", view::count(doomed.len(), "memory")));
+        pane(frame, area, &format!("Erase {} for good?", view::count(targets.len(), "memory")));
     let width = area.width.into();
     let mut lines = text::wrap("This cannot be undone. Archiving can.\n", width, DANGER);
     lines.extend(
-        doomed
+        targets
             .iter()
             .take(area.height.into())
             .map(|memory| Line::from(fit(vec![span(one_line(&memory.text), PLAIN)], width))),

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span, Text};
 
 use super::pane;
 use super::text::{self, ACCENT, BOLD, DIM, MARK, PLAIN, fit, span};
-use crate::browser::listing::MAX_MATCHES;
+use crate::browser::rows::MAX_MATCHES;
 use crate::browser::state::{Browser, Viewport};
 use crate::view;
 
@@ -17,19 +17,19 @@ const COLUMN_WIDTH: usize = 10;
 const GUTTER: usize = 2;
 
 pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport {
-    let listing = &browser.listing;
+    let listed = &browser.rows;
     let area = pane(frame, area, &title(browser));
     let (width, rows) = (usize::from(area.width), usize::from(area.height).max(1));
-    let top = browser.viewport.top.min(listing.total.saturating_sub(rows));
-    let top = top.clamp((listing.cursor + 1).saturating_sub(rows), listing.cursor);
-    let lines: Vec<_> = if listing.total == 0 {
+    let top = browser.viewport.top.min(listed.total.saturating_sub(rows));
+    let top = top.clamp((listed.cursor + 1).saturating_sub(rows), listed.cursor);
+    let lines: Vec<_> = if listed.total == 0 {
         let (what, next) = why_empty(browser);
         [vec![Line::default()], text::wrap(what, width, BOLD), text::wrap(&next, width, PLAIN)]
             .concat()
     } else {
         let line = |at| {
-            let spans = row(browser, listing.get(at)?, width);
-            Some(if at == listing.cursor { text::selected(spans) } else { spans.into() })
+            let spans = row(browser, listed.get(at)?, width);
+            Some(if at == listed.cursor { text::selected(spans) } else { spans.into() })
         };
         (top..top + rows).map_while(line).collect()
     };
@@ -38,8 +38,8 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport
 }
 
 fn title(browser: &Browser) -> String {
-    let (at, total) = (browser.listing.cursor + 1, browser.listing.total);
-    let title = match (browser.listing.query.is_empty(), total) {
+    let (at, total) = (browser.rows.cursor + 1, browser.rows.total);
+    let title = match (browser.rows.query.is_empty(), total) {
         (true, 0) => "Memories".to_owned(),
         (true, _) => format!("{at} of {}", view::count(total, "memory")),
         (false, 0) => "Matches".to_owned(),
@@ -77,7 +77,7 @@ fn row(browser: &Browser, memory: &Memory, width: usize) -> Vec<Span<'static>> {
 
 /// What is the matter, and what to try.
 fn why_empty(browser: &Browser) -> (&'static str, String) {
-    let (filter, is_search) = (&browser.filter, !browser.listing.query.is_empty());
+    let (filter, is_search) = (&browser.filter, !browser.rows.query.is_empty());
     let is_by_keywords = browser.app.home.model_problem().is_some();
     let is_bare = !is_search && !filter.is_narrow();
     let advice = [

@@ -15,7 +15,7 @@ use ratatui::symbols::border;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, Borders, Padding};
 
-use super::state::{Browser, Focus, Page, Viewport};
+use super::state::{Browser, BrowserPage, Focus, Viewport};
 use text::{BOLD, DIM};
 
 /// From this width, the second pane is beside the first.
@@ -26,7 +26,8 @@ const TALL: u16 = 12;
 pub(super) fn draw(frame: &mut Frame, browser: &Browser, colours: bool) -> Viewport {
     let area = frame.area();
     let (status, keys) = (bars::status(browser, area), bars::keys(browser, area));
-    let has_header = matches!(browser.page, Page::List) && !matches!(browser.focus, Focus::Help);
+    let has_header =
+        matches!(browser.page, BrowserPage::List) && !matches!(browser.focus, Focus::Help);
     let header = if has_header { 2 } else { 0 };
     let heights = [Length(header), Fill(1), Length(status.len() as u16), Length(keys.len() as u16)];
     let [header, body, status_area, keys_area] = Layout::vertical(heights).areas(area);
@@ -46,7 +47,7 @@ pub(super) fn draw(frame: &mut Frame, browser: &Browser, colours: bool) -> Viewp
 /// A dialog takes the place of the detail pane: laid over the list, its edge would cut wide characters.
 fn draw_body(frame: &mut Frame, body: Rect, browser: &Browser) -> Viewport {
     let has_dialog = matches!(browser.focus, Focus::Edit(..) | Focus::Pick(_) | Focus::Erase(_));
-    let selected = browser.listing.selected().filter(|_| matches!(browser.page, Page::List));
+    let selected = browser.rows.selected().filter(|_| matches!(browser.page, BrowserPage::List));
     let [first, second] = match browser.focus {
         Focus::Help => return pages::help(frame, body, browser),
         _ if !has_dialog && selected.is_none() => [body, Rect::ZERO],
@@ -56,9 +57,9 @@ fn draw_body(frame: &mut Frame, body: Rect, browser: &Browser) -> Viewport {
         _ => [body, Rect::ZERO],
     };
     let viewport = match &browser.page {
-        Page::List => list::draw(frame, first, browser),
-        Page::Memory => pages::memory(frame, first, browser),
-        Page::Review(queue) => pages::review(frame, first, browser, queue),
+        BrowserPage::List => list::draw(frame, first, browser),
+        BrowserPage::Memory => pages::memory(frame, first, browser),
+        BrowserPage::Review(queue) => pages::review(frame, first, browser, queue),
     };
     if has_dialog {
         dialog::draw(frame, second, browser);

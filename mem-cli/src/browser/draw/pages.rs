@@ -8,7 +8,7 @@ use ratatui::text::{Line, Text};
 use super::pane;
 use super::text::{self, ACCENT, BOLD, DIM, KEY, PLAIN, fit, labelled, span};
 use crate::browser::keys;
-use crate::browser::review::Queue;
+use crate::browser::review::ReviewQueue;
 use crate::browser::state::{Browser, Viewport};
 use crate::{concern, view};
 
@@ -31,7 +31,7 @@ pub(super) fn preview(frame: &mut Frame, area: Rect, browser: &Browser, memory: 
 }
 
 pub(super) fn memory(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport {
-    let Some(memory) = browser.listing.selected() else { return browser.viewport };
+    let Some(memory) = browser.rows.selected() else { return browser.viewport };
     let area = pane(frame, area, memory.id.as_str());
     scrolled(frame, area, browser, detail(browser, memory, area.width.into()))
 }
@@ -45,15 +45,15 @@ fn detail(browser: &Browser, memory: &Memory, width: usize) -> Vec<Line<'static>
         lines.extend(labelled(name, NAME_WIDTH, value, width));
     }
     let heading = |text| [Line::default(), span(text, ACCENT).into()];
-    if !browser.detail.changes.is_empty() {
+    if !browser.history.changes.is_empty() {
         lines.extend(heading("History"));
-        for (date, change) in &browser.detail.changes {
+        for (date, change) in &browser.history.changes {
             lines.extend(labelled(date, DATE_WIDTH, &one_line(change), width));
         }
     }
-    if browser.detail.chain.len() > 1 {
+    if browser.history.chain.len() > 1 {
         lines.extend(heading("Chain, oldest first"));
-        for link in &browser.detail.chain {
+        for link in &browser.history.chain {
             let text = match link.id == memory.id {
                 true => "this memory".to_owned(),
                 false => format!("[{}] {}", link.status, one_line(&link.text)),
@@ -64,7 +64,12 @@ fn detail(browser: &Browser, memory: &Memory, width: usize) -> Vec<Line<'static>
     lines
 }
 
-pub(super) fn review(frame: &mut Frame, area: Rect, browser: &Browser, queue: &Queue) -> Viewport {
+pub(super) fn review(
+    frame: &mut Frame,
+    area: Rect,
+    browser: &Browser,
+    queue: &ReviewQueue,
+) -> Viewport {
     let Some(concern) = queue.current() else {
         let area = pane(frame, area, "Review");
         let lines = text::wrap("\nNothing needs review.", area.width.into(), BOLD);

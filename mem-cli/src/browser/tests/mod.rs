@@ -16,16 +16,16 @@ use unicode_width::UnicodeWidthStr;
 
 use super::draw::draw;
 use super::state::Browser;
-use crate::app::Invocation;
+use crate::app::Launch;
 
-struct Seat {
+struct Harness {
     browser: Browser,
     terminal: Terminal<TestBackend>,
     frame: Buffer,
     _home: TempDir,
 }
 
-impl Seat {
+impl Harness {
     fn new() -> Self {
         let lines = include_str!("memories.jsonl").lines();
         Self::with(lines.map(|line| serde_json::from_str(line).unwrap()).collect())
@@ -36,7 +36,7 @@ impl Seat {
         let folder = home.path().join("shop");
         std::fs::create_dir(&folder).unwrap();
         let host = Host::from_variables(Environment::new(home.path()), "mem".into(), |_| None);
-        let mut app = Invocation { host, folder }.open().unwrap();
+        let mut app = Launch { host, folder }.open().unwrap();
         let mut options = ImportOptions::default();
         options.mine = true;
         app.home.engine.import(&app.cx, records, options, |_| {}).unwrap();
@@ -98,7 +98,7 @@ impl Seat {
     }
 
     fn listed(&self) -> Vec<&str> {
-        (0..).map_while(|row| self.browser.listing.get(row)).map(|it| it.id.as_str()).collect()
+        (0..).map_while(|row| self.browser.rows.get(row)).map(|it| it.id.as_str()).collect()
     }
 
     fn memory(&self, id: &str) -> Memory {

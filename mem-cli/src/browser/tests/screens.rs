@@ -5,52 +5,52 @@ use mem_core::Record;
 use ratatui::crossterm::event::Event;
 use ratatui::style::{Color, Modifier};
 
-use super::Seat;
+use super::Harness;
 
 #[test]
 fn each_page_as_it_looks() {
-    let mut seat = Seat::new();
-    assert_snapshot!("list", seat.press("").screen());
-    assert_snapshot!("help", seat.press("?").screen());
-    assert_snapshot!("memory", seat.press("⎋j\n").screen());
-    assert_snapshot!("wide", seat.press("⎋").resize(110, 24).screen());
-    assert_snapshot!("small", seat.resize(40, 10).screen());
-    assert_snapshot!("topic", seat.resize(80, 24).press("  tde").screen());
-    assert_snapshot!("erase", seat.press("⎋D").screen());
-    assert_snapshot!("review", seat.press("nv").screen());
-    assert_snapshot!("empty", Seat::with(Vec::new()).press("").screen());
+    let mut harness = Harness::new();
+    assert_snapshot!("list", harness.press("").screen());
+    assert_snapshot!("help", harness.press("?").screen());
+    assert_snapshot!("memory", harness.press("⎋j\n").screen());
+    assert_snapshot!("wide", harness.press("⎋").resize(110, 24).screen());
+    assert_snapshot!("small", harness.resize(40, 10).screen());
+    assert_snapshot!("topic", harness.resize(80, 24).press("  tde").screen());
+    assert_snapshot!("erase", harness.press("⎋D").screen());
+    assert_snapshot!("review", harness.press("nv").screen());
+    assert_snapshot!("empty", Harness::with(Vec::new()).press("").screen());
 }
 
 #[test]
 fn chinese_starts_a_search_and_the_cursor_counts_its_width() {
-    let mut seat = Seat::new();
-    assert_snapshot!("search", seat.press("部署←").screen());
-    seat.terminal.backend_mut().assert_cursor_position((9, 0));
-    seat.press("⎋/").press(&"长".repeat(60)).shows("Nothing matches.");
-    seat.terminal.backend_mut().assert_cursor_position((77, 0));
-    seat.press("⎋je").terminal.backend_mut().assert_cursor_position((75, 14));
-    seat.press("并发写").terminal.backend_mut().assert_cursor_position((3, 15));
+    let mut harness = Harness::new();
+    assert_snapshot!("search", harness.press("部署←").screen());
+    harness.terminal.backend_mut().assert_cursor_position((9, 0));
+    harness.press("⎋/").press(&"长".repeat(60)).shows("Nothing matches.");
+    harness.terminal.backend_mut().assert_cursor_position((77, 0));
+    harness.press("⎋je").terminal.backend_mut().assert_cursor_position((75, 14));
+    harness.press("并发写").terminal.backend_mut().assert_cursor_position((3, 15));
 }
 
 #[test]
 fn a_paste_is_a_search_and_never_commands() {
-    let mut seat = Seat::new();
-    seat.browser.handle(Event::Paste("Dy\r\nTuesdays".into()));
-    assert_eq!(seat.press("").shows("Dy Tuesdays").listed(), ["t5w0e3k9nd7a"]);
-    assert_eq!(seat.press("⎋/h4r7d0").listed(), ["h4r7d0p3ys8f"]);
+    let mut harness = Harness::new();
+    harness.browser.handle(Event::Paste("Dy\r\nTuesdays".into()));
+    assert_eq!(harness.press("").shows("Dy Tuesdays").listed(), ["t5w0e3k9nd7a"]);
+    assert_eq!(harness.press("⎋/h4r7d0").listed(), ["h4r7d0p3ys8f"]);
 }
 
 #[test]
 fn filters_narrow_the_list_and_the_search() {
-    let mut seat = Seat::new();
-    assert_eq!(seat.press("Tdep\n").listed(), ["m1q6g8j4vb2c", "t5w0e3k9nd7a"]);
-    assert_eq!(seat.press("Oagent\n").listed(), ["t5w0e3k9nd7a"]);
-    assert_eq!(seat.press("⎋Kdec\n").listed(), ["b8n2c5t1wz6e"]);
-    assert_eq!(seat.press("R").listed(), ["b8n2c5t1wz6e", "h4r7d0p3ys8f"]);
-    seat.press("/pnpm\n").shows("A filter is set");
-    assert_eq!(seat.press("⎋⎋P博\n").listed(), ["z2f7s4h6xc1m", "c6j1b9v2me5q"]);
-    assert_eq!(seat.press("Pglobal\n").listed(), ["z2f7s4h6xc1m"]);
-    assert_eq!(seat.press("Pall\n").listed().len(), 8);
+    let mut harness = Harness::new();
+    assert_eq!(harness.press("Tdep\n").listed(), ["m1q6g8j4vb2c", "t5w0e3k9nd7a"]);
+    assert_eq!(harness.press("Oagent\n").listed(), ["t5w0e3k9nd7a"]);
+    assert_eq!(harness.press("⎋Kdec\n").listed(), ["b8n2c5t1wz6e"]);
+    assert_eq!(harness.press("R").listed(), ["b8n2c5t1wz6e", "h4r7d0p3ys8f"]);
+    harness.press("/pnpm\n").shows("A filter is set");
+    assert_eq!(harness.press("⎋⎋P博\n").listed(), ["z2f7s4h6xc1m", "c6j1b9v2me5q"]);
+    assert_eq!(harness.press("Pglobal\n").listed(), ["z2f7s4h6xc1m"]);
+    assert_eq!(harness.press("Pall\n").listed().len(), 8);
 }
 
 #[test]
@@ -60,22 +60,22 @@ fn a_long_list_is_read_a_window_at_a_time() {
         record.created_at = Some(jiff::Timestamp::from_second(1_000_000 - number).unwrap());
         record
     };
-    let mut seat = Seat::with((1..=1_100).map(record).collect());
-    assert!(seat.browser.listing.get(1_099).is_none());
-    seat.press("").press(&"⇟".repeat(70)).shows("631 of 1100").shows("Note 631.");
-    seat.press("G").shows("Note 1100.").press("a").shows("1099 of 1099");
-    assert!(seat.browser.listing.get(0).is_none());
-    seat.press("g*").shows("Note 1.").shows("1000 marked").shows("the most at once");
+    let mut harness = Harness::with((1..=1_100).map(record).collect());
+    assert!(harness.browser.rows.get(1_099).is_none());
+    harness.press("").press(&"⇟".repeat(70)).shows("631 of 1100").shows("Note 631.");
+    harness.press("G").shows("Note 1100.").press("a").shows("1099 of 1099");
+    assert!(harness.browser.rows.get(0).is_none());
+    harness.press("g*").shows("Note 1.").shows("1000 marked").shows("the most at once");
 }
 
 #[test]
 fn every_page_fits_any_size() {
     for keys in ["", "/部署", "?", "j\n↓↓", "je", "P", "*t新", "*D", "v", "ve", "u"] {
-        let mut seat = Seat::new();
-        seat.press(keys);
+        let mut harness = Harness::new();
+        harness.press(keys);
         for width in [0, 1, 2, 3, 5, 9, 20, 79, 100] {
             for height in [0, 1, 2, 3, 4, 5, 7, 16, 30] {
-                let drawn = &seat.resize(width, height).frame;
+                let drawn = &harness.resize(width, height).frame;
                 let is_blank = drawn.content.iter().all(|cell| cell.symbol() == " ");
                 assert!(!is_blank || width < 20 || height < 4, "{keys:?} at {width}×{height}");
             }
@@ -85,23 +85,24 @@ fn every_page_fits_any_size() {
 
 #[test]
 fn the_terminals_own_colours_stay_and_the_selection_needs_none() {
-    let mut seat = Seat::new();
-    let cells = |seat: &Seat| seat.frame.content.clone();
-    assert!(cells(seat.draw(true)).iter().all(|cell| cell.bg == Color::Reset));
-    assert!(cells(&seat).iter().any(|cell| cell.fg != Color::Reset));
-    assert!(cells(seat.draw(false)).iter().all(|cell| cell.fg == Color::Reset));
-    let reversed = cells(&seat).into_iter().filter(|it| it.modifier.contains(Modifier::REVERSED));
+    let mut harness = Harness::new();
+    let cells = |harness: &Harness| harness.frame.content.clone();
+    assert!(cells(harness.draw(true)).iter().all(|cell| cell.bg == Color::Reset));
+    assert!(cells(&harness).iter().any(|cell| cell.fg != Color::Reset));
+    assert!(cells(harness.draw(false)).iter().all(|cell| cell.fg == Color::Reset));
+    let reversed =
+        cells(&harness).into_iter().filter(|it| it.modifier.contains(Modifier::REVERSED));
     assert!(reversed.map(|cell| cell.symbol().to_owned()).collect::<String>().contains("Use pnpm"));
 }
 
 #[test]
 fn control_characters_written_by_hand_do_not_reach_the_terminal() {
-    let mut seat = Seat::new();
-    let database = rusqlite::Connection::open(seat.browser.app.home.database()).unwrap();
+    let mut harness = Harness::new();
+    let database = rusqlite::Connection::open(harness.browser.app.home.database()).unwrap();
     let text = "red\u{1b}[31m\u{7}\u{202E}text";
     database.execute("UPDATE memories SET text = ?1, reason = ?1, branch = ?1", [text]).unwrap();
     for keys in ["R", "\n", "D", "n⎋v"] {
-        let screen = seat.press(keys).shows("redtext").screen();
+        let screen = harness.press(keys).shows("redtext").screen();
         assert!(!screen.contains(['\u{1b}', '\u{7}', '\u{202E}']), "{screen}");
     }
 }

@@ -7,15 +7,15 @@ use mem_hooks::install::{Client, Problem, Scope, Server, Wiring, inspect};
 use super::check::{Check, Level};
 use super::handshake;
 use super::repair::Repair;
-use crate::app::Invocation;
+use crate::app::Launch;
 
 /// The checks of every client, and how Claude Code is wired.
-pub(super) fn check(invocation: &Invocation) -> (Vec<Check>, Wiring) {
-    let root = mem_store::main_folder(&invocation.folder);
+pub(super) fn check(launch: &Launch) -> (Vec<Check>, Wiring) {
+    let root = mem_store::main_folder(&launch.folder);
     let (mut checks, mut claude_code) = (Vec::new(), Wiring::default());
     let mut servers: Vec<Server> = Vec::new();
     for client in Client::ALL {
-        let wiring = inspect(client, &invocation.host.places, &root);
+        let wiring = inspect(client, &launch.host.places, &root);
         checks.extend(settings(client, &wiring));
         match &wiring.server {
             // A cloned repository must not get to run a program of its choice.
@@ -33,7 +33,7 @@ pub(super) fn check(invocation: &Invocation) -> (Vec<Check>, Wiring) {
     }
     // A program that is gone has been named with its client.
     servers.retain(|server| server.command.is_relative() || server.command.is_file());
-    checks.extend(servers.iter().map(|server| answers(server, &invocation.folder)));
+    checks.extend(servers.iter().map(|server| answers(server, &launch.folder)));
     (checks, claude_code)
 }
 
@@ -47,12 +47,12 @@ fn settings(client: Client, wiring: &Wiring) -> Vec<Check> {
             .at(level)
             .repair(can_mend.then_some(Repair::Install(client)))
     };
-    let reach =
+    let scope =
         if wiring.scopes.contains(&Scope::User) { "in every project" } else { "in this project" };
     match (wiring.installed, has_hooks) {
         _ if !wiring.problems.is_empty() => wiring.problems.iter().map(report).collect(),
-        (true, true) => vec![Check::ok(&name, format!("hooks and the MCP server, {reach}"))],
-        (true, false) => vec![Check::ok(&name, format!("the MCP server, {reach}"))],
+        (true, true) => vec![Check::ok(&name, format!("hooks and the MCP server, {scope}"))],
+        (true, false) => vec![Check::ok(&name, format!("the MCP server, {scope}"))],
         (false, true) => {
             vec![Check::note(&name, "mem is not installed here").remedy("run `mem install`")]
         }

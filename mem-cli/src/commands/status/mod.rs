@@ -1,31 +1,30 @@
 //! `mem status`.
 
 mod activity;
-mod chain;
 mod check;
 mod clients;
 mod contents;
+mod diagnosis;
 mod handshake;
+mod llm;
 mod mirror;
 mod model;
 mod permissions;
 mod remotes;
 mod repair;
-mod review;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use console::Style;
 use serde_json::json;
 
-use self::chain::Findings;
 use self::check::{Check, Level};
-use crate::app::Invocation;
-use crate::view::{self, Table};
+use self::diagnosis::Diagnosis;
+use crate::app::Launch;
+use crate::view::{self, PLAIN, TextTable};
 
 /// Check every link from the client to the memories, and say how to mend a broken one
 #[derive(Debug, Args)]
-pub(crate) struct Status {
+pub(super) struct StatusArgs {
     /// Do the safe repairs first; your own settings are never changed
     #[arg(long)]
     fix: bool,
@@ -34,14 +33,11 @@ pub(crate) struct Status {
     json: bool,
 }
 
-impl Status {
-    pub(crate) fn run(self, invocation: &Invocation) -> Result<()> {
-        let (findings, fixed) = if self.fix {
-            repair::mend(invocation)
-        } else {
-            (chain::examine(invocation), Vec::new())
-        };
-        let Findings { checks, contents } = &findings;
+impl StatusArgs {
+    pub(super) fn run(self, launch: &Launch) -> Result<()> {
+        let (diagnosis, fixed) =
+            if self.fix { repair::mend(launch) } else { (diagnosis::examine(launch), Vec::new()) };
+        let Diagnosis { checks, contents } = &diagnosis;
         let broken = checks.iter().filter(|check| check.level == Level::Broken).count();
         if self.json {
             let healthy = broken == 0;
@@ -56,12 +52,12 @@ impl Status {
     }
 
     fn print(&self, checks: &[Check], fixed: &[String]) -> Result<()> {
-        let mut table = Table::new(vec![Style::new(), Style::new().bold(), Style::new()]);
+        let mut table = TextTable::new(&[PLAIN, PLAIN.bold(), PLAIN]);
         for check in checks {
             let (mark, colour) = match check.level {
-                Level::Ok => ("ok", Style::new().green()),
-                Level::Note => ("note", Style::new().yellow()),
-                Level::Broken => ("BROKEN", Style::new().red().bold()),
+                Level::Ok => ("ok", PLAIN.green()),
+                Level::Note => ("note", PLAIN.yellow()),
+                Level::Broken => ("BROKEN", PLAIN.red().bold()),
             };
             table.marked_row(colour, [mark, &check.name, &check.detail]);
             if let Some(remedy) = &check.remedy {
@@ -71,7 +67,7 @@ impl Status {
             }
         }
         for done in fixed {
-            table.marked_row(Style::new().cyan(), ["fixed", "", done]);
+            table.marked_row(PLAIN.cyan(), ["fixed", "", done]);
         }
         Ok(table.print()?)
     }

@@ -10,10 +10,10 @@ use mem_hooks::worker::{self, History};
 use mem_store::SqliteStore;
 use mem_store::config::Config;
 
-use super::chain::{self, Findings};
 use super::check::Check;
+use super::diagnosis::{self, Diagnosis};
 use super::permissions;
-use crate::app::Invocation;
+use crate::app::Launch;
 use crate::commands::init;
 use crate::view;
 
@@ -30,33 +30,33 @@ pub(super) enum Repair {
 }
 
 /// Does each repair once, and returns how things then are and what was done.
-pub(super) fn mend(invocation: &Invocation) -> (Findings, Vec<String>) {
+pub(super) fn mend(launch: &Launch) -> (Diagnosis, Vec<String>) {
     let (mut tried, mut done, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     // Mending one link can bring the next into sight.
     loop {
-        let (mut findings, before) = (chain::examine(invocation), tried.len());
-        for repair in findings.checks.iter().filter_map(|check| check.repair.as_ref()) {
+        let (mut diagnosis, before) = (diagnosis::examine(launch), tried.len());
+        for repair in diagnosis.checks.iter().filter_map(|check| check.repair.as_ref()) {
             if !tried.contains(repair) {
                 tried.push(repair.clone());
-                match repair.run(invocation) {
+                match repair.run(launch) {
                     Ok(outcome) => done.extend(outcome),
                     Err(cause) => failures.push(Check::failure("repair", cause.root_cause())),
                 }
             }
         }
         if tried.len() == before {
-            findings.checks.extend(failures);
-            return (findings, done);
+            diagnosis.checks.extend(failures);
+            return (diagnosis, done);
         }
     }
 }
 
 impl Repair {
     /// What it did, if anything.
-    fn run(&self, invocation: &Invocation) -> Result<Option<String>> {
-        let environment = &invocation.host.environment;
+    fn run(&self, launch: &Launch) -> Result<Option<String>> {
+        let environment = &launch.host.environment;
         let database = Config::read(environment).unwrap_or_default().database(environment);
-        let open = || invocation.clone().open();
+        let open = || launch.clone().open();
         Ok(Some(match self {
             Self::Permissions => {
                 let count = permissions::mend(environment, &database)?;
@@ -81,14 +81,14 @@ impl Repair {
                 open()?.embed_missing()?;
                 "added the missing vectors".to_owned()
             }
-            Self::Install(client) => return reinstall(*client, invocation),
-            Self::Scan(transcripts) => return scan(transcripts, invocation),
+            Self::Install(client) => return reinstall(*client, launch),
+            Self::Scan(transcripts) => return scan(transcripts, launch),
         }))
     }
 }
 
-fn reinstall(client: Client, invocation: &Invocation) -> Result<Option<String>> {
-    let (host, root) = (&invocation.host, mem_store::main_folder(&invocation.folder));
+fn reinstall(client: Client, launch: &Launch) -> Result<Option<String>> {
+    let (host, root) = (&launch.host, mem_store::main_folder(&launch.folder));
     let mut files = Vec::new();
     for scope in inspect(client, &host.places, &root).scopes {
         let plan = install(client, &scope, &host.places, &host.binary)?;
@@ -98,8 +98,8 @@ fn reinstall(client: Client, invocation: &Invocation) -> Result<Option<String>> 
     Ok((!files.is_empty()).then(|| format!("installed mem again in {}", files.join(" and "))))
 }
 
-fn scan(transcripts: &[PathBuf], invocation: &Invocation) -> Result<Option<String>> {
-    let mut app = invocation.clone().open()?;
+fn scan(transcripts: &[PathBuf], launch: &Launch) -> Result<Option<String>> {
+    let mut app = launch.clone().open()?;
     let history = History::Only(transcripts);
     let report = worker::scan(&mut app.home, &app.host, history, Timestamp::now, |_| {})?;
     if let Some(failure) = report.failures.first() {

@@ -8,16 +8,16 @@ use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 
-pub(super) struct Database {
+pub(super) struct ClaudeMemDb {
     connection: Connection,
     path: PathBuf,
     tables: Vec<String>,
 }
 
 /// A row in which a column that is missing reads as empty.
-pub(super) struct Row<'a>(&'a rusqlite::Row<'a>);
+pub(super) struct LenientRow<'a>(&'a rusqlite::Row<'a>);
 
-impl Database {
+impl ClaudeMemDb {
     pub(super) fn open(path: &Path) -> Result<Self> {
         let connection = connect(&path.canonicalize()?)?;
         let tables = connection
@@ -43,7 +43,7 @@ impl Database {
     pub(super) fn each_row(
         &self,
         table: &str,
-        mut visit: impl FnMut(&Row<'_>) -> Result<()>,
+        mut visit: impl FnMut(&LenientRow<'_>) -> Result<()>,
     ) -> Result<()> {
         if !self.has(table) {
             return Ok(());
@@ -53,7 +53,7 @@ impl Database {
         let mut statement = self.connection.prepare(&sql).with_context(unreadable)?;
         let mut rows = statement.query([]).with_context(unreadable)?;
         while let Some(row) = rows.next().with_context(unreadable)? {
-            visit(&Row(row))?;
+            visit(&LenientRow(row))?;
         }
         Ok(())
     }
@@ -87,7 +87,7 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
     }
 }
 
-impl Row<'_> {
+impl LenientRow<'_> {
     pub(super) fn text(&self, column: &str) -> String {
         match self.0.get_ref(column) {
             Ok(ValueRef::Text(bytes) | ValueRef::Blob(bytes)) => {
@@ -109,11 +109,8 @@ impl Row<'_> {
 
     /// The first of these columns that holds something.
     pub(super) fn either(&self, columns: [&str; 2]) -> String {
-        columns
-            .iter()
-            .map(|column| self.text(column))
-            .find(|text| !text.is_empty())
-            .unwrap_or_default()
+        let mut texts = columns.iter().map(|column| self.text(column));
+        texts.find(|text| !text.is_empty()).unwrap_or_default()
     }
 
     /// claude-mem's own id for the session, under its new name or its old one.

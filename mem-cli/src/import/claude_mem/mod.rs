@@ -3,17 +3,17 @@
 mod database;
 mod projects;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use database::{Database, Row};
+use database::{ClaudeMemDb, LenientRow};
 use jiff::Timestamp;
 use mem_core::{Kind, MemoryId, Record};
-use projects::Projects;
+use projects::ProjectMap;
 use sha2::{Digest, Sha256};
 
-use super::intake::background;
-use super::{Intake, READABLE, fit};
+use super::ingest::background;
+use super::{Ingest, READABLE, files, fit};
 
 pub(super) const DATABASE: &str = "claude-mem.db";
 /// The file can be over a gigabyte, so only this many rows are held at once.
@@ -28,13 +28,23 @@ const SUMMARY_PARTS: [(&str, &str); 6] = [
     ("Next", "next_steps"),
     ("Notes", "notes"),
 ];
-type Reader = fn(&Row<'_>) -> Record;
-const TABLES: [(&str, Reader); 2] = [("observations", observation), ("session_summaries", summary)];
+type RowMapper = fn(&LenientRow<'_>) -> Record;
+const TABLES: [(&str, RowMapper); 2] =
+    [("observations", observation), ("session_summaries", summary)];
 
-pub(super) fn read(path: &Path, intake: &mut Intake<'_>) -> Result<()> {
+pub(super) fn find(path: &Path) -> Option<PathBuf> {
+    let is_sqlite = files::header(path) == b"SQLite format 3\0";
+    if is_sqlite {
+        Some(path.to_owned())
+    } else {
+        Some(path.join(DATABASE)).filter(|it| it.is_file())
+    }
+}
+
+pub(super) fn read(path: &Path, ingest: &mut Ingest<'_>) -> Result<()> {
     let name = path.display();
     let unreadable = || format!("cannot read {name}");
-    let database = Database::open(path).with_context(unreadable)?;
+    let database = ClaudeMemDb::open(path).with_context(unreadable)?;
     if !database.has("observations") {
         ensure!(
             !database.has("overviews"),
@@ -54,45 +64,51 @@ pub(super) fn read(path: &Path, intake: &mut Intake<'_>) -> Result<()> {
         bail!("{name} is an SQLite file, but not claude-mem's; {READABLE}");
     }
     ensure!(
-        !intake.global,
+        !ingest.global,
         "claude-mem keeps notes by project, so leave out --global; `mem edit ID --global` moves one later"
     );
-    let projects = Projects::find(&database, intake.app)?;
+    let projects = ProjectMap::find(&database, &mut ingest.to)?;
     for (table, _) in TABLES {
-        intake.expect(database.count(table).with_context(unreadable)?);
+        ingest.expect(database.count(table).with_context(unreadable)?);
     }
     let mut rows = 0;
     for (table, read) in TABLES {
         database.each_row(table, |row| {
-            take(table, row, read, &projects, intake);
+            take(table, row, read, &projects, ingest);
             rows += 1;
-            if rows % ROWS_AT_ONCE == 0 { intake.flush() } else { Ok(()) }
+            if rows % ROWS_AT_ONCE == 0 { ingest.flush() } else { Ok(()) }
         })?;
     }
-    intake.note(
+    ingest.note(
         "Manual saves can be in the briefing. The rest is background: it is found by search, and \
          by a prompt that it bears on.",
     );
     Ok(())
 }
 
-fn take(table: &str, row: &Row<'_>, read: Reader, projects: &Projects, intake: &mut Intake<'_>) {
+fn take(
+    table: &str,
+    row: &LenientRow<'_>,
+    read: RowMapper,
+    projects: &ProjectMap,
+    ingest: &mut Ingest<'_>,
+) {
     if row.text("type") == "sensitive" {
-        return intake.skip("marked sensitive");
+        return ingest.skip("marked sensitive");
     }
     if row.text("project") == OBSERVER {
-        return intake.skip("from claude-mem's own observer");
+        return ingest.skip("from claude-mem's own observer");
     }
     let mut record = read(row);
     if !projects.assign(row, &mut record) {
-        return intake.skip("in a project that capture.ignore covers");
+        return ingest.skip("in a project that capture.ignore covers");
     }
     record.created_at = time(row);
     record.id = Some(id(table, row));
-    intake.offer(format!("row {} of {table}", row.text("id")), record);
+    ingest.offer(format!("row {} of {table}", row.text("id")), record);
 }
 
-fn observation(row: &Row<'_>) -> Record {
+fn observation(row: &LenientRow<'_>) -> Record {
     let [title, subtitle, narrative, legacy] =
         ["title", "subtitle", "narrative", "text"].map(|column| row.text(column));
     let is_manual = subtitle == "Manual memory" || row.session().starts_with("manual-");
@@ -110,17 +126,15 @@ fn observation(row: &Row<'_>) -> Record {
     let facts: String = facts.map(|fact| format!("\n- {fact}")).collect();
     let mut record = Record::new(lead + &facts);
     record.topics = Some(fit::labels(row.list("concepts")));
-    record.files = ["files_modified", "files_read"]
-        .map(|column| row.list(column))
-        .into_iter()
-        .find(|files| !files.is_empty());
+    let files = ["files_modified", "files_read"].map(|column| row.list(column));
+    record.files = files.into_iter().find(|files| !files.is_empty());
     if is_manual {
         return record;
     }
     history(record, if row.text("type") == "decision" { Kind::Decision } else { Kind::Fact })
 }
 
-fn summary(row: &Row<'_>) -> Record {
+fn summary(row: &LenientRow<'_>) -> Record {
     let parts = SUMMARY_PARTS.iter().map(|(label, column)| (label, row.text(column)));
     let parts = parts.filter(|(_, part)| !part.is_empty());
     let mut record =
@@ -135,13 +149,13 @@ fn history(mut record: Record, kind: Kind) -> Record {
     background(record)
 }
 
-fn time(row: &Row<'_>) -> Option<Timestamp> {
+fn time(row: &LenientRow<'_>) -> Option<Timestamp> {
     let epoch = || Timestamp::from_millisecond(row.text("created_at_epoch").parse().ok()?).ok();
     row.text("created_at").parse().ok().or_else(epoch).filter(|&time| time > Timestamp::UNIX_EPOCH)
 }
 
 /// Follows from the row alone, so a second import adds nothing even if it places the project elsewhere.
-fn id(table: &str, row: &Row<'_>) -> MemoryId {
+fn id(table: &str, row: &LenientRow<'_>) -> MemoryId {
     let marks = ["id", "project", "created_at", "created_at_epoch"].map(|column| row.text(column));
     let digest = Sha256::digest(format!("{table}\0{}", marks.join("\0")));
     MemoryId::new(digest[..6].iter().map(|byte| format!("{byte:02x}")).collect::<String>())

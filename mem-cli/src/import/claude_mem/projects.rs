@@ -7,25 +7,24 @@ use anyhow::Result;
 use mem_core::Record;
 use mem_store::Place;
 
-use super::database::{Database, Row};
-use crate::app::App;
-use crate::import::folders::place_of;
+use super::database::{ClaudeMemDb, LenientRow};
+use crate::import::Destination;
 
 #[derive(Default)]
-pub(super) struct Projects {
+pub(super) struct ProjectMap {
     /// By claude-mem's id: the client's id for the session, and where its transcript says it ran.
     sessions: HashMap<String, (String, Option<Place>)>,
     /// Where the sessions under a name ran; `None` if they ran in several projects.
     names: HashMap<String, Option<Place>>,
 }
 
-impl Projects {
-    pub(super) fn find(database: &Database, app: &mut App) -> Result<Self> {
-        let transcripts = app.host.transcripts();
+impl ProjectMap {
+    pub(super) fn find(database: &ClaudeMemDb, to: &mut Destination<'_>) -> Result<Self> {
+        let transcripts = to.host.transcripts();
         let mut projects = Self::default();
         database.each_row("sdk_sessions", |row| {
             let session = row.either(["content_session_id", "claude_session_id"]);
-            let place = transcripts.get(&*session).map_or(Ok(None), |path| place_of(app, path))?;
+            let place = transcripts.get(&*session).map_or(Ok(None), |path| to.place_of(path))?;
             if let Some(place) = &place {
                 let known =
                     projects.names.entry(row.text("project")).or_insert(Some(place.clone()));
@@ -41,7 +40,7 @@ impl Projects {
 
     /// Gives `record` its project and its session, and makes its files relative where it can.
     /// Returns false if nothing may be recorded about the project.
-    pub(super) fn assign(&self, row: &Row<'_>, record: &mut Record) -> bool {
+    pub(super) fn assign(&self, row: &LenientRow<'_>, record: &mut Record) -> bool {
         let name = row.either(["merged_into_project", "project"]);
         let session = self.sessions.get(&row.session());
         let own = session.and_then(|(_, place)| place.as_ref());

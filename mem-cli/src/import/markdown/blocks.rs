@@ -10,15 +10,15 @@ use super::wording::{is_line_for_each, unwrap};
 /// Lists nested deeper count as this deep, which bounds the recursion over them.
 const MAX_DEPTH: usize = 8;
 
-pub(super) struct Block {
-    pub(super) shape: Shape,
+pub(super) struct MarkdownBlock {
+    pub(super) kind: BlockKind,
     /// How many lists are around it.
     pub(super) depth: usize,
     pub(super) text: String,
 }
 
 #[derive(PartialEq)]
-pub(super) enum Shape {
+pub(super) enum BlockKind {
     Heading(usize),
     /// The first paragraph of a list item.
     Item,
@@ -29,8 +29,8 @@ pub(super) enum Shape {
     Row,
 }
 
-pub(super) fn of(source: &str) -> Vec<Block> {
-    let mut reader = Reader::default();
+pub(super) fn of(source: &str) -> Vec<MarkdownBlock> {
+    let mut reader = BlockReader::default();
     for (event, span) in Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter() {
         match event {
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => {
@@ -63,8 +63,8 @@ fn literal_marks(source: &str, span: Range<usize>, count: usize) -> &str {
 }
 
 #[derive(Default)]
-struct Reader {
-    blocks: Vec<Block>,
+struct BlockReader {
+    blocks: Vec<MarkdownBlock>,
     text: String,
     depth: usize,
     opens_item: bool,
@@ -75,7 +75,7 @@ struct Reader {
     cells: Vec<String>,
 }
 
-impl Reader {
+impl BlockReader {
     fn start(&mut self, tag: Tag<'_>) {
         if let Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } = tag {
             return self.links.push((self.text.len(), dest_url.into_string()));
@@ -103,12 +103,12 @@ impl Reader {
             }
             TagEnd::Heading(level) => {
                 let text = unwrap(&take(&mut self.text));
-                self.push(Shape::Heading(level as usize), text);
+                self.push(BlockKind::Heading(level as usize), text);
             }
             TagEnd::CodeBlock => {
                 let (language, code) = (take(&mut self.language), take(&mut self.text));
                 let lines: Vec<_> = code.lines().filter(|line| !line.trim().is_empty()).collect();
-                self.push(Shape::Code(language), lines.join("\n"));
+                self.push(BlockKind::Code(language), lines.join("\n"));
             }
             TagEnd::HtmlBlock => {
                 if self.text.trim_start().starts_with("<!--") {
@@ -123,7 +123,7 @@ impl Reader {
                 let cells = cells.filter(|(_, cell)| !cell.is_empty());
                 let named: Vec<_> =
                     cells.map(|(name, cell)| super::wording::led(name, &cell)).collect();
-                self.push(Shape::Row, named.join("; "));
+                self.push(BlockKind::Row, named.join("; "));
             }
             TagEnd::List(_) => self.depth -= 1,
             _ => self.end_paragraph(),
@@ -133,16 +133,19 @@ impl Reader {
     fn end_paragraph(&mut self) {
         let text = take(&mut self.text);
         if self.depth == 0 && is_line_for_each(&text) {
-            text.lines().for_each(|line| self.push(Shape::Paragraph, line.trim().to_owned()));
+            text.lines().for_each(|line| self.push(BlockKind::Paragraph, line.trim().to_owned()));
         } else if !text.trim().is_empty() {
             let opens_item = take(&mut self.opens_item) && self.depth > 0;
-            self.push(if opens_item { Shape::Item } else { Shape::Paragraph }, unwrap(&text));
+            self.push(
+                if opens_item { BlockKind::Item } else { BlockKind::Paragraph },
+                unwrap(&text),
+            );
         }
     }
 
-    fn push(&mut self, shape: Shape, text: String) {
+    fn push(&mut self, kind: BlockKind, text: String) {
         if !text.is_empty() {
-            self.blocks.push(Block { shape, depth: self.depth.min(MAX_DEPTH), text });
+            self.blocks.push(MarkdownBlock { kind, depth: self.depth.min(MAX_DEPTH), text });
         }
     }
 }

@@ -15,10 +15,11 @@ mod wording;
 
 use std::path::Path;
 
+use anyhow::Result;
 pub(super) use front_matter::FrontMatter;
 use mem_core::{Record, printable};
 
-use super::{Intake, fit};
+use super::{Ingest, fit};
 
 const ENDINGS: [&str; 4] = [".md", ".markdown", ".mdc", ".cursorrules"];
 /// The keys by which Claude Code and Cursor confine a file of rules to some paths.
@@ -37,26 +38,27 @@ pub(super) fn recognises(path: &Path, text: &str) -> bool {
     items > 0 && 3 * (items + headings) >= lines.len()
 }
 
-pub(super) fn read(path: &Path, text: &str, intake: &mut Intake<'_>) {
+pub(super) fn read(path: &Path, text: &str, ingest: &mut Ingest<'_>) -> Result<()> {
     // A private passage or a key can span several rules.
-    let text = intake.redact(text);
+    let text = ingest.redact(text);
     let (front, body) = FrontMatter::split(&text);
     let files: Vec<String> = PATH_KEYS.iter().flat_map(|key| front.list(key)).collect();
-    for (number, mut record) in (1..).zip(records(body, intake)) {
+    for (number, mut record) in (1..).zip(records(body, ingest)) {
         record.files = Some(files.clone()).filter(|files| !files.is_empty());
-        intake.offer(format!("rule {number}"), record);
+        ingest.offer(format!("rule {number}"), record);
     }
     if path.ends_with("CLAUDE.md") {
-        intake.note("Claude Code loads CLAUDE.md too, so a rule that stays in it is read twice.");
+        ingest.note("Claude Code loads CLAUDE.md too, so a rule that stays in it is read twice.");
     }
+    Ok(())
 }
 
 /// A record for each rule of a document that has no front matter.
-pub(super) fn records(body: &str, intake: &mut Intake<'_>) -> Vec<Record> {
+pub(super) fn records(body: &str, ingest: &mut Ingest<'_>) -> Vec<Record> {
     let mut records = Vec::new();
     for rule in parse(body) {
         if let Some(reason) = rule.skipped {
-            intake.skip(reason);
+            ingest.skip(reason);
         } else {
             let mut record = Record::new(rule.text);
             record.topics = Some(fit::labels(rule.topics));

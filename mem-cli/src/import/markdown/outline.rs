@@ -1,12 +1,12 @@
 //! Blocks nested under what introduces them: a heading, a lead-in line, an outer bullet.
 
-use super::blocks::{Block, Shape};
+use super::blocks::{BlockKind, MarkdownBlock};
 use super::commands;
 use super::wording::{append, continues, is_fragment, leads_in};
 
 /// What stands between one heading and the next.
 #[derive(Default)]
-pub(super) struct Section {
+pub(super) struct OutlineSection {
     /// The headings above it with their levels, outermost first.
     pub(super) headings: Vec<(usize, String)>,
     pub(super) points: Vec<Point>,
@@ -18,28 +18,30 @@ pub(super) struct Point {
     pub(super) under: Vec<Point>,
 }
 
-pub(super) fn of(blocks: Vec<Block>) -> Vec<Section> {
+pub(super) fn of(blocks: Vec<MarkdownBlock>) -> Vec<OutlineSection> {
     let mut sections = Vec::new();
-    let mut section = Section::default();
+    let mut section = OutlineSection::default();
     // Whether a paragraph introduces what follows, which puts that one level down.
     let mut is_led = false;
     let (mut after_paragraph, mut after_table) = (false, false);
-    for Block { shape, depth, text } in blocks {
+    for MarkdownBlock { kind, depth, text } in blocks {
         let points = &mut section.points;
         // A lead-in covers one list or one table.
-        let is_table = shape == Shape::Row && depth == 0;
+        let is_table = kind == BlockKind::Row && depth == 0;
         is_led &= after_paragraph || is_table == after_table;
         let level = usize::from(is_led) + depth;
-        let is_paragraph = shape == Shape::Paragraph && depth == 0;
-        match shape {
-            Shape::Heading(level) => {
+        let is_paragraph = kind == BlockKind::Paragraph && depth == 0;
+        match kind {
+            BlockKind::Heading(level) => {
                 let outer = section.headings.iter().filter(|(outer, _)| *outer < level).cloned();
                 let headings = outer.chain([(level, text)]).collect();
-                sections
-                    .push(std::mem::replace(&mut section, Section { headings, points: vec![] }));
+                sections.push(std::mem::replace(
+                    &mut section,
+                    OutlineSection { headings, points: vec![] },
+                ));
                 is_led = false;
             }
-            Shape::Paragraph if is_paragraph => {
+            BlockKind::Paragraph if is_paragraph => {
                 match points
                     .last_mut()
                     .filter(|last| after_paragraph && continues(&last.text, &text))
@@ -51,27 +53,29 @@ pub(super) fn of(blocks: Vec<Block>) -> Vec<Section> {
                     .last()
                     .is_some_and(|last| leads_in(&last.text) || is_fragment(&last.text));
             }
-            Shape::Paragraph => match at(points, level - 1).last_mut() {
+            BlockKind::Paragraph => match at(points, level - 1).last_mut() {
                 Some(item) if item.under.is_empty() => append(&mut item.text, &text),
                 _ => add(points, level, text),
             },
-            Shape::Item => add(points, level - 1, text),
-            Shape::Row => add(points, level, text),
-            Shape::Code(language) => match (commands::explained(&language, &text), last(points)) {
-                (Some(commands), _) => {
-                    let level = if depth > 0 || after_paragraph { level } else { 0 };
-                    commands.into_iter().for_each(|one| add(points, level, one));
-                    is_led &= depth > 0;
+            BlockKind::Item => add(points, level - 1, text),
+            BlockKind::Row => add(points, level, text),
+            BlockKind::Code(language) => {
+                match (commands::explained(&language, &text), last(points)) {
+                    (Some(commands), _) => {
+                        let level = if depth > 0 || after_paragraph { level } else { 0 };
+                        commands.into_iter().for_each(|one| add(points, level, one));
+                        is_led &= depth > 0;
+                    }
+                    (None, Some(last)) if depth > 0 || after_paragraph || leads_in(&last.text) => {
+                        append(&mut last.text, &commands::quoted(&text));
+                        is_led &= !after_paragraph;
+                    }
+                    (None, _) => {
+                        add(points, 0, commands::quoted(&text));
+                        is_led = false;
+                    }
                 }
-                (None, Some(last)) if depth > 0 || after_paragraph || leads_in(&last.text) => {
-                    append(&mut last.text, &commands::quoted(&text));
-                    is_led &= !after_paragraph;
-                }
-                (None, _) => {
-                    add(points, 0, commands::quoted(&text));
-                    is_led = false;
-                }
-            },
+            }
         }
         (after_paragraph, after_table) = (is_paragraph, is_table);
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use mem_core::Memory;
 
-use super::outline::{Point, Section};
+use super::outline::{OutlineSection, Point};
 use super::wording::{
     governs, is_fragment, is_sequence, last_sentence, leads_in, led, prescribes, topic, why_no_rule,
 };
@@ -16,7 +16,7 @@ pub(super) struct Rule {
     pub(super) topics: Vec<String>,
 }
 
-pub(super) fn of(sections: &[Section]) -> Vec<Rule> {
+pub(super) fn of(sections: &[OutlineSection]) -> Vec<Rule> {
     let titles = sections.iter().filter(|section| matches!(section.headings[..], [(1, _)])).count();
     let mut rules = Vec::new();
     for (at, section) in sections.iter().enumerate() {

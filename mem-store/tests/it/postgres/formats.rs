@@ -13,7 +13,7 @@ const QUOTE: &str = "stop force-pushing, seriously";
 
 fn of_format_1() -> Database {
     let database = Database::new();
-    database.execute(include_str!("../../../src/postgres/migrations/1.sql"));
+    database.execute(include_str!("../../../src/database/postgres/migrations/1.sql"));
     database.execute("UPDATE mem.format SET version = 1");
     database
 }

@@ -1,0 +1,123 @@
+//! Opening the file: its settings, its format version and its migrations.
+
+use std::path::Path;
+
+use mem_core::store::Entry;
+use rusqlite::Connection;
+use rusqlite::config::DbConfig;
+use rusqlite_migration::{M, Migrations};
+
+use super::{index, wipe};
+use crate::pace::Pace;
+use crate::{Error, platform};
+
+/// Migrations only append. The format version is their number.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+
+pub(super) fn open(path: &Path, pace: Pace) -> Result<Connection, Error> {
+    open_with(path, pace, MIGRATIONS)
+}
+
+fn open_with(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Connection, Error> {
+    let failed = |cause| Error::database(path, cause);
+    // SQLite gives its side files the mode of the main one.
+    platform::touch_private(path).map_err(Error::io("create", path))?;
+    let mut db = Connection::open(path).map_err(failed)?;
+    db.busy_timeout(pace.lock_timeout()).map_err(failed)?;
+    // Until the file is known to be ours to change, closing must not write to it.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(failed)?;
+    if version(&db, path, migrations)? < migrations.len() {
+        migrate(&mut db, path, migrations)?;
+    }
+    configure(&db, pace).map_err(failed)?;
+    if index::meta(&db, "version").map_err(failed)? != Some(Entry::VERSION) {
+        index::mark_all_stale(&db).map_err(failed)?;
+    }
+    if pace == Pace::Patient {
+        wipe::resume(&db, pace.lock_timeout()).map_err(failed)?;
+    }
+    Ok(db)
+}
+
+fn configure(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
+    // A checkpoint on close would cost a hook 30 ms, so it is left to the other processes.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, pace == Pace::Hurried)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
+    db.set_prepared_statement_cache_capacity(64);
+    db.execute_batch(
+        "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 4194304",
+    )
+}
+
+fn version(db: &Connection, path: &Path, migrations: &[&str]) -> Result<usize, Error> {
+    let found: u32 = db
+        .pragma_query_value(None, "user_version", |row| row.get(0))
+        .map_err(|cause| Error::database(path, cause))?;
+    match found as usize {
+        found if found > migrations.len() => {
+            Err(Error::NewerFormat { path: path.to_owned(), found, supported: migrations.len() })
+        }
+        found => Ok(found),
+    }
+}
+
+fn migrate(db: &mut Connection, path: &Path, migrations: &[&str]) -> Result<(), Error> {
+    let failed = |cause| Error::database(path, cause);
+    // Switching to WAL does not wait for other processes as a write does, so they take turns here.
+    let lock_path = path.with_extension("lock");
+    let lock = platform::append_private(&lock_path).map_err(Error::io("create", &lock_path))?;
+    lock.lock().map_err(Error::io("lock", &lock_path))?;
+    let found = version(db, path, migrations)?;
+    if found == migrations.len() {
+        return Ok(());
+    }
+    if found > 0 {
+        super::health::copy(
+            db,
+            path,
+            &path.with_file_name("backups").join(format!("memories-format-{found}.db")),
+        )?;
+    }
+    db.pragma_update(None, "journal_mode", "WAL").map_err(failed)?;
+    Migrations::from_iter(migrations.iter().map(|sql| M::up(sql))).to_latest(db).map_err(|cause| {
+        match cause {
+            rusqlite_migration::Error::RusqliteError { err, .. } => failed(err),
+            other => failed(rusqlite::Error::ToSqlConversionFailure(Box::new(other))),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count(db: &Connection) -> i64 {
+        db.query_row("SELECT count(*) FROM memories", [], |row| row.get(0)).unwrap()
+    }
+
+    #[test]
+    fn an_upgrade_is_backed_up_and_all_or_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("memories.db");
+        open(&path, Pace::Patient)
+            .unwrap()
+            .execute("INSERT INTO memories (text) VALUES ('kept')", [])
+            .unwrap();
+
+        let broken = [MIGRATIONS, &["DELETE FROM memories; not sql"]].concat();
+        assert!(open_with(&path, Pace::Patient, &broken).is_err());
+        assert_eq!(count(&open(&path, Pace::Patient).unwrap()), 1);
+
+        let next = [MIGRATIONS, &["CREATE TABLE later (x)"]].concat();
+        assert_eq!(count(&open_with(&path, Pace::Patient, &next).unwrap()), 1);
+        let backup = folder.path().join(format!("backups/memories-format-{}.db", MIGRATIONS.len()));
+        assert_eq!(count(&open(&backup, Pace::Patient).unwrap()), 1);
+
+        let before = std::fs::read(&path).unwrap();
+        let refusal = open(&path, Pace::Patient).unwrap_err();
+        assert!(
+            matches!(refusal, Error::NewerFormat { found, supported, .. } if found == supported + 1)
+        );
+        assert_eq!(std::fs::read(&path).unwrap(), before);
+    }
+}

@@ -1,0 +1,122 @@
+//! How the index is divided. Each scope has two partitions, for its active and its retired memories,
+//! so that a search reads nothing of the memories that it must not return. In the
+//! schema, a partition is a `shelf`.
+
+use std::ops::Range;
+
+use mem_core::{Memory, Scopes};
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
+
+use crate::database::query::scope_key;
+
+/// A partition has room for 16 million memories.
+const POSITION_BITS: u32 = 24;
+
+/// A memory's place in the index: its partition in the high bits, its position there in the low ones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Slot(pub(super) i64);
+
+impl Slot {
+    pub(super) fn new(partition: i64, position: usize) -> Self {
+        Self(partition << POSITION_BITS | position as i64)
+    }
+
+    pub(super) fn partition(self) -> i64 {
+        self.0 >> POSITION_BITS
+    }
+
+    /// The number that the two partitions of a scope share.
+    pub(super) fn scope(self) -> i64 {
+        self.partition() >> 1
+    }
+
+    pub(super) fn position(self) -> usize {
+        (self.0 & ((1 << POSITION_BITS) - 1)) as usize
+    }
+}
+
+pub(super) struct Partition {
+    /// Even for active memories; the next number holds the same scope's retired ones.
+    pub(super) number: i64,
+    pub(super) memories: i64,
+    /// The sum of their lengths in terms.
+    pub(super) length: i64,
+}
+
+impl Partition {
+    /// The partitions of `scopes` that hold anything.
+    pub(super) fn all(db: &Connection, scopes: &Scopes, retired: bool) -> Result<Vec<Self>> {
+        let read = |row: &Row<'_>| {
+            Ok(Self { number: row.get(0)?, memories: row.get(1)?, length: row.get(2)? })
+        };
+        let mut partitions = Vec::new();
+        if let Scopes::Only(scopes) = scopes {
+            let mut select = db.prepare_cached(
+                "SELECT shelf, memories, length FROM index_shelves WHERE project_id = ?",
+            )?;
+            for scope in scopes {
+                partitions.extend(
+                    select
+                        .query_map([scope_key(scope.as_ref())], read)?
+                        .collect::<Result<Vec<_>>>()?,
+                );
+            }
+        } else {
+            partitions = db
+                .prepare_cached("SELECT shelf, memories, length FROM index_shelves")?
+                .query_map([], read)?
+                .collect::<Result<_>>()?;
+        }
+        partitions
+            .retain(|partition| partition.memories > 0 && (retired || partition.number % 2 == 0));
+        Ok(partitions)
+    }
+
+    /// The number of the partition in which `memory` belongs.
+    pub(super) fn of(db: &Connection, memory: &Memory) -> Result<i64> {
+        let project = scope_key(memory.scope.project_id());
+        let mut select = db.prepare_cached(
+            "SELECT shelf FROM index_shelves WHERE project_id = ? ORDER BY shelf LIMIT 1",
+        )?;
+        let active = match select.query_row([project], |row| row.get(0)).optional()? {
+            Some(active) => active,
+            None => {
+                let next: i64 = db.query_row(
+                    "SELECT coalesce(max(shelf) + 1, 0) FROM index_shelves",
+                    [],
+                    |row| row.get(0),
+                )?;
+                db.execute(
+                    "INSERT INTO index_shelves VALUES (?1, ?2, 0, 0), (?1 + 1, ?2, 0, 0)",
+                    params![next, project],
+                )?;
+                next
+            }
+        };
+        Ok(active + i64::from(!memory.is_active()))
+    }
+
+    /// Every slot that the partition can have.
+    pub(super) fn slots(number: i64) -> Range<i64> {
+        Slot::new(number, 0).0..Slot::new(number + 1, 0).0
+    }
+
+    /// The slot after the last one in use.
+    pub(super) fn end(db: &Connection, number: i64) -> Result<Slot> {
+        let Range { start, end } = Self::slots(number);
+        let mut select = db.prepare_cached("SELECT slot + 1 FROM index_entries WHERE slot >= ? AND slot < ? ORDER BY slot DESC LIMIT 1")?;
+        Ok(Slot(select.query_row([start, end], |row| row.get(0)).optional()?.unwrap_or(start)))
+    }
+
+    pub(super) fn add_to_totals(
+        db: &Connection,
+        number: i64,
+        memories: i64,
+        length: i64,
+    ) -> Result<()> {
+        let mut update = db.prepare_cached(
+            "UPDATE index_shelves SET memories = memories + ?, length = length + ? WHERE shelf = ?",
+        )?;
+        update.execute([memories, length, number]).map(drop)
+    }
+}

@@ -1,0 +1,98 @@
+//! The keyword index: for each term, the memories that have it, packed into blobs.
+//!
+//! FTS5 needs 200 ms for a 15-word query over 100,000 memories; reading these lists takes a few.
+
+use std::collections::BTreeMap;
+
+use mem_core::store::Term;
+use rusqlite::{Connection, OptionalExtension, Result, params};
+
+use super::partition::Slot;
+
+/// A list covers 8,192 positions of a partition, which bounds what one save rewrites.
+const OFFSET_BITS: u32 = 13;
+const STRETCH_BITS: u32 = 11;
+
+/// A memory that has a term. It carries the memory's length, so that scoring reads nothing else.
+#[derive(Clone, Copy)]
+pub(super) struct Posting {
+    pub(super) position: u32,
+    pub(super) count: u8,
+    pub(super) length: u16,
+}
+
+/// The offset within the list's stretch, the count and the length.
+type Packed = [u8; 5];
+
+/// The key of a list. One term's lists in one partition are next to each other.
+fn list(partition: i64, term: Term, stretch: usize) -> i64 {
+    (partition << 32 | i64::from(term.0)) << STRETCH_BITS | stretch as i64
+}
+
+fn locate(term: Term, slot: Slot) -> (i64, u16) {
+    (
+        list(slot.partition(), term, slot.position() >> OFFSET_BITS),
+        (slot.position() % (1 << OFFSET_BITS)) as u16,
+    )
+}
+
+/// Every memory in `partition` that has `term`.
+pub(super) fn read(db: &Connection, partition: i64, term: Term) -> Result<Vec<Posting>> {
+    let first = list(partition, term, 0);
+    let mut select = db
+        .prepare_cached("SELECT list, postings FROM index_postings WHERE list >= ? AND list < ?")?;
+    let mut rows = select.query([first, first + (1 << STRETCH_BITS)])?;
+    let mut postings = Vec::new();
+    while let Some(row) = rows.next()? {
+        let start = ((row.get::<_, i64>(0)? - first) as u32) << OFFSET_BITS;
+        postings.extend(row.get_ref(1)?.as_blob()?.as_chunks().0.iter().map(
+            |&[a, b, count, c, d]: &Packed| Posting {
+                position: start + u32::from(u16::from_le_bytes([a, b])),
+                count,
+                length: u16::from_le_bytes([c, d]),
+            },
+        ));
+    }
+    Ok(postings)
+}
+
+/// Gathers a transaction's changes, so that each list is rewritten once.
+#[derive(Default)]
+pub(super) struct PostingsWriter {
+    /// By list and offset; `None` removes.
+    changes: BTreeMap<i64, BTreeMap<u16, Option<Packed>>>,
+}
+
+impl PostingsWriter {
+    pub(super) fn add(&mut self, term: Term, slot: Slot, count: u8, length: u32) {
+        let (list, offset) = locate(term, slot);
+        let ([a, b], [c, d]) =
+            (offset.to_le_bytes(), u16::try_from(length).unwrap_or(u16::MAX).to_le_bytes());
+        self.changes.entry(list).or_default().insert(offset, Some([a, b, count, c, d]));
+    }
+
+    pub(super) fn remove(&mut self, term: Term, slot: Slot) {
+        let (list, offset) = locate(term, slot);
+        self.changes.entry(list).or_default().insert(offset, None);
+    }
+
+    pub(super) fn finish(self, db: &Connection) -> Result<()> {
+        for (list, changes) in self.changes {
+            let mut select =
+                db.prepare_cached("SELECT postings FROM index_postings WHERE list = ?")?;
+            let old: Vec<u8> =
+                select.query_row([list], |row| row.get(0)).optional()?.unwrap_or_default();
+            let kept = old.as_chunks().0.iter().filter(|&&[a, b, ..]: &&Packed| {
+                !changes.contains_key(&u16::from_le_bytes([a, b]))
+            });
+            let new: Vec<Packed> = kept.chain(changes.values().flatten()).copied().collect();
+            if new.is_empty() {
+                db.prepare_cached("DELETE FROM index_postings WHERE list = ?")?.execute([list])?;
+            } else {
+                db.prepare_cached("REPLACE INTO index_postings VALUES (?, ?)")?
+                    .execute(params![list, new.as_flattened()])?;
+            }
+        }
+        Ok(())
+    }
+}

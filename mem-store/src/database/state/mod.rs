@@ -1,0 +1,176 @@
+//! `state.db`: what this machine has shown, used and read. It holds no text, and can be deleted.
+
+mod injections;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use mem_core::{MemoryId, ProjectId};
+use rusqlite::{Connection, Params, Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::injections::{Channel, Given};
+use crate::pace::Pace;
+use crate::{Error, platform};
+
+const VERSION: u32 = 2;
+const SCHEMA: &str = "
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS injections (at INTEGER, session, agent, project_id, channel, tokens, ids, in_context);
+    CREATE INDEX IF NOT EXISTS injections_by_session ON injections (session);
+    CREATE TABLE IF NOT EXISTS uses (memory_id PRIMARY KEY, at INTEGER) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS workdays (project_id, day, PRIMARY KEY (project_id, day)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS notes (key PRIMARY KEY, value) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS mirror_pages (
+        path PRIMARY KEY, project_id, modified, length, edition, entries, obstacle, refusal
+    ) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS mirror_entries (memory_id PRIMARY KEY, path, since) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS mirror_entries_by_page ON mirror_entries (path, since);
+    CREATE TABLE IF NOT EXISTS mirror_changes (number INTEGER PRIMARY KEY AUTOINCREMENT, memory_id UNIQUE, is_erased);
+    PRAGMA user_version = 2;
+    COMMIT;";
+
+/// The per-machine state of a home.
+#[derive(Debug)]
+pub struct State {
+    db: Connection,
+    path: PathBuf,
+}
+
+impl State {
+    /// A file that is damaged, or from another release, is replaced by an empty one.
+    pub(crate) fn open(path: &Path, pace: Pace) -> Result<Self, Error> {
+        let connect = || -> Result<Option<Connection>, Error> {
+            platform::touch_private(path).map_err(Error::io("create", path))?;
+            Self::connect(path, pace).map_err(|cause| Error::database(path, cause))
+        };
+        let db = match connect() {
+            Ok(None) | Err(Error::Damaged { .. }) => {
+                std::fs::remove_file(path).map_err(Error::io("replace", path))?;
+                connect()?
+            }
+            connected => connected?,
+        };
+        let db = db.ok_or_else(|| Error::Damaged {
+            path: path.to_owned(),
+            cause: "another release keeps rewriting it".to_owned(),
+        })?;
+        Ok(Self { db, path: path.to_owned() })
+    }
+
+    fn connect(path: &Path, pace: Pace) -> rusqlite::Result<Option<Connection>> {
+        let db = Connection::open(path)?;
+        db.busy_timeout(pace.lock_timeout())?;
+        // With no WAL to replay and no sync, opening and writing cost a hook well under a millisecond.
+        db.execute_batch("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")?;
+        match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
+            0 => db.execute_batch(SCHEMA).map(|()| Some(db)),
+            VERSION => Ok(Some(db)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Records that these memories were of use at `now`.
+    pub fn mark_used(&self, ids: &[MemoryId], now: Timestamp) -> Result<(), Error> {
+        let ids = serde_json::json!(ids).to_string();
+        self.execute(
+            "REPLACE INTO uses SELECT value, ? FROM json_each(?)",
+            params![now.as_millisecond(), ids],
+        )
+    }
+
+    /// When each memory was last of use.
+    pub fn uses(&self) -> Result<HashMap<MemoryId, Timestamp>, Error> {
+        let read = |row: &Row<'_>| Ok((MemoryId::new(row.get::<_, String>(0)?), time(row.get(1)?)));
+        Ok(self.query("SELECT memory_id, at FROM uses", [], read)?.into_iter().collect())
+    }
+
+    /// Those of `ids` that have been of use since `since`.
+    #[doc(hidden)]
+    pub fn used_since(&self, ids: &[&MemoryId], since: Timestamp) -> Result<Vec<MemoryId>, Error> {
+        self.query(
+            "SELECT memory_id FROM json_each(?) JOIN uses ON memory_id = value WHERE at >= ?",
+            params![serde_json::json!(ids).to_string(), since.as_millisecond()],
+            |row| row.get::<_, String>(0).map(MemoryId::new),
+        )
+    }
+
+    /// Records that the person worked in `project` on `day`.
+    pub fn mark_workday(&self, project: &ProjectId, day: Date) -> Result<(), Error> {
+        self.execute(
+            "INSERT OR IGNORE INTO workdays VALUES (?, ?)",
+            [project.as_str(), &day.to_string()],
+        )
+    }
+
+    /// The days on which the person worked in `project`, or for `None`, in any.
+    pub fn workdays(&self, project: Option<&ProjectId>) -> Result<Vec<Date>, Error> {
+        let sql = "SELECT DISTINCT day FROM workdays WHERE project_id = coalesce(?, project_id)";
+        let days =
+            self.query(sql, [project.map(ProjectId::as_str)], |row| row.get::<_, String>(0))?;
+        Ok(days.iter().filter_map(|day| day.parse().ok()).collect())
+    }
+
+    /// The note under `key`; `None` if there is none of this type.
+    pub fn note<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Error> {
+        let sql = "SELECT value FROM notes WHERE key = ?";
+        let value = self.query(sql, [key], |row| row.get::<_, String>(0))?.pop();
+        Ok(value.and_then(|value| serde_json::from_str(&value).ok()))
+    }
+
+    /// The notes whose keys start with `prefix`, each with the rest of its key.
+    pub fn notes<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<(String, T)>, Error> {
+        let sql = "SELECT key, value FROM notes WHERE key >= ?1 AND key < ?1 || char(1114111)";
+        let notes = self.query(sql, [prefix], |row| {
+            let (key, value): (String, String) = row.try_into()?;
+            Ok(serde_json::from_str(&value).ok().map(|note| (key[prefix.len()..].to_owned(), note)))
+        })?;
+        Ok(notes.into_iter().flatten().collect())
+    }
+
+    /// Keeps a note under `key`. It must hold no text of the person's, as erasing does not look here.
+    pub fn set_note(&self, key: &str, value: &impl Serialize) -> Result<(), Error> {
+        let value = serde_json::to_string(value)
+            .map_err(|cause| Error::io("write", &self.path)(cause.into()))?;
+        self.execute("REPLACE INTO notes VALUES (?, ?)", [key, &value])
+    }
+
+    /// Removes the note under `key`.
+    pub fn remove_note(&self, key: &str) -> Result<(), Error> {
+        self.execute("DELETE FROM notes WHERE key = ?", [key])
+    }
+
+    /// This and [`State::query`] also serve the mirror, which alone knows what the `mirror_*` tables mean.
+    pub(crate) fn execute(&self, sql: &str, values: impl Params) -> Result<(), Error> {
+        self.db.execute(sql, values).map(drop).map_err(|cause| self.failure(cause))
+    }
+
+    pub(crate) fn query<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>, Error> {
+        let rows =
+            self.db.prepare(sql).and_then(|mut select| select.query_map(values, read)?.collect());
+        rows.map_err(|cause| self.failure(cause))
+    }
+
+    /// Damage can lie deeper than opening looks. The file then goes, and the next process starts afresh.
+    fn failure(&self, cause: rusqlite::Error) -> Error {
+        match Error::database(&self.path, cause) {
+            Error::Damaged { path, cause } if std::fs::remove_file(&path).is_ok() => {
+                let hint = "it has been reset, so try again";
+                Error::Database { path, cause: cause.into(), hint }
+            }
+            error => error,
+        }
+    }
+}
+
+fn time(millisecond: i64) -> Timestamp {
+    Timestamp::from_millisecond(millisecond).unwrap_or_default()
+}
