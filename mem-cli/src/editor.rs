@@ -15,35 +15,25 @@ use crate::view;
 
 /// Opens the memory's text in `$VISUAL` or `$EDITOR`, and saves what comes back.
 pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {
-    let set = ["VISUAL", "EDITOR"]
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|editor| !editor.trim().is_empty());
+    let variables = ["VISUAL", "EDITOR"].map(|name| std::env::var(name).ok());
+    let set = variables.into_iter().flatten().find(|editor| !editor.trim().is_empty());
     let editor = set.or_else(|| view::is_interactive().then(|| DEFAULT_EDITOR.to_owned()));
     let editor = editor
         .context("there is no terminal and $EDITOR is not set; give --text or another option")?;
     // A program's path may have spaces in it, and a command line such as `code --wait` does.
-    let words = if Path::new(&editor).is_file() {
-        Some(vec![editor.clone()])
-    } else {
-        shlex::split(&editor)
-    };
+    let is_path = Path::new(&editor).is_file();
+    let words = if is_path { Some(vec![editor.clone()]) } else { shlex::split(&editor) };
     let words = words
         .filter(|words| !words.is_empty())
         .with_context(|| format!("cannot read the editor command {editor:?}; check its quotes"))?;
 
-    let mut file = tempfile::Builder::new()
-        .prefix("mem-")
-        .suffix(".md")
-        .tempfile()
-        .context("cannot create a file to edit")?;
+    let file = tempfile::Builder::new().prefix("mem-").suffix(".md").tempfile();
+    let mut file = file.context("cannot create a file to edit")?;
     writeln!(file, "{}", memory.text)?;
     let path = file.into_temp_path();
-    let status = Command::new(&words[0])
-        .args(&words[1..])
-        .arg(&path)
-        .status()
-        .with_context(|| format!("cannot start the editor {editor:?}; set $EDITOR"))?;
+    let status = Command::new(&words[0]).args(&words[1..]).arg(&path).status();
+    let status =
+        status.with_context(|| format!("cannot start the editor {editor:?}; set $EDITOR"))?;
     ensure!(status.success(), "the editor ended with {status}, so nothing was changed");
 
     let edited = File::open(&path).and_then(text::read);

@@ -18,6 +18,9 @@ impl Error {
     }
 }
 
+/// The text that answers a request.
+pub(crate) type Reply = Result<String, RequestError>;
+
 /// Why a request failed, in words for the model that made it.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RequestError {
@@ -33,4 +36,10 @@ pub(crate) enum RequestError {
     Engine(#[from] mem_core::Error),
     #[error(transparent)]
     Store(#[from] mem_store::Error),
+}
+
+impl RequestError {
+    pub(crate) fn is_in_storage(&self) -> bool {
+        matches!(self, Self::Store(_) | Self::Engine(mem_core::Error::Store(_)))
+    }
 }

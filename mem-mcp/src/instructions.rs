@@ -4,7 +4,7 @@ use mem_core::{Kind, Memory};
 use mem_store::{Environment, Home};
 
 use crate::caller::Caller;
-use crate::error::RequestError;
+use crate::error::{Reply, RequestError};
 use crate::notes::Notes;
 use crate::request::McpRequest;
 
@@ -35,11 +35,7 @@ pub(crate) fn instructions(environment: &Environment, caller: Caller<'_>) -> Str
 }
 
 /// The briefing's preferences, as many as fit in `room`.
-fn preferences(
-    environment: &Environment,
-    caller: Caller<'_>,
-    room: usize,
-) -> Result<String, RequestError> {
+fn preferences(environment: &Environment, caller: Caller<'_>, room: usize) -> Reply {
     let mut home = Home::open_in_a_hurry(environment)?;
     let request = McpRequest::new(&mut home, caller)?;
     let briefed =

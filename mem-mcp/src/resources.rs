@@ -7,7 +7,7 @@ use rmcp::model::{
     ReadResourceResult, Resource, ResourceContents, ResourceTemplate, Role,
 };
 
-use crate::error::RequestError;
+use crate::error::Reply;
 use crate::request::McpRequest;
 use crate::tools;
 
@@ -47,7 +47,7 @@ impl Attachment {
         })
     }
 
-    pub(crate) fn read(self, request: &mut McpRequest<'_>) -> Result<String, RequestError> {
+    pub(crate) fn read(self, request: &mut McpRequest<'_>) -> Reply {
         match self {
             Self::Briefing => tools::overview(request),
             Self::Topic(name) => tools::topic(request, name),

@@ -22,8 +22,8 @@ use crate::request::McpRequest;
 use crate::warm_home::WarmHome;
 use crate::{resources, tools};
 
-type RpcContext = RequestContext<RoleServer>;
-type Pagination = Option<PaginatedRequestParams>;
+type Rpc = RequestContext<RoleServer>;
+type Paging = Option<PaginatedRequestParams>;
 
 /// Its handlers block the runtime's one thread, so one client's calls never overlap.
 pub(crate) struct McpServer {
@@ -37,7 +37,7 @@ impl McpServer {
         Self { environment, folder, home: Mutex::default() }
     }
 
-    fn caller(&self, rpc: &RpcContext) -> Caller<'_> {
+    fn caller(&self, rpc: &Rpc) -> Caller<'_> {
         let name = rpc.client_info().map(|info| info.name).unwrap_or_default();
         Caller::new(&name, self.folder.as_deref())
     }
@@ -45,7 +45,7 @@ impl McpServer {
     /// After a failure the home is closed, so that the next request starts afresh.
     fn answer<T>(
         &self,
-        rpc: &RpcContext,
+        rpc: &Rpc,
         handler: impl FnOnce(&mut McpRequest<'_>) -> Result<T, RequestError>,
     ) -> Result<T, RequestError> {
         if self.environment.off {
@@ -59,10 +59,7 @@ impl McpServer {
             Ok(answer)
         });
         // The other failures are the caller's, and may quote what it sent.
-        if let Err(
-            cause @ (RequestError::Store(_) | RequestError::Engine(mem_core::Error::Store(_))),
-        ) = &outcome
-        {
+        if let Some(cause) = outcome.as_ref().err().filter(|cause| cause.is_in_storage()) {
             Log::new(&self.environment).record(Timestamp::now(), "mcp", Err(&cause.to_string()));
         }
         outcome
@@ -80,14 +77,14 @@ impl ServerHandler for McpServer {
     async fn initialize(
         &self,
         params: InitializeRequestParams,
-        rpc: RpcContext,
+        rpc: Rpc,
     ) -> Result<InitializeResult, ErrorData> {
         rpc.peer.set_peer_info(params.clone());
         let instructions = instructions(&self.environment, self.caller(&rpc));
         Ok(self.negotiate_initialize(&params)?.with_instructions(instructions))
     }
 
-    async fn discover(&self, rpc: RpcContext) -> Result<DiscoverResult, ErrorData> {
+    async fn discover(&self, rpc: Rpc) -> Result<DiscoverResult, ErrorData> {
         let instructions = instructions(&self.environment, self.caller(&rpc));
         Ok(DiscoverResult::from_server_info(
             self.supported_protocol_versions().into_owned(),
@@ -95,18 +92,14 @@ impl ServerHandler for McpServer {
         ))
     }
 
-    async fn list_tools(
-        &self,
-        _: Pagination,
-        rpc: RpcContext,
-    ) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(&self, _: Paging, rpc: Rpc) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(tools::list(self.caller(&rpc))))
     }
 
     async fn call_tool(
         &self,
         params: CallToolRequestParams,
-        rpc: RpcContext,
+        rpc: Rpc,
     ) -> Result<CallToolResponse, ErrorData> {
         let tool = tools::find(&params.name)?;
         let arguments = params.arguments.unwrap_or_default();
@@ -117,11 +110,7 @@ impl ServerHandler for McpServer {
         Ok(result.into())
     }
 
-    async fn list_resources(
-        &self,
-        _: Pagination,
-        rpc: RpcContext,
-    ) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(&self, _: Paging, rpc: Rpc) -> Result<ListResourcesResult, ErrorData> {
         // Clients list at start-up. Reading the briefing reports whatever is wrong.
         let topics =
             self.answer(&rpc, |request| Ok(request.home.engine.topics(&request.cx.scopes())?));
@@ -130,8 +119,8 @@ impl ServerHandler for McpServer {
 
     async fn list_resource_templates(
         &self,
-        _: Pagination,
-        _: RpcContext,
+        _: Paging,
+        _: Rpc,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
         Ok(ListResourceTemplatesResult::with_all_items(vec![resources::topic_template()]))
     }
@@ -139,25 +128,21 @@ impl ServerHandler for McpServer {
     async fn read_resource(
         &self,
         params: ReadResourceRequestParams,
-        rpc: RpcContext,
+        rpc: Rpc,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let attachment = resources::Attachment::at(&params.uri)?;
         let text = self.answer(&rpc, |request| attachment.read(request))?;
         Ok(resources::as_resource(text, params.uri).into())
     }
 
-    async fn list_prompts(
-        &self,
-        _: Pagination,
-        _: RpcContext,
-    ) -> Result<ListPromptsResult, ErrorData> {
+    async fn list_prompts(&self, _: Paging, _: Rpc) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::with_all_items(vec![resources::topic_prompt()]))
     }
 
     async fn get_prompt(
         &self,
         params: GetPromptRequestParams,
-        rpc: RpcContext,
+        rpc: Rpc,
     ) -> Result<GetPromptResponse, ErrorData> {
         let attachment = resources::Attachment::of_prompt(&params)?;
         Ok(resources::as_prompt(self.answer(&rpc, |request| attachment.read(request))?).into())

@@ -55,10 +55,8 @@ impl Log {
     /// The cause of a failure as the log keeps it: short, on one line and redacted.
     pub fn loggable(cause: &str) -> String {
         // Cutting first could leave the start of a secret that is no longer recognised.
-        one_line(&Redactor::default().redact(&printable(cause)))
-            .chars()
-            .take(MAX_DETAIL_CHARS)
-            .collect()
+        let redacted = one_line(&Redactor::default().redact(&printable(cause)));
+        redacted.chars().take(MAX_DETAIL_CHARS).collect()
     }
 
     /// The lines since the last rotation, oldest first.
@@ -81,12 +79,8 @@ impl Log {
             let mut fields = line.splitn(4, ' ');
             let (at, what, verdict) =
                 (fields.next()?.parse().ok()?, fields.next()?.to_owned(), fields.next()?);
-            Some(LogLine {
-                at,
-                what,
-                failed: verdict != "ok",
-                detail: fields.next().unwrap_or_default().to_owned(),
-            })
+            let detail = fields.next().unwrap_or_default().to_owned();
+            Some(LogLine { at, what, failed: verdict != "ok", detail })
         };
         String::from_utf8_lossy(&text).lines().filter_map(parse).collect()
     }

@@ -53,7 +53,7 @@ impl Browser {
         };
         let mut edit = Edit::default();
         edit.topics = Some(Vec::from_iter(topic));
-        if matches!(self.page, BrowserPage::Review(_)) {
+        if self.is_on_review() {
             return self.settle(ReviewAction::Topic, |app| apply(app, &ids(&targets), &edit));
         }
         self.revise(label, &targets, &edit)
@@ -92,7 +92,7 @@ impl Browser {
     }
 
     fn unmark_and_reload(&mut self) -> Result<()> {
-        if matches!(self.page, BrowserPage::List) {
+        if self.is_on_list() {
             self.marked.clear();
         }
         self.reload()
@@ -133,14 +133,14 @@ impl Browser {
         save: impl FnOnce(&mut App, &Memory) -> Result<()>,
     ) -> Result<()> {
         let old = [self.app.home.engine.find(id.as_str())?];
-        if matches!(self.page, BrowserPage::Review(_)) {
+        if self.is_on_review() {
             self.settle(ReviewAction::Edit, |app| save(app, &old[0]))?;
         } else {
             self.record(format!("Edited {}", name(&old)), &old, None, |app| save(app, &old[0]))?;
             self.reload()?;
         }
         self.focus = Focus::Page;
-        if matches!(self.page, BrowserPage::List) && self.marked.contains(id) {
+        if self.is_on_list() && self.marked.contains(id) {
             self.marked.retain(|marked| marked != id);
             if !self.marked.is_empty() {
                 self.begin_edit()?;

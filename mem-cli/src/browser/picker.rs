@@ -16,8 +16,9 @@ pub(super) enum PickerKind {
     NewTopic,
 }
 
+/// What choosing an item does.
 #[derive(Clone, PartialEq)]
-enum PickerValue {
+enum Effect {
     Project(Scopes),
     Kind(Option<Kind>),
     Topic(Option<String>),
@@ -29,7 +30,7 @@ enum PickerValue {
 pub(super) struct PickerItem {
     pub(super) name: String,
     pub(super) note: String,
-    value: PickerValue,
+    effect: Effect,
 }
 
 pub(super) struct Picker {
@@ -37,12 +38,6 @@ pub(super) struct Picker {
     pub(super) input: Input,
     pub(super) cursor: usize,
     items: Vec<PickerItem>,
-}
-
-impl PickerItem {
-    fn new(name: impl ToString, note: &str, value: PickerValue) -> Self {
-        Self { name: name.to_string(), note: note.to_owned(), value }
-    }
 }
 
 impl Picker {
@@ -53,13 +48,9 @@ impl Picker {
         let mut items = self.items.clone();
         items.retain(|item| item.name.to_lowercase().contains(&wanted));
         if self.kind == PickerKind::NewTopic && !typed.is_empty() {
-            items.retain(|item| item.value != PickerValue::NewTopic(None));
+            items.retain(|item| item.effect != Effect::NewTopic(None));
             if items.iter().all(|item| item.name != wanted) {
-                items.push(PickerItem::new(
-                    typed,
-                    "a new topic",
-                    PickerValue::NewTopic(Some(typed.into())),
-                ));
+                items.push(item(typed, "a new topic", Effect::NewTopic(Some(typed.into()))));
             }
         }
         items.sort_by_key(|item| item.name != wanted || !item.note.is_empty());
@@ -71,43 +62,36 @@ impl Browser {
     pub(super) fn open_picker(&mut self, kind: PickerKind) -> Result<()> {
         let filter = &self.filter;
         let topics = || self.app.home.engine.topics(&filter.scopes);
-        let (items, current) = match kind {
-            PickerKind::Project => {
-                (self.projects()?, Some(PickerValue::Project(filter.scopes.clone())))
-            }
-            PickerKind::Kind => {
-                (any_or(Kind::ALL, PickerValue::Kind), Some(PickerValue::Kind(filter.kind)))
-            }
-            PickerKind::Origin => {
-                (any_or(Origin::ALL, PickerValue::Origin), Some(PickerValue::Origin(filter.origin)))
-            }
-            PickerKind::Topic => (
-                any_or(&topics()?, PickerValue::Topic),
-                Some(PickerValue::Topic(filter.topic.clone())),
-            ),
+        let items = match kind {
+            PickerKind::Project => self.projects()?,
+            PickerKind::Kind => any_or(Kind::ALL, Effect::Kind),
+            PickerKind::Origin => any_or(Origin::ALL, Effect::Origin),
+            PickerKind::Topic => any_or(&topics()?, Effect::Topic),
             PickerKind::NewTopic => {
-                let item = |topic: &String| {
-                    PickerItem::new(topic, "", PickerValue::NewTopic(Some(topic.clone())))
-                };
-                let none = PickerItem::new("no topic", "", PickerValue::NewTopic(None));
-                (topics()?.iter().map(item).chain([none]).collect(), None)
+                let known = |topic: String| item(&topic, "", Effect::NewTopic(Some(topic.clone())));
+                let none = item("no topic", "", Effect::NewTopic(None));
+                topics()?.into_iter().map(known).chain([none]).collect()
             }
         };
-        let cursor = items.iter().position(|item| Some(&item.value) == current.as_ref());
+        let in_force = [
+            Effect::Project(filter.scopes.clone()),
+            Effect::Kind(filter.kind),
+            Effect::Origin(filter.origin),
+            Effect::Topic(filter.topic.clone()),
+        ];
+        let cursor = items.iter().position(|item| in_force.contains(&item.effect));
         let (input, cursor) = (Input::default(), cursor.unwrap_or(0));
         self.focus = Focus::Pick(Picker { kind, input, cursor, items });
         Ok(())
     }
 
     pub(super) fn choose(&mut self, item: PickerItem) -> Result<()> {
-        match item.value {
-            PickerValue::NewTopic(topic) => return self.move_to_topic(topic),
-            PickerValue::Project(scopes) => {
-                (self.filter.scopes, self.project) = (scopes, item.name)
-            }
-            PickerValue::Kind(kind) => self.filter.kind = kind,
-            PickerValue::Topic(topic) => self.filter.topic = topic,
-            PickerValue::Origin(origin) => self.filter.origin = origin,
+        match item.effect {
+            Effect::NewTopic(topic) => return self.move_to_topic(topic),
+            Effect::Project(scopes) => (self.filter.scopes, self.project) = (scopes, item.name),
+            Effect::Kind(kind) => self.filter.kind = kind,
+            Effect::Topic(topic) => self.filter.topic = topic,
+            Effect::Origin(origin) => self.filter.origin = origin,
         }
         self.page = BrowserPage::List;
         self.load()
@@ -117,17 +101,9 @@ impl Browser {
     fn projects(&self) -> Result<Vec<PickerItem>> {
         let here = &self.app.place.project;
         let mut items = vec![
-            PickerItem::new(
-                &here.name,
-                "this project, and global",
-                PickerValue::Project(self.app.cx.scopes()),
-            ),
-            PickerItem::new("all", "every project, and global", PickerValue::Project(Scopes::All)),
-            PickerItem::new(
-                "global",
-                "what holds everywhere",
-                PickerValue::Project(Scopes::of(&Scope::Global)),
-            ),
+            item(&here.name, "this project, and global", Effect::Project(self.app.cx.scopes())),
+            item("all", "every project, and global", Effect::Project(Scopes::All)),
+            item("global", "what holds everywhere", Effect::Project(Scopes::of(&Scope::Global))),
         ];
         let mut others = self.app.home.engine.projects()?;
         others.retain(|known| known.project.id != here.id);
@@ -135,16 +111,18 @@ impl Browser {
         items.extend(others.iter().map(|known| {
             let scopes = Scopes::Only(vec![Some(known.project.id.clone()), None]);
             let folder = known.paths().next().unwrap_or_default();
-            PickerItem::new(&known.project.name, folder, PickerValue::Project(scopes))
+            item(&known.project.name, folder, Effect::Project(scopes))
         }));
         Ok(items)
     }
 }
 
-fn any_or<T: Clone + ToString>(
-    values: &[T],
-    wrap: fn(Option<T>) -> PickerValue,
-) -> Vec<PickerItem> {
-    let item = |value: &T| PickerItem::new(value.to_string(), "", wrap(Some(value.clone())));
-    [PickerItem::new("any", "", wrap(None))].into_iter().chain(values.iter().map(item)).collect()
+fn any_or<T: Clone + ToString>(values: &[T], effect: fn(Option<T>) -> Effect) -> Vec<PickerItem> {
+    let items =
+        values.iter().map(|value| item(&value.to_string(), "", effect(Some(value.clone()))));
+    [item("any", "", effect(None))].into_iter().chain(items).collect()
+}
+
+fn item(name: &str, note: &str, effect: Effect) -> PickerItem {
+    PickerItem { name: name.to_owned(), note: note.to_owned(), effect }
 }

@@ -44,8 +44,8 @@ impl Browser {
         concerns.retain(|concern| scopes.contains(concern.memories[0].scope.project_id()));
         let first = first.map(|concern| ids(&concern.memories));
         let at = concerns.iter().position(|concern| Some(ids(&concern.memories)) == first);
-        (self.page, self.scroll) =
-            (BrowserPage::Review(ReviewQueue { concerns, at: at.unwrap_or(0) }), 0);
+        self.page = BrowserPage::Review(ReviewQueue { concerns, at: at.unwrap_or(0) });
+        self.scroll = 0;
         Ok(())
     }
 

@@ -104,6 +104,14 @@ impl Browser {
         Ok(browser)
     }
 
+    pub(super) fn is_on_list(&self) -> bool {
+        matches!(self.page, BrowserPage::List)
+    }
+
+    pub(super) fn is_on_review(&self) -> bool {
+        matches!(self.page, BrowserPage::Review(_))
+    }
+
     /// Whether the list is that of an earlier query.
     pub(super) fn is_behind(&self) -> bool {
         self.query.text().trim() != self.rows.query

@@ -104,7 +104,7 @@ impl Browser {
     fn press_on_page(&mut self, key: KeyCode) -> Result<()> {
         // A key that was typed ahead acts on what the search finds, and not on the list before it.
         self.catch_up();
-        if matches!(self.page, BrowserPage::Review(_)) {
+        if self.is_on_review() {
             return self.press_in_review(key);
         }
         match (keys::command(key), key) {
@@ -118,7 +118,7 @@ impl Browser {
     }
 
     fn run(&mut self, command: KeyCommand) -> Result<()> {
-        let is_list = matches!(self.page, BrowserPage::List);
+        let is_list = self.is_on_list();
         match command {
             KeyCommand::Move(motion) if is_list => self.go(motion)?,
             KeyCommand::Move(motion) => self.scroll(motion),

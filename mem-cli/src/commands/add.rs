@@ -75,10 +75,9 @@ impl AddArgs {
             view::memory::outcome(&outcome, memory)?;
         }
 
-        for old in &saved.replaced {
+        for Memory { id, text, .. } in &saved.replaced {
             view::notice(format!(
-                "It replaces {0}: {1}\n  If both still hold: mem restore {0}",
-                old.id, old.text
+                "It replaces {id}: {text}\n  If both still hold: mem restore {id}"
             ));
         }
         for id in &memory.overrides {

@@ -3,13 +3,10 @@
 use mem_core::Error;
 
 use super::arguments::ToolArguments;
-use crate::error::RequestError;
+use crate::error::Reply;
 use crate::request::McpRequest;
 
-pub(super) fn call(
-    request: &mut McpRequest<'_>,
-    mut arguments: ToolArguments,
-) -> Result<String, RequestError> {
+pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -> Reply {
     let given = arguments.required("id")?;
     arguments.finish()?;
     let memory = request.home.engine.find(&given)?;

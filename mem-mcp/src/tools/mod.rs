@@ -16,13 +16,13 @@ use self::arguments::ToolArguments;
 pub(crate) use self::overview::overview;
 pub(crate) use self::recall::topic;
 use crate::caller::Caller;
-use crate::error::RequestError;
+use crate::error::Reply;
 use crate::request::McpRequest;
 
 /// The argument that every tool has for a client with no folder, and for no other.
 const PROJECT: &str = "project";
 
-type Handler = fn(&mut McpRequest<'_>, ToolArguments) -> Result<String, RequestError>;
+type Handler = fn(&mut McpRequest<'_>, ToolArguments) -> Reply;
 
 const HANDLERS: [(&str, Handler); 4] = [
     ("remember", remember::call),
@@ -44,19 +44,14 @@ pub(crate) fn list(caller: Caller<'_>) -> Vec<Tool> {
 }
 
 pub(crate) fn find(name: &str) -> Result<Handler, ErrorData> {
-    HANDLERS.iter().find(|(known, _)| *known == name).map(|(_, handler)| *handler).ok_or_else(
-        || {
-            let known = HANDLERS.map(|(known, _)| known).join(", ");
-            ErrorData::invalid_params(format!("there is no tool {name:?}; use {known}"), None)
-        },
-    )
+    let found = HANDLERS.iter().find(|(known, _)| *known == name);
+    found.map(|(_, handler)| *handler).ok_or_else(|| {
+        let known = HANDLERS.map(|(known, _)| known).join(", ");
+        ErrorData::invalid_params(format!("there is no tool {name:?}; use {known}"), None)
+    })
 }
 
-pub(crate) fn call(
-    handler: Handler,
-    request: &mut McpRequest<'_>,
-    given: JsonObject,
-) -> Result<String, RequestError> {
+pub(crate) fn call(handler: Handler, request: &mut McpRequest<'_>, given: JsonObject) -> Reply {
     let mut arguments = ToolArguments::new(given);
     if request.caller.folder.is_none()
         && let Some(name) = arguments.optional::<String>(PROJECT)?

@@ -5,20 +5,17 @@ use std::collections::HashMap;
 use mem_core::Project;
 
 use super::arguments::ToolArguments;
-use crate::error::RequestError;
+use crate::error::Reply;
 use crate::request::McpRequest;
 
 const MAX_PROJECTS: usize = 100;
 
-pub(super) fn call(
-    request: &mut McpRequest<'_>,
-    arguments: ToolArguments,
-) -> Result<String, RequestError> {
+pub(super) fn call(request: &mut McpRequest<'_>, arguments: ToolArguments) -> Reply {
     arguments.finish()?;
     overview(request)
 }
 
-pub(crate) fn overview(request: &McpRequest<'_>) -> Result<String, RequestError> {
+pub(crate) fn overview(request: &McpRequest<'_>) -> Reply {
     let mut text = request.briefing()?.text;
     if text.is_empty() {
         text += "Nothing is in the briefing yet.";

@@ -6,17 +6,14 @@ use mem_core::store::{Filter, Page};
 use mem_core::{Memory, Search};
 
 use super::arguments::{ToolArguments, wrong};
-use crate::error::RequestError;
+use crate::error::Reply;
 use crate::notes::Notes;
 use crate::request::McpRequest;
 
 /// More than an answer has room for.
 const MAX_MEMORIES: usize = 400;
 
-pub(super) fn call(
-    request: &mut McpRequest<'_>,
-    mut arguments: ToolArguments,
-) -> Result<String, RequestError> {
+pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -> Reply {
     let query = arguments.optional::<String>("query")?;
     let mut filter = Filter::new(request.cx.scopes());
     filter.topic = arguments.optional("topic")?;
@@ -36,18 +33,13 @@ pub(super) fn call(
 }
 
 /// Every active memory of one topic.
-pub(crate) fn topic(request: &McpRequest<'_>, name: String) -> Result<String, RequestError> {
+pub(crate) fn topic(request: &McpRequest<'_>, name: String) -> Reply {
     let mut filter = Filter::new(request.cx.scopes());
     filter.topic = Some(name);
     list(request, &filter, None)
 }
 
-fn search(
-    request: &McpRequest<'_>,
-    query: String,
-    filter: Filter,
-    limit: Option<usize>,
-) -> Result<String, RequestError> {
+fn search(request: &McpRequest<'_>, query: String, filter: Filter, limit: Option<usize>) -> Reply {
     let mut search = Search::new(&request.cx, query);
     search.filter = filter;
     search.limit = limit.unwrap_or(search.limit);
@@ -61,22 +53,13 @@ fn search(
     Ok(text)
 }
 
-fn list(
-    request: &McpRequest<'_>,
-    filter: &Filter,
-    limit: Option<usize>,
-) -> Result<String, RequestError> {
+fn list(request: &McpRequest<'_>, filter: &Filter, limit: Option<usize>) -> Reply {
     let engine = &request.home.engine;
     let memories = engine.list(filter, Page::first(limit.unwrap_or(MAX_MEMORIES)))?;
     answer(request, "Newest first.", &memories, engine.count(filter)?)
 }
 
-fn answer(
-    request: &McpRequest<'_>,
-    order: &str,
-    memories: &[Memory],
-    total: usize,
-) -> Result<String, RequestError> {
+fn answer(request: &McpRequest<'_>, order: &str, memories: &[Memory], total: usize) -> Reply {
     if memories.is_empty() {
         return Ok("No notes match. overview lists the topics.".to_owned());
     }

@@ -3,14 +3,11 @@
 use mem_core::{Draft, Invalid, Memory, Origin, Remembered, Trust};
 
 use super::arguments::{ToolArguments, wrong};
-use crate::error::RequestError;
+use crate::error::Reply;
 use crate::notes::Notes;
 use crate::request::McpRequest;
 
-pub(super) fn call(
-    request: &mut McpRequest<'_>,
-    mut arguments: ToolArguments,
-) -> Result<String, RequestError> {
+pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -> Reply {
     let mut draft = Draft::new(arguments.required("text")?, Origin::Agent);
     draft.kind = arguments.optional("kind")?;
     let scope = arguments.optional::<String>("scope")?.map(|scope| scope.to_lowercase());

@@ -143,7 +143,7 @@ pub(super) fn remove(path: &Path, old: Option<&[u8]>) -> io::Result<bool> {
 fn swap(file: TempPath, path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
     match platform::exchange(&file, path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(false),
-        Err(_) => file.persist(path).map(|()| true).map_err(|failure| failure.error),
+        Err(_) => Ok(file.persist(path).map(|()| true)?),
         Ok(()) if holds(&file, Some(old)) => Ok(true),
         Ok(()) => {
             let is_undone = platform::exchange(&file, path).is_ok() && holds(&file, Some(new));
@@ -159,7 +159,7 @@ fn rescue(mut file: TempPath, path: &Path) -> io::Result<()> {
     loop {
         file = match file.persist_noclobber(&target) {
             Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => failure.path,
-            saved => return saved.map_err(|failure| failure.error),
+            saved => return Ok(saved?),
         };
         number += 1;
         target.set_file_name(format!("{} ({number}).md", name.stem()));
@@ -169,7 +169,7 @@ fn rescue(mut file: TempPath, path: &Path) -> io::Result<()> {
 fn create(file: TempPath, path: &Path) -> io::Result<bool> {
     match file.persist_noclobber(path) {
         Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        created => created.map(|()| true).map_err(|failure| failure.error),
+        created => Ok(created.map(|()| true)?),
     }
 }
 

@@ -95,10 +95,8 @@ impl Pass<'_> {
                 continue;
             };
             let placed = placements.get(&mark.id);
-            let has_left = |placed: &PagePath| {
-                claims.shown.get(placed).is_some_and(|ids| !ids.contains(&mark.id))
-            };
-            let is_moved = placed.is_some_and(has_left);
+            let still_there = placed.and_then(|placed| claims.shown.get(placed));
+            let is_moved = still_there.is_some_and(|ids| !ids.contains(&mark.id));
             let is_original = is_moved || placed.is_none_or(|placed| *placed == page.path);
             if !(is_original && claims.taken.insert(mark.id.clone())) {
                 if edit.text.is_some() || edit.reason.is_some() {
@@ -151,13 +149,10 @@ impl Pass<'_> {
         if block.is_as_written() {
             return Ok(edit);
         }
-        let history = if ItemMark::of(stored) == *mark {
-            Vec::new()
-        } else {
-            self.engine.history(&mark.id)?
-        };
-        let written =
-            history.iter().map(|past| &past.memory).find(|past| ItemMark::of(past) == *mark);
+        let is_marked = |version: &&Memory| ItemMark::of(version) == *mark;
+        let history =
+            if is_marked(&stored) { Vec::new() } else { self.engine.history(&mark.id)? };
+        let written = history.iter().map(|past| &past.memory).find(is_marked);
         let versions = [stored, written.unwrap_or(stored)];
         if !versions.iter().any(|version| block.has_text(&version.text)) {
             edit.text = Some(block.text.clone());
@@ -223,8 +218,8 @@ impl Pass<'_> {
         let (mut removed, mut is_damaged) = (Vec::new(), false);
         for (id, since) in page.entries.iter().filter(|(id, _)| !claims.taken.contains(id)) {
             let Some(stored) = self.stored(id)? else { continue };
-            let (count, reason) = (fresh.len(), stored.reason.as_deref());
-            fresh.retain(|block| !(block.has_text(&stored.text) && block.has_reason(reason)));
+            let count = fresh.len();
+            fresh.retain(|block| !block.says(&stored));
             if fresh.len() < count || !stored.is_active() {
                 continue;
             }
@@ -269,11 +264,7 @@ impl Pass<'_> {
                 && saved.origin == Origin::Direct
                 && saved.scope.project_id() == page.scope.project_id();
             let count = fresh.len();
-            fresh.retain(|block| {
-                !(is_here
-                    && block.has_text(&saved.text)
-                    && block.has_reason(saved.reason.as_deref()))
-            });
+            fresh.retain(|block| !(is_here && block.says(&saved)));
             self.seen.extend((fresh.len() < count).then_some(id));
         }
         Ok(())

@@ -39,7 +39,7 @@ impl Pass<'_> {
             Ok(bytes) => bytes,
             Err(cause) => {
                 let advice = "mend that, or delete it to have it written again";
-                return self.set_blocked(path, &format!("mem cannot read it: {cause}; {advice}"));
+                return self.reject(path, &format!("mem cannot read it: {cause}; {advice}"));
             }
         };
         let content = bytes.as_deref().unwrap_or_default();
@@ -51,7 +51,7 @@ impl Pass<'_> {
                     parse_lossy(content).iter().any(|block| block.is_item || block.mark.is_some());
                 let aside = file.with_extension("md.damaged");
                 if is_recognisable || aside.exists() || std::fs::rename(&file, &aside).is_err() {
-                    return self.set_blocked(path, NOT_TEXT);
+                    return self.reject(path, NOT_TEXT);
                 }
                 self.notify(path, Mended, "it was not text, and was renamed to end in .damaged")?;
                 bytes = None;
@@ -60,7 +60,7 @@ impl Pass<'_> {
         };
         let scope = match self.scope_of(path, &parsed)? {
             Some(scope) => scope,
-            None if bytes.is_some() => return self.set_blocked(path, NO_PROJECT),
+            None if bytes.is_some() => return self.reject(path, NO_PROJECT),
             None => Scope::Global,
         };
         let record = self.records.get(path).filter(|record| !record.is_blocked());
@@ -80,11 +80,8 @@ impl Pass<'_> {
         }
     }
 
-    fn set_blocked(
-        &mut self,
-        path: &PagePath,
-        obstacle: &str,
-    ) -> Result<Option<LoadedPage>, Error> {
+    /// Records that the file is to be left alone, and why.
+    fn reject(&mut self, path: &PagePath, obstacle: &str) -> Result<Option<LoadedPage>, Error> {
         let owner = self.owner_of(path.folder()).cloned();
         let before = self.records.remove(path).unwrap_or_default();
         let stamp = disk::stamp(&self.file(path)).unwrap_or_default();
@@ -104,10 +101,8 @@ impl Pass<'_> {
             return Ok((!folder.is_empty()).then_some(Scope::Global));
         }
         if let Some(id) = self.owner_of(folder) {
-            let unregistered = || Project::new(id.clone(), folder);
-            return Ok(Some(Scope::Project(
-                engine.project_by_id(id)?.unwrap_or_else(unregistered),
-            )));
+            let project = engine.project_by_id(id)?.unwrap_or(Project::new(id.clone(), folder));
+            return Ok(Some(Scope::Project(project)));
         }
         let mut named = engine.projects()?;
         named.retain(|known| {

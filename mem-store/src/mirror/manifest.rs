@@ -81,10 +81,8 @@ impl Manifest<'_> {
     ) -> Result<BTreeMap<PagePath, PageRecord>, Error> {
         // A file at the top of the mirror is in no scope.
         let condition = "(project_id IS NULL OR project_id = ? OR instr(path, ? || '/') = 1) AND instr(path, '/')";
-        self.pages_where(
-            condition,
-            params![project.map(|project| project.id.as_str()), project.map(names::folder)],
-        )
+        let id = project.map(|project| project.id.as_str());
+        self.pages_where(condition, params![id, project.map(names::folder)])
     }
 
     /// The memories on a page, each with the first edition that had it.
@@ -109,19 +107,9 @@ impl Manifest<'_> {
     pub(super) fn set_page(&self, page: &PagePath, record: &PageRecord) -> Result<(), Error> {
         let PageRecord { owner, stamp, edition, entries, obstacle, refusal } = record;
         let (path, owner) = (page.as_str(), owner.as_ref().map(ProjectId::as_str));
-        self.0.execute(
-            "REPLACE INTO mirror_pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                path,
-                owner,
-                stamp.modified,
-                stamp.length,
-                edition,
-                *entries as i64,
-                obstacle,
-                refusal
-            ],
-        )
+        let (FileStamp { modified, length }, entries) = (stamp, *entries as i64);
+        let values = params![path, owner, modified, length, edition, entries, obstacle, refusal];
+        self.0.execute("REPLACE INTO mirror_pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
     }
 
     /// Makes these the memories on a page, the new ones as of `edition`.

@@ -111,8 +111,11 @@ pub(crate) fn root(environment: &Environment) -> PathBuf {
 /// How much a pass takes on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Effort {
+    /// The edits to pages, until this time.
     Edits { until: Instant },
+    /// Every edit, and the memories that are noted as changed.
     Changes,
+    /// Every edit, and every memory.
     Everything,
 }
 

@@ -140,12 +140,10 @@ impl RenderedItem {
         let source = if memory.author.is_some() { "teammate" } else { memory.origin.as_str() };
         let mut comment =
             format!("{} {} {source}", ItemMark::of(memory), cx.date(memory.created_at));
-        comment
-            .extend(memory.source.iter().map(|file| format!(" from {}", escape::in_comment(file))));
+        let quoted = |label, text: &String| format!(" {label} {}", escape::in_comment(text));
+        comment.extend(memory.source.iter().map(|file| quoted("from", file)));
         comment.extend(memory.turn.map(|turn| format!(" turn {turn}")));
-        comment.extend(
-            memory.quote.iter().map(|quote| format!(" quote {}", escape::in_comment(quote))),
-        );
+        comment.extend(memory.quote.iter().map(|quote| quoted("quote", quote)));
         let words = escape::encode(&memory.text, memory.reason.as_deref())
             + &Conditions::of(memory).encode();
         Self::new(&memory.id, Some(memory.kind), &words, &comment)

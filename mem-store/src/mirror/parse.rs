@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use mem_core::{Kind, printable};
+use mem_core::{Kind, Memory, printable};
 
 use super::conditions::Conditions;
 use super::escape::{self, BREAK, FENCES};
@@ -39,6 +39,11 @@ pub(super) struct PageBlock {
 impl PageBlock {
     pub(super) fn has_text(&self, text: &str) -> bool {
         self.is_same(&self.text, text)
+    }
+
+    /// Whether it has the text and the reason of `memory`.
+    pub(super) fn says(&self, memory: &Memory) -> bool {
+        self.has_text(&memory.text) && self.has_reason(memory.reason.as_deref())
     }
 
     pub(super) fn has_reason(&self, reason: Option<&str>) -> bool {

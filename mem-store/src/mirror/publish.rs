@@ -129,10 +129,8 @@ impl Pass<'_> {
             PagePath::new(&folder, subject, number)
         });
         let owner = scope.project_id().cloned();
-        self.records
-            .entry(page.clone())
-            .or_insert(PageRecord { owner, ..PageRecord::default() })
-            .entries += 1;
+        let new = PageRecord { owner, ..PageRecord::default() };
+        self.records.entry(page.clone()).or_insert(new).entries += 1;
         page
     }
 

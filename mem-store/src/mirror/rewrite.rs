@@ -88,10 +88,9 @@ impl Pass<'_> {
         let written = disk::replace(&file, old, edition(record.edition).as_bytes());
         let Some(stamp) = written.map_err(Error::io("write", &file))? else { return Ok(false) };
         (record.stamp, record.entries) = (stamp, items.len());
-        record.refusal = page
-            .unsaved
-            .first()
-            .map(|first| format!("some of it stays under \"Not saved\": {}", first.cause));
+        let cause = page.unsaved.first().map(|first| &first.cause);
+        record.refusal =
+            cause.map(|cause| format!("some of it stays under \"Not saved\": {cause}"));
         self.manifest().set_entries(path, items.iter().map(|item| &item.id), record.edition)?;
         self.manifest().set_page(path, &record)?;
         if let Some(refusal) = record.refusal.as_ref().filter(|_| !page.is_untouched) {

@@ -1,6 +1,5 @@
 //! An embedding model behind an OpenAI-compatible `/v1/embeddings`, as Ollama and llama.cpp serve it.
 
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
@@ -101,11 +100,11 @@ impl EndpointEmbedder {
         }
         let response = self.request(texts);
         self.budget.set(self.budget.get().map(|left| left.saturating_sub(started.elapsed())));
-        response
-            .and_then(|response| read(response, texts.len(), self.profile.dimension()))
-            .inspect_err(|error| {
-                self.outage.replace(Some((error.clone(), started + started.elapsed() * BACKOFF)));
-            })
+        let vectors = response.and_then(|body| read(body, texts.len(), self.profile.dimension()));
+        if let Err(error) = &vectors {
+            self.outage.replace(Some((error.clone(), started + started.elapsed() * BACKOFF)));
+        }
+        vectors
     }
 
     fn request(&self, texts: &[&str]) -> Result<Value, Error> {
@@ -113,11 +112,9 @@ impl EndpointEmbedder {
         if budget == Some(Duration::ZERO) {
             return Err(Error::Slow);
         }
-        let input: Vec<Cow<'_, str>> = texts
-            .iter()
-            .map(|text| self.redactor.redact(text))
-            .map(|text| if text.trim().is_empty() { BLANK.into() } else { text })
-            .collect();
+        let redacted = texts.iter().map(|text| self.redactor.redact(text));
+        let input =
+            Vec::from_iter(redacted.map(|it| if it.trim().is_empty() { BLANK.into() } else { it }));
         let body = json!({ "model": self.model, "input": input, "encoding_format": "float" });
         match http::post_json(&self.url, self.key.as_deref(), &body, budget.unwrap_or(TIMEOUT)) {
             Err(http::Error::Timeout) if budget.is_some() => Err(Error::Slow),
@@ -147,11 +144,9 @@ impl Embedder for EndpointEmbedder {
 /// The vectors for `asked` texts, in the order of those texts.
 fn read(response: Value, asked: usize, dimension: usize) -> Result<Vec<Embedding>, Error> {
     let Response { data } = serde_json::from_value(response).map_err(|_| Error::Shape)?;
-    let mut items: Vec<_> = data
-        .into_iter()
-        .enumerate()
-        .map(|(position, item)| (item.index.unwrap_or(position), item.embedding))
-        .collect();
+    let index =
+        |(position, item): (_, IndexedVector)| (item.index.unwrap_or(position), item.embedding);
+    let mut items = Vec::from_iter(data.into_iter().enumerate().map(index));
     items.sort_by_key(|(index, _)| *index);
     if !items.iter().map(|(index, _)| *index).eq(0..asked) {
         return Err(Error::Count { asked, got: items.len() });

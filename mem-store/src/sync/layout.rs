@@ -85,8 +85,8 @@ pub(super) fn read_lines<T: DeserializeOwned>(
             Err(_) => damaged = damaged.or(Some(index + 1)),
         }
     }
-    damaged
-        .map_or(Ok(()), |line| Err(format!("line {line} is damaged; the others were read").into()))
+    let Some(line) = damaged else { return Ok(()) };
+    Err(format!("line {line} is damaged; the others were read").into())
 }
 
 pub(super) fn write_lines(list: &[impl Serialize]) -> String {

@@ -8,12 +8,11 @@ mod error;
 mod git;
 mod layout;
 mod memory_file;
-mod personal;
+mod merge;
 mod remote;
 mod remote_list;
 mod snapshot;
 mod syncer;
-mod team;
 
 use mem_core::Project;
 use mem_core::sync::Shared;

@@ -87,8 +87,8 @@ pub(super) struct RemoteRecord {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct TeamRecord {
-    project: ProjectId,
+pub(crate) struct TeamRecord {
+    pub(super) project: ProjectId,
     /// The project's id in the remote.
     pub(super) shared_as: Option<ProjectId>,
     /// The ids that the project had when the person agreed to share it.

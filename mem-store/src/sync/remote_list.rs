@@ -59,6 +59,17 @@ impl RemoteList {
         self.current.iter().position(|record| record.project_id(engine).as_ref() == project)
     }
 
+    /// `record` as it is listed now, which it may not be any more, or not yet.
+    pub(super) fn latest(&self, record: &RemoteRecord) -> RemoteRecord {
+        let project = |it: &RemoteRecord| it.team.as_ref().map(|team| team.project.clone());
+        let is_it =
+            |it: &&RemoteRecord| project(it) == project(record) && it.url.is_same(&record.url);
+        match self.current.iter().find(is_it) {
+            Some(listed) => RemoteRecord { url: record.url.clone(), ..listed.clone() },
+            None => RemoteRecord::new(record.url.clone(), project(record)),
+        }
+    }
+
     /// Lists `record` in place of any other for the same project, and returns that one.
     pub(super) fn put(&mut self, engine: &Engine, record: &RemoteRecord) -> Option<RemoteRecord> {
         let project = record.project_id(engine);

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use jiff::Timestamp;
-use mem_core::sync::Synced;
 use serde::{Deserialize, Serialize};
 
 use super::git::{self, Address, BareClone, Branch, FileChanges, FileError, Identity, TreeEntry};
@@ -30,14 +29,6 @@ pub(super) struct Snapshot {
     marked: Option<u64>,
     /// The format that it has after the next push.
     pub(super) format: u64,
-}
-
-/// What the engine made of a snapshot, and the commit that would follow it.
-pub(super) struct Merge {
-    pub(super) synced: Synced,
-    pub(super) changes: FileChanges,
-    /// Whether there is anything to push.
-    pub(super) is_due: bool,
 }
 
 impl Snapshot {

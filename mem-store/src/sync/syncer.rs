@@ -8,11 +8,11 @@ use mem_core::{Context, Engine, ProjectId, printable};
 
 use super::git::{Address, BareClone, Identity};
 use super::layout::FORMAT;
+use super::merge::{Merge, Merger};
 use super::remote::RemoteRecord;
 use super::remote_list::{self, RemoteList};
-use super::snapshot::{Merge, Snapshot};
-use super::team::TeamMerge;
-use super::{Audience, Error, Outgoing, Remote, SyncFailure, SyncOptions, SyncReport, personal};
+use super::snapshot::Snapshot;
+use super::{Audience, Error, Outgoing, Remote, SyncFailure, SyncOptions, SyncReport};
 use crate::{Environment, Place};
 
 /// One machine wins each race to push, so this many can sync at once.
@@ -80,7 +80,7 @@ impl<'a> Syncer<'a> {
         options: &SyncOptions,
         mut consent: impl FnMut(Outgoing<'_>) -> bool,
     ) -> Result<SyncReport, SyncFailure> {
-        let (mut record, mut report) = (remote.record.clone(), SyncReport::default());
+        let (mut record, mut report) = (self.list.latest(&remote.record), SyncReport::default());
         let mut result = self.exchange(&mut record, options, &mut consent, &mut report);
         record.failure = result.as_ref().err().map(|cause| printable(&cause.to_string()));
         record.synced_at = result.is_ok().then_some(self.cx.now).or(record.synced_at);
@@ -107,7 +107,6 @@ impl<'a> Syncer<'a> {
         let ours = ours.transpose()?;
         let checkout = self.checkout(ours.as_ref());
         let identity = Identity::at(&checkout, self.environment);
-        let team = ours.map(|ours| TeamMerge { ours, author: &identity.name, options });
         let (folder, url) = (remote_list::folder(self.environment), record.url.to_string());
 
         let mut rejected = None;
@@ -123,11 +122,10 @@ impl<'a> Syncer<'a> {
                 return Err(Error::Push { url, cause });
             }
             let (engine, cx) = (&mut *self.engine, &self.cx);
-            let Merge { synced, changes, is_due } = match team.as_ref().zip(record.team.as_mut()) {
-                Some((team, record)) => {
-                    team.merge(engine, cx, &snapshot, record, consent, report)?
-                }
-                None => personal::merge(engine, cx, &snapshot, options, consent, report)?,
+            let merger = Merger { engine, cx, snapshot: &snapshot, options, consent, report };
+            let Merge { synced, changes, is_due } = match ours.as_ref().zip(record.team.as_mut()) {
+                Some((ours, team)) => merger.team(ours, &identity.name, team)?,
+                None => merger.personal()?,
             };
             report.received += synced.received;
             report.erased += synced.erased;

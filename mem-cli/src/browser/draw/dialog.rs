@@ -55,12 +55,8 @@ fn erase(frame: &mut Frame, area: Rect, targets: &[Memory]) {
         pane(frame, area, &format!("Erase {} for good?", view::count(targets.len(), "memory")));
     let width = area.width.into();
     let mut lines = text::wrap("This cannot be undone. Archiving can.\n", width, DANGER);
-    lines.extend(
-        targets
-            .iter()
-            .take(area.height.into())
-            .map(|memory| Line::from(fit(vec![span(one_line(&memory.text), PLAIN)], width))),
-    );
+    let line = |memory: &Memory| Line::from(fit(vec![span(one_line(&memory.text), PLAIN)], width));
+    lines.extend(targets.iter().take(area.height.into()).map(line));
     pages::cut(&mut lines, area, "… and more");
     frame.render_widget(Text::from(lines), area);
 }

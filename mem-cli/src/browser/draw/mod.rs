@@ -26,8 +26,7 @@ const TALL: u16 = 12;
 pub(super) fn draw(frame: &mut Frame, browser: &Browser, colours: bool) -> Viewport {
     let area = frame.area();
     let (status, keys) = (bars::status(browser, area), bars::keys(browser, area));
-    let has_header =
-        matches!(browser.page, BrowserPage::List) && !matches!(browser.focus, Focus::Help);
+    let has_header = browser.is_on_list() && !matches!(browser.focus, Focus::Help);
     let header = if has_header { 2 } else { 0 };
     let heights = [Length(header), Fill(1), Length(status.len() as u16), Length(keys.len() as u16)];
     let [header, body, status_area, keys_area] = Layout::vertical(heights).areas(area);
@@ -47,7 +46,7 @@ pub(super) fn draw(frame: &mut Frame, browser: &Browser, colours: bool) -> Viewp
 /// A dialog takes the place of the detail pane: laid over the list, its edge would cut wide characters.
 fn draw_body(frame: &mut Frame, body: Rect, browser: &Browser) -> Viewport {
     let has_dialog = matches!(browser.focus, Focus::Edit(..) | Focus::Pick(_) | Focus::Erase(_));
-    let selected = browser.rows.selected().filter(|_| matches!(browser.page, BrowserPage::List));
+    let selected = browser.rows.selected().filter(|_| browser.is_on_list());
     let [first, second] = match browser.focus {
         Focus::Help => return pages::help(frame, body, browser),
         _ if !has_dialog && selected.is_none() => [body, Rect::ZERO],

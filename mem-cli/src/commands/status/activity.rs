@@ -113,10 +113,8 @@ fn errors(log: &Log, lines: &[LogLine], now: Timestamp) -> Vec<Check> {
     let standing = latest.into_values().filter(|line| {
         line.failed && now.duration_since(line.at) < STALE_ERROR && !is_tested_afresh(&line.detail)
     });
-    let remedy = format!(
-        "this clears when it next succeeds, so try a new session; see {}",
-        log.path().display()
-    );
+    let path = log.path().display();
+    let remedy = format!("this clears when it next succeeds, so try a new session; see {path}");
     let standing: Vec<_> =
         standing.map(|line| Check::broken("errors", describe(line), &remedy)).collect();
     match lines.iter().rfind(|line| line.failed) {

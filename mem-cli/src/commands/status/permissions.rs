@@ -34,9 +34,9 @@ pub(super) fn check(environment: &Environment, database: &Path) -> Option<Check>
         format!("{} has the mode {mode:03o}, not {wanted:o}", inside.unwrap_or(path).display())
     });
     let is_broken = flaws.iter().any(|flaw| flaw.level == Level::Broken);
-    let check = Check::note("permissions", described.collect::<Vec<_>>().join("; "));
-    let check = if is_broken { check.at(Level::Broken) } else { check };
-    Some(check.remedy("set that with chmod").repair(Repair::Permissions))
+    let check =
+        Check::broken("permissions", Vec::from_iter(described).join("; "), "set that with chmod");
+    Some(check.at(if is_broken { Level::Broken } else { Level::Note }).repair(Repair::Permissions))
 }
 
 /// Gives each file its mode, and returns how many had another.
@@ -51,9 +51,7 @@ fn flaws(environment: &Environment, database: &Path) -> Vec<Flaw> {
     data.extend([home.join("state.db"), Log::new(environment).path().to_owned()]);
     // People make these themselves, and that others can read them shows no memory by itself.
     let mut around = vec![home.clone(), environment.config_file(), environment.backups()];
-    around.extend(["logs", "memory"].map(|folder| home.join(folder)));
-
-    around.push(home.join("mirror.lock"));
+    around.extend(["logs", "memory", "mirror.lock"].map(|name| home.join(name)));
     around.extend(folders_in(&home.join("memory")));
 
     let data = data.into_iter().map(|path| (path, OTHERS));

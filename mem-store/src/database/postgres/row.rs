@@ -40,14 +40,9 @@ pub(super) fn read(row: &Row) -> Result<Memory> {
         Some(id) => Scope::Project(Project::new(id, word("project")?)),
         None => Scope::Global,
     };
-    let mut memory = Memory::new(
-        MemoryId::new(word("id")?),
-        scope,
-        word("kind")?.parse()?,
-        word("origin")?.parse()?,
-        row.try_get("text")?,
-        row.try_get("created_at")?,
-    );
+    let (id, kind, origin) = (memory_id(row)?, word("kind")?.parse()?, word("origin")?.parse()?);
+    let (text, created_at) = (row.try_get("text")?, row.try_get("created_at")?);
+    let mut memory = Memory::new(id, scope, kind, origin, text, created_at);
     memory.reason = row.try_get("reason")?;
     memory.topics = list("topics")?;
     memory.files = list("files")?;

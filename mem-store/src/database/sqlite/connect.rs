@@ -72,11 +72,8 @@ fn migrate(db: &mut Connection, path: &Path, migrations: &[&str]) -> Result<(), 
         return Ok(());
     }
     if found > 0 {
-        super::health::copy(
-            db,
-            path,
-            &path.with_file_name("backups").join(format!("memories-format-{found}.db")),
-        )?;
+        let backup = path.with_file_name("backups").join(format!("memories-format-{found}.db"));
+        super::health::copy(db, path, &backup)?;
     }
     db.pragma_update(None, "journal_mode", "WAL").map_err(failed)?;
     Migrations::from_iter(migrations.iter().map(|sql| M::up(sql))).to_latest(db).map_err(|cause| {

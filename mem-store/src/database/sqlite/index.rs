@@ -1,16 +1,15 @@
 //! Each memory's entry in the index, and the lookups by key.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use mem_core::store::{Entry, Key, Term};
 use mem_core::{Memory, MemoryId, Scopes};
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, OptionalExtension, Result, params};
+use rusqlite::{Connection, Result, params};
 
 use super::partition::{Partition, Slot};
 use super::postings::PostingsWriter;
-use super::{read, row, sketch, vectors};
+use super::{cached, read, row, sketch, vectors};
 use crate::database::query::{after_prefix, sql_limit};
 
 /// Changes the index within one transaction. Nothing is searchable before [`IndexWriter::finish`].
@@ -49,60 +48,34 @@ impl<'a> IndexWriter<'a> {
         let kept = old.filter(|old| old.digest == entry.digest).and_then(|old| old.vectors);
         let vectors = entry.vectors.as_ref().map(|new| vectors::pack(&new.passages)).or(kept);
         let keys: Vec<&str> = entry.keys.iter().map(Key::as_str).collect();
-        let terms: Vec<u8> = entry
-            .terms
-            .iter()
-            .flat_map(|(term, count)| term.0.to_le_bytes().into_iter().chain([count]))
-            .collect();
-        let values = params![
-            slot.0,
-            memory.id.as_str(),
-            vectors,
-            entry.rank,
-            entry.digest,
-            keys.join("\n"),
-            terms
-        ];
-        db.prepare_cached("INSERT INTO index_entries VALUES (?, ?, ?, ?, ?, ?, ?)")?
-            .execute(values)?;
+        let pack = |(term, count): (Term, u8)| term.0.to_le_bytes().into_iter().chain([count]);
+        let terms: Vec<u8> = entry.terms.iter().flat_map(pack).collect();
+        let Entry { rank, digest, .. } = entry;
+        let values =
+            params![slot.0, memory.id.as_str(), vectors, rank, digest, keys.join("\n"), terms];
+        cached::execute(db, "INSERT INTO index_entries VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
         for key in keys {
-            db.prepare_cached("INSERT INTO index_keys VALUES (?, ?, ?, ?)")?.execute(params![
-                slot.scope(),
-                key,
-                entry.rank,
-                slot.0
-            ])?;
+            let values = params![slot.scope(), key, rank, slot.0];
+            cached::execute(db, "INSERT INTO index_keys VALUES (?, ?, ?, ?)", values)?;
         }
         let length = entry.terms.length();
         entry.terms.iter().for_each(|(term, count)| self.postings.add(term, slot, count, length));
         self.changed_blocks.extend(vectors.map(|_| sketch::block(slot)));
-        Partition::add_to_totals(db, partition, 1, length.into())
+        Partition::grow(db, partition, 1, length.into())
     }
 
     pub(super) fn remove(&mut self, id: &MemoryId) -> Result<Option<RemovedEntry>> {
         let db = self.db;
-        let mut delete = db.prepare_cached("DELETE FROM index_entries WHERE memory_id = ? RETURNING slot, digest, vectors, rank, keys, terms")?;
-        let read = |row: &rusqlite::Row<'_>| {
-            let removed =
-                RemovedEntry { slot: Slot(row.get(0)?), digest: row.get(1)?, vectors: row.get(2)? };
-            Ok((
-                removed,
-                row.get::<_, i64>(3)?,
-                row.get::<_, String>(4)?,
-                row.get::<_, Vec<u8>>(5)?,
-            ))
-        };
-        let Some((removed, rank, keys, terms)) =
-            delete.query_row([id.as_str()], read).optional()?
-        else {
+        let sql = "DELETE FROM index_entries WHERE memory_id = ? RETURNING slot, digest, vectors, rank, keys, terms";
+        let Some(row) = cached::first(db, sql, [id.as_str()], |row| row.try_into())? else {
             return Ok(None);
         };
-        let slot = removed.slot;
+        let (slot, digest, vectors, rank, keys, terms): (_, _, _, i64, String, Vec<u8>) = row;
+        let (slot, removed) = (Slot(slot), RemovedEntry { slot: Slot(slot), digest, vectors });
         for key in keys.lines() {
-            let mut delete = db.prepare_cached(
-                "DELETE FROM index_keys WHERE scope = ? AND key = ? AND rank = ? AND slot = ?",
-            )?;
-            delete.execute(params![slot.scope(), key, rank, slot.0])?;
+            let sql =
+                "DELETE FROM index_keys WHERE scope = ? AND key = ? AND rank = ? AND slot = ?";
+            cached::execute(db, sql, params![slot.scope(), key, rank, slot.0])?;
         }
         let mut length = 0;
         for &[a, b, c, d, count] in terms.as_chunks().0 {
@@ -110,7 +83,7 @@ impl<'a> IndexWriter<'a> {
             length += i64::from(count);
         }
         self.changed_blocks.extend(removed.vectors.as_ref().map(|_| sketch::block(slot)));
-        Partition::add_to_totals(db, slot.partition(), -1, -length)?;
+        Partition::grow(db, slot.partition(), -1, -length)?;
         Ok(Some(removed))
     }
 
@@ -126,35 +99,26 @@ pub(super) fn lookup(
     keys: &[Key],
     limit: usize,
 ) -> Result<Vec<Memory>> {
-    let mut select = db.prepare_cached("SELECT rank, slot FROM index_keys WHERE scope = ? AND key = ? ORDER BY rank DESC, slot DESC LIMIT ?")?;
-    let mut found: BTreeSet<Reverse<(i64, i64)>> = BTreeSet::new();
+    let sql = "SELECT rank, slot FROM index_keys WHERE scope = ? AND key = ? ORDER BY rank DESC, slot DESC LIMIT ?";
+    let mut found: BTreeSet<(i64, i64)> = BTreeSet::new();
     for scope in scope_numbers(db, scopes)? {
         for key in keys {
-            for ranked in select
-                .query_map(params![scope, key.as_str(), sql_limit(limit)], |row| {
-                    Ok((row.get(0)?, row.get(1)?))
-                })?
-            {
-                found.insert(Reverse(ranked?));
-            }
+            let values = params![scope, key.as_str(), sql_limit(limit)];
+            found.extend(cached::all(db, sql, values, |row| <(i64, i64)>::try_from(row))?);
         }
     }
-    let memories = found
-        .into_iter()
-        .filter_map(|Reverse((_, slot))| memory_at(db, Slot(slot), scopes).transpose());
-    memories.take(limit).collect()
+    let best_first = found.into_iter().rev().map(|(_, slot)| memory_at(db, Slot(slot), scopes));
+    best_first.filter_map(Result::transpose).take(limit).collect()
 }
 
 /// Skips from one key to the next, so that its time does not depend on how many memories have each.
 pub(super) fn keys(db: &Connection, scopes: &Scopes, prefix: &str) -> Result<Vec<Key>> {
-    let mut next = db.prepare_cached(
-        "SELECT key FROM index_keys WHERE scope = ? AND key > ? AND key < ? ORDER BY key LIMIT 1",
-    )?;
+    let next =
+        "SELECT key FROM index_keys WHERE scope = ? AND key > ? AND key < ? ORDER BY key LIMIT 1";
     let (mut keys, end) = (BTreeSet::new(), after_prefix(prefix));
     for scope in scope_numbers(db, scopes)? {
         let mut last = prefix.to_owned();
-        while let Some(key) =
-            next.query_row(params![scope, last, end], |row| row.get(0)).optional()?
+        while let Some(key) = cached::first(db, next, params![scope, last, end], |row| row.get(0))?
         {
             last = key;
             keys.insert(Key::new(&last));
@@ -169,26 +133,21 @@ pub(super) fn memory_at(db: &Connection, slot: Slot, scopes: &Scopes) -> Result<
         "SELECT {} FROM memories WHERE id = (SELECT memory_id FROM index_entries WHERE slot = ?)",
         row::COLUMNS
     );
-    let memory = db.prepare_cached(&sql)?.query_row([slot.0], row::read).optional()?;
+    let memory = cached::first(db, &sql, [slot.0], row::read)?;
     Ok(memory.filter(|memory| scopes.contains(memory.scope.project_id())))
 }
 
 pub(super) fn unembedded(db: &Connection, model: &str, limit: usize) -> Result<Vec<MemoryId>> {
-    let lacking = if meta::<String>(db, "model")?.as_deref() == Some(model) {
-        "vectors IS NULL"
-    } else {
-        "1"
-    };
+    let is_same_model = meta::<String>(db, "model")?.as_deref() == Some(model);
+    let lacking = if is_same_model { "vectors IS NULL" } else { "1" };
     let sql = format!(
         "SELECT memory_id FROM index_entries WHERE {lacking} AND memory_id NOT IN unindexed ORDER BY slot LIMIT ?"
     );
-    db.prepare_cached(&sql)?.query_map([sql_limit(limit)], read::memory_id)?.collect()
+    cached::all(db, &sql, [sql_limit(limit)], read::memory_id)
 }
 
 pub(super) fn meta<T: FromSql>(db: &Connection, name: &str) -> Result<Option<T>> {
-    db.prepare_cached("SELECT value FROM index_meta WHERE name = ?")?
-        .query_row([name], |row| row.get(0))
-        .optional()
+    cached::first(db, "SELECT value FROM index_meta WHERE name = ?", [name], |row| row.get(0))
 }
 
 /// Has every entry derived again, by this release's rules.
@@ -198,8 +157,6 @@ pub(super) fn mark_all_stale(db: &Connection) -> Result<()> {
 }
 
 fn scope_numbers(db: &Connection, scopes: &Scopes) -> Result<BTreeSet<i64>> {
-    Ok(Partition::all(db, scopes, true)?
-        .iter()
-        .map(|partition| Slot::new(partition.number, 0).scope())
-        .collect())
+    let partitions = Partition::all(db, scopes, true)?;
+    Ok(partitions.iter().map(|partition| Slot::new(partition.number, 0).scope()).collect())
 }

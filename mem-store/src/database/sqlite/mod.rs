@@ -1,5 +1,6 @@
 //! The store in one SQLite file.
 
+mod cached;
 mod connect;
 mod health;
 mod index;
@@ -20,7 +21,7 @@ use mem_core::store::{
     Unindexed,
 };
 use mem_core::{Memory, MemoryId, Past, Scopes};
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Result, Transaction, TransactionBehavior};
 
 use crate::Error;
 use crate::pace::Pace;
@@ -46,19 +47,13 @@ impl SqliteStore {
     }
 
     /// Runs `read` on one snapshot of the file.
-    fn read<T>(
-        &self,
-        read: impl FnOnce(&Connection) -> rusqlite::Result<T>,
-    ) -> Result<T, StoreError> {
+    fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T>) -> Result<T, StoreError> {
         let snapshot = Transaction::new_unchecked(&self.db, TransactionBehavior::Deferred);
         snapshot.and_then(|snapshot| read(&snapshot)).map_err(|cause| self.failure(cause))
     }
 
     /// Runs `write` under the write lock, and commits unless it fails.
-    fn write<T>(
-        &self,
-        write: impl FnOnce(&Connection) -> rusqlite::Result<T>,
-    ) -> rusqlite::Result<T> {
+    fn write<T>(&self, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?;
         let answer = write(&transaction)?;
         transaction.commit().map(|()| answer)

@@ -1,12 +1,12 @@
 //! How the index is divided. Each scope has two partitions, for its active and its retired memories,
-//! so that a search reads nothing of the memories that it must not return. In the
-//! schema, a partition is a `shelf`.
+//! so that a search reads nothing that it must not return. The schema calls a partition a `shelf`.
 
 use std::ops::Range;
 
 use mem_core::{Memory, Scopes};
-use rusqlite::{Connection, OptionalExtension, Result, Row, params};
+use rusqlite::{Connection, Result, Row, params};
 
+use super::cached;
 use crate::database::query::scope_key;
 
 /// A partition has room for 16 million memories.
@@ -51,45 +51,29 @@ impl Partition {
         };
         let mut partitions = Vec::new();
         if let Scopes::Only(scopes) = scopes {
-            let mut select = db.prepare_cached(
-                "SELECT shelf, memories, length FROM index_shelves WHERE project_id = ?",
-            )?;
+            let sql = "SELECT shelf, memories, length FROM index_shelves WHERE project_id = ?";
             for scope in scopes {
-                partitions.extend(
-                    select
-                        .query_map([scope_key(scope.as_ref())], read)?
-                        .collect::<Result<Vec<_>>>()?,
-                );
+                partitions.extend(cached::all(db, sql, [scope_key(scope.as_ref())], read)?);
             }
         } else {
-            partitions = db
-                .prepare_cached("SELECT shelf, memories, length FROM index_shelves")?
-                .query_map([], read)?
-                .collect::<Result<_>>()?;
+            let sql = "SELECT shelf, memories, length FROM index_shelves";
+            partitions = cached::all(db, sql, [], read)?;
         }
-        partitions
-            .retain(|partition| partition.memories > 0 && (retired || partition.number % 2 == 0));
+        partitions.retain(|it| it.memories > 0 && (retired || it.number % 2 == 0));
         Ok(partitions)
     }
 
     /// The number of the partition in which `memory` belongs.
     pub(super) fn of(db: &Connection, memory: &Memory) -> Result<i64> {
         let project = scope_key(memory.scope.project_id());
-        let mut select = db.prepare_cached(
-            "SELECT shelf FROM index_shelves WHERE project_id = ? ORDER BY shelf LIMIT 1",
-        )?;
-        let active = match select.query_row([project], |row| row.get(0)).optional()? {
+        let sql = "SELECT shelf FROM index_shelves WHERE project_id = ? ORDER BY shelf LIMIT 1";
+        let active = match cached::first(db, sql, [project], |row| row.get(0))? {
             Some(active) => active,
             None => {
-                let next: i64 = db.query_row(
-                    "SELECT coalesce(max(shelf) + 1, 0) FROM index_shelves",
-                    [],
-                    |row| row.get(0),
-                )?;
-                db.execute(
-                    "INSERT INTO index_shelves VALUES (?1, ?2, 0, 0), (?1 + 1, ?2, 0, 0)",
-                    params![next, project],
-                )?;
+                let sql = "SELECT coalesce(max(shelf) + 1, 0) FROM index_shelves";
+                let next: i64 = db.query_row(sql, [], |row| row.get(0))?;
+                let sql = "INSERT INTO index_shelves VALUES (?1, ?2, 0, 0), (?1 + 1, ?2, 0, 0)";
+                db.execute(sql, params![next, project])?;
                 next
             }
         };
@@ -104,19 +88,14 @@ impl Partition {
     /// The slot after the last one in use.
     pub(super) fn end(db: &Connection, number: i64) -> Result<Slot> {
         let Range { start, end } = Self::slots(number);
-        let mut select = db.prepare_cached("SELECT slot + 1 FROM index_entries WHERE slot >= ? AND slot < ? ORDER BY slot DESC LIMIT 1")?;
-        Ok(Slot(select.query_row([start, end], |row| row.get(0)).optional()?.unwrap_or(start)))
+        let sql = "SELECT slot + 1 FROM index_entries WHERE slot >= ? AND slot < ? ORDER BY slot DESC LIMIT 1";
+        Ok(Slot(cached::first(db, sql, [start, end], |row| row.get(0))?.unwrap_or(start)))
     }
 
-    pub(super) fn add_to_totals(
-        db: &Connection,
-        number: i64,
-        memories: i64,
-        length: i64,
-    ) -> Result<()> {
-        let mut update = db.prepare_cached(
-            "UPDATE index_shelves SET memories = memories + ?, length = length + ? WHERE shelf = ?",
-        )?;
-        update.execute([memories, length, number]).map(drop)
+    /// Adds to the totals of the partition.
+    pub(super) fn grow(db: &Connection, number: i64, memories: i64, length: i64) -> Result<()> {
+        let sql =
+            "UPDATE index_shelves SET memories = memories + ?, length = length + ? WHERE shelf = ?";
+        cached::execute(db, sql, [memories, length, number])
     }
 }

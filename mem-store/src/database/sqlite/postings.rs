@@ -5,8 +5,9 @@
 use std::collections::BTreeMap;
 
 use mem_core::store::Term;
-use rusqlite::{Connection, OptionalExtension, Result, params};
+use rusqlite::{Connection, Result, params};
 
+use super::cached;
 use super::partition::Slot;
 
 /// A list covers 8,192 positions of a partition, which bounds what one save rewrites.
@@ -30,10 +31,8 @@ fn list(partition: i64, term: Term, stretch: usize) -> i64 {
 }
 
 fn locate(term: Term, slot: Slot) -> (i64, u16) {
-    (
-        list(slot.partition(), term, slot.position() >> OFFSET_BITS),
-        (slot.position() % (1 << OFFSET_BITS)) as u16,
-    )
+    let (stretch, offset) = (slot.position() >> OFFSET_BITS, slot.position() % (1 << OFFSET_BITS));
+    (list(slot.partition(), term, stretch), offset as u16)
 }
 
 /// Every memory in `partition` that has `term`.
@@ -45,13 +44,11 @@ pub(super) fn read(db: &Connection, partition: i64, term: Term) -> Result<Vec<Po
     let mut postings = Vec::new();
     while let Some(row) = rows.next()? {
         let start = ((row.get::<_, i64>(0)? - first) as u32) << OFFSET_BITS;
-        postings.extend(row.get_ref(1)?.as_blob()?.as_chunks().0.iter().map(
-            |&[a, b, count, c, d]: &Packed| Posting {
-                position: start + u32::from(u16::from_le_bytes([a, b])),
-                count,
-                length: u16::from_le_bytes([c, d]),
-            },
-        ));
+        let unpack = |&[a, b, count, c, d]: &Packed| {
+            let position = start + u32::from(u16::from_le_bytes([a, b]));
+            Posting { position, count, length: u16::from_le_bytes([c, d]) }
+        };
+        postings.extend(row.get_ref(1)?.as_blob()?.as_chunks().0.iter().map(unpack));
     }
     Ok(postings)
 }
@@ -78,19 +75,18 @@ impl PostingsWriter {
 
     pub(super) fn finish(self, db: &Connection) -> Result<()> {
         for (list, changes) in self.changes {
-            let mut select =
-                db.prepare_cached("SELECT postings FROM index_postings WHERE list = ?")?;
+            let sql = "SELECT postings FROM index_postings WHERE list = ?";
             let old: Vec<u8> =
-                select.query_row([list], |row| row.get(0)).optional()?.unwrap_or_default();
+                cached::first(db, sql, [list], |row| row.get(0))?.unwrap_or_default();
             let kept = old.as_chunks().0.iter().filter(|&&[a, b, ..]: &&Packed| {
                 !changes.contains_key(&u16::from_le_bytes([a, b]))
             });
             let new: Vec<Packed> = kept.chain(changes.values().flatten()).copied().collect();
             if new.is_empty() {
-                db.prepare_cached("DELETE FROM index_postings WHERE list = ?")?.execute([list])?;
+                cached::execute(db, "DELETE FROM index_postings WHERE list = ?", [list])?;
             } else {
-                db.prepare_cached("REPLACE INTO index_postings VALUES (?, ?)")?
-                    .execute(params![list, new.as_flattened()])?;
+                let values = params![list, new.as_flattened()];
+                cached::execute(db, "REPLACE INTO index_postings VALUES (?, ?)", values)?;
             }
         }
         Ok(())

@@ -5,8 +5,11 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use mem_core::{Memory, MemoryId, Project, ProjectId, Revision, Scope};
 use rusqlite::types::Type;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, Result, Row, params};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::cached;
 
 /// What [`read`] expects. SQLite turns a time that was typed in by hand into the one form.
 pub(super) const COLUMNS: &str = "id, kind, project_id, project, text, reason, topics, files, rejects, origin, status, pinned, \
@@ -15,13 +18,11 @@ pub(super) const COLUMNS: &str = "id, kind, project_id, project, text, reason, t
     \"when\", forbids, quote, source, turn, strftime('%Y-%m-%dT%H:%M:%fZ', expires_at)";
 
 /// The memory with `id` in `table`, which has the columns of `memories`.
-pub(super) fn get(db: &Connection, table: &str, id: &MemoryId) -> rusqlite::Result<Option<Memory>> {
-    db.prepare_cached(&format!("SELECT {COLUMNS} FROM {table} WHERE id = ?"))?
-        .query_row([id.as_str()], read)
-        .optional()
+pub(super) fn get(db: &Connection, table: &str, id: &MemoryId) -> Result<Option<Memory>> {
+    cached::first(db, &format!("SELECT {COLUMNS} FROM {table} WHERE id = ?"), [id.as_str()], read)
 }
 
-pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Memory> {
+pub(super) fn read(row: &Row<'_>) -> Result<Memory> {
     let scope = match text(row, 2)? {
         Some(id) => {
             Scope::Project(Project::new(ProjectId::new(id), text(row, 3)?.unwrap_or_default()))
@@ -29,14 +30,9 @@ pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Memory> {
         None => Scope::Global,
     };
     let id = MemoryId::new(row.get::<_, String>(0)?);
-    let mut memory = Memory::new(
-        id,
-        scope,
-        parsed(row, 1)?,
-        parsed(row, 9)?,
-        text(row, 4)?.unwrap_or_default(),
-        parsed(row, 12)?,
-    );
+    let (kind, origin, created_at) = (parsed(row, 1)?, parsed(row, 9)?, parsed(row, 12)?);
+    let statement = text(row, 4)?.unwrap_or_default();
+    let mut memory = Memory::new(id, scope, kind, origin, statement, created_at);
     memory.reason = text(row, 5)?;
     memory.topics = list(row, 6, String::from)?;
     memory.files = list(row, 7, String::from)?;
@@ -65,7 +61,7 @@ pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Memory> {
     Ok(memory)
 }
 
-pub(super) fn write(db: &Connection, memory: &Memory) -> rusqlite::Result<()> {
+pub(super) fn write(db: &Connection, memory: &Memory) -> Result<()> {
     let project = memory.scope.project();
     let mut insert = db.prepare_cached(
         "REPLACE INTO memories (id, kind, scope, project, project_id, text, reason, topics, files, rejects, origin, status, pinned,
@@ -115,19 +111,16 @@ pub(super) fn time(time: Timestamp) -> String {
     format!("{time:.3}")
 }
 
-pub(super) fn json(value: &impl Serialize) -> rusqlite::Result<String> {
+pub(super) fn json(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value)
         .map_err(|cause| rusqlite::Error::ToSqlConversionFailure(Box::new(cause)))
 }
 
-pub(super) fn from_json<T: serde::de::DeserializeOwned>(
-    row: &Row<'_>,
-    column: usize,
-) -> rusqlite::Result<T> {
+pub(super) fn from_json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Result<T> {
     serde_json::from_slice(row.get_ref(column)?.as_bytes()?).map_err(unreadable(column))
 }
 
-pub(super) fn parsed<T>(row: &Row<'_>, column: usize) -> rusqlite::Result<T>
+pub(super) fn parsed<T>(row: &Row<'_>, column: usize) -> Result<T>
 where
     T: FromStr<Err: std::error::Error + Send + Sync + 'static>,
 {
@@ -135,20 +128,16 @@ where
 }
 
 /// A terminal in another encoding can leave bytes that are not UTF-8, which must not hide the other rows.
-fn text(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<String>> {
-    Ok(row
-        .get_ref(column)?
-        .as_bytes_or_null()?
-        .map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
+fn text(row: &Row<'_>, column: usize) -> Result<Option<String>> {
+    let bytes = row.get_ref(column)?.as_bytes_or_null()?;
+    Ok(bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
 }
 
 /// The table can only check that a list is an array, so an entry typed in as a number is read as text.
-fn list<T>(row: &Row<'_>, column: usize, wrap: impl Fn(String) -> T) -> rusqlite::Result<Vec<T>> {
+fn list<T>(row: &Row<'_>, column: usize, wrap: impl Fn(String) -> T) -> Result<Vec<T>> {
     let entries: Vec<serde_json::Value> = from_json(row, column)?;
-    Ok(entries
-        .iter()
-        .map(|entry| wrap(entry.as_str().map_or_else(|| entry.to_string(), str::to_owned)))
-        .collect())
+    let texts = entries.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+    Ok(texts.map(wrap).collect())
 }
 
 fn unreadable<E: std::error::Error + Send + Sync + 'static>(

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use mem_core::Embedding;
 use mem_core::store::{Candidate, Filter, Page, Query};
-use rusqlite::{Connection, OptionalExtension, Result, params_from_iter};
+use rusqlite::{Connection, Result, params_from_iter};
 
 use super::partition::{Partition, Slot};
-use super::{index, postings, read, sketch, vectors};
+use super::{cached, index, postings, read, sketch, vectors};
 
 /// How many memories beyond the limit have their vectors read.
 const SHORTLIST: usize = 200;
@@ -48,11 +48,8 @@ impl TopMatches {
 
     fn trim(&mut self) {
         if self.matches.len() > self.size {
-            self.floor = self
-                .matches
-                .select_nth_unstable_by(self.size, |a, b| b.estimate().total_cmp(&a.estimate()))
-                .1
-                .estimate();
+            let best_first = |a: &Match, b: &Match| b.estimate().total_cmp(&a.estimate());
+            self.floor = self.matches.select_nth_unstable_by(self.size, best_first).1.estimate();
             self.matches.truncate(self.size);
         }
     }
@@ -70,15 +67,12 @@ pub(super) fn candidates(db: &Connection, query: &Query<'_>) -> Result<Vec<Candi
     let mut best = TopMatches::new(query.limit);
     for mut found in shortlist(db, query, meaning)? {
         if let Some(meaning) = meaning {
-            let mut select = db.prepare_cached(
-                "SELECT vectors FROM index_entries WHERE slot = ? AND vectors NOT NULL",
-            )?;
-            let closest = |row: &rusqlite::Row<'_>| {
-                Ok(vectors::unpack(row.get_ref(0)?.as_blob()?)
-                    .map(|vector| vector.cosine(meaning))
-                    .reduce(f32::max))
-            };
-            found.cosine = select.query_row([found.slot.0], closest).optional()?.flatten();
+            let sql = "SELECT vectors FROM index_entries WHERE slot = ? AND vectors NOT NULL";
+            let closest = cached::first(db, sql, [found.slot.0], |row| {
+                let passages = vectors::unpack(row.get_ref(0)?.as_blob()?);
+                Ok(passages.map(|vector| vector.cosine(meaning)).reduce(f32::max))
+            });
+            found.cosine = closest?.flatten();
         }
         best.offer(found);
     }
@@ -100,13 +94,8 @@ fn shortlist(
     let allowed = query.filter.is_narrow().then(|| allowed_slots(db, query.filter)).transpose()?;
     let mut lists = Vec::new();
     for partition in &partitions {
-        lists.push(
-            query
-                .terms
-                .iter()
-                .map(|&term| postings::read(db, partition.number, term))
-                .collect::<Result<Vec<_>>>()?,
-        );
+        let of_terms = query.terms.iter().map(|&term| postings::read(db, partition.number, term));
+        lists.push(of_terms.collect::<Result<Vec<_>>>()?);
     }
     let bm25 = query.bm25(
         partitions.iter().map(|partition| partition.memories.unsigned_abs()).sum(),
@@ -153,10 +142,8 @@ fn allowed_slots(db: &Connection, filter: &Filter) -> Result<HashSet<Slot>> {
     let slot = |row: &rusqlite::Row<'_>| row.get(0).map(Slot);
     if filter.keys().is_some() {
         let mut select = db.prepare_cached("SELECT slot FROM index_entries WHERE memory_id = ?")?;
-        return read::list(db, filter, Page::ALL)?
-            .iter()
-            .map(|memory| select.query_row([memory.id.as_str()], slot))
-            .collect();
+        let memories = read::list(db, filter, Page::ALL)?;
+        return memories.iter().map(|it| select.query_row([it.id.as_str()], slot)).collect();
     }
     let (conditions, values) = read::conditions(filter);
     let sql = format!(

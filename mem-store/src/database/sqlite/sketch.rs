@@ -9,7 +9,7 @@ use mem_core::Embedding;
 use rusqlite::{Connection, Result, params};
 
 use super::partition::{Partition, Slot};
-use super::vectors;
+use super::{cached, vectors};
 
 /// A block covers 1,024 slots. It is rebuilt whole when one of them changes, in about 2 ms.
 const OFFSET_BITS: u32 = 10;
@@ -32,11 +32,13 @@ pub(super) fn rebuild(db: &Connection, block: i64) -> Result<()> {
         members.extend(vectors::unpack(row.get_ref(1)?.as_blob()?).map(|vector| (offset, vector)));
     }
     if members.is_empty() {
-        db.prepare_cached("DELETE FROM index_sketches WHERE block = ?")?.execute([block]).map(drop)
+        cached::execute(db, "DELETE FROM index_sketches WHERE block = ?", [block])
     } else {
-        db.prepare_cached("REPLACE INTO index_sketches VALUES (?, ?)")?
-            .execute(params![block, encode(&members)])
-            .map(drop)
+        cached::execute(
+            db,
+            "REPLACE INTO index_sketches VALUES (?, ?)",
+            params![block, encode(&members)],
+        )
     }
 }
 
@@ -65,10 +67,9 @@ pub(super) fn scan(
 fn encode(members: &[(u16, Embedding)]) -> Vec<u8> {
     let mut centre = vec![0.0; members[0].1.values().len()];
     for (_, vector) in members {
-        centre
-            .iter_mut()
-            .zip(vector.values())
-            .for_each(|(mean, value)| *mean += value / members.len() as f32);
+        for (mean, value) in centre.iter_mut().zip(vector.values()) {
+            *mean += value / members.len() as f32;
+        }
     }
     let mut sketch: Vec<u8> = centre.iter().flat_map(|mean| mean.to_le_bytes()).collect();
     for (offset, vector) in members {

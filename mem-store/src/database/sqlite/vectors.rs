@@ -7,11 +7,9 @@ use mem_core::Embedding;
 pub(super) fn pack(passages: &[Embedding]) -> Vec<u8> {
     let dimension = passages.first().map_or(0, |first| first.values().len()) as u16;
     let components = passages.iter().flat_map(|passage| {
-        let largest = passage
-            .values()
-            .iter()
-            .fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-        passage.values().iter().map(move |value| (value / largest * 127.0).round() as i8 as u8)
+        let values = passage.values();
+        let largest = values.iter().map(|value| value.abs()).fold(f32::MIN_POSITIVE, f32::max);
+        values.iter().map(move |value| (value / largest * 127.0).round() as i8 as u8)
     });
     dimension.to_le_bytes().into_iter().chain(components).collect()
 }

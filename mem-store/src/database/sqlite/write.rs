@@ -1,11 +1,11 @@
 //! Applying a batch.
 
-use mem_core::store::{Batch, Put};
+use mem_core::store::{Batch, Flag, Put, Tombstone};
 use mem_core::{MemoryId, Revision, Scopes};
-use rusqlite::{Connection, OptionalExtension, Result, params};
+use rusqlite::{Connection, Result, params};
 
 use super::index::{self, IndexWriter};
-use super::{row, wipe};
+use super::{cached, row, wipe};
 use crate::database::query::scope_key;
 
 /// Writes `batch`, or nothing and `false` if one of its preconditions fails.
@@ -18,9 +18,9 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
     let mut index = IndexWriter::new(db);
     for id in &batch.erase {
         index.remove(id)?;
-        db.prepare_cached("DELETE FROM memories WHERE id = ?")?.execute([id.as_str()])?;
-        db.prepare_cached("DELETE FROM flags WHERE ? IN (SELECT value FROM json_each(ids))")?
-            .execute([id.as_str()])?;
+        cached::execute(db, "DELETE FROM memories WHERE id = ?", [id.as_str()])?;
+        let sql = "DELETE FROM flags WHERE ? IN (SELECT value FROM json_each(ids))";
+        cached::execute(db, sql, [id.as_str()])?;
         erase_history(db, id)?;
         mark_indexed(db, id)?;
     }
@@ -30,8 +30,8 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
         index.put(memory, put.entry())?;
         mark_indexed(db, &memory.id)?;
         for past in put.pasts() {
-            db.prepare_cached("INSERT INTO history (memory_id, past) VALUES (?, ?)")?
-                .execute([memory.id.as_str(), &row::json(past)?])?;
+            let values = [memory.id.as_str(), &row::json(past)?];
+            cached::execute(db, "INSERT INTO history (memory_id, past) VALUES (?, ?)", values)?;
         }
     }
     index.finish()?;
@@ -39,40 +39,29 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
     if !batch.erase.is_empty() || !batch.erase_history.is_empty() {
         wipe::schedule(db)?;
     }
-    for tombstone in &batch.tombstones {
-        let project = scope_key(tombstone.project.as_ref());
-        db.prepare_cached("REPLACE INTO tombstones VALUES (?, ?, ?)")?.execute([
-            &tombstone.mark,
-            project,
-            &row::time(tombstone.at),
-        ])?;
+    for Tombstone { mark, project, at, .. } in &batch.tombstones {
+        let values = [mark, scope_key(project.as_ref()), &row::time(*at)];
+        cached::execute(db, "REPLACE INTO tombstones VALUES (?, ?, ?)", values)?;
     }
-    for flag in &batch.flags {
-        let values = params![
-            flag.problem.as_str(),
-            row::json(&flag.ids)?,
-            flag.verdict.map(|verdict| verdict.as_str())
-        ];
-        db.prepare_cached("REPLACE INTO flags VALUES (?, ?, ?)")?.execute(values)?;
+    for Flag { problem, ids, verdict, .. } in &batch.flags {
+        let values = params![problem.as_str(), row::json(ids)?, verdict.map(|it| it.as_str())];
+        cached::execute(db, "REPLACE INTO flags VALUES (?, ?, ?)", values)?;
     }
     for (project, alias) in &batch.unlink {
-        db.prepare_cached("DELETE FROM project_aliases WHERE project_id = ? AND alias = ?")?
-            .execute([project.as_str(), alias])?;
+        let sql = "DELETE FROM project_aliases WHERE project_id = ? AND alias = ?";
+        cached::execute(db, sql, [project.as_str(), alias])?;
     }
     for (project, alias) in &batch.link {
-        db.prepare_cached("INSERT OR IGNORE INTO project_aliases VALUES (?, ?, ?)")?.execute([
-            project.id.as_str(),
-            alias,
-            &project.name,
-        ])?;
+        let values = [project.id.as_str(), alias, &project.name];
+        cached::execute(db, "INSERT OR IGNORE INTO project_aliases VALUES (?, ?, ?)", values)?;
     }
     Ok(true)
 }
 
 fn preconditions_hold(db: &Connection, put: &Put) -> Result<bool> {
-    let mut select = db.prepare_cached("SELECT revision FROM memories WHERE id = ?")?;
+    let sql = "SELECT revision FROM memories WHERE id = ?";
     let stored: Option<String> =
-        select.query_row([put.memory().id.as_str()], |row| row.get(0)).optional()?;
+        cached::first(db, sql, [put.memory().id.as_str()], |row| row.get(0))?;
     let has_twin = match put.unique_key() {
         Some(key) => !index::lookup(db, &Scopes::of(&put.memory().scope), &[key], 1)?.is_empty(),
         None => false,
@@ -81,10 +70,10 @@ fn preconditions_hold(db: &Connection, put: &Put) -> Result<bool> {
 }
 
 fn erase_history(db: &Connection, id: &MemoryId) -> Result<()> {
-    db.prepare_cached("DELETE FROM history WHERE memory_id = ?")?.execute([id.as_str()]).map(drop)
+    cached::execute(db, "DELETE FROM history WHERE memory_id = ?", [id.as_str()])
 }
 
 fn mark_indexed(db: &Connection, id: &MemoryId) -> Result<()> {
-    db.prepare_cached("DELETE FROM unindexed WHERE id = ?")?.execute([id.as_str()])?;
-    db.prepare_cached("DELETE FROM before_edit WHERE id = ?")?.execute([id.as_str()]).map(drop)
+    cached::execute(db, "DELETE FROM unindexed WHERE id = ?", [id.as_str()])?;
+    cached::execute(db, "DELETE FROM before_edit WHERE id = ?", [id.as_str()])
 }

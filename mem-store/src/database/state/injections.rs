@@ -136,19 +136,16 @@ impl State {
 
     /// Notes that the main conversation has lost what it was given, as in a compaction.
     pub fn clear_context(&self, session: &str) -> Result<(), Error> {
-        self.execute(
-            "UPDATE injections SET in_context = 0 WHERE session = ? AND agent IS NULL",
-            [session],
-        )
+        let sql = "UPDATE injections SET in_context = 0 WHERE session = ? AND agent IS NULL";
+        self.execute(sql, [session])
     }
 
     /// Notes that the main conversation of `cx.session` was compacted just now.
     #[doc(hidden)]
     pub fn mark_compacted(&self, cx: &Context) -> Result<(), Error> {
-        self.execute(
-            "INSERT INTO injections (at, session, channel, ids) VALUES (?, ?, 'compaction', '')",
-            params![cx.now.as_millisecond(), cx.session],
-        )
+        let sql =
+            "INSERT INTO injections (at, session, channel, ids) VALUES (?, ?, 'compaction', '')";
+        self.execute(sql, params![cx.now.as_millisecond(), cx.session])
     }
 
     /// The time from which the main conversation holds all that was said in it.
@@ -174,10 +171,8 @@ impl State {
     /// Drops the records of injections that no session can need any more.
     pub fn prune(&self, now: Timestamp) -> Result<(), Error> {
         let oldest = now.saturating_sub(KEEP_INJECTIONS).unwrap_or(now).as_millisecond();
-        self.execute(
-            "DELETE FROM notes WHERE key GLOB ? || '*' AND value ->> 0 < ?",
-            params![PAUSED_CALL, oldest],
-        )?;
+        let sql = "DELETE FROM notes WHERE key GLOB ? || '*' AND value ->> 0 < ?";
+        self.execute(sql, params![PAUSED_CALL, oldest])?;
         self.execute("DELETE FROM injections WHERE at < ? OR rowid <= (SELECT max(rowid) FROM injections) - ?", [oldest, MAX_INJECTIONS])
     }
 

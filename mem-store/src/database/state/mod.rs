@@ -75,11 +75,8 @@ impl State {
 
     /// Records that these memories were of use at `now`.
     pub fn mark_used(&self, ids: &[MemoryId], now: Timestamp) -> Result<(), Error> {
-        let ids = serde_json::json!(ids).to_string();
-        self.execute(
-            "REPLACE INTO uses SELECT value, ? FROM json_each(?)",
-            params![now.as_millisecond(), ids],
-        )
+        let values = params![now.as_millisecond(), serde_json::json!(ids).to_string()];
+        self.execute("REPLACE INTO uses SELECT value, ? FROM json_each(?)", values)
     }
 
     /// When each memory was last of use.
@@ -100,10 +97,8 @@ impl State {
 
     /// Records that the person worked in `project` on `day`.
     pub fn mark_workday(&self, project: &ProjectId, day: Date) -> Result<(), Error> {
-        self.execute(
-            "INSERT OR IGNORE INTO workdays VALUES (?, ?)",
-            [project.as_str(), &day.to_string()],
-        )
+        let values = [project.as_str(), &day.to_string()];
+        self.execute("INSERT OR IGNORE INTO workdays VALUES (?, ?)", values)
     }
 
     /// The days on which the person worked in `project`, or for `None`, in any.

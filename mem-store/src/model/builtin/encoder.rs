@@ -37,15 +37,9 @@ fn encode_batch(weights: &Weights<'_>, texts: &[Vec<u32>]) -> Vec<Vec<f32>> {
         tokens.values = transform(layer, &tokens, &tokens);
     }
     // Nothing reads the other tokens' final states, which saves most of a layer.
-    let firsts = Rows {
-        values: tokens
-            .texts
-            .iter()
-            .flat_map(|text| &tokens.values[text.start * WIDTH..][..WIDTH])
-            .copied()
-            .collect(),
-        texts: spans(texts.iter().map(|_| 1)).collect(),
-    };
+    let firsts = tokens.texts.iter().flat_map(|text| &tokens.values[text.start * WIDTH..][..WIDTH]);
+    let firsts =
+        Rows { values: firsts.copied().collect(), texts: spans(texts.iter().map(|_| 1)).collect() };
     transform(last, &firsts, &tokens).chunks_exact(WIDTH).map(<[f32]>::to_vec).collect()
 }
 
@@ -109,12 +103,8 @@ fn attend(shard: &Attention<'_>, rows: &Rows, context: &Rows) -> Vec<f32> {
         for column in (0..SHARD_WIDTH).step_by(HEAD_WIDTH) {
             let head =
                 |rows: &Range<usize>| rows.start * SHARD_WIDTH + column..rows.end * SHARD_WIDTH;
-            attend_head(
-                &queries[head(asking)],
-                &keys[head(asked)],
-                &values[head(asked)],
-                &mut mixed[head(asking)],
-            );
+            let (keys, values) = (&keys[head(asked)], &values[head(asked)]);
+            attend_head(&queries[head(asking)], keys, values, &mut mixed[head(asking)]);
         }
     }
     math::project(&shard.output, &mixed)

@@ -32,12 +32,8 @@ pub(super) struct ReleaseFile<'a> {
 
 impl ReleaseFile<'_> {
     pub(super) fn url(&self, hub: &str) -> String {
-        format!(
-            "{}/{}/resolve/{REVISION}/{}",
-            hub.trim_end_matches('/'),
-            Profile::builtin().name(),
-            self.name
-        )
+        let (hub, profile) = (hub.trim_end_matches('/'), Profile::builtin());
+        format!("{hub}/{}/resolve/{REVISION}/{}", profile.name(), self.name)
     }
 
     /// Fails unless `path` holds exactly this file.
