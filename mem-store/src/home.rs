@@ -36,6 +36,7 @@ pub struct Home {
 
 impl Home {
     /// Opens the home, creating it if need be. Nothing is downloaded: without the model, recall is by keywords.
+    /// What a killed sync left behind is removed.
     pub fn open(environment: &Environment) -> Result<Self, Error> {
         Self::open_at(environment, Pace::Patient).inspect(|_| sync::sweep(environment))
     }

@@ -75,17 +75,17 @@ impl SyncArgs {
         );
 
         // One remote that is down keeps none of the others waiting.
-        let (mut team_has_sent, mut last_failure) = (false, None);
+        let (mut has_team_arrivals, mut last_failure) = (false, None);
         for remote in &remotes {
             let (report, failure) = self.sync(&mut syncer, &app.cx, remote);
             print_report(remote, &report, failure.is_none())?;
-            team_has_sent |= remote.audience() == Audience::Team && report.received > 0;
+            has_team_arrivals |= remote.audience() == Audience::Team && report.received > 0;
             if let Some(earlier) = failure.and_then(|failure| last_failure.replace(failure)) {
                 view::error(&earlier);
             }
         }
         drop(syncer);
-        if team_has_sent && concern::pending(&app, true)?.iter().any(concern::has_unaccepted) {
+        if has_team_arrivals && concern::pending(&app, true)?.iter().any(concern::has_unaccepted) {
             view::notice(
                 "A teammate's rule pauses tool calls once you accept it: run `mem review`, or \
                  `mem review --accept` for all.",

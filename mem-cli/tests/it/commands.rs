@@ -118,7 +118,7 @@ fn bad_input_names_its_cause_and_changes_nothing() {
         (&["import", "syntax.jsonl"], "syntax.jsonl, line 3"),
         (&["import", "empty.jsonl"], "empty.jsonl, line 2: the text is empty"),
         (&["import", "kind.jsonl"], "wish"),
-        (&["import", "gbk.jsonl"], "line 2: the text is not UTF-8"),
+        (&["import", "gbk.jsonl"], "gbk.jsonl: line 2 is not UTF-8"),
     ] {
         let message = shop.fails(args);
         assert!(message.contains(cause), "{:?}: {message}", args[0]);

@@ -21,6 +21,7 @@ mod postgres;
 mod project_files;
 mod reference;
 mod sandbox;
+mod soak;
 mod status;
 mod stories;
 mod sync;

@@ -81,3 +81,14 @@ fn ignored_files_and_projects_are_told_by_pattern() {
         user.files_with("work/客户/src").is_empty() && home.engine.projects().unwrap().is_empty()
     );
 }
+
+#[test]
+fn settings_are_read_as_a_windows_editor_saves_them() {
+    let (user, settings) = (User::with_config(""), "\u{feff}[recall]\r\ntop_k = 3\r\n");
+    for bytes in
+        [settings.into(), Vec::from_iter(settings.encode_utf16().flat_map(u16::to_le_bytes))]
+    {
+        fs::write(user.environment.config_file(), bytes).unwrap();
+        assert_eq!(user.open().config.recall.top_k, 3);
+    }
+}

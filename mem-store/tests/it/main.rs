@@ -11,4 +11,6 @@ mod parity;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod project;
+mod soak;
+mod sync;
 mod user;

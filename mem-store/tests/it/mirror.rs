@@ -11,6 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::soak::soak;
 use crate::user::{User, say, shop, tree};
 
 #[rustfmt::skip]
@@ -50,7 +51,7 @@ fn import(home: &mut Home, records: impl IntoIterator<Item = Record>) {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 24,
+        cases: soak(8, 24),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
@@ -133,7 +134,7 @@ fn no_name_leaves_the_folder_or_meets_another() {
     }
     assert!(pages.contains_key(&home.mirror().join("部署/部署.md")));
 
-    // Every page is still known for its own project and topic when the ledger is lost.
+    // Every page is still known for its own project and topic when the state is lost.
     drop(home);
     fs::remove_file(user.environment.home.join("state.db")).unwrap();
     let mut home = user.open();

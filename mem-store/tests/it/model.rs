@@ -13,6 +13,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use crate::soak::soak;
+
 const PREPARED: &str = "granite-embedding-107m-multilingual-v1/model.bin";
 const REVISION: &str = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5";
 
@@ -97,7 +99,7 @@ fn token_ids_match_the_tokenizers_crate() {
         "[ -~]{1,12}|[0-9]{1,12}|={1,30}|a{1,30}",
         "\\PC{1,4}",
     ];
-    for (cases, fragments) in [(4000, 0..16), (30, 300..1500)] {
+    for (cases, fragments) in [(soak(400, 4000), 0..16), (soak(5, 30), 300..1500)] {
         let config = Config {
             cases,
             rng_seed: RngSeed::Fixed(1),

@@ -11,6 +11,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
 
+use crate::soak::soak;
+
 const STATEMENTS: &[&str] = &[
     "Use pnpm, not npm",
     "We switched from pnpm to npm",
@@ -127,7 +129,7 @@ fn compare(mut tested: Engine, calls: Calls) -> Result<(), TestCaseError> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 24,
+        cases: soak(8, 24),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -178,8 +180,8 @@ fn clustered(count: usize, dimension: usize) -> Vec<Embedding> {
 #[test]
 fn the_sketches_find_nearly_all_of_the_exact_top_five() {
     const MEMORIES: usize = 3_000;
-    const SEARCHES: usize = 100;
-    let vectors = clustered(MEMORIES + SEARCHES, 384);
+    let searches = soak(30, 100);
+    let vectors = clustered(MEMORIES + searches, 384);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("memories.db");
     let model = Numbered(Profile::new("numbered", 384), vectors.clone());
@@ -202,5 +204,5 @@ fn the_sketches_find_nearly_all_of_the_exact_top_five() {
             .filter(|hit| exact[..5].iter().any(|(_, at)| at.to_string() == hit.memory.text))
             .count();
     }
-    assert!(found * 100 >= 98 * 5 * SEARCHES, "{found} of {}", 5 * SEARCHES);
+    assert!(found * 100 >= 98 * 5 * searches, "{found} of {}", 5 * searches);
 }

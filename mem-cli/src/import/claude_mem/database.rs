@@ -39,11 +39,11 @@ impl ClaudeMemDb {
         Ok(self.connection.query_row(&sql, [], |row| row.get::<_, u32>(0))?.into())
     }
 
-    /// Visits the rows one at a time. A table that is missing has none.
+    /// Reads the rows one at a time. A table that is missing has none.
     pub(super) fn each_row(
         &self,
         table: &str,
-        mut visit: impl FnMut(&LenientRow<'_>) -> Result<()>,
+        mut each: impl FnMut(&LenientRow<'_>) -> Result<()>,
     ) -> Result<()> {
         if !self.has(table) {
             return Ok(());
@@ -53,7 +53,7 @@ impl ClaudeMemDb {
         let mut statement = self.connection.prepare(&sql).with_context(unreadable)?;
         let mut rows = statement.query([]).with_context(unreadable)?;
         while let Some(row) = rows.next().with_context(unreadable)? {
-            visit(&LenientRow(row))?;
+            each(&LenientRow(row))?;
         }
         Ok(())
     }

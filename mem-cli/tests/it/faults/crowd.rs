@@ -9,6 +9,7 @@ use super::interruption::{Blow, fact, facts, shelved};
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Sandbox, run};
+use crate::soak::soak;
 
 const PROCESSES: usize = 32;
 
@@ -93,7 +94,6 @@ fn thirty_two_writers_readers_and_workers_share_a_new_home() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
 fn thirty_two_keep_their_promises_while_a_third_are_killed() {
-    crowd(9, |number| (number % 3 == 0).then_some(Blow::Kill(1 + number * 37 % 200)));
+    crowd(soak(1, 9), |number| (number % 3 == 0).then_some(Blow::Kill(1 + number * 37 % 200)));
 }

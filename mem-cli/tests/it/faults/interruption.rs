@@ -15,6 +15,7 @@ use super::shell::after;
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Output, Sandbox, run, write};
+use crate::soak::soak;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Blow {
@@ -29,6 +30,14 @@ pub(super) enum Blow {
 /// SQLite needs 32 KiB to open the database at all.
 const FEW: [Blow; 6] =
     [Blow::Kill(2), Blow::Kill(5), Blow::Crash(1), Blow::Crash(40), Blow::Full(1), Blow::Full(40)];
+
+/// `few`, or in a soak run, sixty.
+fn blows(few: &[Blow]) -> Vec<Blow> {
+    let sizes = [0, 1, 16, 32, 36, 40, 48, 56, 64, 80, 96, 112, 128, 160, 256];
+    let limits = sizes.into_iter().flat_map(|kib| [Blow::Crash(kib), Blow::Full(kib)]);
+    let kills = (0..30).map(|round| Blow::Kill(1 + round % 15));
+    soak(few.to_vec(), limits.zip(kills).flat_map(<[Blow; 2]>::from).collect())
+}
 
 impl Blow {
     /// Runs `command`, whose files are under `folder`. It may finish before the blow falls.
@@ -268,62 +277,40 @@ fn installing(blows: &[Blow]) {
 
 #[test]
 fn a_home_that_was_half_created_opens() {
-    creating(&FEW);
+    creating(&blows(&FEW));
 }
 
 #[test]
 fn an_interrupted_save_loses_none_that_was_acknowledged() {
-    saving(&FEW);
+    saving(&blows(&FEW));
 }
 
 #[test]
 fn an_interrupted_import_is_finished_by_the_next() {
-    importing(&[Blow::Full(40), Blow::Crash(200), Blow::Kill(6)]);
+    importing(&blows(&[Blow::Full(40), Blow::Crash(200), Blow::Kill(6)]));
 }
 
 #[test]
 fn an_interrupted_upgrade_of_the_index_is_finished_by_the_next_command() {
-    upgrading_the_index(&FEW);
+    upgrading_the_index(&blows(&FEW));
 }
 
 #[test]
 fn an_interrupted_scan_loses_and_doubles_nothing() {
-    scanning(&FEW);
+    scanning(&blows(&FEW));
 }
 
 #[test]
 fn an_interrupted_erasure_is_undone_or_finished_by_the_next_command() {
-    erasing(&[Blow::Kill(3), Blow::Crash(40), Blow::Crash(120), Blow::Full(120)]);
+    erasing(&blows(&[Blow::Kill(3), Blow::Crash(40), Blow::Crash(120), Blow::Full(120)]));
 }
 
 #[test]
 fn half_a_backup_never_passes_for_one_and_is_cleared_away() {
-    backing_up(&FEW);
+    backing_up(&blows(&FEW));
 }
 
 #[test]
 fn an_interrupted_install_leaves_each_file_whole_and_no_other_behind() {
-    installing(&FEW);
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn every_kind_of_write_survives_sixty_blows() {
-    let sizes = [0, 1, 16, 32, 36, 40, 48, 56, 64, 80, 96, 112, 128, 160, 256];
-    let limits = sizes.into_iter().flat_map(|kib| [Blow::Crash(kib), Blow::Full(kib)]);
-    let kills = (0..30).map(|round| Blow::Kill(1 + round % 15));
-    let blows = Vec::from_iter(limits.zip(kills).flat_map(<[Blow; 2]>::from));
-    let writes = [
-        creating,
-        saving,
-        importing,
-        upgrading_the_index,
-        scanning,
-        erasing,
-        backing_up,
-        installing,
-    ];
-    for write in writes {
-        write(&blows);
-    }
+    installing(&blows(&FEW));
 }

@@ -10,8 +10,9 @@ use super::files::{assert_sound, database, walk};
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::Sandbox;
+use crate::soak::soak;
 
-const SESSIONS_A_WEEK: usize = 10;
+const WEEKS: usize = 20;
 /// Claude Code deletes a transcript after 30 days.
 const WEEKS_KEPT: usize = 5;
 
@@ -55,14 +56,14 @@ fn many_stops_leave_one_worker_which_exits_when_idle() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
-fn two_hundred_sessions_leave_no_process_and_the_state_stops_growing() {
+fn twenty_weeks_of_sessions_leave_no_process_and_the_state_stops_growing() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");
     shop.add(&["Use pnpm, not npm."]);
     let mut sizes = Vec::new();
-    for week in 0..200 / SESSIONS_A_WEEK {
-        let names = |week| (0..SESSIONS_A_WEEK).map(move |number| format!("s{week:02}-{number}"));
+    let sessions_a_week = soak(2, 10);
+    for week in 0..WEEKS {
+        let names = |week| (0..sessions_a_week).map(move |number| format!("s{week:02}-{number}"));
         for name in names(week) {
             // Some sessions are in folders that do not outlive them.
             let folder = sandbox.project(if name.ends_with('0') { &name } else { "shop" });

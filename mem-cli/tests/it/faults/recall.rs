@@ -6,6 +6,7 @@ use super::client::events;
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Sandbox, run, write};
+use crate::soak::soak;
 use crate::status::MODEL_FILE;
 
 fn import(folder: &Folder<'_>, texts: &[&str]) {
@@ -47,7 +48,8 @@ fn no_limit_splits_a_character() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");
     // Characters of two, three and four bytes at every alignment, so that any cut by bytes splits one.
-    for lead in ["", "a", "ab", "abc"] {
+    let leads: &[&str] = soak(&["a"], &["", "a", "ab", "abc"]);
+    for lead in leads {
         let long = |chars: usize| format!("{lead}{}", "é汉𠮷".repeat(chars / 3));
         let id = shop.add(&[&long(7_995), "--topic", &long(250)]);
         assert_eq!(shop.json(&["show", &id])["text"], long(7_995));
@@ -61,7 +63,7 @@ fn no_limit_splits_a_character() {
         assert!(!format!("{answers:?}{recalled}").contains('\u{FFFD}'));
     }
     settle(&sandbox);
-    assert_eq!(shop.texts(&["list", "--kind", "summary"]).len(), 4);
+    assert_eq!(shop.texts(&["list", "--kind", "summary"]).len(), leads.len());
     for args in [&["list"][..], &["review"], &["why"], &["export", "--format", "markdown"]] {
         assert!(!shop.ok(args).contains('\u{FFFD}'), "{args:?}");
     }

@@ -7,8 +7,7 @@ use serde_json::json;
 
 use super::Remote;
 use crate::sandbox::{Folder, Sandbox, run};
-
-const ROUNDS: u32 = 16;
+use crate::soak::soak;
 
 fn import(folder: &Folder<'_>, texts: &[String]) {
     let lines = texts.iter().map(|text| format!("{}\n", json!({ "text": text })));
@@ -35,14 +34,14 @@ fn survives_kills(sync: &[&str]) {
         folder.ok(&[sync, &[&remote.url]].concat());
         whole = start.elapsed();
     }
-    let mut killed = 0;
-    for round in 1..=ROUNDS {
+    let (rounds, mut killed) = (soak(6, 16), 0);
+    for round in 1..=rounds {
         let folder = &folders[round as usize % 2];
         save(folder);
         let mut command = folder.command(sync);
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let mut child = command.spawn().unwrap();
-        std::thread::sleep(whole * round / ROUNDS);
+        std::thread::sleep(whole * round / rounds);
         child.kill().unwrap();
         killed += usize::from(!child.wait().unwrap().success());
     }
