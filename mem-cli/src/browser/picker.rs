@@ -4,10 +4,10 @@ use anyhow::Result;
 use mem_core::{Kind, Origin, Scope, Scopes};
 
 use super::input::Input;
-use super::state::{Browser, Focus, Page};
+use super::state::{Browser, BrowserPage, Focus};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum PickerKind {
     Project,
     Kind,
     Topic,
@@ -16,8 +16,9 @@ pub(super) enum Subject {
     NewTopic,
 }
 
+/// What choosing an item does.
 #[derive(Clone, PartialEq)]
-enum Value {
+enum Effect {
     Project(Scopes),
     Kind(Option<Kind>),
     Topic(Option<String>),
@@ -26,36 +27,30 @@ enum Value {
 }
 
 #[derive(Clone)]
-pub(super) struct Item {
+pub(super) struct PickerItem {
     pub(super) name: String,
     pub(super) note: String,
-    value: Value,
+    effect: Effect,
 }
 
 pub(super) struct Picker {
-    pub(super) subject: Subject,
+    pub(super) kind: PickerKind,
     pub(super) input: Input,
     pub(super) cursor: usize,
-    items: Vec<Item>,
-}
-
-impl Item {
-    fn new(name: impl ToString, note: &str, value: Value) -> Self {
-        Self { name: name.to_string(), note: note.to_owned(), value }
-    }
+    items: Vec<PickerItem>,
 }
 
 impl Picker {
     /// The items that hold what was typed, an exact match first. A topic that is new comes last.
-    pub(super) fn matches(&self) -> Vec<Item> {
+    pub(super) fn matches(&self) -> Vec<PickerItem> {
         let typed = self.input.text().trim().trim_start_matches('#');
         let wanted = typed.to_lowercase();
         let mut items = self.items.clone();
         items.retain(|item| item.name.to_lowercase().contains(&wanted));
-        if self.subject == Subject::NewTopic && !typed.is_empty() {
-            items.retain(|item| item.value != Value::NewTopic(None));
+        if self.kind == PickerKind::NewTopic && !typed.is_empty() {
+            items.retain(|item| item.effect != Effect::NewTopic(None));
             if items.iter().all(|item| item.name != wanted) {
-                items.push(Item::new(typed, "a new topic", Value::NewTopic(Some(typed.into()))));
+                items.push(item(typed, "a new topic", Effect::NewTopic(Some(typed.into()))));
             }
         }
         items.sort_by_key(|item| item.name != wanted || !item.note.is_empty());
@@ -64,54 +59,51 @@ impl Picker {
 }
 
 impl Browser {
-    pub(super) fn open_picker(&mut self, subject: Subject) -> Result<()> {
+    pub(super) fn open_picker(&mut self, kind: PickerKind) -> Result<()> {
         let filter = &self.filter;
         let topics = || self.app.home.engine.topics(&filter.scopes);
-        let (items, current) = match subject {
-            Subject::Project => (self.projects()?, Some(Value::Project(filter.scopes.clone()))),
-            Subject::Kind => (any_or(Kind::ALL, Value::Kind), Some(Value::Kind(filter.kind))),
-            Subject::Origin => {
-                (any_or(Origin::ALL, Value::Origin), Some(Value::Origin(filter.origin)))
-            }
-            Subject::Topic => {
-                (any_or(&topics()?, Value::Topic), Some(Value::Topic(filter.topic.clone())))
-            }
-            Subject::NewTopic => {
-                let item =
-                    |topic: &String| Item::new(topic, "", Value::NewTopic(Some(topic.clone())));
-                let none = Item::new("no topic", "", Value::NewTopic(None));
-                (topics()?.iter().map(item).chain([none]).collect(), None)
+        let items = match kind {
+            PickerKind::Project => self.projects()?,
+            PickerKind::Kind => any_or(Kind::ALL, Effect::Kind),
+            PickerKind::Origin => any_or(Origin::ALL, Effect::Origin),
+            PickerKind::Topic => any_or(&topics()?, Effect::Topic),
+            PickerKind::NewTopic => {
+                let known = |topic: String| item(&topic, "", Effect::NewTopic(Some(topic.clone())));
+                let none = item("no topic", "", Effect::NewTopic(None));
+                topics()?.into_iter().map(known).chain([none]).collect()
             }
         };
-        let cursor = items.iter().position(|item| Some(&item.value) == current.as_ref());
+        let in_force = [
+            Effect::Project(filter.scopes.clone()),
+            Effect::Kind(filter.kind),
+            Effect::Origin(filter.origin),
+            Effect::Topic(filter.topic.clone()),
+        ];
+        let cursor = items.iter().position(|item| in_force.contains(&item.effect));
         let (input, cursor) = (Input::default(), cursor.unwrap_or(0));
-        self.focus = Focus::Pick(Picker { subject, input, cursor, items });
+        self.focus = Focus::Pick(Picker { kind, input, cursor, items });
         Ok(())
     }
 
-    pub(super) fn choose(&mut self, item: Item) -> Result<()> {
-        match item.value {
-            Value::NewTopic(topic) => return self.move_to_topic(topic),
-            Value::Project(scopes) => (self.filter.scopes, self.project) = (scopes, item.name),
-            Value::Kind(kind) => self.filter.kind = kind,
-            Value::Topic(topic) => self.filter.topic = topic,
-            Value::Origin(origin) => self.filter.origin = origin,
+    pub(super) fn choose(&mut self, item: PickerItem) -> Result<()> {
+        match item.effect {
+            Effect::NewTopic(topic) => return self.move_to_topic(topic),
+            Effect::Project(scopes) => (self.filter.scopes, self.project) = (scopes, item.name),
+            Effect::Kind(kind) => self.filter.kind = kind,
+            Effect::Topic(topic) => self.filter.topic = topic,
+            Effect::Origin(origin) => self.filter.origin = origin,
         }
-        self.page = Page::List;
+        self.page = BrowserPage::List;
         self.load()
     }
 
     /// A project comes with the global scope, as in a session. Its folder tells namesakes apart.
-    fn projects(&self) -> Result<Vec<Item>> {
+    fn projects(&self) -> Result<Vec<PickerItem>> {
         let here = &self.app.place.project;
         let mut items = vec![
-            Item::new(&here.name, "this project, and global", Value::Project(self.app.cx.scopes())),
-            Item::new("all", "every project, and global", Value::Project(Scopes::All)),
-            Item::new(
-                "global",
-                "what holds everywhere",
-                Value::Project(Scopes::of(&Scope::Global)),
-            ),
+            item(&here.name, "this project, and global", Effect::Project(self.app.cx.scopes())),
+            item("all", "every project, and global", Effect::Project(Scopes::All)),
+            item("global", "what holds everywhere", Effect::Project(Scopes::of(&Scope::Global))),
         ];
         let mut others = self.app.home.engine.projects()?;
         others.retain(|known| known.project.id != here.id);
@@ -119,13 +111,18 @@ impl Browser {
         items.extend(others.iter().map(|known| {
             let scopes = Scopes::Only(vec![Some(known.project.id.clone()), None]);
             let folder = known.paths().next().unwrap_or_default();
-            Item::new(&known.project.name, folder, Value::Project(scopes))
+            item(&known.project.name, folder, Effect::Project(scopes))
         }));
         Ok(items)
     }
 }
 
-fn any_or<T: Clone + ToString>(values: &[T], wrap: fn(Option<T>) -> Value) -> Vec<Item> {
-    let item = |value: &T| Item::new(value.to_string(), "", wrap(Some(value.clone())));
-    [Item::new("any", "", wrap(None))].into_iter().chain(values.iter().map(item)).collect()
+fn any_or<T: Clone + ToString>(values: &[T], effect: fn(Option<T>) -> Effect) -> Vec<PickerItem> {
+    let items =
+        values.iter().map(|value| item(&value.to_string(), "", effect(Some(value.clone()))));
+    [item("any", "", effect(None))].into_iter().chain(items).collect()
+}
+
+fn item(name: &str, note: &str, effect: Effect) -> PickerItem {
+    PickerItem { name: name.to_owned(), note: note.to_owned(), effect }
 }
