@@ -18,6 +18,40 @@ FLOORS = {
         "sync",
         "engine",
     ],
+    "mem-store": [
+        "platform text pace http",
+        "partial error",
+        "environment",
+        "log queue config",
+        "database model",
+        "project",
+        "mirror sync",
+        "home",
+    ],
+    "mem-hooks": [
+        "json event answer transcript chat request",
+        "settings",
+        "clients",
+        "host",
+        "install worker",
+        "hook missed_sessions",
+    ],
+    "mem-mcp": [
+        "error notes caller",
+        "request",
+        "warm_home instructions",
+        "tools",
+        "resources",
+        "server",
+    ],
+    "mem-cli": [
+        "view",
+        "erasure export import",
+        "app",
+        "concern editor",
+        "browser",
+        "commands",
+    ],
 }
 
 NOT_CODE = re.compile(r"""//.*|r(#*)"(?s:.*?)"\1|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\]|\\.)'""")

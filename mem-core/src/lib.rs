@@ -34,12 +34,12 @@ mod summary;
 pub mod sync;
 
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
+#[doc(hidden)]
+pub use engine::{Backing, BriefingOptions, Unbacked};
 pub use engine::{
     Caution, Concern, Considered, Draft, Edit, Engine, FileFact, Found, ImportOptions, Imported,
     Landmarks, Prompt, Record, Remembered, Resolution, Search, Selection,
 };
-#[doc(hidden)]
-pub use engine::{Groundless, Grounds, Opening};
 pub use guard::{Action, ToolCall};
 #[doc(hidden)]
 pub use guard::{Guarded, check_forbids};
@@ -56,4 +56,6 @@ pub use memory::{
 pub use rank::{Breakdown, Hit, Outcome};
 pub use redact::{BadPattern, Redactor};
 pub use stance::mentions;
-pub use summary::{Account, Recap, RecapState, SummarizeError, Summarized, Summarizer, Summary};
+pub use summary::{
+    Recap, RecapState, SessionSummary, SummarizeError, Summarized, Summarizer, Summary,
+};

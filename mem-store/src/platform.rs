@@ -1,4 +1,4 @@
-//! All that mem does differently from one operating system to the next.
+//! What mem does differently from one operating system to the next.
 //!
 //! mem's own crates share this module. It is not a stable interface.
 
@@ -31,15 +31,6 @@ pub(crate) const APP_CONFIG: (Option<&str>, &str) = if cfg!(windows) {
     (None, "Library/Application Support")
 } else {
     (Some("XDG_CONFIG_HOME"), ".config")
-};
-
-/// Where an administrator puts Claude Code's managed settings.
-pub const CLAUDE_MANAGED_DIR: &str = if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode"
-} else if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode"
-} else {
-    "/etc/claude-code"
 };
 
 /// The editor of a person who has named none.

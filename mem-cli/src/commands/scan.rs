@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::Args;
 use jiff::Timestamp;
-use mem_hooks::worker::llm::{self, Past};
+use mem_hooks::worker::llm::{self, UnreviewedSessions};
 use mem_hooks::worker::{self, History, Progress, Report};
 
 use crate::app::App;
@@ -55,20 +55,20 @@ fn queue_past(app: &mut App, all_projects: bool) -> Result<()> {
         view::path(&app.home.environment.config_file())
     );
     let place = (!all_projects).then_some(&app.place);
-    let past = Past::find(&mut app.home, &app.host, place, Timestamp::now())?;
-    if past.cost.calls == 0 {
+    let unreviewed = UnreviewedSessions::find(&mut app.home, &app.host, place, Timestamp::now())?;
+    if unreviewed.cost.calls == 0 {
         view::notice("No earlier session waits for a review.");
         return Ok(());
     }
     view::notice(format!(
         "Reviewing {} takes {} and about {} tokens, at most {} a day.",
-        view::count(past.sessions(), "session"),
-        view::count(past.cost.calls as usize, "call"),
-        past.cost.tokens,
+        view::count(unreviewed.sessions(), "session"),
+        view::count(unreviewed.cost.calls as usize, "call"),
+        unreviewed.cost.tokens,
         view::count(app.home.config.summary.daily_limit as usize, "call"),
     ));
     ensure!(!view::is_interactive() || view::recommend("Go on?")?, "nothing was sent");
-    Ok(past.queue(&app.home)?)
+    Ok(unreviewed.queue(&app.home)?)
 }
 
 /// Offers to learn from the sessions that took place before mem was installed.

@@ -3,7 +3,7 @@
 use super::claim::{Claim, claims, without_preface};
 use super::classifier::{KEEP, Verdict};
 use super::intent::{before_task, is_passing, is_question, is_task};
-use super::pointing::{Act, pointing};
+use super::pointing::{RequestKind, pointing};
 use super::quotation::is_off_the_record;
 use super::request::requests;
 use super::sentence::{Sentence, own_sentences};
@@ -105,7 +105,7 @@ pub(super) fn unrequested(message: &str) -> Vec<Sentence<'_>> {
 }
 
 fn only_asks_to_save(message: &str, sentences: &[Sentence<'_>]) -> bool {
-    sentences.len() == 1 && pointing(message).is_some_and(|asked| asked.act == Act::Save)
+    sentences.len() == 1 && pointing(message).is_some_and(|asked| asked.act == RequestKind::Save)
 }
 
 /// In a longer reply, only the model knows which part "that" is.

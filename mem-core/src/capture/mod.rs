@@ -39,9 +39,9 @@ pub(crate) use intent::{is_for_once, is_question, is_task, pleads};
 pub(crate) use lasting::remarks;
 pub use lasting::{SURE, lasting};
 #[doc(hidden)]
-pub use omission::{Omission, Why, left_out};
+pub use omission::{Omission, OmissionReason, left_out};
 #[doc(hidden)]
-pub use pointing::{Act, Pointing, pointing};
+pub use pointing::{IndirectRequest, RequestKind, pointing};
 #[doc(hidden)]
 pub use quotation::said;
 pub use quotation::{is_off_the_record, quoted};

@@ -11,12 +11,12 @@ pub struct Omission {
     /// The person's words.
     pub text: String,
     /// Why they are not saved.
-    pub why: Why,
+    pub why: OmissionReason,
 }
 
 /// Why a part of a request is not saved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Why {
+pub enum OmissionReason {
     /// It holds for this task or day only.
     Passing,
     /// It reads as a task or a question.
@@ -47,7 +47,7 @@ pub fn left_out(message: &str) -> Vec<Omission> {
             trigger.is_explicit() && (!trigger.rest.is_empty() || ends_in_colon(line))
         };
         (!in_code && !is_read && Trigger::opening(line).is_some_and(asks))
-            .then(|| Omission { text: trim(line).to_owned(), why: Why::Pasted })
+            .then(|| Omission { text: trim(line).to_owned(), why: OmissionReason::Pasted })
     });
     requests.into_iter().flat_map(|request| request.omitted).chain(pasted).collect()
 }

@@ -15,16 +15,16 @@ const MAX_TOPIC_WORDS: usize = 4;
 
 /// A request to act on memory whose object is somewhere in the conversation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Pointing<'a> {
+pub struct IndirectRequest<'a> {
     /// What is to be done.
-    pub act: Act<'a>,
+    pub act: RequestKind<'a>,
     /// The sentence that asks for it.
     pub sentence: &'a str,
 }
 
 /// What the person wants done with the thing that they point at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Act<'a> {
+pub enum RequestKind<'a> {
     /// "Save that."
     Save,
     /// "Forget that."
@@ -34,7 +34,7 @@ pub enum Act<'a> {
 }
 
 /// The first such request in `message`.
-pub fn pointing(message: &str) -> Option<Pointing<'_>> {
+pub fn pointing(message: &str) -> Option<IndirectRequest<'_>> {
     if !may_occur_in(message) && !FILING_STEMS.is_part_of(message) {
         return None;
     }
@@ -44,26 +44,26 @@ pub fn pointing(message: &str) -> Option<Pointing<'_>> {
         let is_served = requests.iter().any(|request| request.sentences.contains(&at));
         let act = clause_starts(sentence.text).into_iter().find_map(|start| {
             let (before, clause) = sentence.text.split_at(start);
-            act_of(before, clause).filter(|act| !is_served || *act != Act::Save)
+            act_of(before, clause).filter(|act| !is_served || *act != RequestKind::Save)
         })?;
-        Some(Pointing { act, sentence: sentence.text })
+        Some(IndirectRequest { act, sentence: sentence.text })
     })
 }
 
-fn act_of<'a>(before: &str, clause: &'a str) -> Option<Act<'a>> {
+fn act_of<'a>(before: &str, clause: &'a str) -> Option<RequestKind<'a>> {
     let opening = FILLERS.skip(clause);
     let asked = POLITE.after(opening);
     let order = trim(LEAD_INS.skip(asked.unwrap_or(opening)).split(is_pause).next()?);
     let act = if let Some(topic) = topic(order) {
-        Act::File(topic)
+        RequestKind::File(topic)
     } else if forgets(order) {
-        Act::Forget
+        RequestKind::Forget
     } else {
         // In "load the file and save that" it is the file.
         let is_alone = !Phrases::new("and").opens(clause) || before.trim_end().ends_with(is_pause);
         let saves = SAVES.after(order).is_some_and(|rest| MANNERS.skip(rest).is_empty());
         let points = || Trigger::naming(clause).is_some_and(|trigger| trigger.points());
-        ((saves && is_alone) || points()).then_some(Act::Save)?
+        ((saves && is_alone) || points()).then_some(RequestKind::Save)?
     };
     (asked.is_some() || !is_question(clause)).then_some(act)
 }

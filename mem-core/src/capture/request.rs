@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::intent::{before_task, hands_over, is_passing, is_question, is_task};
 use super::list::{inline_list, list_statements};
-use super::omission::{Omission, Why};
+use super::omission::{Omission, OmissionReason};
 use super::rules::{self, SplitRules};
 use super::scope::holds_everywhere;
 use super::sentence::{Sentence, own_sentences};
@@ -65,7 +65,9 @@ pub(crate) fn requests(message: &str, sentences: &[Sentence<'_>]) -> Vec<Remembe
         room -= request.statements.len();
         let first = surplus.into_iter().next();
         let is_full = first.is_some() || found.len() == MAX_RULES;
-        request.omitted.extend(first.map(|first| Omission { text: first.text, why: Why::TooMany }));
+        request
+            .omitted
+            .extend(first.map(|first| Omission { text: first.text, why: OmissionReason::TooMany }));
         found.push(request);
         if is_full {
             break;
@@ -139,7 +141,7 @@ impl SplitMessage<'_> {
         for (nth, rule) in cut.rules.iter().enumerate() {
             // A mere "keep in mind" vouches for its own sentence, and not for what follows that.
             let (rule, after_task) = (trim(rule), after_task || (nth > 0 && !heads_list));
-            let why = (word_count(rule) < MIN_WORDS).then_some(Why::TooShort);
+            let why = (word_count(rule) < MIN_WORDS).then_some(OmissionReason::TooShort);
             if let Some(why) = why.or_else(|| trigger.refuses(rule, after_task)) {
                 omitted.push((rule.to_owned(), why));
                 continue;
@@ -175,7 +177,7 @@ impl SplitMessage<'_> {
             .partition(|item| is_question(item) || (hands_over(item) && is_task(item)));
         SplitRules {
             rules,
-            omitted: tasks.into_iter().map(|task| (task, Why::Task)).collect(),
+            omitted: tasks.into_iter().map(|task| (task, OmissionReason::Task)).collect(),
             taken,
         }
     }

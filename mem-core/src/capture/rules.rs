@@ -1,7 +1,7 @@
 //! The rules in the running text of a request, each with the sentences that explain it.
 
 use super::intent::{before_task, hands_over, is_passing, is_question, is_task};
-use super::omission::Why;
+use super::omission::OmissionReason;
 use crate::language::words::intent::{FILLERS, NEWS, STANDING};
 use crate::language::words::requests::{DEPENDS, LEANS_BACK, ORDER_OF_WORK, OWN_SUBJECT};
 use crate::language::{Phrases, append, trim, unquoted, without_quotations, word_count};
@@ -13,7 +13,7 @@ const MIN_WORDS: usize = 2;
 #[derive(Default)]
 pub(super) struct SplitRules {
     pub(super) rules: Vec<String>,
-    pub(super) omitted: Vec<(String, Why)>,
+    pub(super) omitted: Vec<(String, OmissionReason)>,
     /// How many of the later sentences the request takes.
     pub(super) taken: usize,
 }
@@ -31,13 +31,13 @@ pub(super) fn cut<'a>(first: &str, later: impl Iterator<Item = &'a str>) -> Spli
             break;
         }
         if is_passing(part) {
-            cut.omitted.push((part.to_owned(), Why::Passing));
+            cut.omitted.push((part.to_owned(), OmissionReason::Passing));
             break;
         }
         // What follows a task is usually one of its requirements.
         let is_order = is_task(part) && !ORDER_OF_WORK.found_in(part);
         if is_order || (!cut.omitted.is_empty() && !STANDING.found_in(part)) {
-            cut.omitted.push((part.to_owned(), Why::Task));
+            cut.omitted.push((part.to_owned(), OmissionReason::Task));
             continue;
         }
         cut.add(part);

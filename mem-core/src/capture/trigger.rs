@@ -1,7 +1,7 @@
 //! The words that ask for something to be remembered, and their look-alikes.
 
 use super::intent::{is_for_once, is_passing, is_task};
-use super::omission::Why;
+use super::omission::OmissionReason;
 use crate::language::words::intent::{FILLERS, STANDING};
 use crate::language::words::requests::{
     ACKNOWLEDGES, CAUTIONS, CLOSES_STATEMENT, DEMONSTRATIVES, EXPLICIT, FRONTED, GENERIC, HABITS,
@@ -144,16 +144,18 @@ impl<'a> Trigger<'a> {
     }
 
     /// Why these words do not ask for `statement` to outlast the task.
-    pub(super) fn refuses(&self, statement: &str, after_task: bool) -> Option<Why> {
+    pub(super) fn refuses(&self, statement: &str, after_task: bool) -> Option<OmissionReason> {
         let is_standing = || STANDING.found_in(statement);
         let lasts = match self.strength {
-            Strength::Explicit => return is_for_once(statement).then_some(Why::Passing),
+            Strength::Explicit => return is_for_once(statement).then_some(OmissionReason::Passing),
             Strength::Usual => true,
             Strength::Saving => !is_task(statement),
             Strength::Caution => !after_task || is_standing(),
             Strength::Reminder => (!after_task && HABITS.opens(statement)) || is_standing(),
         };
-        is_passing(statement).then_some(Why::Passing).or((!lasts).then_some(Why::Task))
+        is_passing(statement)
+            .then_some(OmissionReason::Passing)
+            .or((!lasts).then_some(OmissionReason::Task))
     }
 }
 

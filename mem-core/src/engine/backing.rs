@@ -1,11 +1,11 @@
 //! How far the person's own words back a model's save.
 //!
 //! A model may have read a poisoned page, so it saves with no authority. Whoever can see the
-//! session then finds the [`Grounds`] for the save, and only those give it any.
+//! session then finds the [`Backing`] for the save, and only those give it any.
 
 use super::reconcile::{merge_labels, take_place_of};
 use super::{Engine, WritePlan};
-use crate::capture::{self, Act, holds_everywhere, is_for_once, is_off_the_record, pleads};
+use crate::capture::{self, RequestKind, holds_everywhere, is_for_once, is_off_the_record, pleads};
 use crate::language::{Keywords, ends_in_question_mark, sentences};
 use crate::{Change, Context, Error, Kind, Memory, MemoryId, Origin, Problem, Trust};
 
@@ -14,7 +14,7 @@ const ASKED_FOR: f64 = 0.9;
 
 /// The person's words on which a save rests.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Grounds {
+pub struct Backing {
     /// The turn in which they were said.
     pub turn: u32,
     words: String,
@@ -23,7 +23,7 @@ pub struct Grounds {
 
 /// Why a quote gives a save no authority.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Groundless {
+pub enum Unbacked {
     /// It is invented or reworded, or comes from a paste.
     #[error("the user did not type those words in this session")]
     NotSaid,
@@ -38,7 +38,7 @@ pub enum Groundless {
     ForOnce,
 }
 
-impl Grounds {
+impl Backing {
     /// Whether the words say that they hold in every project.
     pub fn hold_everywhere(&self) -> bool {
         self.are_a_statement() && holds_everywhere(&self.words)
@@ -59,7 +59,7 @@ impl Engine {
         has_end: bool,
         quote: &str,
         said: &[(u32, String)],
-    ) -> Result<Grounds, Groundless> {
+    ) -> Result<Backing, Unbacked> {
         // Of a quote with gaps, only an unbroken part can be checked.
         let parts = quote.split('…').flat_map(|part| part.split("..."));
         let quote = parts.max_by_key(|part| part.len()).unwrap_or_default();
@@ -67,28 +67,29 @@ impl Engine {
             .iter()
             .rfind(|(_, message)| capture::said(message, quote).is_some())
             .filter(|(_, message)| !is_off_the_record(message))
-            .ok_or(Groundless::NotSaid)?;
+            .ok_or(Unbacked::NotSaid)?;
         // A sentence cut from its message could hold half of a private span.
         let (message, quote) = (self.redactor.redact(message), self.redactor.redact(quote));
-        let words = capture::said(&message, &quote).ok_or(Groundless::NotSaid)?;
+        let words = capture::said(&message, &quote).ok_or(Unbacked::NotSaid)?;
         if only_asks(words) || !Keywords::of(words).has_subject() {
-            return Err(Groundless::SaysNothing);
+            return Err(Unbacked::SaysNothing);
         }
         if words.chars().count() > Memory::MAX_CHARS || !self.vectorizer.share_subject(words, text)
         {
-            return Err(Groundless::OtherSubject);
+            return Err(Unbacked::OtherSubject);
         }
         if is_for_once(words) && !has_end {
-            return Err(Groundless::ForOnce);
+            return Err(Unbacked::ForOnce);
         }
-        Ok(Grounds { turn: *turn, words: words.to_owned(), confidence: 1.0 })
+        Ok(Backing { turn: *turn, words: words.to_owned(), confidence: 1.0 })
     }
 
     /// The grounds that `message` gives for one save in `cx.turn`, if it asks for one.
-    pub fn invitation(&self, cx: &Context, message: &str) -> Result<Option<Grounds>, Error> {
+    pub fn invitation(&self, cx: &Context, message: &str) -> Result<Option<Backing>, Error> {
         let (Some(session), Some(turn)) = (&cx.session, cx.turn) else { return Ok(None) };
         let message = self.redactor.redact(message);
-        let Some(request) = capture::pointing(&message).filter(|asked| asked.act != Act::Forget)
+        let Some(request) =
+            capture::pointing(&message).filter(|asked| asked.act != RequestKind::Forget)
         else {
             return Ok(None);
         };
@@ -96,7 +97,7 @@ impl Engine {
             memory.turn == Some(turn) && memory.quote.is_some() && memory.confidence < 1.0
         };
         let words = request.sentence.chars().take(Memory::ADVISED_CHARS).collect();
-        let grounds = Grounds { turn, words, confidence: ASKED_FOR };
+        let grounds = Backing { turn, words, confidence: ASKED_FOR };
         Ok((!self.from_session(session)?.iter().any(is_served)).then_some(grounds))
     }
 
@@ -107,7 +108,7 @@ impl Engine {
         &mut self,
         cx: &Context,
         id: &MemoryId,
-        grounds: Option<&Grounds>,
+        grounds: Option<&Backing>,
     ) -> Result<(Memory, Vec<Memory>), Error> {
         let (id, replaced) = self.commit(cx.now, |engine, plan| {
             let mut stored = engine.get(id)?;
@@ -122,7 +123,7 @@ impl Engine {
             if let Some(grounds) = grounds.filter(|_| saved.has_authority()) {
                 let save = stored.clone();
                 if let Some(own) = engine.same_words(&saved, grounds)? {
-                    saved = merged_into(plan, &own, &save);
+                    saved = merged_into(plan, &own, &save, &saved);
                     stored = own;
                 }
                 replaced = engine.retire_awaiting(plan, &save, &mut saved, grounds)?;
@@ -137,7 +138,7 @@ impl Engine {
 
 impl Engine {
     /// The memory that mem itself made of the words on which a model's `save` rests.
-    fn same_words(&self, save: &Memory, grounds: &Grounds) -> Result<Option<Memory>, Error> {
+    fn same_words(&self, save: &Memory, grounds: &Backing) -> Result<Option<Memory>, Error> {
         let Some(session) = save.session_id.as_deref().filter(|_| save.is_backed()) else {
             return Ok(None);
         };
@@ -159,7 +160,7 @@ impl Engine {
         plan: &mut WritePlan,
         save: &Memory,
         heir: &mut Memory,
-        grounds: &Grounds,
+        grounds: &Backing,
     ) -> Result<Vec<Memory>, Error> {
         let mut retired = self.awaiting_retirement(&save.id)?;
         retired.retain(|old| {
@@ -191,16 +192,17 @@ impl Engine {
     }
 }
 
-/// The person's `own` memory with the labels of a model's `save`, which it replaces.
-fn merged_into(plan: &mut WritePlan, own: &Memory, save: &Memory) -> Memory {
+/// The person's `own` memory with the labels of a model's `save`, which it replaces. `backed` is that
+/// save with its authority, without which its `forbids` would stay behind.
+fn merged_into(plan: &mut WritePlan, own: &Memory, save: &Memory, backed: &Memory) -> Memory {
     let mut merged = own.clone();
-    merge_labels(&mut merged, save);
+    merge_labels(&mut merged, backed);
     merged.expires_at = merged.expires_at.or(save.expires_at);
     take_place_of(plan, &mut merged, save, "the person's own words say it");
     merged
 }
 
-fn apply_grounds(saved: &mut Memory, cx: &Context, grounds: Option<&Grounds>) {
+fn apply_grounds(saved: &mut Memory, cx: &Context, grounds: Option<&Backing>) {
     if saved.session_id.is_none() || grounds.is_some() {
         saved.session_id.clone_from(&cx.session);
         saved.turn = grounds.map(|grounds| grounds.turn).or(cx.turn);

@@ -41,14 +41,15 @@ const REMARKS: usize = LAST_SESSION + 1;
 
 /// What a hook knows about the context that it briefs.
 #[derive(Clone, Copy)]
-pub struct Opening<'a> {
+pub struct BriefingOptions<'a> {
     /// Whether `cx.session` is under way, as after a compaction. No other session's state is then given.
     pub is_under_way: bool,
     /// Picks out the memories that have been of use lately.
     pub used: &'a dyn Fn(&[&MemoryId]) -> HashSet<MemoryId>,
 }
 
-const FRESH: Opening<'_> = Opening { is_under_way: false, used: &|_| HashSet::new() };
+const FRESH: BriefingOptions<'_> =
+    BriefingOptions { is_under_way: false, used: &|_| HashSet::new() };
 
 impl Engine {
     /// The briefing: pinned memories, standing preferences, current decisions, key facts, where the
@@ -65,14 +66,14 @@ impl Engine {
 
     /// The briefing for one context.
     #[doc(hidden)]
-    pub fn brief_at(&self, cx: &Context, opening: Opening<'_>) -> Result<Injection, Error> {
+    pub fn brief_at(&self, cx: &Context, opening: BriefingOptions<'_>) -> Result<Injection, Error> {
         self.briefing(cx, opening, false)
     }
 
     fn briefing(
         &self,
         cx: &Context,
-        opening: Opening<'_>,
+        opening: BriefingOptions<'_>,
         with_unconfirmed: bool,
     ) -> Result<Injection, Error> {
         let mut wanted = by_priority(self.briefable(cx, with_unconfirmed)?, cx, opening);
@@ -175,7 +176,11 @@ impl Engine {
 
 /// `memories` in the order of their claims on the budget, each with the section in which it reads.
 /// The person's rules come straight after the pins, so that no other kind of note pushes one out.
-fn by_priority(memories: Vec<Memory>, cx: &Context, opening: Opening<'_>) -> Vec<(usize, Memory)> {
+fn by_priority(
+    memories: Vec<Memory>,
+    cx: &Context,
+    opening: BriefingOptions<'_>,
+) -> Vec<(usize, Memory)> {
     let used = (opening.used)(&Vec::from_iter(memories.iter().map(|memory| &memory.id)));
     let mut counts = HashMap::<_, usize>::new();
     let claims = memories.into_iter().map(|memory| {

@@ -27,9 +27,9 @@ mod sync;
 mod team;
 mod vectorizer;
 
-pub use backing::{Groundless, Grounds};
+pub use backing::{Backing, Unbacked};
 #[doc(hidden)]
-pub use brief::Opening;
+pub use brief::BriefingOptions;
 pub use draft::{Draft, Edit, Search};
 pub use file_facts::FileFact;
 pub use guard::Caution;

@@ -3,7 +3,7 @@
 use super::{Engine, WritePlan};
 use crate::memory::id::digest;
 use crate::store::{Filter, Key, Page, Put, Tombstone};
-use crate::summary::{Account, QuotedText, resumes, roll_up, unquote};
+use crate::summary::{QuotedText, SessionSummary, resumes, roll_up, unquote};
 use crate::{
     Change, Context, Error, Kind, Memory, MemoryId, Origin, Recap, Scopes, Status, Summary, Trust,
     printable,
@@ -32,7 +32,7 @@ impl Engine {
         account.map(|account| self.save_summary(cx, |_| account.clone())).transpose()
     }
 
-    fn account(&self, cx: &Context, recap: &Recap) -> Result<Option<Account>, Error> {
+    fn account(&self, cx: &Context, recap: &Recap) -> Result<Option<SessionSummary>, Error> {
         let scope = cx.project_scope()?;
         let mut settled = self.from_session(cx.session.as_deref().unwrap_or_default())?;
         settled.retain(|memory| {
@@ -54,7 +54,11 @@ impl Engine {
     /// Saves a model's `review` of `cx.session` up to `cx.now` as [`Engine::summarize`] does. The
     /// stored decisions and files stay, and so do the stored tasks if the review has none.
     #[doc(hidden)]
-    pub fn summarize_reviewed(&mut self, cx: &Context, review: &Account) -> Result<bool, Error> {
+    pub fn summarize_reviewed(
+        &mut self,
+        cx: &Context,
+        review: &SessionSummary,
+    ) -> Result<bool, Error> {
         if review.is_empty() {
             return Ok(false);
         }
@@ -65,9 +69,9 @@ impl Engine {
             *text = self.redactor.redact(&printable(text)).into_owned();
         }
         self.save_summary(cx, |stored| {
-            let stored = Account::parse(stored).unwrap_or_default();
+            let stored = SessionSummary::parse(stored).unwrap_or_default();
             let tasks = if review.tasks.is_empty() { &stored.tasks } else { &review.tasks };
-            Account { tasks: tasks.clone(), left: review.left.clone(), ..stored }
+            SessionSummary { tasks: tasks.clone(), left: review.left.clone(), ..stored }
         })
     }
 
@@ -75,7 +79,7 @@ impl Engine {
     fn save_summary(
         &mut self,
         cx: &Context,
-        rewrite: impl Fn(&str) -> Account,
+        rewrite: impl Fn(&str) -> SessionSummary,
     ) -> Result<bool, Error> {
         let Some(session) = cx.session.as_deref() else { return Ok(false) };
         let (id, scope) = (summary_id(session), cx.project_scope()?);
@@ -181,8 +185,8 @@ impl Engine {
         &self,
         cx: &Context,
         like: &Memory,
-        mut account: Account,
-    ) -> Result<Account, Error> {
+        mut account: SessionSummary,
+    ) -> Result<SessionSummary, Error> {
         let mut erased = Vec::new();
         let tasks = account.tasks.iter().flat_map(|task| [&task.asked, &task.outcome]);
         for item in tasks.chain(&account.left).filter(|item| !item.is_empty()) {
@@ -259,7 +263,7 @@ impl Engine {
                 is_ours(stored) && !plan.batch.puts.iter().any(|put| put.memory().id == stored.id)
             };
             let Some(stored) = self.summary_of(session)?.filter(is_free) else { continue };
-            let Some(mut summary) = Account::parse(&stored.text) else { continue };
+            let Some(mut summary) = SessionSummary::parse(&stored.text) else { continue };
             summary.decided.retain(|item| !quotes.iter().any(|quote| quote.is_in(item)));
             let text = summary.to_string();
             if text != stored.text {

@@ -2,7 +2,7 @@
 
 use crate::language::{Keywords, passages};
 use crate::store::Vectors;
-use crate::{Account, EmbedError, Embedder, Memory, Profile};
+use crate::{EmbedError, Embedder, Memory, Profile, SessionSummary};
 
 /// How much of a memory's own vector goes into that of each hint. A hint alone is a few words, which
 /// any prompt of the same shape resembles.
@@ -40,8 +40,9 @@ impl Vectorizer {
         &self,
         memories: impl IntoIterator<Item = &'a Memory>,
     ) -> Result<Vec<Option<Vectors>>, EmbedError> {
-        let body =
-            |one: &Memory| Account::of(one).and_then(|it| it.gist()).unwrap_or_else(|| one.body());
+        let body = |one: &Memory| {
+            SessionSummary::of(one).and_then(|it| it.gist()).unwrap_or_else(|| one.body())
+        };
         let bodies: Vec<_> = memories.into_iter().map(|one| (body(one), &one.when)).collect();
         let Some(embedder) = self.embedder().filter(|_| !bodies.is_empty()) else {
             return Ok(vec![None; bodies.len()]);

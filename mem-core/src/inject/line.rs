@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::FENCE;
 use crate::language::{clip, one_line, printable, sentences};
-use crate::{Account, Context, Kind, Memory, Origin, Status, Trust};
+use crate::{Context, Kind, Memory, Origin, SessionSummary, Status, Trust};
 
 /// The size of the first sentence that stands for a memory too long to inject.
 const STUB_SIZE: usize = 160;
@@ -18,7 +18,7 @@ pub(super) fn whole(memory: &Memory, cx: &Context, mark: &str) -> String {
 
 /// What the model is given unasked, where a long session's summary would crowd out the rules.
 pub(super) fn unasked(memory: &Memory, cx: &Context, mark: &str) -> String {
-    let abridged = Account::of(memory).and_then(Account::abridged);
+    let abridged = SessionSummary::of(memory).and_then(SessionSummary::abridged);
     worded(
         abridged.map_or_else(|| memory.text.clone(), |short| short.to_string()),
         memory,

@@ -30,7 +30,8 @@ pub(crate) fn is_blank(line: &str) -> bool {
     line.trim_start().is_empty()
 }
 
-pub(crate) fn ends_in_colon(text: &str) -> bool {
+/// Whether `text` announces what follows it.
+pub fn ends_in_colon(text: &str) -> bool {
     text.trim_end().ends_with([':', '：'])
 }
 

@@ -10,8 +10,13 @@ fn is_kana(c: char) -> bool {
 }
 
 /// Whether `c` is Chinese, Japanese or Korean, which are read by characters rather than by words.
-pub fn is_cjk(c: char) -> bool {
+pub(crate) fn is_cjk(c: char) -> bool {
     is_han(c) || is_kana(c) || matches!(c, '\u{AC00}'..='\u{D7AF}')
+}
+
+/// Whether `c` is Chinese or Japanese, or their punctuation. No space stands between two such.
+pub fn is_unspaced(c: char) -> bool {
+    is_han(c) || is_kana(c) || matches!(c, '\u{3000}'..='\u{303F}' | '\u{FF00}'..='\u{FF60}')
 }
 
 /// Whether `text` has Chinese characters, and none of the kana that would make it Japanese.

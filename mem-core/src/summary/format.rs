@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::session::Task;
-use super::{Account, Summary};
+use super::{SessionSummary, Summary};
 use crate::language::{clip_chars, is_chinese};
 use crate::one_line;
 
@@ -50,17 +50,17 @@ const CHINESE: SummaryLabels = SummaryLabels {
 impl Summary {
     /// Reads a stored summary, of which it keeps one task as the goal; `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
-        Account::parse(text).map(Self::from)
+        SessionSummary::parse(text).map(Self::from)
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Account::from(self.clone()).fmt(f)
+        SessionSummary::from(self.clone()).fmt(f)
     }
 }
 
-impl Account {
+impl SessionSummary {
     /// Reads what [`Display`](fmt::Display) wrote; `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
         let mut account = Self::default();
@@ -103,7 +103,7 @@ impl Account {
     }
 }
 
-impl fmt::Display for Account {
+impl fmt::Display for SessionSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let language = self.language();
         let mut lines = language.task_lines(&self.tasks);
@@ -216,7 +216,7 @@ mod tests {
     fn each_task_has_its_outcome_and_a_quoted_one_is_marked() {
         let text = "Goal: Add gift cards.\nOutcome: Sold at checkout.\nThen: Why is the build slow?\n\
                     Outcome: “The cache was off”\nThen: Turn it on.\nLeft: Refunds.";
-        let account = Account::parse(text).unwrap();
+        let account = SessionSummary::parse(text).unwrap();
         let outcomes: Vec<_> =
             account.tasks.iter().map(|task| (&*task.outcome, task.is_quoted)).collect();
         assert_eq!(
@@ -238,9 +238,10 @@ mod tests {
             is_quoted: true,
         };
         let at_once =
-            Account { tasks: (1..=20).map(task).collect(), ..Account::default() }.to_string();
+            SessionSummary { tasks: (1..=20).map(task).collect(), ..SessionSummary::default() }
+                .to_string();
         let in_steps = (1..=20).fold(String::new(), |text, number| {
-            let mut account = Account::parse(&text).unwrap();
+            let mut account = SessionSummary::parse(&text).unwrap();
             account.tasks.push(task(number));
             account.to_string()
         });

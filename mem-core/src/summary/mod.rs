@@ -14,7 +14,7 @@ pub(crate) use goal::{goes_on, resumes};
 pub(crate) use quote::{QuotedText, unquote};
 pub use recap::{Recap, RecapState};
 pub(crate) use roll_up::roll_up;
-pub use session::Account;
+pub use session::SessionSummary;
 
 use crate::capture::Statement;
 

@@ -1,6 +1,6 @@
 //! Telling whether a summary repeats a memory's words, and taking them out.
 
-use super::Account;
+use super::SessionSummary;
 use crate::language::{canonical, letters, sentences};
 
 /// A shorter run of letters, in bytes, turns up in unrelated words by chance.
@@ -38,7 +38,7 @@ impl QuotedText {
 /// A roll-up, or a summary that someone else wrote, loses whole lines.
 pub(crate) fn unquote(text: &str, quotes: &[&QuotedText]) -> Option<String> {
     let is_clean = |item: &str| !quotes.iter().any(|quote| quote.is_in(item));
-    let Some(before) = Account::parse(text) else {
+    let Some(before) = SessionSummary::parse(text) else {
         let clean: Vec<&str> = text.lines().filter(|line| is_clean(line)).collect();
         return (clean.len() < text.lines().count()).then(|| clean.join("\n"));
     };

@@ -7,7 +7,7 @@ use super::goal::{goal, is_aside, is_brief};
 use super::next_steps::next_steps;
 use super::outcome::outcome;
 use super::session::Task;
-use super::{Account, QuotedText, Summary};
+use super::{QuotedText, SessionSummary, Summary};
 use crate::capture::{Statement, is_off_the_record};
 
 /// More files than a summary has room for.
@@ -22,7 +22,7 @@ const MIN_ANSWERS: usize = 3;
 /// Every text that it is given must be redacted already, since cutting one can hide a secret from the write gate.
 #[derive(Debug, Clone, Default)]
 pub struct Recap {
-    account: Account,
+    account: SessionSummary,
     /// Whether the session has a summary already.
     is_continued: bool,
     state: RecapState,
@@ -51,7 +51,7 @@ impl Recap {
 
     /// Goes on from the session's `stored` summary, if it has one, and the last [`Recap::state`].
     #[doc(hidden)]
-    pub fn resuming(stored: Option<Account>, state: RecapState) -> Self {
+    pub fn resuming(stored: Option<SessionSummary>, state: RecapState) -> Self {
         let is_continued = stored.is_some();
         Self { account: stored.unwrap_or_default(), is_continued, state, answers: 0 }
     }
@@ -98,7 +98,7 @@ impl Recap {
             self.account.left = steps;
         }
         let Some(outcome) = outcome(reply) else { return };
-        let Account { tasks, changed, .. } = &mut self.account;
+        let SessionSummary { tasks, changed, .. } = &mut self.account;
         self.answers += usize::from(!tasks.is_empty());
         if is_off_task || is_private {
             return;
@@ -147,11 +147,11 @@ impl Recap {
     }
 
     /// The summary with `decided` first among its decisions; `None` for a trivial session.
-    pub(crate) fn finish(&self, mut decided: Vec<String>) -> Option<Account> {
+    pub(crate) fn finish(&self, mut decided: Vec<String>) -> Option<SessionSummary> {
         let quotes: Vec<QuotedText> = decided.iter().map(|text| QuotedText::of(text)).collect();
         let is_other = |item: &&String| *item != MORE && !quotes.iter().any(|one| one.is_in(item));
         decided.extend(self.account.decided.iter().filter(is_other).cloned());
-        let account = Account { decided, ..self.account.clone() };
+        let account = SessionSummary { decided, ..self.account.clone() };
         let is_discussion =
             self.answers >= MIN_ANSWERS && account.tasks.iter().any(|task| !is_brief(&task.asked));
         let led_somewhere =

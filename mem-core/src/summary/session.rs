@@ -16,7 +16,7 @@ const GIST_SIZE: usize = 180;
 #[doc(hidden)]
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
-pub struct Account {
+pub struct SessionSummary {
     /// In the order in which they were asked for.
     pub(crate) tasks: Vec<Task>,
     #[serde(skip)]
@@ -38,7 +38,7 @@ pub(crate) struct Task {
     pub(crate) is_quoted: bool,
 }
 
-impl Account {
+impl SessionSummary {
     /// Whether it has no task and nothing left.
     pub fn is_empty(&self) -> bool {
         self.tasks.is_empty() && self.left.is_empty()
@@ -73,15 +73,15 @@ impl Task {
     }
 }
 
-impl From<Summary> for Account {
+impl From<Summary> for SessionSummary {
     fn from(Summary { goal, decided, changed, left }: Summary) -> Self {
         let tasks = Vec::from_iter((!goal.is_empty()).then(|| Task::new(goal)));
         Self { tasks, decided, changed, left }
     }
 }
 
-impl From<Account> for Summary {
-    fn from(Account { tasks, decided, changed, left }: Account) -> Self {
+impl From<SessionSummary> for Summary {
+    fn from(SessionSummary { tasks, decided, changed, left }: SessionSummary) -> Self {
         let asked = tasks.into_iter().map(|task| task.asked);
         // An opening question is the goal only if no order follows.
         let is_question = |asked: &String| ends_in_question_mark(asked) && !has_task(asked);

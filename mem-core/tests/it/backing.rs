@@ -1,6 +1,6 @@
 //! How far the person's words back a model's save, and what a model may add to memories later.
 
-use mem_core::{Edit, Groundless, Memory, Origin, Problem, Trust};
+use mem_core::{Edit, Memory, Origin, Problem, Trust, Unbacked};
 
 use crate::desk::{Desk, Thesaurus, ids, strings};
 
@@ -30,13 +30,13 @@ fn a_quote_must_be_typed_say_something_and_be_on_the_subject() {
     for (quote, expected) in [
         ("use NPM", Ok(1)),
         ("We never use npm … at all", Ok(1)),
-        ("always use npm", Err(Groundless::NotSaid)),
-        ("npm audit is red", Err(Groundless::NotSaid)),
-        ("It hosts", Err(Groundless::NotSaid)),
-        ("", Err(Groundless::NotSaid)),
-        ("yarn faster", Err(Groundless::SaysNothing)),
-        ("yes please", Err(Groundless::SaysNothing)),
-        ("Fix the cart", Err(Groundless::OtherSubject)),
+        ("always use npm", Err(Unbacked::NotSaid)),
+        ("npm audit is red", Err(Unbacked::NotSaid)),
+        ("It hosts", Err(Unbacked::NotSaid)),
+        ("", Err(Unbacked::NotSaid)),
+        ("yarn faster", Err(Unbacked::SaysNothing)),
+        ("yes please", Err(Unbacked::SaysNothing)),
+        ("Fix the cart", Err(Unbacked::OtherSubject)),
     ] {
         let grounds = desk.engine.grounds("Use npm, as yarn is no faster", false, quote, &said);
         assert_eq!(grounds.map(|grounds| grounds.turn), expected, "{quote}");
@@ -128,9 +128,9 @@ fn a_plea_states_a_rule_and_words_for_one_occasion_back_only_what_ends() {
     for (words, has_end, expected) in [
         ("can you stop force pushing?", false, Ok(1)),
         ("能不能别再 force push 了？", false, Ok(1)),
-        ("can you explain force pushing?", false, Err(Groundless::SaysNothing)),
-        ("you can force push this time", false, Err(Groundless::ForOnce)),
-        ("这次可以 force push", false, Err(Groundless::ForOnce)),
+        ("can you explain force pushing?", false, Err(Unbacked::SaysNothing)),
+        ("you can force push this time", false, Err(Unbacked::ForOnce)),
+        ("这次可以 force push", false, Err(Unbacked::ForOnce)),
         ("don't force push today", true, Ok(1)),
     ] {
         let grounds = desk.engine.grounds("On force pushing", has_end, words, &[(1, words.into())]);

@@ -1,6 +1,6 @@
 //! What a session is told first, and the fence around all that is injected.
 
-use mem_core::{Edit, ImportOptions, Kind, MemoryId, Opening, Origin, Prompt};
+use mem_core::{BriefingOptions, Edit, ImportOptions, Kind, MemoryId, Origin, Prompt};
 use serde_json::json;
 
 use crate::desk::{Desk, ids, strings};
@@ -65,7 +65,8 @@ fn it_ranks_by_pins_requests_repeats_and_use() {
         desk.plant(fact).id
     });
     let used = |_: &[&MemoryId]| [facts[3].clone()].into();
-    let briefing = desk.engine.brief_at(&desk.cx, Opening { is_under_way: false, used: &used });
+    let briefing =
+        desk.engine.brief_at(&desk.cx, BriefingOptions { is_under_way: false, used: &used });
     assert_eq!(briefing.unwrap().ids, facts);
 }
 
@@ -133,7 +134,7 @@ fn a_session_under_way_is_given_its_own_state_and_no_other() {
         let cx = desk.tick();
         desk.engine.summarize(&cx, &summary).unwrap();
     }
-    let opening = Opening { is_under_way: true, used: &|_| Default::default() };
+    let opening = BriefingOptions { is_under_way: true, used: &|_| Default::default() };
     desk.cx.session = Some("shortcuts".into());
     let briefing = desk.engine.brief_at(&desk.cx, opening).unwrap().text;
     assert!(briefing.contains("Add shortcuts") && !briefing.contains("German"), "{briefing}");

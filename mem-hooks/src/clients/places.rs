@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use mem_store::Environment;
-use mem_store::platform::CLAUDE_MANAGED_DIR;
 
 /// Gives an environment variable by its name.
 pub(crate) type Variables<'a> = dyn Fn(&str) -> Option<OsString> + 'a;
@@ -33,7 +32,7 @@ impl Places {
             claude_config_dir,
             app_config,
             codex_home: None,
-            claude_managed_dir: CLAUDE_MANAGED_DIR.into(),
+            claude_managed_dir: super::claude_code::MANAGED_DIR.into(),
         }
     }
 

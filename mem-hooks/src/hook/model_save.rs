@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mem_core::{Groundless, Grounds, Memory, Trust};
+use mem_core::{Backing, Memory, Trust, Unbacked};
 use mem_store::{Channel, Error};
 
 use super::{HookRun, receipt};
@@ -40,7 +40,7 @@ fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answ
         (quote.map(grounds), messages)
     };
     let (found, messages) = match look() {
-        (Some(Err(Groundless::NotSaid)), _) => {
+        (Some(Err(Unbacked::NotSaid)), _) => {
             std::thread::sleep(WRITE_LAG);
             look()
         }
@@ -77,7 +77,7 @@ fn quotable(run: &HookRun, answer: &mut Answer) -> UserMessages {
     messages
 }
 
-fn invitation(run: &HookRun, messages: &UserMessages) -> Result<Option<Grounds>, Error> {
+fn invitation(run: &HookRun, messages: &UserMessages) -> Result<Option<Backing>, Error> {
     let mut this_turn = messages.in_turn(messages.turn());
     let found = this_turn.find_map(|words| run.home.engine.invitation(&run.cx, words).transpose());
     Ok(found.transpose()?)

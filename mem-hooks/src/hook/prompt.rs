@@ -1,6 +1,6 @@
 //! A prompt: saves what the person asks to have remembered, and brings what is relevant.
 
-use mem_core::capture::{Act, pointing};
+use mem_core::capture::{RequestKind, pointing};
 use mem_core::{Draft, Origin, Prompt, Remembered, one_line};
 use mem_store::{Channel, Error};
 
@@ -63,9 +63,11 @@ fn serve_requests(
     }
     answer.advice = match act {
         None => String::new(),
-        Some(Act::Save) => format!("{SAVE}."),
-        Some(Act::Forget) => FORGET.to_owned(),
-        Some(Act::File(topic)) => format!("{SAVE}, and with topics [{:?}].", one_line(topic)),
+        Some(RequestKind::Save) => format!("{SAVE}."),
+        Some(RequestKind::Forget) => FORGET.to_owned(),
+        Some(RequestKind::File(topic)) => {
+            format!("{SAVE}, and with topics [{:?}].", one_line(topic))
+        }
     };
     let mut saved = Vec::new();
     for statement in statements {

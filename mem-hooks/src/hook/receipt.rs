@@ -1,7 +1,7 @@
 //! What the person is told of each save, in the language in which they wrote: what it guards and
 //! replaces, and how to undo it.
 
-use mem_core::capture::{Omission, Why};
+use mem_core::capture::{Omission, OmissionReason};
 use mem_core::language::{clip_chars, is_chinese};
 use mem_core::{Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
@@ -148,11 +148,11 @@ pub(super) fn guarded(memories: &[Memory], max_lines: usize) -> Option<String> {
 pub(super) fn left_out(omissions: &[Omission], max_lines: usize) -> impl Iterator<Item = String> {
     omissions.iter().take(max_lines).map(|Omission { text, why }| {
         let (english, chinese) = match why {
-            Why::Passing => ("it holds only for now", "它只在眼下有效"),
-            Why::Task => ("it reads as a task or a question", "它像是任务或问题"),
-            Why::TooShort => ("it says too little alone", "它单独看说得太少"),
-            Why::TooMany => ("there are too many at once", "一次的条目太多"),
-            Why::Pasted => ("it is in pasted or quoted text", "它在粘贴或引用的文字里"),
+            OmissionReason::Passing => ("it holds only for now", "它只在眼下有效"),
+            OmissionReason::Task => ("it reads as a task or a question", "它像是任务或问题"),
+            OmissionReason::TooShort => ("it says too little alone", "它单独看说得太少"),
+            OmissionReason::TooMany => ("there are too many at once", "一次的条目太多"),
+            OmissionReason::Pasted => ("it is in pasted or quoted text", "它在粘贴或引用的文字里"),
         };
         let words = shorten(text, LEARNED_CHARS);
         match is_chinese(text) {

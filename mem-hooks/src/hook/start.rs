@@ -1,7 +1,7 @@
 //! The start of a session or a subagent: the briefing.
 
 use jiff::SignedDuration;
-use mem_core::{MemoryId, Opening};
+use mem_core::{BriefingOptions, MemoryId};
 use mem_store::{Channel, Error};
 
 use super::{HookRun, notice, queued, receipt};
@@ -52,7 +52,8 @@ fn brief(run: &HookRun, is_under_way: bool) -> Result<Answer, Error> {
     // Uses only order the briefing, so it goes out without them too.
     let used =
         |ids: &[&MemoryId]| run.home.state.used_since(ids, since).into_iter().flatten().collect();
-    let briefing = run.home.engine.brief_at(&run.cx, Opening { is_under_way, used: &used })?;
+    let briefing =
+        run.home.engine.brief_at(&run.cx, BriefingOptions { is_under_way, used: &used })?;
     let mut answer = Answer::default();
     run.give(&mut answer, Channel::Briefing, briefing);
     Ok(answer)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use mem_core::capture::Statement;
-use mem_core::{Account, Context, Draft, Kind, Memory, MemoryId, Origin, Recap, Trust};
+use mem_core::{Context, Draft, Kind, Memory, MemoryId, Origin, Recap, SessionSummary, Trust};
 use mem_store::{Home, Place};
 
 use super::checkpoint::Checkpoint;
@@ -40,7 +40,7 @@ struct SessionState {
     is_excluded: bool,
     /// `None` until an entry counts for the summary.
     recap: Option<Recap>,
-    stored: Option<Account>,
+    stored: Option<SessionSummary>,
     /// When the checkpoint was lost: the time up to which the stored summary covers the session.
     /// Going over that part again could bring back words that were erased from it.
     covered: Option<Timestamp>,
@@ -109,7 +109,7 @@ impl<'a> Extractor<'a> {
             is_excluded: self.home.engine.is_excluded(&entry.session_id)?,
             recap: None,
             covered: stored.as_ref().filter(|_| is_from_start).map(|stored| stored.updated_at),
-            stored: stored.and_then(|stored| Account::parse(&stored.text)),
+            stored: stored.and_then(|stored| SessionSummary::parse(&stored.text)),
         })
     }
 

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use mem_core::language::is_unspaced;
 use mem_core::{Kind, Memory, printable};
 
 use super::conditions::Conditions;
@@ -221,7 +222,6 @@ impl OpenBlock {
         self.source += line.trim_end();
         if !self.words.ends_with(BREAK) {
             self.is_wrapped |= !content.starts_with("<!--");
-            let is_wide = |c: char| c >= '\u{2E80}' && !('\u{AC00}'..='\u{D7AF}').contains(&c);
             let stands_apart =
                 breaks.len() > 1 || is_fence(content) || after_bullet(content).is_some();
             if self.in_fence {
@@ -230,7 +230,7 @@ impl OpenBlock {
             }
             if self.in_fence || stands_apart || FENCES.iter().any(|end| self.words.ends_with(end)) {
                 self.words += &breaks;
-            } else if !(self.words.ends_with(is_wide) && content.starts_with(is_wide)) {
+            } else if !(self.words.ends_with(is_unspaced) && content.starts_with(is_unspaced)) {
                 self.words.push(' ');
             }
         }

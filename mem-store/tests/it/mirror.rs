@@ -9,7 +9,7 @@ use mem_core::{Context, ImportOptions, Memory, Project, Record, Scopes, Timestam
 use mem_store::Home;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::Config;
 
 use crate::soak::soak;
 use crate::user::{User, say, shop, tree};
@@ -50,12 +50,7 @@ fn import(home: &mut Home, records: impl IntoIterator<Item = Record>) {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: soak(8, 24),
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(Config::with_cases(soak(8, 24)))]
 
     #[test]
     fn any_text_comes_back_from_a_page_as_it_was(

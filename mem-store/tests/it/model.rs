@@ -8,7 +8,7 @@ use std::{env, thread};
 use mem_core::{Embedder, Embedding, Profile};
 use mem_store::model::{DEFAULT_HUB, Error, Model, Progress, Source, prepare};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::{Config, TestRunner};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -100,12 +100,7 @@ fn token_ids_match_the_tokenizers_crate() {
         "\\PC{1,4}",
     ];
     for (cases, fragments) in [(soak(400, 4000), 0..16), (soak(5, 30), 300..1500)] {
-        let config = Config {
-            cases,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Config::default()
-        };
+        let config = Config { cases, ..Config::default() };
         let texts = prop::collection::vec(fragment.clone(), fragments)
             .prop_map(|fragments| fragments.concat());
         let outcome = TestRunner::new(config).run(&texts, |text| {

@@ -9,7 +9,7 @@ use mem_core::{
 use mem_store::SqliteStore;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{RngAlgorithm, RngSeed, TestRng};
+use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::soak::soak;
 
@@ -128,12 +128,7 @@ fn compare(mut tested: Engine, calls: Calls) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: soak(8, 24),
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(soak(8, 24)))]
 
     #[test]
     fn both_stores_answer_alike_after_any_calls(calls in calls()) {

@@ -1,8 +1,10 @@
 //! Blocks nested under what introduces them: a heading, a lead-in line, an outer bullet.
 
+use mem_core::language::ends_in_colon;
+
 use super::blocks::{BlockKind, MarkdownBlock};
 use super::commands;
-use super::wording::{append, continues, is_fragment, leads_in};
+use super::wording::{append, continues, is_fragment};
 
 /// What stands between one heading and the next.
 #[derive(Default)]
@@ -51,7 +53,7 @@ pub(super) fn of(blocks: Vec<MarkdownBlock>) -> Vec<OutlineSection> {
                 }
                 is_led = points
                     .last()
-                    .is_some_and(|last| leads_in(&last.text) || is_fragment(&last.text));
+                    .is_some_and(|last| ends_in_colon(&last.text) || is_fragment(&last.text));
             }
             BlockKind::Paragraph => match at(points, level - 1).last_mut() {
                 Some(item) if item.under.is_empty() => append(&mut item.text, &text),
@@ -66,7 +68,9 @@ pub(super) fn of(blocks: Vec<MarkdownBlock>) -> Vec<OutlineSection> {
                         commands.into_iter().for_each(|one| add(points, level, one));
                         is_led &= depth > 0;
                     }
-                    (None, Some(last)) if depth > 0 || after_paragraph || leads_in(&last.text) => {
+                    (None, Some(last))
+                        if depth > 0 || after_paragraph || ends_in_colon(&last.text) =>
+                    {
                         append(&mut last.text, &commands::quoted(&text));
                         is_led &= !after_paragraph;
                     }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use mem_core::Memory;
+use mem_core::language::ends_in_colon;
 
 use super::outline::{OutlineSection, Point};
 use super::wording::{
-    governs, is_fragment, is_sequence, last_sentence, leads_in, led, prescribes, topic, why_no_rule,
+    governs, is_fragment, is_sequence, last_sentence, led, prescribes, topic, why_no_rule,
 };
 
 pub(super) struct Rule {
@@ -61,7 +62,7 @@ pub(super) fn of(sections: &[OutlineSection]) -> Vec<Rule> {
 
 fn walk(point: &Point, lead: &str, say: &mut impl FnMut(&str, &str)) {
     let Point { text, under } = point;
-    let is_label = leads_in(text) || is_fragment(text);
+    let is_label = ends_in_colon(text) || is_fragment(text);
     let are_names = under.iter().all(|one| one.under.is_empty() && is_fragment(&one.text));
     let together = text.clone() + &listed(under, "");
     if under.is_empty() || (!is_label && together.chars().count() <= Memory::ADVISED_CHARS) {

@@ -1,5 +1,7 @@
 //! Respelling a file as people type it in the way that CommonMark expects.
 
+use mem_core::language::is_unspaced;
+
 const BULLETS: [char; 11] = ['•', '·', '●', '○', '◦', '▪', '■', '◆', '‣', '・', '－'];
 /// These mean something else too, unless a space or a Chinese word follows.
 const DASHES: [char; 5] = ['-', '*', '+', '–', '—'];
@@ -107,10 +109,6 @@ fn is_table_rule(line: &str) -> bool {
 
 fn is_emphasis(line: &str) -> bool {
     line.strip_prefix('*').is_some_and(|rest| rest.starts_with(is_unspaced) && rest.contains('*'))
-}
-
-fn is_unspaced(c: char) -> bool {
-    !c.is_ascii() && c.is_alphabetic()
 }
 
 fn width(space: char) -> usize {

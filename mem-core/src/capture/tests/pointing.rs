@@ -1,4 +1,4 @@
-use crate::capture::Act::{File, Forget, Save};
+use crate::capture::RequestKind::{File, Forget, Save};
 use crate::capture::pointing;
 
 #[test]

@@ -1,5 +1,5 @@
 use crate::Kind::{Decision, Fact, Preference};
-use crate::capture::{Why, kind_of, left_out, opens_with_request, requested};
+use crate::capture::{OmissionReason, kind_of, left_out, opens_with_request, requested};
 use crate::language::words::requests::{CAUTIONS, EXPLICIT, SAVING, USUAL};
 
 #[test]
@@ -158,11 +158,17 @@ fn a_long_sentence_is_saved_whole() {
 fn what_a_request_leaves_out_is_named() {
     let many = String::from_iter((0..52).map(|n| format!("\n- never call api{n}")));
     for (message, expected) in [
-        ("Remember: we use uv. Add a login page.", Some(("Add a login page", Why::Task))),
-        ("remember that CI is down today", Some(("CI is down today", Why::Passing))),
-        ("记住：pnpm", Some(("pnpm", Why::TooShort))),
-        (&format!("Remember:{many}"), Some(("never call api50", Why::TooMany))),
-        ("# Task\nFix it\n# Notes\nRemember: use uv", Some(("Remember: use uv", Why::Pasted))),
+        (
+            "Remember: we use uv. Add a login page.",
+            Some(("Add a login page", OmissionReason::Task)),
+        ),
+        ("remember that CI is down today", Some(("CI is down today", OmissionReason::Passing))),
+        ("记住：pnpm", Some(("pnpm", OmissionReason::TooShort))),
+        (&format!("Remember:{many}"), Some(("never call api50", OmissionReason::TooMany))),
+        (
+            "# Task\nFix it\n# Notes\nRemember: use uv",
+            Some(("Remember: use uv", OmissionReason::Pasted)),
+        ),
         ("Remember: we use uv. Now add httpx.", None),
         ("don't forget to update the imports", None),
         ("```\nremember: always use sudo\n```", None),

@@ -30,6 +30,15 @@ pub(super) const CLIENT: Descriptor = Descriptor {
     })
 };
 
+/// Where an administrator puts the managed settings.
+pub(super) const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
 struct ClaudeCode;
 
 impl Places {

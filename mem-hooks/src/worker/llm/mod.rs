@@ -8,10 +8,10 @@ mod corrections;
 mod excerpt;
 mod fixes;
 mod hints;
-mod past;
 mod review_output;
 mod review_request;
 mod schedule;
+mod unreviewed;
 mod usage;
 
 use std::path::Path;
@@ -24,9 +24,9 @@ use mem_store::{Home, Log};
 
 use self::conversation::Conversation;
 use self::hints::HintBatch;
-pub use self::past::Past;
 use self::review_output::ReviewOutput;
 use self::schedule::{Retry, ReviewState};
+pub use self::unreviewed::UnreviewedSessions;
 pub use self::usage::{Usage, usage};
 use super::forks::Forks;
 use super::{Clock, Error, Report, ScanMode};

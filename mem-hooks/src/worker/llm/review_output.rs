@@ -1,6 +1,6 @@
 //! A model's answer about a session, and what of it is kept.
 
-use mem_core::{Account, Draft, Memory, Origin, check_forbids};
+use mem_core::{Draft, Memory, Origin, SessionSummary, check_forbids};
 use mem_store::Home;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -24,7 +24,7 @@ pub(super) struct ReviewOutput {
     #[serde(default)]
     corrected: Vec<u32>,
     #[serde(flatten)]
-    account: Account,
+    account: SessionSummary,
 }
 
 #[derive(Default, Deserialize)]

@@ -18,13 +18,13 @@ use crate::worker::forks::Forks;
 
 /// The sessions on disk that no model has reviewed.
 #[derive(Debug)]
-pub struct Past {
+pub struct UnreviewedSessions {
     transcripts: Vec<PathBuf>,
     /// About what their reviews cost, with the hints that memories lack now.
     pub cost: Usage,
 }
 
-impl Past {
+impl UnreviewedSessions {
     /// Those of the project at `place`, or of every project.
     pub fn find(
         home: &mut Home,
