@@ -182,7 +182,7 @@ fn no_escape_in_a_memory_a_name_or_a_path_reaches_the_terminal() {
     shown.push(shop.tool("recall", json!({ "query": "npm" })));
     settle(&sandbox);
 
-    let (text, blog) = (laced("Deploy with pnpm"), "blog]0;title]52;c;eA==[2J2J z");
+    let (text, blog) = (laced("Deploy with pnpm"), &mem_core::one_line(&laced("blog")));
     for args in [
         &["add", &text][..],
         &["import", "AGENTS.md", "--dry-run"],
