@@ -1,4 +1,4 @@
-//! The labelled messages, as the head sees them.
+//! The labelled messages, as the classifier sees them.
 
 use std::fs;
 use std::path::Path;

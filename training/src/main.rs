@@ -1,4 +1,4 @@
-//! Retrains the capture head from `data/`, and prints how well it does on messages that it has not seen.
+//! Retrains the capture classifier from `data/`, and prints how well it does on messages that it has not seen.
 
 mod data;
 mod regression;
@@ -30,20 +30,22 @@ fn main() -> anyhow::Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// For each message, the verdict on its likeliest claim from a head that was trained without it.
+/// For each message, the verdict on its likeliest claim from a classifier that was trained without it.
 fn cross_validate(messages: &[Message]) -> Vec<Option<Verdict>> {
-    let heads: Vec<_> = (0..FOLDS)
+    let classifiers: Vec<_> = (0..FOLDS)
         .map(|fold| {
             let others = messages.iter().enumerate().filter(|(at, _)| at % FOLDS != fold);
             train(&others.map(|(_, message)| message).collect::<Vec<_>>())
         })
         .collect();
-    let held_out = messages.iter().zip(heads.iter().cycle());
-    held_out.map(|(message, head)| likeliest(message, head).map(|(_, verdict)| verdict)).collect()
+    let held_out = messages.iter().zip(classifiers.iter().cycle());
+    held_out
+        .map(|(message, classifier)| likeliest(message, classifier).map(|(_, verdict)| verdict))
+        .collect()
 }
 
 /// A label belongs to a whole message, and only one claim of a kept message need be the lasting one.
-/// So a first head learns from the messages that leave no doubt, and picks that claim in the others.
+/// So a first classifier learns from the messages that leave no doubt, and picks that claim in the others.
 fn train(messages: &[&Message]) -> Vec<u8> {
     let (plain, mixed): (Vec<&Message>, Vec<_>) =
         messages.iter().partition(|message| message.label.is_none() || message.claims.len() == 1);
@@ -58,8 +60,9 @@ fn train(messages: &[&Message]) -> Vec<u8> {
     fit(&examples)
 }
 
-fn likeliest<'a>(message: &'a Message, head: &[u8]) -> Option<(&'a Features, Verdict)> {
-    let verdicts = message.claims.iter().map(|claim| (claim, Verdict::from_weights(head, claim)));
+fn likeliest<'a>(message: &'a Message, classifier: &[u8]) -> Option<(&'a Features, Verdict)> {
+    let verdicts =
+        message.claims.iter().map(|claim| (claim, Verdict::from_weights(classifier, claim)));
     verdicts.max_by(|(_, a), (_, b)| a.lasts.total_cmp(&b.lasts))
 }
 

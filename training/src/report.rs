@@ -18,7 +18,11 @@ pub fn print(messages: &[Message], verdicts: &[Option<Verdict>]) -> anyhow::Resu
         let kept = verdicts
             .iter()
             .map(|verdict| verdict.is_some_and(|verdict| verdict.lasts >= threshold));
-        print_row(&format!("head {threshold:.2} {name}"), messages, &kept.collect::<Vec<_>>());
+        print_row(
+            &format!("classifier {threshold:.2} {name}"),
+            messages,
+            &kept.collect::<Vec<_>>(),
+        );
     }
     let cued = messages.iter().map(|message| Ok(!lasting(&message.text, None, None)?.is_empty()));
     print_row("cues alone", messages, &cued.collect::<anyhow::Result<Vec<_>>>()?);
@@ -29,9 +33,9 @@ pub fn print(messages: &[Message], verdicts: &[Option<Verdict>]) -> anyhow::Resu
             .zip(verdicts)
             .filter_map(|(m, verdict)| Some((&m.text, m.label?, (*verdict)?)))
     };
-    let by_head = percent(kept().map(|(_, label, verdict)| verdict.kind == label.kind));
+    let by_classifier = percent(kept().map(|(_, label, verdict)| verdict.kind == label.kind));
     let by_cues = percent(kept().map(|(text, label, _)| kind_of(text) == label.kind));
-    println!("\nright kind: {by_head:.1} by the head, {by_cues:.1} by cues");
+    println!("\nright kind: {by_classifier:.1} by the classifier, {by_cues:.1} by cues");
     let scopes = || kept().map(|(text, label, verdict)| (verdict.is_global(text), label.global));
     let right = percent(scopes().map(|(said, is)| said == is));
     println!(

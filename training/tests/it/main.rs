@@ -1,3 +1,3 @@
-//! The checked-in head, with the real model.
+//! The checked-in classifier, with the real model.
 
-mod head;
+mod classifier;
