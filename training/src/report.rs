@@ -8,7 +8,7 @@ use crate::data::{LANGUAGES, Message};
 /// Prints how `verdicts`, one for each of `messages`, compare with the labels and with cues alone.
 pub fn print(messages: &[Message], verdicts: &[Option<Verdict>]) -> anyhow::Result<()> {
     println!(
-        "{:<16}{}",
+        "{:<22}{}",
         "precision/recall",
         LANGUAGES.map(|language| format!("{language:>12}")).concat()
     );
@@ -53,7 +53,7 @@ fn print_row(name: &str, messages: &[Message], kept: &[bool]) {
             precision_and_recall(own.map(|(message, &kept)| (kept, message.label.is_some())))
         )
     });
-    println!("{name:<16}{}", cells.concat());
+    println!("{name:<22}{}", cells.concat());
 }
 
 /// Each outcome is what was predicted, and what is so.
