@@ -35,8 +35,7 @@ impl Engine {
     ) -> Result<(), Error> {
         self.commit(cx.now, |engine, plan| {
             let Some(stored) = engine.unchanged(read)? else { return Ok(()) };
-            let why = Some("a model said when it applies".to_owned());
-            let memory = plan.change(&stored, Change::Edited, why);
+            let memory = plan.change(&stored, Change::Edited, Some("a model said when it applies"));
             if stored.when.is_empty() {
                 memory.when = when.to_vec();
             }

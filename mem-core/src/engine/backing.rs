@@ -1,7 +1,7 @@
 //! How far the person's own words back a model's save.
 //!
 //! A model may have read a poisoned page, so it saves with no authority. Whoever can see the
-//! session then finds the [`Backing`] for the save, and only those give it any.
+//! session then finds the [`Backing`] for the save, and only that gives it any.
 
 use super::reconcile::{merge_labels, take_place_of};
 use super::{Engine, WritePlan};
@@ -41,17 +41,17 @@ pub enum Unbacked {
 impl Backing {
     /// Whether the words say that they hold in every project.
     pub fn hold_everywhere(&self) -> bool {
-        self.are_a_statement() && holds_everywhere(&self.words)
+        self.is_statement() && holds_everywhere(&self.words)
     }
 
-    fn are_a_statement(&self) -> bool {
+    fn is_statement(&self) -> bool {
         self.confidence > ASKED_FOR
     }
 }
 
 #[doc(hidden)]
 impl Engine {
-    /// The grounds that `quote` gives for `text`, if it is among what the person `said` in each turn.
+    /// The backing that `quote` gives for `text`, if it is among what the person `said` in each turn.
     /// Words for one occasion back only a save that `has_end`.
     pub fn grounds(
         &self,
@@ -84,7 +84,7 @@ impl Engine {
         Ok(Backing { turn: *turn, words: words.to_owned(), confidence: 1.0 })
     }
 
-    /// The grounds that `message` gives for one save in `cx.turn`, if it asks for one.
+    /// The backing that `message` gives for one save in `cx.turn`, if it asks for one.
     pub fn invitation(&self, cx: &Context, message: &str) -> Result<Option<Backing>, Error> {
         let (Some(session), Some(turn)) = (&cx.session, cx.turn) else { return Ok(None) };
         let message = self.redactor.redact(message);
@@ -97,18 +97,18 @@ impl Engine {
             memory.turn == Some(turn) && memory.quote.is_some() && memory.confidence < 1.0
         };
         let words = request.sentence.chars().take(Memory::ADVISED_CHARS).collect();
-        let grounds = Backing { turn, words, confidence: ASKED_FOR };
-        Ok((!self.from_session(session)?.iter().any(is_served)).then_some(grounds))
+        let backing = Backing { turn, words, confidence: ASKED_FOR };
+        Ok((!self.from_session(session)?.iter().any(is_served)).then_some(backing))
     }
 
-    /// Ties a model's save to `cx.session`, and gives it the authority of its `grounds`. Returns it,
+    /// Ties a model's save to `cx.session`, and gives it the authority of its `backing`. Returns it,
     /// with what it has retired of all that it asked to. If mem has saved the same words itself, that
     /// memory takes the save in, and is returned.
     pub fn back(
         &mut self,
         cx: &Context,
         id: &MemoryId,
-        grounds: Option<&Backing>,
+        backing: Option<&Backing>,
     ) -> Result<(Memory, Vec<Memory>), Error> {
         let (id, replaced) = self.commit(cx.now, |engine, plan| {
             let mut stored = engine.get(id)?;
@@ -117,18 +117,18 @@ impl Engine {
                 return Ok((stored.id, replaced));
             }
             if saved.origin == Origin::Agent && saved.author.is_none() && !saved.has_authority() {
-                apply_grounds(&mut saved, cx, grounds);
+                apply_backing(&mut saved, cx, backing);
             }
-            let grounds = grounds.filter(|grounds| grounds.are_a_statement());
-            if let Some(grounds) = grounds.filter(|_| saved.has_authority()) {
+            let backing = backing.filter(|backing| backing.is_statement());
+            if let Some(backing) = backing.filter(|_| saved.has_authority()) {
                 let save = stored.clone();
-                if let Some(own) = engine.same_words(&saved, grounds)? {
+                if let Some(own) = engine.same_words(&saved, backing)? {
                     saved = merged_into(plan, &own, &save, &saved);
                     stored = own;
                 }
-                replaced = engine.retire_awaiting(plan, &save, &mut saved, grounds)?;
+                replaced = engine.retire_awaiting(plan, &save, &mut saved, backing)?;
             }
-            let why = grounds.map(|_| "the person's words were checked".to_owned());
+            let why = backing.map(|_| "the person's words were checked");
             *plan.change(&stored, Change::Edited, why) = saved;
             Ok((stored.id, replaced))
         })?;
@@ -138,7 +138,7 @@ impl Engine {
 
 impl Engine {
     /// The memory that mem itself made of the words on which a model's `save` rests.
-    fn same_words(&self, save: &Memory, grounds: &Backing) -> Result<Option<Memory>, Error> {
+    fn same_words(&self, save: &Memory, backing: &Backing) -> Result<Option<Memory>, Error> {
         let Some(session) = save.session_id.as_deref().filter(|_| save.is_backed()) else {
             return Ok(None);
         };
@@ -148,19 +148,19 @@ impl Engine {
                 && own.is_active()
                 && own.has_authority()
                 && own.scope == save.scope
-                && grounds.words.contains(&own.text)
+                && backing.words.contains(&own.text)
                 && self.vectorizer.share_subject(&own.text, &save.text)
         };
         Ok(self.from_session(session)?.into_iter().find(is_same))
     }
 
-    /// Retires in favour of `heir` what the model's `save` asked to replace, as far as `grounds` go.
+    /// Retires in favour of `heir` what the model's `save` asked to replace, as far as `backing` goes.
     fn retire_awaiting(
         &self,
         plan: &mut WritePlan,
         save: &Memory,
         heir: &mut Memory,
-        grounds: &Backing,
+        backing: &Backing,
     ) -> Result<Vec<Memory>, Error> {
         let mut retired = self.awaiting_retirement(&save.id)?;
         retired.retain(|old| {
@@ -171,7 +171,7 @@ impl Engine {
                 && (heir.expires_at.is_none() || old.expires_at.is_some())
                 && self.vectorizer.share_subject(&save.text, &old.text)
                 // The model words its text as it likes, so the quote must touch the old one too.
-                && self.vectorizer.overlap(&grounds.words, &old.text);
+                && self.vectorizer.are_related(&backing.words, &old.text);
             may_retire && take_place_of(plan, heir, old, "the person's words back it")
         });
         Ok(retired)
@@ -202,14 +202,14 @@ fn merged_into(plan: &mut WritePlan, own: &Memory, save: &Memory, backed: &Memor
     merged
 }
 
-fn apply_grounds(saved: &mut Memory, cx: &Context, grounds: Option<&Backing>) {
-    if saved.session_id.is_none() || grounds.is_some() {
+fn apply_backing(saved: &mut Memory, cx: &Context, backing: Option<&Backing>) {
+    if saved.session_id.is_none() || backing.is_some() {
         saved.session_id.clone_from(&cx.session);
-        saved.turn = grounds.map(|grounds| grounds.turn).or(cx.turn);
+        saved.turn = backing.map(|backing| backing.turn).or(cx.turn);
     }
-    let Some(grounds) = grounds else { return };
-    (saved.quote, saved.confidence) = (Some(grounds.words.clone()), grounds.confidence);
-    if !saved.scope.is_global() || grounds.hold_everywhere() {
+    let Some(backing) = backing else { return };
+    (saved.quote, saved.confidence) = (Some(backing.words.clone()), backing.confidence);
+    if !saved.scope.is_global() || backing.hold_everywhere() {
         saved.trust = Trust::Likely;
     }
 }

@@ -6,9 +6,6 @@ use std::collections::{HashMap, HashSet};
 use jiff::SignedDuration;
 
 use super::Engine;
-use crate::engine::recall::find_overridden;
-use crate::engine::rivals::find_rivals;
-use crate::inject::InjectionBuilder;
 use crate::rank::Priority;
 use crate::store::Key;
 use crate::{Context, Error, Injection, Kind, Memory, MemoryId, Origin, Scopes, Trust};
@@ -20,6 +17,7 @@ const LEAST_LINE_TOKENS: usize = 24;
 const MAX_LINES: usize = 200;
 const STOPPED: &str = "Where the last session stopped:";
 const SO_FAR: &str = "This session so far:";
+const LEFT_OUT: &str = "There are more notes than fit here; the recall tool finds them.";
 const KINDS: [Kind; 3] = [Kind::Preference, Kind::Decision, Kind::Fact];
 /// Among equals the kinds take turns, so that none starves the others. Rules get this many a turn.
 const RULES_A_TURN: usize = 2;
@@ -66,21 +64,21 @@ impl Engine {
 
     /// The briefing for one context.
     #[doc(hidden)]
-    pub fn brief_at(&self, cx: &Context, opening: BriefingOptions<'_>) -> Result<Injection, Error> {
-        self.briefing(cx, opening, false)
+    pub fn brief_at(&self, cx: &Context, options: BriefingOptions<'_>) -> Result<Injection, Error> {
+        self.briefing(cx, options, false)
     }
 
     fn briefing(
         &self,
         cx: &Context,
-        opening: BriefingOptions<'_>,
+        options: BriefingOptions<'_>,
         with_unconfirmed: bool,
     ) -> Result<Injection, Error> {
-        let mut wanted = by_priority(self.briefable(cx, with_unconfirmed)?, cx, opening);
+        let mut wanted = by_priority(self.briefable(cx, with_unconfirmed)?, cx, options);
         // No more could fit, and each costs a search for its rivals.
         let mut left_out = wanted.len() > self.most_lines();
         wanted.truncate(self.most_lines());
-        let (summary, stopped) = match cx.session.as_deref().filter(|_| opening.is_under_way) {
+        let (summary, stopped) = match cx.session.as_deref().filter(|_| options.is_under_way) {
             Some(session) => (self.summary_of(session)?.filter(Memory::is_active), SO_FAR),
             None => (self.latest_summary(cx, |it| is_briefed(it, with_unconfirmed))?, STOPPED),
         };
@@ -93,9 +91,7 @@ impl Engine {
         }
 
         let topics = self.topic_names(&scopes, with_unconfirmed)?;
-        let rivals = find_rivals(&*self.store, cx, wanted.iter().map(|(_, memory)| memory))?;
-        let mut builder =
-            InjectionBuilder::new(cx, HEADING, self.settings.max_tokens).with_rivals(rivals);
+        let mut builder = self.injection(cx, HEADING, wanted.iter().map(|(_, memory)| memory))?;
         builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
             for (section, memory) in &wanted {
                 let fits = builder.add_to(*section, memory);
@@ -106,11 +102,7 @@ impl Engine {
             }
         });
         if left_out {
-            builder.remark(
-                REMARKS,
-                "There are more notes than fit here; the recall tool finds them.",
-                "",
-            );
+            builder.remark(REMARKS, LEFT_OUT, "");
         }
         if !topics.is_empty() {
             builder.remark(REMARKS, "Topics: ", &topics);
@@ -125,7 +117,7 @@ impl Engine {
     /// More memories than fit, each kind in the order of its index.
     fn briefable(&self, cx: &Context, with_unconfirmed: bool) -> Result<Vec<Memory>, Error> {
         let scopes = cx.scopes();
-        let overridden = find_overridden(&*self.store, &scopes)?;
+        let overridden = self.overridden(&scopes)?;
         let lines = self.most_lines();
         let filed_under =
             |key: Key, limit: usize| self.store.lookup(&scopes, &[key], limit + overridden.len());
@@ -179,9 +171,9 @@ impl Engine {
 fn by_priority(
     memories: Vec<Memory>,
     cx: &Context,
-    opening: BriefingOptions<'_>,
+    options: BriefingOptions<'_>,
 ) -> Vec<(usize, Memory)> {
-    let used = (opening.used)(&Vec::from_iter(memories.iter().map(|memory| &memory.id)));
+    let used = (options.used)(&Vec::from_iter(memories.iter().map(|memory| &memory.id)));
     let mut counts = HashMap::<_, usize>::new();
     let claims = memories.into_iter().map(|memory| {
         let section = match KINDS.iter().position(|&kind| kind == memory.kind) {

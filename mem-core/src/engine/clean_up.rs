@@ -4,15 +4,13 @@
 //! set aside, and 1 once it is taken back. So every store and every synced machine knows, whatever
 //! its format, and running the clean-up again changes nothing.
 
-use super::Engine;
+use super::{BATCH, Engine};
 use crate::capture::holds_everywhere;
 use crate::store::{Filter, Page};
 use crate::{Change, Context, Error, Kind, Memory, Origin, Scopes, Trust};
 
 const SET_ASIDE: f64 = 0.0;
 const TAKEN_BACK: f64 = 1.0;
-/// Memories changed in one transaction: few enough that a hook never waits long for the lock.
-const BATCH: usize = 256;
 
 impl Engine {
     /// Makes doubtful the automatic memories, in every project, that were captured by an earlier
@@ -71,7 +69,7 @@ impl Engine {
                     let Some(stored) = engine.store.get(&memory.id)?.filter(applies) else {
                         continue;
                     };
-                    let next = plan.change(&stored, Change::Edited, Some(why.to_owned()));
+                    let next = plan.change(&stored, Change::Edited, Some(why));
                     (next.trust, next.confidence) = mark;
                     changed.push(stored);
                 }

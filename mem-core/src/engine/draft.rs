@@ -1,4 +1,4 @@
-//! What callers hand to the engine: a new statement, a change, or a search.
+//! What callers hand to the engine: a new statement, or a change to a stored one.
 
 use jiff::Timestamp;
 
@@ -6,7 +6,6 @@ use crate::capture::{SURE, Statement};
 use crate::memory::files;
 use crate::memory::write_gate::extend;
 use crate::stance::{paths, stance};
-use crate::store::Filter;
 use crate::{Context, Error, Kind, Memory, MemoryId, Origin, Scope, Trust};
 
 /// A statement to remember. What is left unset is read from its text.
@@ -107,6 +106,13 @@ pub(crate) fn implied(memory: &Memory) -> (Vec<String>, Vec<String>) {
     (stance.rejected, named.filter_map(|path| files::normalise(&path).ok()).collect())
 }
 
+/// Adds to `memory` the rejected options and the files that its text implies.
+pub(super) fn add_implied(memory: &mut Memory) {
+    let (rejects, files) = implied(memory);
+    extend(&mut memory.rejects, &rejects);
+    extend(&mut memory.files, &files);
+}
+
 /// A change to a memory. What is `None` stays as it is.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
@@ -142,9 +148,7 @@ impl Edit {
             memory.rejects.retain(|option| !rejects.contains(option));
             memory.files.retain(|file| !files.contains(file));
             memory.text.clone_from(text);
-            let (rejects, files) = implied(memory);
-            extend(&mut memory.rejects, &rejects);
-            extend(&mut memory.files, &files);
+            add_implied(memory);
         }
         fn set<T: Clone>(field: &mut T, value: Option<&T>) {
             value.into_iter().for_each(|value| field.clone_from(value));
@@ -159,26 +163,5 @@ impl Edit {
         set(&mut memory.forbids, self.forbids.as_ref());
         set(&mut memory.expires_at, self.expires_at.as_ref());
         set(&mut memory.pinned, self.pinned.as_ref());
-    }
-}
-
-/// A request for the best matches, with none of the cutoffs that apply at a prompt.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Search {
-    /// Plain text, in any language. Nothing in it is syntax.
-    pub query: String,
-    /// Which memories may be found.
-    pub filter: Filter,
-    /// The most to return.
-    pub limit: usize,
-    /// The lowest score to return; with `None`, only plain noise is left out.
-    pub threshold: Option<f32>,
-}
-
-impl Search {
-    /// The ten best among the active memories in sight.
-    pub fn new(cx: &Context, query: impl Into<String>) -> Self {
-        Self { query: query.into(), filter: Filter::new(cx.scopes()), limit: 10, threshold: None }
     }
 }

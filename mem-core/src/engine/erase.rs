@@ -1,18 +1,20 @@
 //! Erasing for good, and the tombstones that keep erased things from coming back.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 
 use super::{Engine, WritePlan};
-use crate::store::{Key, Tombstone};
-use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Project, Scopes};
+use crate::store::Tombstone;
+use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Project};
 
 impl Engine {
     /// Erases the memories with their history and their retired copies, and returns what was erased.
     /// No capture or import brings them back; [`Engine::remember`] can.
     pub fn erase(&mut self, cx: &Context, ids: &[MemoryId]) -> Result<Vec<Memory>, Error> {
         let erased = self.commit(cx.now, |engine, plan| {
-            engine
-                .plan_erasures(plan, ids.iter().map(|id| engine.get(id)).collect::<Result<_, _>>()?)
+            let memories = ids.iter().map(|id| engine.get(id)).collect::<Result<_, _>>()?;
+            engine.plan_erasures(plan, memories)
         })?;
         self.store.scrub()?;
         Ok(erased)
@@ -21,11 +23,7 @@ impl Engine {
     /// Erases all that came from one client session, and excludes the session from any later capture.
     pub fn erase_session(&mut self, cx: &Context, session: &str) -> Result<Vec<Memory>, Error> {
         let erased = self.commit(cx.now, |engine, plan| {
-            plan.batch.tombstones.push(Tombstone::new(
-                Tombstone::session_mark(session),
-                None,
-                plan.now,
-            ));
+            plan.tombstone(Tombstone::session_mark(session), None);
             engine.plan_erasures(plan, engine.from_session(session)?)
         })?;
         self.store.scrub()?;
@@ -36,11 +34,7 @@ impl Engine {
     pub fn exclude_session(&mut self, cx: &Context, session: &str) -> Result<(), Error> {
         self.commit(cx.now, |engine, plan| {
             if !engine.is_excluded(session)? {
-                plan.batch.tombstones.push(Tombstone::new(
-                    Tombstone::session_mark(session),
-                    None,
-                    plan.now,
-                ));
+                plan.tombstone(Tombstone::session_mark(session), None);
             }
             Ok(())
         })
@@ -48,7 +42,7 @@ impl Engine {
 
     /// Whether nothing may be captured from this session.
     pub fn is_excluded(&self, session: &str) -> Result<bool, Error> {
-        Ok(!self.store.tombstones(&[Tombstone::session_mark(session)])?.is_empty())
+        self.has_tombstone(Tombstone::session_mark(session))
     }
 
     /// Whether a memory with this text was erased from a scope in sight.
@@ -61,12 +55,16 @@ impl Engine {
     /// Whether a memory that came from this turn of a session was erased.
     #[doc(hidden)]
     pub fn is_erased_turn(&self, session: &str, turn: u32) -> Result<bool, Error> {
-        Ok(!self.store.tombstones(&[Tombstone::turn_mark(session, turn)])?.is_empty())
+        self.has_tombstone(Tombstone::turn_mark(session, turn))
     }
 
     /// Whether the memory with this id was erased.
     pub fn is_erased_id(&self, id: &MemoryId) -> Result<bool, Error> {
-        Ok(!self.store.tombstones(&[Tombstone::id_mark(id)])?.is_empty())
+        self.has_tombstone(Tombstone::id_mark(id))
+    }
+
+    fn has_tombstone(&self, mark: String) -> Result<bool, Error> {
+        Ok(!self.store.tombstones(&[mark])?.is_empty())
     }
 
     /// When this id, or this text in the memory's scope or in `project`, was last erased.
@@ -76,22 +74,14 @@ impl Engine {
         memory: &Memory,
         project: Option<&Project>,
     ) -> Result<Option<Timestamp>, Error> {
+        let projects = [memory.scope.project_id(), project.map(|project| &project.id)];
+        let marks = [Tombstone::id_mark(id), Tombstone::text_mark(memory)];
         let mut latest = None;
-        for tombstone in
-            self.store.tombstones(&[Tombstone::id_mark(id), Tombstone::text_mark(memory)])?
-        {
-            let applies = match &tombstone.project {
-                None => true,
-                Some(id) => {
-                    let current =
-                        self.project_by_id(id)?.map_or_else(|| id.clone(), |merged| merged.id);
-                    [memory.scope.project(), project]
-                        .into_iter()
-                        .flatten()
-                        .any(|project| project.id == current)
-                }
-            };
-            latest = latest.max(applies.then_some(tombstone.at));
+        for tombstone in self.store.tombstones(&marks)? {
+            let erased_in = self.current_id(tombstone.project.as_ref())?;
+            if erased_in.is_none() || projects.contains(&erased_in.as_ref()) {
+                latest = latest.max(Some(tombstone.at));
+            }
         }
         Ok(latest)
     }
@@ -102,13 +92,9 @@ impl Engine {
         mut erased: Vec<Memory>,
     ) -> Result<Vec<Memory>, Error> {
         for memory in erased.clone() {
-            erased.extend(self.store.lookup(
-                &Scopes::of(&memory.scope),
-                &[Key::retired_twin(&memory)],
-                usize::MAX,
-            )?);
+            erased.extend(self.retired_twins(&memory)?);
         }
-        let mut met = std::collections::HashSet::new();
+        let mut met = HashSet::new();
         erased.retain(|memory| met.insert(memory.id.clone()));
         for memory in &erased {
             self.plan_erasure(plan, &memory.id, Some(memory))?;
@@ -125,15 +111,10 @@ impl Engine {
         memory: Option<&Memory>,
     ) -> Result<(), Error> {
         plan.batch.erase.push(id.clone());
-        plan.batch.tombstones.push(Tombstone::new(Tombstone::id_mark(id), None, plan.now));
+        plan.tombstone(Tombstone::id_mark(id), None);
         let history = self.store.history(id)?;
         for version in history.iter().map(|past| &past.memory).chain(memory) {
-            let project = version.scope.project_id().cloned();
-            plan.batch.tombstones.push(Tombstone::new(
-                Tombstone::text_mark(version),
-                project,
-                plan.now,
-            ));
+            plan.tombstone(Tombstone::text_mark(version), version.scope.project_id());
             plan.batch.tombstones.extend(Tombstone::of_turn(version, plan.now));
         }
         Ok(())

@@ -40,11 +40,10 @@ impl Engine {
                 (Trust::Likely, Kind::Summary) => retention.summary,
                 _ => continue,
             };
-            let last_sign = cx.date(
-                last_used(&memory.id).map_or(memory.updated_at, |used| used.max(memory.updated_at)),
-            );
-            if !memory.pinned && workdays.iter().filter(|&&day| day > last_sign).count() >= allowed
-            {
+            let last_sign =
+                last_used(&memory.id).unwrap_or(memory.updated_at).max(memory.updated_at);
+            let last_day = cx.date(last_sign);
+            if !memory.pinned && workdays.iter().filter(|&&day| day > last_day).count() >= allowed {
                 expired.push(memory.id);
             }
         }

@@ -38,10 +38,9 @@ impl Engine {
     /// so, and one that names an option which they rejected in this project is left out.
     pub fn follow(&mut self, cx: &Context, facts: &[FileFact]) -> Result<usize, Error> {
         let scope = cx.project_scope()?;
-        let project = scope.project_id().map_or("", |id| id.as_str());
         let mut wanted = Vec::<Memory>::new();
         for FileFact { key, text, files } in facts {
-            let id = MemoryId::new(digest(&["file", project, key]));
+            let id = MemoryId::new(digest(&["file", scope.digest_part(), key]));
             let mut fact =
                 Memory::new(id, scope.clone(), Kind::Fact, Origin::File, text.clone(), cx.now);
             fact.files.clone_from(files);
@@ -56,15 +55,14 @@ impl Engine {
             let (mut holders, mut changes) = (Vec::new(), 0);
             for fact in &wanted {
                 // The person, or a project merged into this one, may have the same words already.
-                let twin = engine.store.lookup(&from_files.scopes, &[Key::twin(fact)], 1)?.pop();
+                let twin = engine.twins(fact, 1)?.pop();
                 let holder = twin.map_or_else(|| fact.id.clone(), |twin| twin.id);
                 changes += usize::from(holder == fact.id && engine.put_fact(plan, fact)?);
                 holders.push(holder);
             }
             for stored in engine.store.list(&from_files, Page::ALL)? {
                 if !holders.contains(&stored.id) && !engine.is_taken_over(&stored)? {
-                    plan.change(&stored, Change::Archived, Some(GONE.to_owned())).status =
-                        Status::Archived;
+                    plan.archive(&stored, Some(GONE));
                     changes += 1;
                 }
             }
@@ -90,7 +88,7 @@ impl Engine {
             return Ok(false);
         }
         let change = if stored.is_active() { Change::Edited } else { Change::Restored };
-        let memory = plan.change(&stored, change, Some(CHANGED.to_owned()));
+        let memory = plan.change(&stored, change, Some(CHANGED));
         memory.status = Status::Active;
         memory.text.clone_from(&fact.text);
         memory.files.clone_from(&fact.files);

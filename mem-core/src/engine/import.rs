@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::draft::implied;
 use super::reconcile::MAX_TWINS;
-use super::{Engine, WritePlan};
+use super::{BATCH, Engine, WritePlan};
 use crate::capture::kind_of;
 use crate::language::printable;
 use crate::memory::id::{digest, is_well_formed};
@@ -17,11 +17,8 @@ use crate::relation::repeats;
 use crate::store::{Key, Put};
 use crate::{
     Context, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision, Scope,
-    Scopes, Status, Trust,
+    Status, Trust,
 };
-
-/// Memories written in one transaction: few enough that a hook never waits long for the lock.
-const BATCH: usize = 256;
 
 /// One memory to import. It has the fields of a [`Memory`], of which only `text` is needed.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -146,16 +143,12 @@ impl Engine {
         let mut memories = Vec::with_capacity(total);
         for (index, record) in records.into_iter().enumerate() {
             // Undated records keep their order.
-            let undated = cx
-                .now
-                .saturating_sub(SignedDuration::from_millis((total - index - 1) as i64))
-                .unwrap_or(cx.now);
-            memories.push(self.read_record(cx, record, options.mine, undated).map_err(
-                |error| match error {
-                    Error::Invalid(cause) => Error::InvalidRecord { index, cause },
-                    other => other,
-                },
-            )?);
+            let age = SignedDuration::from_millis((total - index - 1) as i64);
+            let undated = cx.now.saturating_sub(age).unwrap_or(cx.now);
+            match self.read_record(cx, record, options.mine, undated) {
+                Err(Error::Invalid(cause)) => return Err(Error::InvalidRecord { index, cause }),
+                read => memories.push(read?),
+            }
         }
         let (mut report, mut accepted, mut done) = (Imported::default(), Accepted::default(), 0);
         for chunk in memories.chunks(BATCH) {
@@ -182,11 +175,8 @@ impl Engine {
 
     fn plan_import(&self, plan: &mut WritePlan, fresh: &[Validated]) -> Result<(), Error> {
         // Without vectors they are still saved, and found by their keywords until the model answers.
-        let mut vectors = self
-            .vectorizer
-            .vectors_of_all(fresh.iter().map(|memory| &**memory))
-            .unwrap_or_default()
-            .into_iter();
+        let vectors = self.vectorizer.vectors_of_all(fresh.iter().map(|memory| &**memory));
+        let mut vectors = vectors.unwrap_or_default().into_iter();
         let (mut projects, mut accepted) = (HashSet::new(), Accepted::default());
         for memory in fresh {
             let vectors = vectors.next().flatten();
@@ -227,14 +217,9 @@ impl Engine {
         }
         let mut twins = Vec::new();
         if memory.is_active() {
-            let key = Key::twin(&memory);
-            let stored = self.store.lookup(
-                &Scopes::of(&memory.scope),
-                std::slice::from_ref(&key),
-                MAX_TWINS,
-            )?;
-            let earlier =
-                accepted.texts.entry((memory.scope.project_id().cloned(), key)).or_default();
+            let stored = self.twins(&memory, MAX_TWINS)?;
+            let key = (memory.scope.project_id().cloned(), Key::twin(&memory));
+            let earlier = accepted.texts.entry(key).or_default();
             twins.extend(stored.into_iter().map(|twin| twin.text).chain(earlier.iter().cloned()));
             if twins.iter().any(|twin| repeats(twin, &memory.text)) {
                 return Ok(Admission::Repeated);
@@ -266,6 +251,7 @@ impl Engine {
             ids.into_iter().flatten().filter(|id| is_well_formed(id.as_str())).collect()
         };
         let (has_rejects, has_files) = (record.rejects.is_some(), record.files.is_some());
+        let kind = record.kind.unwrap_or(Kind::Fact);
         let mut memory = Memory {
             reason: record.reason,
             topics: record.topics.unwrap_or_default(),
@@ -284,14 +270,7 @@ impl Engine {
             turn: record.turn,
             branch: record.branch,
             updated_at: record.updated_at.unwrap_or(created_at),
-            ..Memory::new(
-                MemoryId::default(),
-                scope,
-                record.kind.unwrap_or(Kind::Fact),
-                origin,
-                record.text,
-                created_at,
-            )
+            ..Memory::new(MemoryId::default(), scope, kind, origin, record.text, created_at)
         };
         if mine {
             // Anyone else's file could only claim that the person said it.
@@ -299,16 +278,9 @@ impl Engine {
             memory.trust = record.trust.unwrap_or(memory.trust);
             memory.repeats = record.repeats.unwrap_or(0);
             memory.overrides = well_formed(record.overrides);
-            memory.revision = record
-                .revision
-                .filter(|revision| is_well_formed(revision.as_str()))
-                .unwrap_or_default();
-            memory.parents = record
-                .parents
-                .into_iter()
-                .flatten()
-                .filter(|parent| is_well_formed(parent.as_str()))
-                .collect();
+            let is_sound = |revision: &Revision| is_well_formed(revision.as_str());
+            memory.revision = record.revision.filter(is_sound).unwrap_or_default();
+            memory.parents = record.parents.into_iter().flatten().filter(is_sound).collect();
         } else {
             memory.trust = record.trust.map_or(Trust::Likely, |trust| trust.max(Trust::Likely));
             // A date in the future would keep it newer than whatever the person says.
@@ -323,10 +295,8 @@ impl Engine {
         let (rejects, files) = implied(&memory);
         extend(&mut memory.rejects, if has_rejects { &[] } else { &rejects });
         extend(&mut memory.files, if has_files { &[] } else { &files });
-        memory.id = record
-            .id
-            .filter(|id| is_well_formed(id.as_str()))
-            .unwrap_or_else(|| derived_id(&memory));
+        let id = record.id.filter(|id| is_well_formed(id.as_str()));
+        memory.id = id.unwrap_or_else(|| derived_id(&memory));
         let mut validated = self.validate(memory)?;
         validated.redacted |= redacted;
         Ok(validated)
@@ -339,17 +309,14 @@ impl Engine {
             Some(other) => return Err(Invalid::Scope(other.to_owned()).into()),
         }
         let name = record.project.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        let mut project =
-            match (record.project_id.as_ref().filter(|id| is_well_formed(id.as_str())), name) {
-                (Some(id), name) => Project::new(id.clone(), name.unwrap_or(id.as_str())),
-                // A matching name alone joins no project but the one in which the person stands.
-                (None, Some(name))
-                    if cx.project.as_ref().is_none_or(|current| current.name != name) =>
-                {
-                    Project::named(name)
-                }
-                (None, _) => return cx.project_scope(),
-            };
+        let id = record.project_id.as_ref().filter(|id| is_well_formed(id.as_str()));
+        let current = cx.project.as_ref().map(|project| project.name.as_str());
+        let mut project = match (id, name) {
+            (Some(id), name) => Project::new(id.clone(), name.unwrap_or(id.as_str())),
+            // A matching name alone joins no project but the one in which the person stands.
+            (None, Some(name)) if current != Some(name) => Project::named(name),
+            (None, _) => return cx.project_scope(),
+        };
         project.name = self.redactor().redact(&printable(&project.name)).into_owned();
         Ok(Scope::Project(self.project_by_id(&project.id)?.unwrap_or(project)))
     }
@@ -357,6 +324,6 @@ impl Engine {
 
 /// The same for the same line, so that importing it again adds nothing even after it was edited or archived.
 fn derived_id(memory: &Memory) -> MemoryId {
-    let scope = memory.scope.project_id().map_or("", ProjectId::as_str);
+    let scope = memory.scope.digest_part();
     MemoryId::new(digest(&["imported", scope, &memory.fingerprint(), memory.status.as_str()]))
 }

@@ -34,12 +34,9 @@ impl Engine {
             }
             let vectors =
                 engine.vectorizer.vectors_of_all(memories.iter().map(|memory| &**memory))?;
-            plan.batch.puts.extend(
-                memories
-                    .into_iter()
-                    .zip(vectors)
-                    .map(|(memory, vectors)| Put::reindex(memory).with_vectors(vectors)),
-            );
+            for (memory, vectors) in memories.into_iter().zip(vectors) {
+                plan.batch.puts.push(Put::reindex(memory).with_vectors(vectors));
+            }
             Ok(plan.batch.puts.len())
         })
     }
@@ -58,22 +55,14 @@ impl Engine {
             return Ok(true);
         };
         let redacted = memory.redacted;
-        let before = edit
-            .before
-            .clone()
-            .and_then(|before| self.repair(before))
-            .filter(|before| **before != *memory);
+        let before = edit.before.clone().and_then(|before| self.repair(before));
+        let before = before.map(Validated::into_memory).filter(|before| *before != *memory);
         plan.batch.puts.push(match before {
             None => Put::reindex(memory),
             Some(before) => {
                 memory.touch(plan.now);
                 let why = Some("changed by hand in the database".to_owned());
-                let past = Past {
-                    change: Change::Edited,
-                    why,
-                    at: plan.now,
-                    memory: before.into_memory(),
-                };
+                let past = Past { change: Change::Edited, why, at: plan.now, memory: before };
                 Put::update(&memory.revision.clone(), memory, Some(past))
             }
         });

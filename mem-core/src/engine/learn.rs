@@ -32,7 +32,7 @@ impl Engine {
                     && stored.updated_at <= plan.now
                     && confining_folders(&stored).is_empty()
                 {
-                    let why = "bound to the files that were changed for it".to_owned();
+                    let why = "bound to the files that were changed for it";
                     let bound = &mut plan.change(&stored, Change::Edited, Some(why)).files;
                     extend(bound, &files);
                     bound.truncate(MAX_BOUND.max(stored.files.len()));

@@ -28,20 +28,20 @@ mod team;
 mod vectorizer;
 
 pub use backing::{Backing, Unbacked};
-#[doc(hidden)]
 pub use brief::BriefingOptions;
-pub use draft::{Draft, Edit, Search};
+pub use draft::{Draft, Edit};
 pub use file_facts::FileFact;
 pub use guard::Caution;
 pub use import::{ImportOptions, Imported, Record};
 use plan::WritePlan;
 pub use projects::Landmarks;
-pub use recall::Found;
+pub use recall::{Found, Search};
 pub use remember::Remembered;
 pub use review::{Concern, Resolution};
 pub use select::{Considered, Prompt, Selection};
 use vectorizer::Vectorizer;
 
+use crate::language::one_line;
 use crate::memory::write_gate::Validated;
 use crate::store::{Batch, Filter, Key, Page, Store, StoreError};
 use crate::{
@@ -50,6 +50,8 @@ use crate::{
 
 /// Each round of a conflict has a winner, so this many writers can change one memory at once.
 const MAX_ATTEMPTS: usize = 100;
+/// Memories written in one transaction: few enough that a hook never waits long for the lock.
+const BATCH: usize = 256;
 
 type Observer = dyn Fn(&Batch) + Send;
 
@@ -152,6 +154,20 @@ impl Engine {
     /// Every memory from one client session, retired ones too.
     pub fn from_session(&self, session: &str) -> Result<Vec<Memory>, Error> {
         Ok(self.store.lookup(&Scopes::All, &[Key::session(session)], usize::MAX)?)
+    }
+
+    /// Up to `limit` active memories in the scope of `memory` that have its text.
+    fn twins(&self, memory: &Memory, limit: usize) -> Result<Vec<Memory>, Error> {
+        Ok(self.store.lookup(&Scopes::of(&memory.scope), &[Key::twin(memory)], limit)?)
+    }
+
+    fn retired_twins(&self, memory: &Memory) -> Result<Vec<Memory>, Error> {
+        let scopes = Scopes::of(&memory.scope);
+        Ok(self.store.lookup(&scopes, &[Key::retired_twin(memory)], usize::MAX)?)
+    }
+
+    fn redact_line(&self, text: &str) -> String {
+        self.redactor.redact(&one_line(text)).into_owned()
     }
 
     fn validate(&self, memory: Memory) -> Result<Validated, Invalid> {

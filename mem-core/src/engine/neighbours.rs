@@ -95,10 +95,8 @@ impl Engine {
         neighbours: &[Neighbour],
     ) -> Result<(), Error> {
         if new.topics.is_empty() && new.kind != Kind::Summary {
-            let named = self
-                .topics(&Scopes::of(&new.scope))?
-                .into_iter()
-                .find(|topic| mentions(&new.text, topic));
+            let topics = self.topics(&Scopes::of(&new.scope))?;
+            let named = topics.into_iter().find(|topic| mentions(&new.text, topic));
             new.topics.extend(named.or_else(|| shared_topic(new, neighbours)));
         }
         if new.origin == Origin::Auto
@@ -170,11 +168,8 @@ fn only_share_a_subject(one: &Memory, other: &Memory, cosine: Option<f32>) -> bo
 fn turns_down(later: &Memory, earlier: &Memory) -> bool {
     let unsaid: Vec<_> =
         later.rejects.iter().filter(|option| !mentions(&later.text, option)).collect();
-    !unsaid.is_empty()
-        && stance(&earlier.text)
-            .chosen
-            .iter()
-            .any(|name| unsaid.iter().any(|option| same_option(option, name)))
+    let is_turned_down = |name: &String| unsaid.iter().any(|option| same_option(option, name));
+    !unsaid.is_empty() && stance(&earlier.text).chosen.iter().any(is_turned_down)
 }
 
 fn shared_topic(new: &Memory, neighbours: &[Neighbour]) -> Option<String> {
@@ -188,10 +183,6 @@ fn shared_topic(new: &Memory, neighbours: &[Neighbour]) -> Option<String> {
             is_within(near, SHARED_TOPIC_COSINE) && near.memory.topics.contains(topic)
         })
     };
-    first
-        .memory
-        .topics
-        .iter()
-        .find(|topic| is_within(first, TOPIC_COSINE) || is_seconded(topic))
-        .cloned()
+    let mut topics = first.memory.topics.iter();
+    topics.find(|topic| is_within(first, TOPIC_COSINE) || is_seconded(topic)).cloned()
 }

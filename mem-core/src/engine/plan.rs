@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::Engine;
-use crate::language::one_line;
 use crate::memory::to_millisecond;
-use crate::store::{Batch, Entry, Flag, Put, Vectors};
-use crate::{Change, Error, Memory, MemoryId, Past, Problem, Status, Verdict};
+use crate::store::{Batch, Entry, Flag, Put, Tombstone, Vectors};
+use crate::{Change, Error, Memory, MemoryId, Past, Problem, ProjectId, Status, Verdict};
 
 pub(super) struct WritePlan {
     pub(super) now: Timestamp,
@@ -51,8 +50,9 @@ impl WritePlan {
         &mut self,
         stored: &Memory,
         change: Change,
-        why: Option<String>,
+        why: Option<&str>,
     ) -> &mut Memory {
+        let why = why.map(str::to_owned);
         let past = || Some(Past { change, why, at: self.now, memory: stored.clone() });
         let pending = self.pending.entry(stored.id.clone());
         &mut pending
@@ -60,13 +60,19 @@ impl WritePlan {
             .memory
     }
 
-    /// Retires `old` in favour of `successor`, which the caller goes on to write.
-    pub(super) fn supersede(&mut self, old: &Memory, successor: &mut Memory, why: &str) {
-        let why = format!("replaced by {}: {why}", successor.id);
-        self.change(old, Change::Superseded, Some(why)).status = Status::Superseded;
-        if !successor.replaces.contains(&old.id) {
-            successor.replaces.push(old.id.clone());
-        }
+    pub(super) fn archive(&mut self, stored: &Memory, why: Option<&str>) {
+        self.change(stored, Change::Archived, why).status = Status::Archived;
+    }
+
+    /// Retires `old` in favour of `successor`, which must name it in `replaces`.
+    pub(super) fn supersede(&mut self, old: &Memory, successor: &MemoryId, why: &str) {
+        let why = format!("replaced by {successor}: {why}");
+        self.change(old, Change::Superseded, Some(&why)).status = Status::Superseded;
+    }
+
+    /// Leaves a tombstone that holds in `project`, or for `None`, everywhere.
+    pub(super) fn tombstone(&mut self, mark: String, project: Option<&ProjectId>) {
+        self.batch.tombstones.push(Tombstone::new(mark, project.cloned(), self.now));
     }
 
     pub(super) fn flag(&mut self, problem: Problem, ids: Vec<MemoryId>, verdict: Option<Verdict>) {
@@ -96,7 +102,7 @@ impl WritePlan {
             // The person may have added a pattern since the old version was written.
             let past = engine.validate(past.memory.clone()).ok().map(|clean| {
                 past.memory = clean.into_memory();
-                past.why = past.why.map(|why| engine.redactor.redact(&one_line(&why)).into_owned());
+                past.why = past.why.map(|why| engine.redact_line(&why));
                 past
             });
             self.batch.puts.push(Put::update(&before, memory, past).with_vectors(vectors));

@@ -3,7 +3,7 @@
 use super::{Engine, WritePlan};
 use crate::language::one_line;
 use crate::memory::id::digest;
-use crate::store::{Filter, Key, KnownProject, Page};
+use crate::store::{Filter, KnownProject, Page};
 use crate::{Change, Context, Error, Project, ProjectId, Scope, Scopes, Status};
 
 pub(super) const ID: &str = "id:";
@@ -66,24 +66,20 @@ impl Engine {
             for alias in aliases.iter().filter(|alias| !known.aliases.contains(alias)) {
                 // A path is one project's at a time, and so is a checkout that is pointed at another remote.
                 if alias.starts_with(PATH) {
-                    let holders = engine.store.projects(Some(alias))?;
-                    plan.batch.unlink.extend(
-                        holders.into_iter().map(|holder| (holder.project.id, alias.clone())),
-                    );
+                    for holder in engine.store.projects(Some(alias))? {
+                        plan.unlink(&holder.project, alias);
+                    }
                     if let Some(path) = known.moved_from(landmarks) {
-                        plan.batch.unlink.push((known.project.id.clone(), format!("{PATH}{path}")));
-                        plan.batch
-                            .link
-                            .push((known.project.clone(), format!("{FORMER_PATH}{path}")));
+                        plan.unlink(&known.project, &format!("{PATH}{path}"));
+                        plan.link(&known.project, &format!("{FORMER_PATH}{path}"));
                     }
                 } else if alias.starts_with(REMOTE) {
-                    let former = known.aliases.iter().filter(|own| own.starts_with(REMOTE));
-                    plan.batch
-                        .unlink
-                        .extend(former.map(|own| (known.project.id.clone(), own.clone())));
+                    for former in known.remotes() {
+                        plan.unlink(&known.project, &format!("{REMOTE}{former}"));
+                    }
                 }
                 plan.register(&known.project);
-                plan.batch.link.push((known.project.clone(), alias.clone()));
+                plan.link(&known.project, alias);
             }
             Ok(known.project)
         })
@@ -95,17 +91,14 @@ impl Engine {
             Some(value) => self.store.projects(Some(&format!("{sort}{value}"))),
             None => Ok(Vec::new()),
         };
-        let has = |known: &KnownProject, sort: &str| {
-            known.aliases.iter().any(|alias| alias.starts_with(sort))
-        };
         // Two repositories made from one template have the same root and different remotes.
         let mut same_root = holders(ROOT, landmarks.root.as_ref())?;
-        same_root.retain(|known| landmarks.remote.is_none() || !has(known, REMOTE));
+        same_root.retain(|known| landmarks.remote.is_none() || !known.has(REMOTE));
         // A path can come to hold something else. One that holds nothing is what it last was, as
         // old transcripts still name it.
         let is_gone = landmarks.is_gone();
         let mut same_path = holders(PATH, Some(&landmarks.path))?;
-        same_path.retain(|known| is_gone || !(has(known, REMOTE) || has(known, ROOT)));
+        same_path.retain(|known| is_gone || !(known.has(REMOTE) || known.has(ROOT)));
         for mut found in [
             holders(INODE, landmarks.inode.as_ref())?,
             holders(REMOTE, landmarks.remote.as_ref())?,
@@ -141,6 +134,12 @@ impl Engine {
         Ok(self.store.projects(Some(&id_alias(id)))?.pop().map(|known| known.project))
     }
 
+    /// What has become of a project's id through merges. `None` is the global scope.
+    pub(super) fn current_id(&self, id: Option<&ProjectId>) -> Result<Option<ProjectId>, Error> {
+        let Some(id) = id else { return Ok(None) };
+        Ok(Some(self.project_by_id(id)?.map_or_else(|| id.clone(), |project| project.id)))
+    }
+
     /// The one project that has this name, or whose id starts with this.
     pub fn find_project(&self, name: &str) -> Result<Project, Error> {
         let all = self.projects()?.into_iter().map(|known| known.project);
@@ -167,34 +166,22 @@ impl Engine {
         if from.id == into.id {
             return Ok(0);
         }
-        let target = Scope::Project(into.clone());
+        let filter = Filter::with_retired(Scopes::Only(vec![Some(from.id.clone())]));
+        let why = format!("the project {} was merged into {}", from.id, into.id);
         self.commit(cx.now, |engine, plan| {
-            let moving = engine.store.list(
-                &Filter::with_retired(Scopes::Only(vec![Some(from.id.clone())])),
-                Page::ALL,
-            )?;
+            let moving = engine.store.list(&filter, Page::ALL)?;
             for stored in &moving {
-                let has_twin =
-                    !engine.store.lookup(&Scopes::of(&target), &[Key::twin(stored)], 1)?.is_empty();
-                let memory = plan.change(
-                    stored,
-                    Change::Edited,
-                    Some(format!("the project {} was merged into {}", from.id, into.id)),
-                );
-                memory.scope = target.clone();
-                if has_twin && memory.is_active() {
+                let memory = plan.change(stored, Change::Edited, Some(&why));
+                memory.scope = Scope::Project(into.clone());
+                if memory.is_active() && !engine.twins(memory, 1)?.is_empty() {
                     memory.status = Status::Archived;
                 }
             }
             plan.register(into);
-            for alias in engine
-                .store
-                .projects(Some(&id_alias(&from.id)))?
-                .into_iter()
-                .flat_map(|known| known.aliases)
-            {
-                plan.batch.unlink.push((from.id.clone(), alias.clone()));
-                plan.batch.link.push((into.clone(), alias));
+            let known = engine.store.projects(Some(&id_alias(&from.id)))?;
+            for alias in known.iter().flat_map(|known| &known.aliases) {
+                plan.unlink(from, alias);
+                plan.link(into, alias);
             }
             Ok(moving.len())
         })
@@ -204,7 +191,15 @@ impl Engine {
 impl WritePlan {
     /// Makes `project` known by its id.
     pub(super) fn register(&mut self, project: &Project) {
-        self.batch.link.push((project.clone(), id_alias(&project.id)));
+        self.link(project, &id_alias(&project.id));
+    }
+
+    pub(super) fn link(&mut self, project: &Project, alias: &str) {
+        self.batch.link.push((project.clone(), alias.to_owned()));
+    }
+
+    fn unlink(&mut self, project: &Project, alias: &str) {
+        self.batch.unlink.push((project.id.clone(), alias.to_owned()));
     }
 }
 
@@ -224,6 +219,11 @@ impl KnownProject {
         let is_same_folder =
             self.aliases.contains(&format!("{INODE}{}", landmarks.inode.as_ref()?));
         self.paths().next().filter(|_| is_same_folder && self.paths().count() == 1)
+    }
+
+    /// Whether it has an alias of this sort.
+    pub(super) fn has(&self, sort: &str) -> bool {
+        self.aliases.iter().any(|alias| alias.starts_with(sort))
     }
 
     /// Its id, and those of the projects that were merged into it.

@@ -5,11 +5,32 @@ use std::collections::HashSet;
 use super::Engine;
 use crate::language::{Keywords, Period, is_prose};
 use crate::rank::{self, Cutoff, QueryPart, query_parts};
-use crate::store::{Candidate, Filter, Key, Query, Store};
-use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Search, Trust};
+use crate::store::{Candidate, Filter, Key, Query};
+use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Trust};
 
 /// Candidates fetched beyond the limit, since their dates and sessions can bring them to the top.
 const SLACK: usize = 64;
+
+/// A request for the best matches, with none of the cutoffs that apply at a prompt.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Search {
+    /// Plain text, in any language. Nothing in it is syntax.
+    pub query: String,
+    /// Which memories may be found.
+    pub filter: Filter,
+    /// The most to return.
+    pub limit: usize,
+    /// The lowest score to return; with `None`, only plain noise is left out.
+    pub threshold: Option<f32>,
+}
+
+impl Search {
+    /// The ten best among the active memories in sight.
+    pub fn new(cx: &Context, query: impl Into<String>) -> Self {
+        Self { query: query.into(), filter: Filter::new(cx.scopes()), limit: 10, threshold: None }
+    }
+}
 
 /// The answer to a search.
 #[derive(Debug)]
@@ -34,12 +55,10 @@ impl Engine {
         let pool = search.limit.saturating_add(SLACK);
         let mut found = self.rank(cx, &search.query, &filters, pool, |_| None)?;
 
-        let overridden = if search.filter.retired {
-            HashSet::new()
-        } else {
-            find_overridden(&*self.store, &search.filter.scopes)?
-        };
-        found.hits.retain(|hit| !overridden.contains(&hit.memory.id));
+        if !search.filter.retired {
+            let overridden = self.overridden(&search.filter.scopes)?;
+            found.hits.retain(|hit| !overridden.contains(&hit.memory.id));
+        }
         rank::rerank(&mut found.hits, period.as_ref(), cx);
         found.hits.retain(|hit| match search.threshold {
             Some(least) => hit.score.max(0.0) >= least,
@@ -104,22 +123,16 @@ impl Engine {
         hits.retain(|hit| seen.insert(hit.memory.id.clone()));
         Ok(Found { hits, embed_error })
     }
-}
 
-/// The global memories that give way to a project's own. Across all projects, none does.
-pub(super) fn find_overridden(
-    store: &dyn Store,
-    scopes: &Scopes,
-) -> Result<HashSet<MemoryId>, Error> {
-    if *scopes == Scopes::All {
-        return Ok(HashSet::new());
+    /// The global memories that give way to a project's own. Across all projects, none does.
+    pub(super) fn overridden(&self, scopes: &Scopes) -> Result<HashSet<MemoryId>, Error> {
+        if *scopes == Scopes::All {
+            return Ok(HashSet::new());
+        }
+        let mut overriding = self.store.lookup(scopes, &[Key::overriding()], usize::MAX)?;
+        overriding.retain(|memory| !memory.scope.is_global() && memory.trust != Trust::Doubtful);
+        Ok(overriding.into_iter().flat_map(|memory| memory.overrides).collect())
     }
-    let overriding = store.lookup(scopes, &[Key::overriding()], usize::MAX)?;
-    Ok(overriding
-        .into_iter()
-        .filter(|memory| !memory.scope.is_global() && memory.trust != Trust::Doubtful)
-        .flat_map(|memory| memory.overrides)
-        .collect())
 }
 
 #[cfg(test)]

@@ -6,8 +6,8 @@ use crate::memory::files::{bound_apart, confining_folders, is_narrower};
 use crate::memory::write_gate::{MAX_ENTRIES, extend};
 use crate::relation::{Relation, repeats};
 use crate::stance::{mentions, same_option, stance};
-use crate::store::{Key, Vectors};
-use crate::{Change, Error, Kind, Memory, MemoryId, Origin, Problem, Scopes, Status, Trust};
+use crate::store::Vectors;
+use crate::{Change, Error, Kind, Memory, MemoryId, Origin, Problem, Status, Trust};
 
 /// How many memories that differ only in case are looked through.
 pub(super) const MAX_TWINS: usize = 8;
@@ -34,7 +34,7 @@ impl Engine {
         id: MemoryId,
     ) -> Result<Remembered, Error> {
         let new = &incoming.memory;
-        let twins = self.store.lookup(&Scopes::of(&new.scope), &[Key::twin(new)], MAX_TWINS)?;
+        let twins = self.twins(new, MAX_TWINS)?;
         let twin = twins.iter().find(|twin| repeats(&twin.text, &new.text)).cloned();
         // A repeat has met its neighbours before, unless the person only now stands behind it.
         let is_settled = |twin: &Memory| twin.has_authority() || new.origin > Origin::Auto;
@@ -178,7 +178,7 @@ fn apply_relation(plan: &mut WritePlan, saved: &mut Remembered, near: &Neighbour
         }
         Relation::Replaces(evidence) if may_change(old, &new) => {
             let why = format!("takes the place of {}: {evidence}", new.id);
-            if inherit(plan.change(old, Change::Edited, Some(why)), &new) {
+            if inherit(plan.change(old, Change::Edited, Some(&why)), &new) {
                 saved.memory.status = Status::Superseded;
             }
         }
@@ -221,7 +221,7 @@ pub(super) fn take_place_of(
 ) -> bool {
     let retires = inherit(new, old);
     if retires {
-        plan.supersede(old, new, why);
+        plan.supersede(old, &new.id, why);
     }
     retires
 }
@@ -274,6 +274,6 @@ pub(super) fn lift_rejections(plan: &mut WritePlan, chooser: &Memory, old: &Memo
     let is_chosen = |option: &String| chosen.iter().any(|name| same_option(name, option));
     if old.rejects.iter().any(is_chosen) {
         let why = format!("{} chose a rejected option again", chooser.id);
-        plan.change(old, Change::Edited, Some(why)).rejects.retain(|option| !is_chosen(option));
+        plan.change(old, Change::Edited, Some(&why)).rejects.retain(|option| !is_chosen(option));
     }
 }

@@ -1,16 +1,15 @@
 //! Saving a statement: on request, or captured from a conversation.
 
-use super::draft::implied;
+use super::draft::add_implied;
 use super::neighbours::Neighbour;
 use super::reconcile::Incoming;
 use super::{Engine, WritePlan};
 use crate::capture::{Statement, kind_of, remarks};
 use crate::memory::id::digest;
 use crate::memory::to_millisecond;
-use crate::memory::write_gate::extend;
 use crate::relation::{Relation, announces_change};
-use crate::store::{Key, Tombstone};
-use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Scopes};
+use crate::store::Tombstone;
+use crate::{Context, Draft, Error, Memory, MemoryId, Origin};
 
 /// A longer capture gets its vectors later, as a hook has no time for them.
 const CAPTURE_EMBED_BYTES: usize = 1_500;
@@ -60,16 +59,14 @@ impl Engine {
             let said = &incoming.memory;
             let Some(id) = engine.capture_id(cx, said)? else { return Ok(None) };
             // The memory that takes it in may have other words, now or after an edit.
-            let (mark, project) =
-                (Tombstone::said_mark(said, said.origin), said.scope.project_id());
-            plan.batch.tombstones.push(Tombstone::new(mark, project.cloned(), plan.now));
+            plan.tombstone(Tombstone::said_mark(said, said.origin), said.scope.project_id());
             engine.reconcile(plan, &incoming, id).map(Some)
         };
         self.commit(cx.now, save)?.map(|saved| self.as_stored(saved)).transpose()
     }
 
     /// The remarks in `message` that plainly change one of the person's memories. They need no
-    /// standing wording, since what they change was meant to last.
+    /// words such as "always", since what they change was meant to last.
     #[doc(hidden)]
     pub fn changes_of_mind(&self, cx: &Context, message: &str) -> Result<Vec<Statement>, Error> {
         let mut changes = Vec::new();
@@ -95,9 +92,7 @@ impl Engine {
         let mut memory = validated.into_memory();
         memory.forbids.iter().try_for_each(|pattern| crate::check_forbids(pattern))?;
         memory.kind = draft.kind.unwrap_or_else(|| kind_of(&memory.body()));
-        let (rejects, files) = implied(&memory);
-        extend(&mut memory.rejects, &rejects);
-        extend(&mut memory.files, &files);
+        add_implied(&mut memory);
         let mut replaces = Vec::new();
         for id in &draft.replaces {
             let old = self.find(id)?;
@@ -121,11 +116,8 @@ impl Engine {
     /// `None` if it is not news.
     fn capture_id(&self, cx: &Context, memory: &Memory) -> Result<Option<MemoryId>, Error> {
         let said = to_millisecond(cx.now);
-        let id = MemoryId::new(digest(&[
-            "said",
-            cx.session.as_deref().unwrap_or_default(),
-            &memory.fingerprint(),
-        ]));
+        let session = cx.session.as_deref().unwrap_or_default();
+        let id = MemoryId::new(digest(&["said", session, &memory.fingerprint()]));
         if let Some(session) = &cx.session
             && (self.is_excluded(session)? || self.is_quoted_in(session, memory)?)
         {
@@ -144,11 +136,7 @@ impl Engine {
         if erased.is_some_and(|at| memory.origin != Origin::Direct || said <= at) {
             return Ok(None);
         }
-        let retired = self.store.lookup(
-            &Scopes::of(&memory.scope),
-            &[Key::retired_twin(memory)],
-            usize::MAX,
-        )?;
+        let retired = self.retired_twins(memory)?;
         let stored = self.store.get(&id)?;
         let is_stale = |old: &Memory| {
             let asks_for_more = memory.origin < old.origin
@@ -159,16 +147,12 @@ impl Engine {
         if retired.iter().chain(&stored).any(is_stale) {
             return Ok(None);
         }
-        if stored.is_some() || erased.is_some() {
-            self.unused_id(memory).map(Some)
-        } else {
-            Ok(Some(id))
-        }
+        Ok(Some(if stored.is_some() || erased.is_some() { self.unused_id(memory)? } else { id }))
     }
 
     /// An id that no memory has or had.
     pub(super) fn unused_id(&self, memory: &Memory) -> Result<MemoryId, Error> {
-        let scope = memory.scope.project_id().map_or("", |id| id.as_str());
+        let scope = memory.scope.digest_part();
         let mut id =
             MemoryId::new(digest(&[scope, &memory.fingerprint(), &memory.created_at.to_string()]));
         while self.store.get(&id)?.is_some() || self.is_erased_id(&id)? {

@@ -8,8 +8,11 @@ use super::team::is_own;
 use crate::memory::files::fixed_part;
 use crate::store::{Filter, Page};
 use crate::{
-    Change, Context, Error, Kind, Memory, Origin, Problem, Project, Scopes, Status, Trust, Verdict,
+    Change, Context, Error, Kind, Memory, MemoryId, Origin, Problem, Project, Scopes, Trust,
+    Verdict,
 };
+
+const REVIEWED: &str = "in a review";
 
 /// One item of the review.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +22,12 @@ pub struct Concern {
     pub problem: Problem,
     /// One memory, or a pair with the one that was saved later first.
     pub memories: Vec<Memory>,
+}
+
+impl Concern {
+    fn ids(&self) -> impl Iterator<Item = MemoryId> {
+        self.memories.iter().map(|memory| memory.id.clone())
+    }
 }
 
 /// The person's answer to a [`Concern`]. To edit or move a memory, revise it and then keep it.
@@ -62,9 +71,9 @@ impl Engine {
             let mut problems = problems_of(memory, &is_gone).filter(|&problem| {
                 problem == Problem::Shared || !settled.contains(&(problem, vec![memory.id.clone()]))
             });
-            concerns.extend(
-                problems.next().map(|problem| Concern { problem, memories: vec![memory.clone()] }),
-            );
+            if let Some(problem) = problems.next() {
+                concerns.push(Concern { problem, memories: vec![memory.clone()] });
+            }
         }
         concerns.sort_by_key(|concern| (concern.problem, concern.memories[0].created_at));
         Ok(concerns)
@@ -78,30 +87,19 @@ impl Engine {
         resolution: Resolution,
     ) -> Result<(), Error> {
         self.commit(cx.now, |engine, plan| {
-            let memories = concern
-                .memories
-                .iter()
-                .map(|memory| engine.get(&memory.id))
-                .collect::<Result<Vec<_>, _>>()?;
+            let memories: Vec<_> =
+                concern.ids().map(|id| engine.get(&id)).collect::<Result<_, _>>()?;
             let Some((first, others)) =
                 memories.split_first().filter(|(first, _)| first.is_active())
             else {
                 return Ok(());
             };
-            let why = Some("in a review".to_owned());
-            let mut verdict = Verdict::Kept;
             // Of two copies the person's own stays, as a teammate can take theirs away.
             let yields = (concern.problem, resolution) == (Problem::Duplicate, Resolution::Merge)
                 && !is_own(first)
                 && others.iter().any(|old| old.is_active() && is_own(old));
-            if yields {
-                plan.change(first, Change::Archived, why).status = Status::Archived;
-            } else if resolution == Resolution::Archive {
-                plan.change(first, Change::Archived, why).status = Status::Archived;
-                // A memory that is only stale or too long was worth capturing.
-                if !matches!(concern.problem, Problem::Stale | Problem::Overlong) {
-                    verdict = Verdict::Discarded;
-                }
+            if yields || resolution == Resolution::Archive {
+                plan.archive(first, Some(REVIEWED));
             } else {
                 let mut kept = first.clone();
                 if kept.is_unconfirmed() || concern.problem == Problem::Repeated {
@@ -117,13 +115,13 @@ impl Engine {
                     kept.trust = kept.trust.min(old.trust);
                     take_place_of(plan, &mut kept, old, "merged in a review");
                 }
-                *plan.change(first, Change::Confirmed, why) = kept;
+                *plan.change(first, Change::Confirmed, Some(REVIEWED)) = kept;
             }
-            plan.flag(
-                concern.problem,
-                memories.iter().map(|memory| memory.id.clone()).collect(),
-                Some(verdict),
-            );
+            // A memory that is only stale or too long was worth capturing.
+            let is_discarded = resolution == Resolution::Archive
+                && !matches!(concern.problem, Problem::Stale | Problem::Overlong);
+            let verdict = if is_discarded { Verdict::Discarded } else { Verdict::Kept };
+            plan.flag(concern.problem, concern.ids().collect(), Some(verdict));
             Ok(())
         })
     }
@@ -136,8 +134,8 @@ impl Engine {
             for memory in read {
                 let stored = engine.get(&memory.id)?;
                 if stored.is_unaccepted() && stored.is_worded_like(memory) {
-                    let why = Some("in a review".to_owned());
-                    plan.change(&stored, Change::Confirmed, why).trust = Trust::Confirmed;
+                    plan.change(&stored, Change::Confirmed, Some(REVIEWED)).trust =
+                        Trust::Confirmed;
                     accepted += 1;
                 }
             }
@@ -148,8 +146,7 @@ impl Engine {
     /// Withdraws the verdict on a concern. [`Engine::revert`] takes back what it did to the memories.
     pub fn reopen(&mut self, cx: &Context, concern: &Concern) -> Result<(), Error> {
         self.commit(cx.now, |_, plan| {
-            let ids = concern.memories.iter().map(|memory| memory.id.clone()).collect();
-            plan.flag(concern.problem, ids, None);
+            plan.flag(concern.problem, concern.ids().collect(), None);
             Ok(())
         })
     }
@@ -161,24 +158,19 @@ fn problems_of(
     is_gone: impl Fn(&Project, &str) -> bool,
 ) -> impl Iterator<Item = Problem> {
     let is_learned = memory.origin == Origin::Auto && memory.trust != Trust::Confirmed;
-    let files_are_gone =
-        |project| memory.files.iter().all(|file| is_gone(project, fixed_part(file)));
+    let files_are_gone = |project| {
+        !memory.files.is_empty()
+            && memory.files.iter().all(|file| is_gone(project, fixed_part(file)))
+    };
     let is_statement = memory.kind != Kind::Summary && memory.origin != Origin::File;
     let problems = [
         (Problem::Unconfirmed, memory.origin == Origin::Agent && memory.is_unconfirmed()),
         (Problem::Shared, memory.is_unaccepted()),
         (Problem::Repeated, is_learned && memory.kind == Kind::Preference && memory.repeats > 0),
         (Problem::Doubtful, memory.trust == Trust::Doubtful),
-        (
-            Problem::Stale,
-            is_statement
-                && !memory.files.is_empty()
-                && memory.scope.project().is_some_and(files_are_gone),
-        ),
+        (Problem::Stale, is_statement && memory.scope.project().is_some_and(files_are_gone)),
         (Problem::Overlong, is_statement && memory.is_overlong()),
     ];
-    let is_reviewed = !memory.is_background();
-    problems
-        .into_iter()
-        .filter_map(move |(problem, applies)| (is_reviewed && applies).then_some(problem))
+    let applying = problems.into_iter().filter(|&(_, applies)| applies && !memory.is_background());
+    applying.map(|(problem, _)| problem)
 }

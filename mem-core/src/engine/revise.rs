@@ -47,8 +47,7 @@ impl Engine {
     ) -> Result<Vec<Memory>, Error> {
         self.change_each(cx, ids, |_, plan, stored| {
             if stored.is_active() {
-                plan.change(stored, Change::Archived, why.map(str::to_owned)).status =
-                    Status::Archived;
+                plan.archive(stored, why);
             }
             Ok(())
         })
@@ -66,9 +65,8 @@ impl Engine {
             restored.expires_at.take_if(|end| *end <= cx.now);
             for successor in engine.successors(stored)? {
                 let why = format!("{} was restored", stored.id);
-                plan.change(&successor, Change::Edited, Some(why))
-                    .replaces
-                    .retain(|id| *id != stored.id);
+                let successor = plan.change(&successor, Change::Edited, Some(&why));
+                successor.replaces.retain(|id| *id != stored.id);
             }
             // A rejection is handed down the whole chain.
             for heir in engine.reachable(stored, |link| engine.successors(link))?.iter().skip(1) {
@@ -96,7 +94,7 @@ impl Engine {
                     return Err(Error::ChangedSince(stored.id));
                 }
                 let change = Change::between(stored.status, before.status);
-                *plan.change(&stored, change, Some("by an undo".to_owned())) = as_stored(before);
+                *plan.change(&stored, change, Some("by an undo")) = as_stored(before);
             }
             Ok(())
         })
@@ -133,8 +131,7 @@ impl Engine {
 
     /// Asks the person about an active memory that has the same text as `memory` is about to have.
     fn queue_twin(&self, plan: &mut WritePlan, memory: &Memory) -> Result<(), Error> {
-        let twins = self.store.lookup(&Scopes::of(&memory.scope), &[Key::twin(memory)], 2)?;
-        if let Some(twin) = twins.into_iter().find(|twin| twin.id != memory.id) {
+        if let Some(twin) = self.twins(memory, 2)?.into_iter().find(|twin| twin.id != memory.id) {
             plan.flag(Problem::Duplicate, vec![memory.id.clone(), twin.id], None);
         }
         Ok(())

@@ -5,8 +5,6 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::summarize::is_own_summary;
 use super::{Engine, Remembered};
-use crate::engine::recall::find_overridden;
-use crate::engine::rivals::find_rivals;
 use crate::inject::InjectionBuilder;
 use crate::language::words::recall::WANTS_NOTES;
 use crate::rank::{Cutoff, asks_about_past, query_parts};
@@ -97,11 +95,11 @@ impl Engine {
     /// The few memories that bear on `prompt` and are new to its context.
     pub fn select(&self, cx: &Context, prompt: &Prompt<'_>) -> Result<Selection, Error> {
         let (filter, pool) = (Filter::new(cx.scopes()), self.settings.top_k.saturating_add(SLACK));
-        let found = self.rank(cx, prompt.text, &[filter], pool, |query| Some(query.boost()))?;
+        let found = self.rank(cx, prompt.text, &[filter], pool, |part| Some(part.boost()))?;
         let cutoff =
             Cutoff::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
         let typed = query_parts(prompt.text).join("\n");
-        let overridden = find_overridden(&*self.store, &cx.scopes())?;
+        let overridden = self.overridden(&cx.scopes())?;
         // A session that has a past of its own goes on from that.
         let is_fresh =
             || self.summary_of(cx.session.as_deref().unwrap_or_default()).map(|own| own.is_none());
@@ -131,10 +129,9 @@ impl Engine {
         claims.extend(passing.into_iter().chain(topics.clone()));
 
         let saved = prompt.saved.iter().map(|saved| &saved.memory);
-        let rivals =
-            find_rivals(&*self.store, cx, claims.iter().map(|(memory, _)| memory).chain(saved))?;
-        let mut builder = InjectionBuilder::new(cx, HEADING, self.settings.max_tokens)
-            .with_rivals(rivals.clone());
+        let rivals = self.rivals(cx, claims.iter().map(|(memory, _)| memory).chain(saved))?;
+        let mut builder =
+            InjectionBuilder::new(cx, HEADING, self.settings.max_tokens, rivals.clone());
         announce(&mut builder, prompt);
         let told = builder.ids().to_vec();
         let is_held = |memory: &Memory| told.contains(&memory.id) || prompt.holds(cx, memory);
@@ -197,13 +194,12 @@ impl Engine {
     /// The memories of each topic that the prompt names.
     fn named_topics(&self, cx: &Context, prompt: &str) -> Result<Vec<(Memory, Outcome)>, Error> {
         let mut claims = Vec::new();
-        for topic in
-            self.topics(&cx.scopes())?.into_iter().filter(|topic| names_topic(prompt, topic))
-        {
-            let members = self.store.lookup(&cx.scopes(), &[Key::topic(&topic)], MAX_FROM_TOPIC)?;
-            claims.extend(
-                members.into_iter().map(|memory| (memory, Outcome::InTopic(topic.clone()))),
-            );
+        let mut topics = self.topics(&cx.scopes())?;
+        topics.retain(|topic| names_topic(prompt, topic));
+        for topic in topics {
+            for memory in self.store.lookup(&cx.scopes(), &[Key::topic(&topic)], MAX_FROM_TOPIC)? {
+                claims.push((memory, Outcome::InTopic(topic.clone())));
+            }
         }
         Ok(claims)
     }

@@ -2,11 +2,11 @@
 
 use super::{Engine, WritePlan};
 use crate::memory::id::digest;
-use crate::store::{Filter, Key, Page, Put, Tombstone};
+use crate::store::{Filter, Key, Page, Put};
 use crate::summary::{QuotedText, SessionSummary, resumes, roll_up, unquote};
 use crate::{
-    Change, Context, Error, Kind, Memory, MemoryId, Origin, Recap, Scopes, Status, Summary, Trust,
-    printable,
+    Context, Error, Kind, Memory, MemoryId, Origin, Recap, Scope, Scopes, Summary, Timestamp,
+    Trust, printable,
 };
 
 /// How many recent summaries are searched for one from the current branch.
@@ -21,18 +21,22 @@ impl Engine {
     /// The built-in summary of `cx.session`: `recap` with what the person settled in the session.
     /// `None` if the session is trivial so far.
     pub fn recap(&self, cx: &Context, recap: &Recap) -> Result<Option<Summary>, Error> {
-        Ok(self.account(cx, recap)?.map(Summary::from))
+        Ok(self.built_in_summary(cx, recap)?.map(Summary::from))
     }
 
     /// Saves the built-in summary with all its tasks, as [`Engine::summarize`] does. `None` if the
     /// session is trivial so far.
     #[doc(hidden)]
     pub fn summarize_recap(&mut self, cx: &Context, recap: &Recap) -> Result<Option<bool>, Error> {
-        let account = self.account(cx, recap)?;
-        account.map(|account| self.save_summary(cx, |_| account.clone())).transpose()
+        let summary = self.built_in_summary(cx, recap)?;
+        summary.map(|summary| self.save_summary(cx, |_| summary.clone())).transpose()
     }
 
-    fn account(&self, cx: &Context, recap: &Recap) -> Result<Option<SessionSummary>, Error> {
+    fn built_in_summary(
+        &self,
+        cx: &Context,
+        recap: &Recap,
+    ) -> Result<Option<SessionSummary>, Error> {
         let scope = cx.project_scope()?;
         let mut settled = self.from_session(cx.session.as_deref().unwrap_or_default())?;
         settled.retain(|memory| {
@@ -85,24 +89,16 @@ impl Engine {
         let (id, scope) = (summary_id(session), cx.project_scope()?);
         self.commit(cx.now, |engine, plan| {
             let stored = engine.store.get(&id)?;
-            let fresh = Memory {
+            let mut memory = stored.clone().unwrap_or_else(|| Memory {
                 session_id: cx.session.clone(),
-                ..Memory::new(
-                    id.clone(),
-                    scope.clone(),
-                    Kind::Summary,
-                    Origin::Auto,
-                    String::new(),
-                    cx.now,
-                )
-            };
-            let mut memory = stored.clone().unwrap_or(fresh);
+                ..new_summary(id.clone(), &scope, String::new(), cx.now)
+            });
             memory.text = engine.without_erased(cx, &memory, rewrite(&memory.text))?.to_string();
             memory.branch = cx.branch.clone().or(memory.branch);
             if memory.text.is_empty()
                 || !is_ours(&memory)
                 || engine.is_excluded(session)?
-                || !engine.store.tombstones(&[Tombstone::id_mark(&id)])?.is_empty()
+                || engine.is_erased_id(&id)?
             {
                 return Ok(false);
             }
@@ -136,18 +132,15 @@ impl Engine {
             for batch in summaries.chunks_exact(batch_size.max(2)) {
                 let (first, last) = (&batch[0], &batch[batch.len() - 1]);
                 let text = roll_up(batch, cx.date(first.created_at), cx.date(last.updated_at));
-                let (id, at) = (MemoryId::default(), last.updated_at);
-                let mut whole =
-                    Memory::new(id, scope.clone(), Kind::Summary, Origin::Auto, text, at);
+                let mut whole = new_summary(MemoryId::default(), &scope, text, last.updated_at);
                 // Two batches of one day can read the same.
-                let twin = engine.store.lookup(&filter.scopes, &[Key::twin(&whole)], 1)?.pop();
-                whole.id = twin
-                    .as_ref()
-                    .map_or_else(|| engine.unused_id(&whole), |twin| Ok(twin.id.clone()))?;
-                for summary in batch {
-                    let why = format!("rolled up into {}", whole.id);
-                    plan.change(summary, Change::Archived, Some(why)).status = Status::Archived;
-                }
+                let twin = engine.twins(&whole, 1)?.pop();
+                whole.id = match &twin {
+                    Some(twin) => twin.id.clone(),
+                    None => engine.unused_id(&whole)?,
+                };
+                let why = format!("rolled up into {}", whole.id);
+                batch.iter().for_each(|summary| plan.archive(summary, Some(&why)));
                 archived += batch.len();
                 if twin.is_none() {
                     let vectors = engine.vectorizer.vectors(&whole);
@@ -180,27 +173,23 @@ impl Engine {
         Ok(recent.into_iter().nth(same_branch.unwrap_or(0)))
     }
 
-    /// `account` without the items that the person erased as memories.
+    /// `summary` without the items that the person erased as memories.
     fn without_erased(
         &self,
         cx: &Context,
         like: &Memory,
-        mut account: SessionSummary,
+        mut summary: SessionSummary,
     ) -> Result<SessionSummary, Error> {
         let mut erased = Vec::new();
-        let tasks = account.tasks.iter().flat_map(|task| [&task.asked, &task.outcome]);
-        for item in tasks.chain(&account.left).filter(|item| !item.is_empty()) {
+        let tasks = summary.tasks.iter().flat_map(|task| [&task.asked, &task.outcome]);
+        for item in tasks.chain(&summary.left).filter(|item| !item.is_empty()) {
             let statement = Memory { kind: Kind::Fact, text: item.clone(), ..like.clone() };
             if self.erased_at(&MemoryId::default(), &statement, cx.project.as_ref())?.is_some() {
                 erased.push(statement.text);
             }
         }
-        account.left.retain(|item| !erased.contains(item));
-        account.tasks.retain(|task| !erased.contains(&task.asked));
-        for task in account.tasks.iter_mut().filter(|task| erased.contains(&task.outcome)) {
-            task.outcome.clear();
-        }
-        Ok(account)
+        summary.retain_work(|item| !erased.iter().any(|text| text == item));
+        Ok(summary)
     }
 
     /// Plans the rewriting of every summary that quotes any version of the `erased` memories.
@@ -231,11 +220,8 @@ impl Engine {
                     || memory.scope.project_id() == summary.scope.project_id())
                     && (memory.kind != Kind::Summary || is_roll_up(&summary))
             };
-            let quotes: Vec<&QuotedText> = quotes
-                .iter()
-                .filter(|(memory, _)| reaches(memory))
-                .map(|(_, quote)| quote)
-                .collect();
+            let reaching = quotes.iter().filter(|(memory, _)| reaches(memory));
+            let quotes = Vec::from_iter(reaching.map(|(_, quote)| quote));
             if quotes.is_empty() || plan.batch.erase.contains(&summary.id) {
                 continue;
             }
@@ -289,6 +275,10 @@ impl Engine {
 /// Whether `memory` sums up the very session that is asking, which knows it all.
 pub(super) fn is_own_summary(cx: &Context, memory: &Memory) -> bool {
     memory.kind == Kind::Summary && cx.session.is_some() && memory.session_id == cx.session
+}
+
+fn new_summary(id: MemoryId, scope: &Scope, text: String, at: Timestamp) -> Memory {
+    Memory::new(id, scope.clone(), Kind::Summary, Origin::Auto, text, at)
 }
 
 fn summary_id(session: &str) -> MemoryId {

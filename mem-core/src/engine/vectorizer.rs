@@ -75,8 +75,8 @@ impl Vectorizer {
             || self.mean_alike(one, other)
     }
 
-    /// Whether they have so much as one keyword in common.
-    pub(super) fn overlap(&self, one: &str, other: &str) -> bool {
+    /// Whether they have so much as one keyword in common, or else mean alike.
+    pub(super) fn are_related(&self, one: &str, other: &str) -> bool {
         Keywords::of(one).overlap(&Keywords::of(other)) > 0.0 || self.mean_alike(one, other)
     }
 

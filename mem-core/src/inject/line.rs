@@ -13,21 +13,17 @@ const QUOTE_SIZE: usize = 300;
 
 /// `mark` is put at the end of the label.
 pub(super) fn whole(memory: &Memory, cx: &Context, mark: &str) -> String {
-    worded(memory.text.clone(), memory, cx, mark)
+    with_details(memory.text.clone(), memory, cx, mark)
 }
 
 /// What the model is given unasked, where a long session's summary would crowd out the rules.
 pub(super) fn unasked(memory: &Memory, cx: &Context, mark: &str) -> String {
     let abridged = SessionSummary::of(memory).and_then(SessionSummary::abridged);
-    worded(
-        abridged.map_or_else(|| memory.text.clone(), |short| short.to_string()),
-        memory,
-        cx,
-        mark,
-    )
+    let text = abridged.map_or_else(|| memory.text.clone(), |short| short.to_string());
+    with_details(text, memory, cx, mark)
 }
 
-fn worded(mut body: String, memory: &Memory, cx: &Context, mark: &str) -> String {
+fn with_details(mut body: String, memory: &Memory, cx: &Context, mark: &str) -> String {
     let lists = [("Rejected", &memory.rejects[..]), ("Files", bindings(memory))];
     let lists = lists
         .iter()
@@ -41,11 +37,8 @@ fn worded(mut body: String, memory: &Memory, cx: &Context, mark: &str) -> String
 
 pub(super) fn stub(memory: &Memory, cx: &Context, mark: &str) -> String {
     let first = sentences(&memory.text).next().unwrap_or_default().trim_end();
-    format!(
-        "- [{}{mark}, first sentence only] {}\n",
-        label(memory, cx),
-        defuse(&clip(first, STUB_SIZE))
-    )
+    let text = defuse(&clip(first, STUB_SIZE));
+    format!("- [{}{mark}, first sentence only] {text}\n", label(memory, cx))
 }
 
 /// A summary names its files in its text, and so may any other memory.
@@ -58,22 +51,17 @@ fn bindings(memory: &Memory) -> &[String] {
 /// All that bears on a memory's authority is in its label, where no model's words can come before it.
 fn label(memory: &Memory, cx: &Context) -> String {
     let date = cx.date(memory.created_at);
-    // The person may have reworded what they confirmed, and left the quote behind.
     let is_confirmed = memory.trust == Trust::Confirmed;
-    let quote = memory.quote.as_deref().filter(|_| memory.is_backed() && !is_confirmed);
+    let is_summary = memory.kind == Kind::Summary;
     let is_the_models = memory.origin == Origin::Agent && memory.author.is_none();
     let last_moment = |end| end - SignedDuration::from_millis(1);
     let global = if memory.scope.is_global() { "global " } else { "" };
     let mut label = format!("{}, {date}, {global}{}, {}", memory.id, memory.kind, memory.origin);
     let marks = [
         memory.author.as_ref().map(|author| format!("by {author}")),
-        memory
-            .branch
-            .as_ref()
-            .filter(|_| memory.kind == Kind::Summary)
-            .map(|branch| format!("branch {branch}")),
+        memory.branch.as_ref().filter(|_| is_summary).map(|branch| format!("branch {branch}")),
         // What is left to do comes from the model, which may have read it on a poisoned page.
-        (memory.kind == Kind::Summary && memory.origin == Origin::Auto)
+        (is_summary && memory.origin == Origin::Auto)
             .then(|| "partly the model's words".to_owned()),
         (is_the_models && !memory.has_authority()).then(|| "the model's words".to_owned()),
         (is_the_models && is_confirmed).then(|| "confirmed by the user".to_owned()),
@@ -86,12 +74,10 @@ fn label(memory: &Memory, cx: &Context) -> String {
     for mark in marks.into_iter().flatten() {
         label = format!("{label}, {}", defuse(&mark.replace(['[', ']', ','], "")));
     }
-    match quote {
-        Some(quote) => {
-            format!("{label}, the user said \"{}\"", defuse(&clip(&one_line(quote), QUOTE_SIZE)))
-        }
-        None => label,
+    if let Some(quote) = memory.backing_quote() {
+        label += &format!(", the user said \"{}\"", defuse(&clip(&one_line(quote), QUOTE_SIZE)));
     }
+    label
 }
 
 /// `text` made unable to close the fence or to pass for another entry.

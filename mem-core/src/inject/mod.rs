@@ -57,6 +57,11 @@ impl Size {
         Self { tokens: self.tokens + other.tokens, units: self.units + other.units }
     }
 
+    /// Takes `cost` off if there is that much, and returns whether there was.
+    fn spend(&mut self, cost: Self) -> bool {
+        self.minus(cost).map(|left| *self = left).is_some()
+    }
+
     fn minus(self, other: Self) -> Option<Self> {
         Some(Self {
             tokens: self.tokens.checked_sub(other.tokens)?,
@@ -80,19 +85,14 @@ pub(crate) struct InjectionBuilder<'a> {
 }
 
 impl<'a> InjectionBuilder<'a> {
-    /// `heading` is mem's own English, and says what the memories are.
-    pub(crate) fn new(cx: &'a Context, heading: &'static str, max_tokens: usize) -> Self {
+    /// `heading` is mem's own English, and says what the memories are. None is shown without its `rivals`.
+    pub(crate) fn new(cx: &'a Context, heading: &str, max_tokens: usize, rivals: Rivals) -> Self {
         let opening = format!("<{FENCE}>\n{heading}\n");
         let frame = format!("{opening}</{FENCE}>");
         let budget = Size { tokens: max_tokens, units: cx.max_length };
         let room = budget.minus(Size::of_words(&frame)).unwrap_or_default();
-        let (lines, ids, rivals) = Default::default();
+        let (lines, ids) = Default::default();
         Self { cx, opening, lines, ids, rivals, max_tokens, room, left: room }
-    }
-
-    /// Shows no memory without its `rivals`.
-    pub(crate) fn with_rivals(self, rivals: Rivals) -> Self {
-        Self { rivals, ..self }
     }
 
     /// Adds `memory` at the end, if it fits.
@@ -122,18 +122,18 @@ impl<'a> InjectionBuilder<'a> {
         let (text, size) = Some(render(true))
             .filter(|&(_, size)| self.room.minus(size).is_some())
             .unwrap_or_else(|| render(false));
-        let Some(left) = self.left.minus(size) else { return false };
+        if !self.left.spend(size) {
+            return false;
+        }
         let is_rule = |side: &Memory| matches!(side.kind, Kind::Preference | Kind::Decision);
         let may_change = sides.len() > 1 || sides.iter().any(|(side, _)| is_rule(side));
-        self.left = left;
         self.opening += advice;
         self.lines.push((section, text));
         self.ids.extend(sides.iter().map(|(side, _)| side.id.clone()));
-        if let Some(left) = left.minus(Size::of_words(HOW_TO_REPLACE))
-            && may_change
+        if may_change
             && !self.opening.contains(HOW_TO_REPLACE)
+            && self.left.spend(Size::of_words(HOW_TO_REPLACE))
         {
-            self.left = left;
             self.opening += HOW_TO_REPLACE;
         }
         true
@@ -147,16 +147,16 @@ impl<'a> InjectionBuilder<'a> {
     /// Adds a line of mem's own `words` followed by the person's `names`, if it fits.
     pub(crate) fn remark(&mut self, section: usize, words: &str, names: &str) -> bool {
         let text = format!("{words}{}\n", line::defuse(names));
-        let size =
-            Size::of(&text, words.len().div_ceil(BYTES_PER_TOKEN) + text.len() - words.len());
-        self.push(section, text, size)
+        let tokens = words.len().div_ceil(BYTES_PER_TOKEN) + text.len() - words.len();
+        let fits = self.left.spend(Size::of(&text, tokens));
+        self.lines.extend(fits.then_some((section, text)));
+        fits
     }
 
     /// Puts one plain line before the fence, if it fits.
     pub(crate) fn open_with(&mut self, line: &str) {
         let line = format!("{}\n", line::defuse(line));
-        if let Some(left) = self.left.minus(Size::of(&line, line.len())) {
-            self.left = left;
+        if self.left.spend(Size::of(&line, line.len())) {
             self.opening.insert_str(0, &line);
         }
     }
@@ -168,18 +168,11 @@ impl<'a> InjectionBuilder<'a> {
             units: (tokens * BYTES_PER_TOKEN).min(self.left.units / 4),
         };
         let room = self.room;
-        self.left = self.left.minus(held).unwrap_or(self.left);
-        self.room = room.minus(held).unwrap_or(room);
+        self.left.spend(held);
+        self.room.spend(held);
         fill(self);
         self.room = room;
         self.left = self.left.plus(held);
-    }
-
-    fn push(&mut self, section: usize, text: String, size: Size) -> bool {
-        let Some(left) = self.left.minus(size) else { return false };
-        self.left = left;
-        self.lines.push((section, text));
-        true
     }
 
     pub(crate) fn finish(mut self) -> Injection {

@@ -31,6 +31,11 @@ impl Memory {
             && self.author.is_none()
     }
 
+    /// The person's words on which it rests. What they confirmed, they may have reworded since.
+    pub(crate) fn backing_quote(&self) -> Option<&str> {
+        self.quote.as_deref().filter(|_| self.is_backed() && self.trust != Trust::Confirmed)
+    }
+
     /// Whether the person clearly said it or confirmed it. Only such a memory can pause a tool call.
     pub(crate) fn has_authority(&self) -> bool {
         self.trust == Trust::Confirmed

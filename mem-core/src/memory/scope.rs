@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ProjectId;
-use crate::memory::id::digest;
+use super::id::{ProjectId, digest};
 
 /// A body of work that has its own memories.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +48,11 @@ impl Scope {
     /// The project's id, unless the scope is global.
     pub fn project_id(&self) -> Option<&ProjectId> {
         self.project().map(|project| &project.id)
+    }
+
+    /// What stands for it in a digest.
+    pub(crate) fn digest_part(&self) -> &str {
+        self.project_id().map_or("", ProjectId::as_str)
     }
 
     /// `global` or `project`.

@@ -138,7 +138,7 @@ pub(crate) fn revision_of(memory: &Memory) -> Revision {
     let revision = digest(&[
         memory.id.as_str(),
         &memory.parents.iter().map(Revision::as_str).collect::<Vec<_>>().join("\n"),
-        memory.scope.project_id().map_or("", ProjectId::as_str),
+        memory.scope.digest_part(),
         &memory.text,
         memory.reason.as_deref().unwrap_or_default(),
         &memory.topics.join("\n"),
@@ -156,14 +156,12 @@ pub(crate) fn revision_of(memory: &Memory) -> Revision {
     if memory.fits_format_1() {
         return Revision::new(revision);
     }
+    let quote = memory.quote.as_ref().map(|quote| format!("{} {quote}", memory.confidence));
     Revision::new(digest(&[
         &revision,
         &memory.when.join("\n"),
         &memory.forbids.join("\n"),
-        &memory
-            .quote
-            .as_ref()
-            .map_or(String::new(), |quote| format!("{} {quote}", memory.confidence)),
+        &quote.unwrap_or_default(),
         memory.source.as_deref().unwrap_or_default(),
         &memory.turn.map_or(String::new(), |turn| turn.to_string()),
         &memory.expires_at.map_or(String::new(), |end| end.to_string()),

@@ -63,11 +63,11 @@ impl fmt::Display for Summary {
 impl SessionSummary {
     /// Reads what [`Display`](fmt::Display) wrote; `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut account = Self::default();
+        let mut summary = Self::default();
         for line in text.lines() {
-            [ENGLISH, CHINESE].iter().find_map(|language| account.read(line, language))?;
+            [ENGLISH, CHINESE].iter().find_map(|language| summary.read(line, language))?;
         }
-        Some(account)
+        Some(summary)
     }
 
     /// `None` if `line` has no label of this language.
@@ -216,14 +216,14 @@ mod tests {
     fn each_task_has_its_outcome_and_a_quoted_one_is_marked() {
         let text = "Goal: Add gift cards.\nOutcome: Sold at checkout.\nThen: Why is the build slow?\n\
                     Outcome: “The cache was off”\nThen: Turn it on.\nLeft: Refunds.";
-        let account = SessionSummary::parse(text).unwrap();
+        let summary = SessionSummary::parse(text).unwrap();
         let outcomes: Vec<_> =
-            account.tasks.iter().map(|task| (&*task.outcome, task.is_quoted)).collect();
+            summary.tasks.iter().map(|task| (&*task.outcome, task.is_quoted)).collect();
         assert_eq!(
             outcomes,
             [("Sold at checkout", false), ("The cache was off", true), ("", false)]
         );
-        assert_eq!(account.to_string(), text);
+        assert_eq!(summary.to_string(), text);
         assert_eq!(
             Summary::parse(text).unwrap().to_string(),
             "Goal: Add gift cards.\nLeft: Refunds."
@@ -241,9 +241,9 @@ mod tests {
             SessionSummary { tasks: (1..=20).map(task).collect(), ..SessionSummary::default() }
                 .to_string();
         let in_steps = (1..=20).fold(String::new(), |text, number| {
-            let mut account = SessionSummary::parse(&text).unwrap();
-            account.tasks.push(task(number));
-            account.to_string()
+            let mut summary = SessionSummary::parse(&text).unwrap();
+            summary.tasks.push(task(number));
+            summary.to_string()
         });
         assert_eq!(in_steps, at_once);
         assert!(

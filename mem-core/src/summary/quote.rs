@@ -43,13 +43,8 @@ pub(crate) fn unquote(text: &str, quotes: &[&QuotedText]) -> Option<String> {
         return (clean.len() < text.lines().count()).then(|| clean.join("\n"));
     };
     let mut after = before.clone();
-    // An outcome tends to say its task again in other words, so it goes with it.
-    after.tasks.retain(|task| is_clean(&task.asked));
-    for task in after.tasks.iter_mut().filter(|task| !is_clean(&task.outcome)) {
-        task.outcome.clear();
-    }
+    after.retain_work(is_clean);
     after.decided.retain(|item| is_clean(item));
-    after.left.retain(|item| is_clean(item));
     // A memory that names a file does not make the file's name its own.
     after.changed.retain(|file| !quotes.iter().any(|quote| quote.0 == QuotedText::of(file).0));
     (after != before).then(|| after.to_string())

@@ -22,7 +22,7 @@ const MIN_ANSWERS: usize = 3;
 /// Every text that it is given must be redacted already, since cutting one can hide a secret from the write gate.
 #[derive(Debug, Clone, Default)]
 pub struct Recap {
-    account: SessionSummary,
+    summary: SessionSummary,
     /// Whether the session has a summary already.
     is_continued: bool,
     state: RecapState,
@@ -53,7 +53,7 @@ impl Recap {
     #[doc(hidden)]
     pub fn resuming(stored: Option<SessionSummary>, state: RecapState) -> Self {
         let is_continued = stored.is_some();
-        Self { account: stored.unwrap_or_default(), is_continued, state, answers: 0 }
+        Self { summary: stored.unwrap_or_default(), is_continued, state, answers: 0 }
     }
 
     /// The person typed `message`, of which the statements `kept` became memories.
@@ -69,7 +69,7 @@ impl Recap {
     }
 
     fn begin(&mut self, asked: String) {
-        let tasks = &mut self.account.tasks;
+        let tasks = &mut self.summary.tasks;
         if tasks.last().is_some_and(|last| last.asked == asked) {
             return;
         }
@@ -95,10 +95,10 @@ impl Recap {
         let steps = if is_private { Vec::new() } else { next_steps(reply) };
         let says_nothing_new = is_aside && steps.is_empty();
         if !has_todos && !says_nothing_new {
-            self.account.left = steps;
+            self.summary.left = steps;
         }
         let Some(outcome) = outcome(reply) else { return };
-        let SessionSummary { tasks, changed, .. } = &mut self.account;
+        let SessionSummary { tasks, changed, .. } = &mut self.summary;
         self.answers += usize::from(!tasks.is_empty());
         if is_off_task || is_private {
             return;
@@ -115,13 +115,13 @@ impl Recap {
     pub fn changed(&mut self, path: &str) {
         let cut = path.rmatch_indices('/').nth(1).filter(|_| path.chars().count() > MAX_PATH_CHARS);
         let name = cut.map_or(path, |(at, _)| &path[at + 1..]);
-        let changed = &mut self.account.changed;
+        let changed = &mut self.summary.changed;
         if changed.len() < MAX_FILES && !changed.iter().any(|known| known == name) {
             changed.push(name.to_owned());
         }
         self.state.is_aside = false;
         // What was said of the task before this change may no longer be so.
-        if let Some(task) = self.account.tasks.last_mut().filter(|_| !self.state.is_off_task) {
+        if let Some(task) = self.summary.tasks.last_mut().filter(|_| !self.state.is_off_task) {
             task.outcome.clear();
         }
     }
@@ -129,10 +129,10 @@ impl Recap {
     /// The model's todo list now has these `open` items.
     pub fn listed(&mut self, mut open: Vec<String>) {
         if self.state.is_private {
-            open.retain(|item| self.account.left.contains(item));
+            open.retain(|item| self.summary.left.contains(item));
         }
         self.state.has_todos = !open.is_empty();
-        self.account.left = open;
+        self.summary.left = open;
     }
 
     /// Whether what is left comes from a todo list, which no reply overrules.
@@ -150,16 +150,16 @@ impl Recap {
     pub(crate) fn finish(&self, mut decided: Vec<String>) -> Option<SessionSummary> {
         let quotes: Vec<QuotedText> = decided.iter().map(|text| QuotedText::of(text)).collect();
         let is_other = |item: &&String| *item != MORE && !quotes.iter().any(|one| one.is_in(item));
-        decided.extend(self.account.decided.iter().filter(is_other).cloned());
-        let account = SessionSummary { decided, ..self.account.clone() };
+        decided.extend(self.summary.decided.iter().filter(is_other).cloned());
+        let summary = SessionSummary { decided, ..self.summary.clone() };
         let is_discussion =
-            self.answers >= MIN_ANSWERS && account.tasks.iter().any(|task| !is_brief(&task.asked));
+            self.answers >= MIN_ANSWERS && summary.tasks.iter().any(|task| !is_brief(&task.asked));
         let led_somewhere =
-            !account.decided.is_empty() || !account.left.is_empty() || is_discussion;
+            !summary.decided.is_empty() || !summary.left.is_empty() || is_discussion;
         let matters = self.is_continued
             || self.state.has_todos
-            || !account.changed.is_empty()
-            || (!account.tasks.is_empty() && led_somewhere);
-        matters.then_some(account)
+            || !summary.changed.is_empty()
+            || (!summary.tasks.is_empty() && led_somewhere);
+        matters.then_some(summary)
     }
 }

@@ -49,6 +49,16 @@ impl SessionSummary {
         (memory.kind == Kind::Summary).then(|| Self::parse(&memory.text))?
     }
 
+    /// Keeps the tasks, outcomes and items left to do that pass. An outcome tends to say its task
+    /// again in other words, so it goes with it.
+    pub(crate) fn retain_work(&mut self, passes: impl Fn(&str) -> bool) {
+        self.tasks.retain(|task| passes(&task.asked));
+        for task in self.tasks.iter_mut().filter(|task| !passes(&task.outcome)) {
+            task.outcome.clear();
+        }
+        self.left.retain(|item| passes(item));
+    }
+
     /// With only the first task and the latest two, which say where the session stopped. `None` if
     /// that would leave out one task at most.
     pub(crate) fn abridged(mut self) -> Option<Self> {

@@ -9,10 +9,7 @@ use notes::{about_programs, is_note_on};
 use violation::{Violation, find_violations};
 
 use super::Engine;
-use crate::engine::recall::find_overridden;
-use crate::engine::rivals::find_rivals;
 use crate::guard::ResolvedCall;
-use crate::inject::InjectionBuilder;
 use crate::store::{Key, Store};
 use crate::{Context, Error, GuardMode, Injection, Memory, Scopes, ToolCall, Trust};
 
@@ -66,7 +63,7 @@ impl Engine {
             return Ok(Caution::Silent);
         }
 
-        let overridden = find_overridden(store, &scopes)?;
+        let overridden = self.overridden(&scopes)?;
         violations.retain(|violation| !overridden.contains(&violation.memory.id));
         let binds = |Violation { memory, .. }: &&Violation<'_>| {
             mode != GuardMode::Note && memory.has_authority() && !call.paused.contains(&memory.id)
@@ -81,9 +78,7 @@ impl Engine {
             let holds = !memory.is_over(cx.now) && !overridden.contains(&memory.id);
             holds && memory.trust != Trust::Doubtful && !call.noted.contains(&memory.id)
         }));
-        let rivals = find_rivals(&*self.store, cx, notes.iter().copied())?;
-        let mut builder =
-            InjectionBuilder::new(cx, NOTED, self.settings.max_tokens).with_rivals(rivals);
+        let mut builder = self.injection(cx, NOTED, notes.iter().copied())?;
         for memory in notes {
             builder.add(memory);
         }
@@ -101,10 +96,7 @@ impl Engine {
         let Some((first, rest)) = violations.split_first() else { return Ok(None) };
         let (opening, heading) =
             if mode == GuardMode::Ask { ("", ASKED) } else { ("mem paused this call: ", PAUSED) };
-        let rivals =
-            find_rivals(&*self.store, cx, violations.iter().map(|violation| violation.memory))?;
-        let mut builder =
-            InjectionBuilder::new(cx, heading, self.settings.max_tokens).with_rivals(rivals);
+        let mut builder = self.injection(cx, heading, violations.iter().map(|one| one.memory))?;
         builder.add(first.memory);
         builder.open_with(&format!("{opening}{}", first.headline(call)));
         for violation in rest {
@@ -119,9 +111,6 @@ fn lookup_any(
     scopes: &Scopes,
     keys: BTreeSet<Key>,
 ) -> Result<Vec<Memory>, Error> {
-    Ok(if keys.is_empty() {
-        Vec::new()
-    } else {
-        store.lookup(scopes, &Vec::from_iter(keys), MAX_READ)?
-    })
+    let keys = Vec::from_iter(keys);
+    Ok(if keys.is_empty() { Vec::new() } else { store.lookup(scopes, &keys, MAX_READ)? })
 }

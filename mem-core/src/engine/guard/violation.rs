@@ -10,7 +10,7 @@ use crate::language::{clip, one_line};
 use crate::memory::files::confining_folders;
 use crate::stance::{same_option, stance};
 use crate::store::{Key, Store};
-use crate::{Action, Error, Memory, Scopes, ToolCall, Trust};
+use crate::{Action, Error, Memory, Scopes, ToolCall};
 
 /// The sizes of the call and of the person's words in a pause's first line.
 const CALL_SIZE: usize = 120;
@@ -44,11 +44,8 @@ pub(super) fn find_violations<'a>(
                     continue;
                 }
             }
-            violations.push(Violation {
-                memory,
-                part,
-                is_file: matches!(ban.target, Target::Edit(_)),
-            });
+            let is_file = matches!(ban.target, Target::Edit(_));
+            violations.push(Violation { memory, part, is_file });
             break;
         }
     }
@@ -86,10 +83,8 @@ impl Violation<'_> {
                 format!("adding {} to {}", short(&self.part), short(&path))
             }
         };
-        // A text that the person has confirmed may have been reworded since its quote.
-        let rests_on_quote = self.memory.is_backed() && self.memory.trust != Trust::Confirmed;
-        let quote = self.memory.quote.as_ref().filter(|_| rests_on_quote);
-        let words = clip(&one_line(quote.unwrap_or(&self.memory.text)), WORDS_SIZE);
+        let words = self.memory.backing_quote().unwrap_or(&self.memory.text);
+        let words = clip(&one_line(words), WORDS_SIZE);
         format!("{what} goes against \"{words}\"")
     }
 }

@@ -55,7 +55,7 @@ impl Engine {
             plan.batch.tombstones.extend(turns.filter(|turn| !theirs.0.contains_key(&turn.mark)));
             for id in here.iter().map(|memory| &memory.id).chain(&there).filter(|id| !is_erased(id))
             {
-                plan.batch.tombstones.push(Tombstone::new(Tombstone::id_mark(id), None, plan.now));
+                plan.tombstone(Tombstone::id_mark(id), None);
             }
             if here.is_empty() { Ok(()) } else { engine.unquote_erased(plan, &here) }
         })?;
@@ -115,13 +115,10 @@ impl Engine {
         if marks.0.is_empty() {
             return Ok(false);
         }
-        let current = |id: Option<&ProjectId>| -> Result<_, Error> {
-            let Some(id) = id else { return Ok(None) };
-            Ok(Some(self.project_by_id(id)?.map_or_else(|| id.clone(), |project| project.id)))
-        };
         for (project, &at) in marks.0.get(&Tombstone::text_mark(memory)).into_iter().flatten() {
             let applies = project.is_none()
-                || current(project.as_ref())? == current(memory.scope.project_id())?;
+                || self.current_id(project.as_ref())?
+                    == self.current_id(memory.scope.project_id())?;
             if applies && !(memory.origin == Origin::Direct && memory.created_at > at) {
                 return Ok(true);
             }

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{BATCH, Engine, MemoriesById};
-use crate::engine::WritePlan;
-use crate::language::one_line;
+use super::MemoriesById;
+use crate::engine::{BATCH, Engine, WritePlan};
 use crate::memory::id::is_plain;
-use crate::store::{Put, Tombstone};
+use crate::store::Put;
 use crate::sync::{Lineage, Merged, Replica, Synced, merge};
 use crate::{Context, Error, Invalid, Kind, Memory, Origin, Past, Problem, Scope, Trust};
 
@@ -44,9 +43,8 @@ impl Engine {
     fn take_memory(&self, plan: &mut WritePlan, theirs: &Lineage) -> Result<(), Error> {
         let id = &theirs.memory.id;
         let Some(stored) = self.store.get(id)? else {
-            return self
-                .plan_arrival(plan, theirs.memory.clone(), theirs.history.clone())
-                .map(drop);
+            self.plan_arrival(plan, theirs.memory.clone(), theirs.history.clone())?;
+            return Ok(());
         };
         let expected = stored.revision.clone();
         let mut ours = Lineage::new(stored, self.store.history(id)?);
@@ -75,7 +73,7 @@ impl Engine {
     ) -> Result<bool, Error> {
         let is_free = self.store.get(&memory.id)?.is_none()
             && plan.batch.puts.iter().all(|put| put.memory().id != memory.id)
-            && self.store.tombstones(&[Tombstone::id_mark(&memory.id)])?.is_empty();
+            && !self.is_erased_id(&memory.id)?;
         if is_free {
             if let Some(project) = memory.scope.project() {
                 plan.register(project);
@@ -91,12 +89,8 @@ impl Engine {
         for past in theirs.history.iter().filter(|past| past.memory.id == theirs.memory.id) {
             match self.validate_version(&past.memory) {
                 Ok(memory) => {
-                    let redact = |why| self.redactor.redact(&one_line(why)).into_owned();
-                    clean.history.push(Past {
-                        why: past.why.as_deref().map(redact),
-                        memory,
-                        ..*past
-                    });
+                    let why = past.why.as_deref().map(|why| self.redact_line(why));
+                    clean.history.push(Past { why, memory, ..*past });
                 }
                 Err(Error::Invalid(_)) => {}
                 Err(error) => return Err(error),

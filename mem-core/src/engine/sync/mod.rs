@@ -15,9 +15,6 @@ use crate::store::{Filter, Page};
 use crate::sync::{Replica, Synced};
 use crate::{Context, Error, Memory, MemoryId, Scopes};
 
-/// Memories written in one transaction: few enough that a hook never waits long for the lock.
-pub(super) const BATCH: usize = 256;
-
 pub(super) type MemoriesById = BTreeMap<MemoryId, Memory>;
 
 impl Engine {

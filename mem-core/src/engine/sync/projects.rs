@@ -62,7 +62,7 @@ impl Engine {
             self.merge_projects(cx, &known.project, &project)?;
         }
         self.commit(cx.now, |_, plan| {
-            plan.batch.link.extend(news.iter().map(|alias| (project.clone(), alias.clone())));
+            news.iter().for_each(|alias| plan.link(&project, alias));
             Ok(!news.is_empty() || !same.is_empty())
         })
     }
@@ -126,10 +126,6 @@ impl KnownProject {
             .iter()
             .filter(|other| self.shares(other, ROOT) && !(self.has(REMOTE) && other.has(REMOTE)));
         only(others.iter().filter(|other| self.shares(other, REMOTE))).or_else(|| only(same_root))
-    }
-
-    fn has(&self, sort: &str) -> bool {
-        self.aliases.iter().any(|alias| alias.starts_with(sort))
     }
 
     fn shares(&self, other: &Self, sort: &str) -> bool {

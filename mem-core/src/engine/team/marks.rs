@@ -50,6 +50,6 @@ impl TeamMark<'_> {
     }
 
     pub(super) fn set(self, plan: &mut WritePlan) {
-        plan.batch.tombstones.push(Tombstone::new(self.name(), None, plan.now));
+        plan.tombstone(self.name(), None);
     }
 }

@@ -29,8 +29,8 @@ impl Engine {
         author: &str,
         replica: &mut TeamReplica,
     ) -> Result<Synced, Error> {
-        let (member, mut synced) =
-            (TeamMember { scope: cx.project_scope()?, name: author }, Synced::default());
+        let member = TeamMember { scope: cx.project_scope()?, name: author };
+        let mut synced = Synced::default();
         self.receive(cx, &member, replica, &mut synced)?;
         self.send(cx, &member, replica, &mut synced)?;
         Ok(synced)

@@ -3,17 +3,14 @@
 use std::collections::HashSet;
 
 use super::marks::{TeamMark, TeamMarks};
-use super::{Engine, TeamMember, is_own};
-use crate::engine::WritePlan;
+use super::{TeamMember, is_own};
 use crate::engine::expire::ENDED;
-use crate::engine::sync::BATCH;
+use crate::engine::{BATCH, Engine, WritePlan};
 use crate::memory::id::is_well_formed;
 use crate::memory::write_gate::MAX_ENTRIES;
 use crate::store::Tombstone;
 use crate::sync::{Removal, Shared, Synced, TeamReplica};
-use crate::{
-    Change, Context, Error, Invalid, Kind, Memory, Origin, Past, Problem, Scopes, Status, Trust,
-};
+use crate::{Change, Context, Error, Invalid, Kind, Memory, Origin, Past, Problem, Scopes, Trust};
 
 /// The reason in a memory's history by which the team's changes are told from the person's.
 const BY_TEAM: &str = "in the team's remote";
@@ -151,7 +148,7 @@ impl Engine {
         }
         let next = updated(&stored, theirs, &history, replica.is_format_1);
         let (change, is_changed) = (Change::between(stored.status, next.status), next != stored);
-        *plan.change(&stored, change, Some(BY_TEAM.to_owned())) = next;
+        *plan.change(&stored, change, Some(BY_TEAM)) = next;
         Ok(is_changed)
     }
 
@@ -170,14 +167,9 @@ impl Engine {
                 if removal == Removal::Erased {
                     // Its text gets no tombstone, which would bar the person's own use of it.
                     plan.batch.erase.push(id.clone());
-                    plan.batch.tombstones.push(Tombstone::new(
-                        Tombstone::id_mark(id),
-                        None,
-                        plan.now,
-                    ));
+                    plan.tombstone(Tombstone::id_mark(id), None);
                 } else if stored.is_active() && !set_status_here(&stored, &engine.history(id)?) {
-                    let why = Some(BY_TEAM.to_owned());
-                    plan.change(&stored, Change::Archived, why).status = Status::Archived;
+                    plan.archive(&stored, Some(BY_TEAM));
                     archived += 1;
                 }
             }
@@ -211,7 +203,7 @@ impl Engine {
                     if is_own(old) || old.has_authority() {
                         plan.flag(Problem::Replacement, pair, None);
                     } else {
-                        plan.supersede(old, &mut new.clone(), "a teammate said so");
+                        plan.supersede(old, &new.id, "a teammate said so");
                     }
                 }
             }

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::marks::{TeamMark, TeamMarks};
 use super::{Engine, TeamMember};
-use crate::store::Tombstone;
 use crate::sync::{Removal, Shared, Synced, TeamReplica};
 use crate::{Context, Error, Memory, MemoryId, Origin, Problem, Scopes, Trust};
 
@@ -86,9 +85,7 @@ impl Engine {
                 Some(memory) if memory.author.is_none() && !member.shares(&memory) => {
                     Removal::Withdrawn
                 }
-                None if !self.store.tombstones(&[Tombstone::id_mark(id)])?.is_empty() => {
-                    Removal::Erased
-                }
+                None if self.is_erased_id(id)? => Removal::Erased,
                 _ => continue,
             };
             if ![Some(&removal), Some(&Removal::Erased)].contains(&replica.removed.get(id)) {
@@ -114,30 +111,27 @@ impl Engine {
                 open.extend(self.store.get(&id)?.into_iter().flat_map(|old| old.replaces));
             }
         }
-        let Memory { id, kind, text, reason, topics, files, rejects, revision, .. } =
-            memory.clone();
-        let (mut when, mut forbids, mut expires_at) = Default::default();
-        if !replica.is_format_1 {
-            (when, forbids, expires_at) =
-                (memory.when.clone(), memory.forbids.clone(), memory.expires_at);
-        }
-        Ok(Shared {
-            id,
-            kind,
-            text,
-            reason,
-            topics,
-            files,
-            rejects,
-            when,
-            forbids,
-            expires_at,
+        let mut shared = Shared {
+            id: memory.id.clone(),
+            kind: memory.kind,
+            text: memory.text.clone(),
+            reason: memory.reason.clone(),
+            topics: memory.topics.clone(),
+            files: memory.files.clone(),
+            rejects: memory.rejects.clone(),
+            when: memory.when.clone(),
+            forbids: memory.forbids.clone(),
+            expires_at: memory.expires_at,
             status: memory.status,
             replaces: replaces.into_iter().collect(),
             author: member.name.to_owned(),
             created_at: memory.created_at,
-            revision,
-        })
+            revision: memory.revision.clone(),
+        };
+        if replica.is_format_1 {
+            (shared.when, shared.forbids, shared.expires_at) = Default::default();
+        }
+        Ok(shared)
     }
 }
 
