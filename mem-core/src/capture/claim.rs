@@ -7,7 +7,7 @@ use crate::language::words::claims::{
     TURNS,
 };
 use crate::language::words::intent::{FILLERS, PASSING, STANDING};
-use crate::language::{clause_starts, trim, word_count};
+use crate::language::{clause_starts, ends_in_colon, trim, word_count};
 
 const MIN_WORDS: usize = 3;
 /// A longer sentence is an explanation or a paste, and would make a poor memory.
@@ -56,7 +56,7 @@ pub(super) fn claims<'a>(sentences: &[Sentence<'a>]) -> impl Iterator<Item = Cla
         }
         let (opening, general) = split_at_turn(sentence.text);
         let (insistence, general) = split_insistence(general);
-        let heading = sentence.text.ends_with([':', '：']);
+        let heading = ends_in_colon(sentence.text);
         if !sentence.listed {
             under_rules =
                 heading && !is_task(sentence.text) && RULE_HEADINGS.found_in(sentence.text);
@@ -98,7 +98,7 @@ fn split_at_turn(sentence: &str) -> (&str, &str) {
         let general = || aside || TURNS.opens(rest) || TURNS.opens(FILLERS.skip(rest));
         let orders = || {
             is_task(opening)
-                && (aside || points_at_work(opening) || STANDING.opens(FILLERS.skip(rest)))
+                && (aside || NAMES_WORK.found_in(opening) || STANDING.opens(FILLERS.skip(rest)))
         };
         // A reproach such as "why npm again, this repo is on bun" only looks like a question.
         let reproaches = REPROACHES.opens(opening) && !is_question(rest);
@@ -115,10 +115,6 @@ fn split_insistence(sentence: &str) -> (&str, &str) {
         word_count(&sentence[..at]) <= MAX_PREFACE_WORDS && INSISTS.found_in(&sentence[..at])
     };
     sentence.split_at(second.filter(insists).unwrap_or(0))
-}
-
-fn points_at_work(clause: &str) -> bool {
-    NAMES_WORK.found_in(clause)
 }
 
 /// What `text` states before it starts to ask. A politely asked rule is all statement.

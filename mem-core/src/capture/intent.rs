@@ -51,16 +51,13 @@ pub(crate) fn pleads(sentence: &str) -> bool {
 
 /// `sentence` up to the clause that turns to the work in hand, and without a closing "ok?".
 pub(super) fn before_task(sentence: &str) -> &str {
-    let starts = clause_starts(sentence);
     // In "when it fails, fix it" the order is the rule's second half.
     let conditional = CONDITIONS.opens(FILLERS.skip(sentence));
     let is_aside = |rest: &str| {
         TAGS.after(trim(rest)) == Some("") || (hands_over(rest) && !STANDING.found_in(rest))
     };
-    let cut = starts
-        .into_iter()
-        .skip(1 + usize::from(conditional))
-        .find(|&start| is_aside(&sentence[start..]));
+    let mut later = clause_starts(sentence).into_iter().skip(1 + usize::from(conditional));
+    let cut = later.find(|&start| is_aside(&sentence[start..]));
     cut.map_or(sentence, |start| trim(&sentence[..start]))
 }
 

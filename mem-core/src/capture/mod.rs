@@ -42,8 +42,7 @@ pub use lasting::{SURE, lasting};
 pub use omission::{Omission, OmissionReason, left_out};
 #[doc(hidden)]
 pub use pointing::{IndirectRequest, RequestKind, pointing};
-#[doc(hidden)]
-pub use quotation::said;
+pub(crate) use quotation::said;
 pub use quotation::{is_off_the_record, quoted};
 pub(crate) use request::requests;
 pub use request::{opens_with_request, requested};

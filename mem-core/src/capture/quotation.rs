@@ -22,7 +22,7 @@ pub fn quoted(message: &str, claim: &Statement) -> Option<Statement> {
 
 /// The whole sentences of the person's own in `message` that hold `quote`, unless they only cite it.
 /// Pastes, logs, documents and a wrapper's preamble are not theirs.
-pub fn said<'a>(message: &'a str, quote: &str) -> Option<&'a str> {
+pub(crate) fn said<'a>(message: &'a str, quote: &str) -> Option<&'a str> {
     let words = letters(quote);
     if words.chars().count() < MIN_LETTERS {
         return None;

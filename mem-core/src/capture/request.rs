@@ -27,10 +27,8 @@ pub fn requested(message: &str) -> Vec<Statement> {
     if !may_occur_in(message) {
         return Vec::new();
     }
-    requests(message, &own_sentences(message))
-        .into_iter()
-        .flat_map(|request| request.statements)
-        .collect()
+    let requests = requests(message, &own_sentences(message));
+    requests.into_iter().flat_map(|request| request.statements).collect()
 }
 
 /// Whether the first words of `message` ask to have something remembered.
@@ -175,11 +173,8 @@ impl SplitMessage<'_> {
         let taken = self.sentences[at + 1..].iter().take_while(|next| next.line < end).count();
         let (tasks, rules): (Vec<_>, _) = (items.into_iter())
             .partition(|item| is_question(item) || (hands_over(item) && is_task(item)));
-        SplitRules {
-            rules,
-            omitted: tasks.into_iter().map(|task| (task, OmissionReason::Task)).collect(),
-            taken,
-        }
+        let omitted = tasks.into_iter().map(|task| (task, OmissionReason::Task)).collect();
+        SplitRules { rules, omitted, taken }
     }
 
     /// The sentences after `at` that may belong to its request: those on its line, or after a plain

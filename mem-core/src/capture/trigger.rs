@@ -93,20 +93,12 @@ impl<'a> Trigger<'a> {
         if ends {
             // "记住了" on its own is the person saying that they will remember.
             let acknowledges = ACKNOWLEDGES.closes(trim(clause));
-            return stating(
-                "",
-                if acknowledges || strength >= Strength::Caution {
-                    Strength::Caution
-                } else {
-                    Strength::Usual
-                },
-            );
+            let is_weak = acknowledges || strength >= Strength::Caution;
+            return stating("", if is_weak { Strength::Caution } else { Strength::Usual });
         }
         if beyond.starts_with(is_pause) || DASHES.opens(beyond) {
-            return stating(
-                after_pause,
-                if strength == Strength::Explicit { Strength::Saving } else { strength },
-            );
+            let strength = if strength == Strength::Explicit { Strength::Saving } else { strength };
+            return stating(after_pause, strength);
         }
         let rest = MANNERS.skip(rest);
         let that = THAT.after(rest);

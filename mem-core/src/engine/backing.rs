@@ -51,7 +51,7 @@ impl Backing {
 
 #[doc(hidden)]
 impl Engine {
-    /// The backing that `quote` gives for `text`, if it is among what the person `said` in each turn.
+    /// The backing that `quote` gives to `text`, if it is among what the person `said` in each turn.
     /// Words for one occasion back only a save that `has_end`.
     pub fn grounds(
         &self,
@@ -84,7 +84,7 @@ impl Engine {
         Ok(Backing { turn: *turn, words: words.to_owned(), confidence: 1.0 })
     }
 
-    /// The backing that `message` gives for one save in `cx.turn`, if it asks for one.
+    /// The backing that `message` gives to one save in `cx.turn`, if it asks for one.
     pub fn invitation(&self, cx: &Context, message: &str) -> Result<Option<Backing>, Error> {
         let (Some(session), Some(turn)) = (&cx.session, cx.turn) else { return Ok(None) };
         let message = self.redactor.redact(message);

@@ -21,22 +21,18 @@ impl Engine {
     /// The built-in summary of `cx.session`: `recap` with what the person settled in the session.
     /// `None` if the session is trivial so far.
     pub fn recap(&self, cx: &Context, recap: &Recap) -> Result<Option<Summary>, Error> {
-        Ok(self.built_in_summary(cx, recap)?.map(Summary::from))
+        Ok(self.built_in(cx, recap)?.map(Summary::from))
     }
 
     /// Saves the built-in summary with all its tasks, as [`Engine::summarize`] does. `None` if the
     /// session is trivial so far.
     #[doc(hidden)]
     pub fn summarize_recap(&mut self, cx: &Context, recap: &Recap) -> Result<Option<bool>, Error> {
-        let summary = self.built_in_summary(cx, recap)?;
+        let summary = self.built_in(cx, recap)?;
         summary.map(|summary| self.save_summary(cx, |_| summary.clone())).transpose()
     }
 
-    fn built_in_summary(
-        &self,
-        cx: &Context,
-        recap: &Recap,
-    ) -> Result<Option<SessionSummary>, Error> {
+    fn built_in(&self, cx: &Context, recap: &Recap) -> Result<Option<SessionSummary>, Error> {
         let scope = cx.project_scope()?;
         let mut settled = self.from_session(cx.session.as_deref().unwrap_or_default())?;
         settled.retain(|memory| {

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::action::{Effects, Invocation, effects, use_of};
 use super::ban::{Ban, Target, prescribed};
-use crate::guard::action::{Effects, Invocation, effects, use_of};
 use crate::memory::files::{confining_folders, covers, is_inside};
 use crate::memory::id::digest;
 use crate::{Action, Context, Memory, MemoryId};
@@ -65,13 +65,13 @@ impl ResolvedCall {
             let locate = |path: &String| Some((path.clone(), (call.locate)(path)?));
             Vec::from_iter(paths.iter().take(MAX_PATHS).filter_map(locate))
         };
-        let written = located(effects.written());
+        let written = located(&effects.written);
         let files = match call.action {
             Action::Read { path } => located(&[path.to_owned()]),
             _ => written.clone(),
         };
         let places = HashMap::from_iter(match call.action {
-            Action::Run { .. } => located(effects.folders()),
+            Action::Run { .. } => located(&effects.folders),
             _ => files.clone(),
         });
         // A folder further in may be another repository, or a worktree on another branch.
@@ -92,7 +92,7 @@ impl ResolvedCall {
         // The folders of "never run prisma migrate reset" are what it is about, not where it holds.
         let folders = if ban.option.is_some() { confining_folders(memory) } else { Vec::new() };
         let command = |breaks: &dyn Fn(&Invocation) -> bool, program: Option<&str>| {
-            let found = Vec::from_iter(self.effects.invocations().iter().filter(|call| {
+            let found = Vec::from_iter(self.effects.invocations.iter().filter(|call| {
                 let place = call.folder().and_then(|folder| self.places.get(folder));
                 breaks(call) && holds_at(memory, &folders, place)
             }));
@@ -127,7 +127,7 @@ impl ResolvedCall {
             let is_other = !program.split(' ').any(|word| word.eq_ignore_ascii_case(wanted[0]));
             let uses = words.windows(wanted.len()).filter(|run| is_other && *run == wanted).count();
             let effects = effects(&Action::Run { command });
-            uses * effects.invocations().iter().filter(|call| breaks(call)).count()
+            uses * effects.invocations.iter().filter(|call| breaks(call)).count()
         };
         prescribed(&memory.text).into_iter().map(excuses).sum()
     }
@@ -140,7 +140,7 @@ impl ResolvedCall {
     }
 }
 
-/// `place` is `None` outside the project, and an empty `folders` is all of the memory's scope.
+/// `place` is `None` outside the project, and no `folders` means all of the memory's scope.
 fn holds_at(memory: &Memory, folders: &[&str], place: Option<&String>) -> bool {
     match (folders, place) {
         ([], _) => place.is_some() || memory.scope.is_global(),

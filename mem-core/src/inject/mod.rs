@@ -59,7 +59,9 @@ impl Size {
 
     /// Takes `cost` off if there is that much, and returns whether there was.
     fn spend(&mut self, cost: Self) -> bool {
-        self.minus(cost).map(|left| *self = left).is_some()
+        let Some(left) = self.minus(cost) else { return false };
+        *self = left;
+        true
     }
 
     fn minus(self, other: Self) -> Option<Self> {
@@ -85,7 +87,8 @@ pub(crate) struct InjectionBuilder<'a> {
 }
 
 impl<'a> InjectionBuilder<'a> {
-    /// `heading` is mem's own English, and says what the memories are. None is shown without its `rivals`.
+    /// `heading` is mem's own English, and says what the memories are.
+    /// None of them is shown without its `rivals`.
     pub(crate) fn new(cx: &'a Context, heading: &str, max_tokens: usize, rivals: Rivals) -> Self {
         let opening = format!("<{FENCE}>\n{heading}\n");
         let frame = format!("{opening}</{FENCE}>");

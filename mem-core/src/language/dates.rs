@@ -1,6 +1,7 @@
 //! The days that a text names: "last week", "in March", "on 8 May 2023", 上周, 5月8日.
 
 use jiff::civil::Date;
+use jiff::fmt::strtime;
 use jiff::{Span, ToSpan};
 
 use super::numeral;
@@ -9,28 +10,6 @@ use super::numeral;
 const FADE_DAYS: f32 = 14.0;
 /// How far back a period may start and be recent.
 const RECENT_DAYS: i64 = 62;
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-
-#[derive(Clone, Copy)]
-enum CalendarUnit {
-    Day,
-    Week,
-    Month,
-}
 
 /// A stretch of days, both ends included.
 #[derive(Debug, PartialEq)]
@@ -71,22 +50,23 @@ impl Period {
 
     fn relative(words: &[&str], today: Date) -> Option<Self> {
         let (back, unit) = match *words {
-            ["today", ..] | ["今", "天", ..] => (0, CalendarUnit::Day),
-            ["yesterday", ..] | ["昨", "天" | "晚", ..] => (1, CalendarUnit::Day),
-            ["前", "天", ..] => (2, CalendarUnit::Day),
-            ["这", "个", name, ..] | ["this" | "这" | "本", name, ..] => (0, unit(name)?),
-            ["上", "个", name, ..] | ["last" | "上", name, ..] => (1, unit(name)?),
+            ["today", ..] | ["今", "天", ..] => (0, "day"),
+            ["yesterday", ..] | ["昨", "天" | "晚", ..] => (1, "day"),
+            ["前", "天", ..] => (2, "day"),
+            ["这", "个", name, ..] | ["this" | "这" | "本", name, ..] => (0, name),
+            ["上", "个", name, ..] | ["last" | "上", name, ..] => (1, name),
             [count, "个", name, "前", ..] | [count, name, "ago" | "前", ..] => {
-                (number(count)?, unit(name)?)
+                (number(count)?, name)
             }
             _ => return None,
         };
         let (start, length) = match unit {
-            CalendarUnit::Day => (today, 1.day()),
-            CalendarUnit::Week => {
+            "day" | "days" | "天" => (today, 1.day()),
+            "week" | "weeks" | "周" | "星" => {
                 (today.checked_sub(today.weekday().to_monday_zero_offset().days()).ok()?, 1.week())
             }
-            CalendarUnit::Month => (today.first_of_month(), 1.month()),
+            "month" | "months" | "月" => (today.first_of_month(), 1.month()),
+            _ => return None,
         };
         let first = start.checked_sub(length.checked_mul(back.into()).ok()?).ok()?;
         Some(Self { first, last: first.checked_add(length).ok()?.yesterday().ok()?, yearly: false })
@@ -95,7 +75,7 @@ impl Period {
     fn calendar(words: &[&str], today: Date) -> Option<Self> {
         let year = |word: &str| number(word).filter(|_| word.len() == 4);
         let day = |word: &str| word.parse::<i8>().ok();
-        let named = |word: &str| (1..).zip(MONTHS).find(|(_, name)| *name == word).map(|(n, _)| n);
+        let named = |word: &str| strtime::parse("%B", word).ok()?.month();
         let counted = |word: &str| i8::try_from(number(word)?).ok();
         let at = |place: usize| words.get(place).copied().unwrap_or_default();
         let marked_day = |place| day(at(place)).filter(|_| matches!(at(place + 1), "日" | "号"));
@@ -119,20 +99,13 @@ impl Period {
 
 /// The first day from `today` on that has this name.
 pub(crate) fn coming_day(name: &str, today: Date) -> Option<Date> {
-    const WEEK: [(&str, &str); 7] = [
-        ("monday", "一"),
-        ("tuesday", "二"),
-        ("wednesday", "三"),
-        ("thursday", "四"),
-        ("friday", "五"),
-        ("saturday", "六"),
-        ("sunday", "日天"),
-    ];
+    const CHINESE: [&str; 7] = ["一", "二", "三", "四", "五", "六", "日天"];
     let name = name.to_lowercase();
     let numeral = ["周", "週", "星期"].iter().find_map(|week| name.strip_prefix(week));
     let is_named = |day: &Date| {
-        let (english, numerals) = WEEK[day.weekday().to_monday_zero_offset() as usize];
-        name == english || numeral.is_some_and(|one| numerals.chars().any(|c| one.chars().eq([c])))
+        let numerals = CHINESE[day.weekday().to_monday_zero_offset() as usize];
+        day.strftime("%A").to_string().eq_ignore_ascii_case(&name)
+            || numeral.is_some_and(|one| numerals.chars().any(|c| one.chars().eq([c])))
     };
     match name.as_str() {
         "today" | "今天" => Some(today),
@@ -151,15 +124,6 @@ fn words(text: &str) -> Vec<&str> {
     };
     let words = text.as_bytes().chunk_by(same).filter_map(|word| str::from_utf8(word).ok());
     words.filter(|word| !matches!(*word, " " | "," | "of" | "st" | "nd" | "rd" | "th")).collect()
-}
-
-fn unit(word: &str) -> Option<CalendarUnit> {
-    match word {
-        "day" | "days" | "天" => Some(CalendarUnit::Day),
-        "week" | "weeks" | "周" | "星" => Some(CalendarUnit::Week),
-        "month" | "months" | "月" => Some(CalendarUnit::Month),
-        _ => None,
-    }
 }
 
 fn number(word: &str) -> Option<i16> {
@@ -202,6 +166,8 @@ mod tests {
     fn other_words_and_impossible_dates_name_none() {
         for query in [
             "it may fail",
+            "8 sep",
+            "in marches",
             "the last commit",
             "上线",
             "保留三个月",

@@ -6,8 +6,8 @@ use std::ops::Deref;
 
 use jiff::Timestamp;
 
+use super::{files, to_millisecond};
 use crate::language::{one_line, printable};
-use crate::memory::{files, to_millisecond};
 use crate::{Invalid, Memory, MemoryId, Redactor, Scope};
 
 pub(crate) const MAX_ENTRIES: usize = 64;
@@ -35,17 +35,12 @@ impl Validated {
         memory.when = cleaner.list("when", &memory.when)?;
         memory.forbids = cleaner.calls(&memory.forbids)?;
         memory.quote = cleaner.prose("quote", memory.quote.as_deref().unwrap_or_default())?;
-        let files: Result<Vec<_>, _> = cleaner
-            .list("files", &memory.files)?
-            .iter()
-            .map(|file| files::normalise(file))
-            .collect();
+        let files = cleaner.list("files", &memory.files)?;
+        let files: Result<_, _> = files.iter().map(|file| files::normalise(file)).collect();
         memory.files = distinct(files?);
         for name in [&mut memory.author, &mut memory.branch, &mut memory.source] {
-            *name = name
-                .as_deref()
-                .map(|name| cleaner.redact(&label(name)))
-                .filter(|name| !name.is_empty());
+            let clean = name.as_deref().map(|name| cleaner.redact(&label(name)));
+            *name = clean.filter(|name| !name.is_empty());
         }
         // A session's id is a key, which redaction would change; the client makes it, not the person.
         memory.session_id = memory.session_id.as_deref().map(label).filter(|id| !id.is_empty());

@@ -104,15 +104,12 @@ impl Hit {
         now: Timestamp,
     ) -> Self {
         let is_whole = lexical >= WHOLE_MATCH_FLOOR && query.keywords.are_all_in(&memory.body());
+        let is_hinted = boost.is_some() && cosine.is_some() && !memory.when.is_empty();
         let breakdown = Breakdown {
             meaning: cosine.map(|cosine| query.similarity(cosine)),
             keywords: keywords(cosine, lexical) + if is_whole { WHOLE_MATCH } else { 0.0 },
             prompt: boost.unwrap_or(0.0),
-            hints: if boost.and(cosine).is_some() && !memory.when.is_empty() {
-                HINTED
-            } else {
-                0.0
-            },
+            hints: if is_hinted { HINTED } else { 0.0 },
             standing: -discount(&memory, now),
             ..Breakdown::default()
         };

@@ -1,9 +1,8 @@
 //! Finds keys, tokens and webhook addresses by their shape alone.
 
 use super::Span;
-use super::value::{is_random, last_bytes, prefix_while};
+use super::value::{is_random, last_bytes, prefix_while, words_of};
 use crate::language::words::secrets::PUBLIC_DATA;
-use crate::redact::value::words_of;
 
 struct KeyFormat {
     /// Alternatives, parted by spaces. One with a slash is part of an address, and is kept.
@@ -69,9 +68,9 @@ const CONTEXT_BYTES: usize = 48;
 pub(super) fn find(text: &str) -> Vec<Span> {
     let mut spans = unknown(text);
     spans.extend(telegram(text));
-    for key_format in KEY_FORMATS {
-        for prefix in key_format.prefixes.split(' ').filter(|prefix| text.contains(prefix)) {
-            spans.extend(prefixed(text, prefix, key_format.min_body));
+    for format in KEY_FORMATS {
+        for prefix in format.prefixes.split(' ').filter(|prefix| text.contains(prefix)) {
+            spans.extend(prefixed(text, prefix, format.min_body));
         }
     }
     spans
@@ -127,12 +126,9 @@ fn unknown(text: &str) -> Vec<Span> {
         if word.len() < MIN_UNKNOWN || !is_random(word) {
             continue;
         }
-        let has_both_cases = word
-            .bytes()
-            .filter(u8::is_ascii_uppercase)
-            .count()
-            .min(word.bytes().filter(u8::is_ascii_lowercase).count())
-            >= word.len() / 6;
+        let count = |case: fn(char) -> bool| word.matches(case).count();
+        let has_both_cases =
+            count(char::is_uppercase).min(count(char::is_lowercase)) >= word.len() / 6;
         let in_address = text[..start].ends_with(['.', ':', ',']) && word.contains('/');
         let context = last_bytes(&text[..start + MIN_UNKNOWN / 4], CONTEXT_BYTES);
         let context = context.rsplit(['\n', '。']).next().unwrap_or(context);
@@ -145,6 +141,6 @@ fn unknown(text: &str) -> Vec<Span> {
 }
 
 #[test]
-fn every_shape_agrees_with_its_samples() {
-    KEY_FORMATS.iter().for_each(|key_format| super::sample::check(find, key_format.samples));
+fn every_format_agrees_with_its_samples() {
+    KEY_FORMATS.iter().for_each(|format| super::sample::check(find, format.samples));
 }

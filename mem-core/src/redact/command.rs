@@ -20,7 +20,7 @@ enum OptionStyle {
 struct PasswordOption {
     programs: &'static [&'static str],
     flag: &'static str,
-    form: OptionStyle,
+    style: OptionStyle,
     #[cfg_attr(not(test), expect(dead_code, reason = "the tests read the samples"))]
     samples: [&'static str; 2],
 }
@@ -28,10 +28,10 @@ struct PasswordOption {
 const fn option(
     programs: &'static [&'static str],
     flag: &'static str,
-    form: OptionStyle,
+    style: OptionStyle,
     samples: [&'static str; 2],
 ) -> PasswordOption {
-    PasswordOption { programs, flag, form, samples }
+    PasswordOption { programs, flag, style, samples }
 }
 
 impl PasswordOption {
@@ -70,26 +70,24 @@ pub(super) fn find(text: &str) -> Vec<Span> {
         distance += 1;
         if !word.starts_with('-') {
             let name = word.rsplit(['/', '`', '"', '\'', '(', ':']).next().unwrap_or(word);
-            if OTHER_PROGRAMS.has(name) || OPTIONS.iter().any(|c| c.is_for(name)) {
+            if OTHER_PROGRAMS.has(name) || OPTIONS.iter().any(|option| option.is_for(name)) {
                 (program, distance) = (name, 0);
             }
         } else if distance <= MAX_WORDS {
-            let applies = |c: &&PasswordOption| word.starts_with(c.flag) && c.is_for(program);
-            let commands = OPTIONS.iter().filter(applies);
-            spans.extend(commands.filter_map(|c| password(text, start + c.flag.len(), c.form)));
+            let options = OPTIONS.iter().filter(|option| word.starts_with(option.flag));
+            for option in options.filter(|option| option.is_for(program)) {
+                spans.extend(password(text, start + option.flag.len(), option.style));
+            }
         }
     }
     spans
 }
 
-fn password(text: &str, option_end: usize, form: OptionStyle) -> Option<Span> {
-    let gap = if form == OptionStyle::Attached {
-        0
-    } else {
-        prefix_while(&text[option_end..], |c| c == ' ').len()
-    };
+fn password(text: &str, option_end: usize, style: OptionStyle) -> Option<Span> {
+    let spaces = prefix_while(&text[option_end..], |c| c == ' ').len();
+    let gap = if style == OptionStyle::Attached { 0 } else { spaces };
     let value = ValueText::at(text, option_end + gap)?;
-    let skip = if form == OptionStyle::AfterUser { value.text.find([':', '%'])? + 1 } else { 0 };
+    let skip = if style == OptionStyle::AfterUser { value.text.find([':', '%'])? + 1 } else { 0 };
     let password = &value.text[skip..];
     let is_port_mapping =
         password.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
@@ -100,6 +98,6 @@ fn password(text: &str, option_end: usize, form: OptionStyle) -> Option<Span> {
 }
 
 #[test]
-fn every_command_agrees_with_its_samples() {
+fn every_option_agrees_with_its_samples() {
     OPTIONS.iter().for_each(|option| super::sample::check(find, option.samples));
 }

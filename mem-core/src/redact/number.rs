@@ -1,9 +1,8 @@
 //! Finds card, identity and phone numbers that show what they are without a label.
 
 use super::Span;
-use super::value::{first_bytes, last_bytes, prefix_while};
+use super::value::{first_bytes, last_bytes, prefix_while, words_of};
 use crate::language::words::secrets::{AMOUNTS, CHINESE_AMOUNTS, SERIAL_FILLERS, SERIAL_NUMBERS};
-use crate::redact::value::words_of;
 
 struct NumberFormat {
     /// Alternatives, parted by `|`. `#` is a digit, and `_` is a space or a dash.

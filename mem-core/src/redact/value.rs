@@ -1,12 +1,11 @@
 //! Reads one value out of a note, and grades how much it looks like a secret.
 
 use super::{MARKER, Span};
+use crate::language::closing_quote;
 use crate::language::words::secrets::{
     DESCRIPTIONS, FUNCTION_WORDS, PLACEHOLDERS, TECHNICAL_NAMES, UNITS,
 };
 
-const QUOTES: [(char, char); 7] =
-    [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('「', '」'), ('『', '』')];
 /// Symbols that passwords have and names don't.
 const SYMBOLS: &str = "!@#$%^&*+?~！";
 /// The fewest characters of a generated key.
@@ -45,8 +44,8 @@ impl<'a> ValueText<'a> {
     /// The value that starts exactly here.
     pub(super) fn at(text: &'a str, start: usize) -> Option<Self> {
         let rest = &text[start..];
-        let quoted = QUOTES.iter().find_map(|&(open, close)| {
-            let inside = rest.strip_prefix(open)?;
+        let quoted = rest.chars().next().and_then(|open| {
+            let (close, inside) = (closing_quote(open)?, &rest[open.len_utf8()..]);
             let is_end = |&(at, c): &(usize, char)| {
                 c == '\n' || (c == close && !inside[..at].ends_with('\\'))
             };

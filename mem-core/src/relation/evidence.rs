@@ -78,10 +78,7 @@ fn rejection(old: &Analysis, new: &Analysis) -> Option<Evidence> {
     let is_refused = |key: &String| rejected.contains(key) || limited.contains(key);
     let lost = old.statement.core().find(|term| {
         let is_choice = term.position > Position::Loose || was_chosen.contains(&term.key);
-        term.polarity == Polarity::Affirmed
-            && is_choice
-            && is_refused(&term.key)
-            && !chosen.contains(&term.key)
+        term.is_affirmed() && is_choice && is_refused(&term.key) && !chosen.contains(&term.key)
     })?;
     let is_option = |term: &ParsedTerm| {
         is_refused(&term.key)
@@ -97,9 +94,7 @@ fn rejection(old: &Analysis, new: &Analysis) -> Option<Evidence> {
     // "React, MobX and Vite" still says something once MobX is gone.
     let known = keys(&new.statement.terms);
     let says_more = old.statement.core().any(|term| {
-        term.class == TermClass::Tool
-            && term.polarity == Polarity::Affirmed
-            && !known.contains(&*term.key)
+        term.class == TermClass::Tool && term.is_affirmed() && !known.contains(&*term.key)
     });
     (fits && !says_more).then(|| Evidence::Rejects(lost.text.to_owned()))
 }
@@ -108,8 +103,10 @@ fn rejection(old: &Analysis, new: &Analysis) -> Option<Evidence> {
 fn renewed_choice(old: &Analysis, new: &Analysis) -> Option<Evidence> {
     let (rejected, was_chosen) = (old.names(Side::Rejected), old.names(Side::Chosen));
     let chosen = new.names(Side::Chosen);
-    let back =
-        new.statement.core().find(|t| chosen.contains(&t.key) && rejected.contains(&t.key))?;
+    let back = new
+        .statement
+        .core()
+        .find(|term| chosen.contains(&term.key) && rejected.contains(&term.key))?;
     let is_option = |term: &ParsedTerm| term.key == back.key || was_chosen.contains(&term.key);
     let (was, is) = (old.subject(is_option), new.subject(is_option));
     let fits = fit(&was, &is, Some(back.text)) == SubjectMatch::Same;
@@ -121,19 +118,16 @@ fn renewed_choice(old: &Analysis, new: &Analysis) -> Option<Evidence> {
 fn changed_value(old: &ParsedStatement, new: &ParsedStatement) -> Option<Evidence> {
     let (was, is) =
         (keys(old.with_polarity(Polarity::Affirmed)), keys(new.with_polarity(Polarity::Affirmed)));
-    let is_lost = |term: &&ParsedTerm| {
-        term.polarity == Polarity::Affirmed && term.is_value() && !is.contains(&*term.key)
-    };
-    let is_found = |term: &&ParsedTerm| {
-        term.polarity == Polarity::Affirmed && term.is_value() && !was.contains(&*term.key)
-    };
+    let is_lost =
+        |term: &&ParsedTerm| term.is_affirmed() && term.is_value() && !is.contains(&*term.key);
+    let is_found =
+        |term: &&ParsedTerm| term.is_affirmed() && term.is_value() && !was.contains(&*term.key);
     let from = only(old.core().filter(is_lost))?;
     let to = only(new.core().filter(is_found))?;
     let is_number = matches!(from.class, TermClass::Number(_));
-    let loses_more = old
-        .claimed()
-        .filter(is_lost)
-        .any(|t| t.part == ClausePart::Detail && t.class == from.class);
+    let is_like_detail =
+        |term: &ParsedTerm| term.part == ClausePart::Detail && term.class == from.class;
+    let loses_more = old.claimed().filter(is_lost).any(is_like_detail);
     // Chinese puts the time first, where a subject would stand.
     let is_time = matches!(
         from.class,
@@ -143,9 +137,8 @@ fn changed_value(old: &ParsedStatement, new: &ParsedStatement) -> Option<Evidenc
     if !was_value || to.position == Position::Loose || loses_more {
         return None;
     }
-    let (before, after) = (keys(old.core().filter(|t| t.key != from.key)), {
-        keys(new.core().filter(|term| term.key != from.key && term.key != to.key))
-    });
+    let before = keys(old.core().filter(|term| term.key != from.key));
+    let after = keys(new.core().filter(|term| term.key != from.key && term.key != to.key));
     let is_cited = keys(new.with_polarity(Polarity::Former)).contains(&*from.key)
         || (from.class != TermClass::Tool
             && keys(new.with_polarity(Polarity::Denied)).contains(&*from.key));
@@ -168,27 +161,22 @@ fn changed_value(old: &ParsedStatement, new: &ParsedStatement) -> Option<Evidenc
         SubjectMatch::Narrower | SubjectMatch::Apart => false,
     };
     let adds = new.additive && !(is_number && is_set);
-    (excludes && fits && !adds).then_some(if is_number {
-        Evidence::Number
-    } else {
-        Evidence::Value
-    })
+    let evidence = if is_number { Evidence::Number } else { Evidence::Value };
+    (excludes && fits && !adds).then_some(evidence)
 }
 
 /// One denies what the other affirms.
 fn reversal(old: &ParsedStatement, new: &ParsedStatement) -> Option<Evidence> {
     let (said, says) = (keys(old.core()), keys(new.core()));
     let was = |polarity| old.core().all(|term| term.polarity == polarity);
-    let allows = was(Polarity::Denied)
-        && new.core().all(|t| t.polarity == Polarity::Affirmed)
-        && said == says;
+    let allows = was(Polarity::Denied) && new.core().all(|term| term.is_affirmed()) && said == says;
     let denied = new.with_polarity(Polarity::Denied).next().map(|first| first.clause);
     let denied =
         keys(new.with_polarity(Polarity::Denied).filter(|term| Some(term.clause) == denied));
     // In "auth uses JWT instead of sessions" the one new word is the new value.
     let mut further = new.core().filter(|term| !said.contains(&*term.key));
     let is_successor = |term: &ParsedTerm| {
-        term.polarity == Polarity::Affirmed
+        term.is_affirmed()
             && term.position > Position::Loose
             && !matches!(term.class, TermClass::Word(Sense::Subject(_)))
     };
@@ -220,7 +208,7 @@ impl Analysis<'_> {
             let first = &clause[0];
             // "MobX is hard to learn" gives a reason, and no subject.
             let is_complaint = first.position == Position::Loose
-                && first.polarity == Polarity::Affirmed
+                && first.is_affirmed()
                 && rejected.contains(&first.key)
                 && !clause[1..].iter().any(&is_option);
             match first.part {

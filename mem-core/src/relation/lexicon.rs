@@ -37,7 +37,7 @@ pub(super) enum VerbKind {
 }
 
 /// What a content word is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Sense {
     Plain,
     /// A noun whose value is a number.

@@ -39,11 +39,7 @@ const MOST_VALUES: usize = 16;
 /// Whether nothing shows a change: `new` announces none, and brings no other word or negation.
 pub(super) fn agrees(old: &ParsedStatement, new: &ParsedStatement) -> bool {
     fn claims<'s>(statement: &'s ParsedStatement) -> HashSet<(&'s str, bool)> {
-        statement
-            .terms
-            .iter()
-            .map(|term| (&*term.key, term.polarity == Polarity::Affirmed))
-            .collect()
+        statement.terms.iter().map(|term| (&*term.key, term.is_affirmed())).collect()
     }
     (!new.changed || old.changed) && claims(new).is_subset(&claims(old)) && linked_alike(old, new)
 }
@@ -82,7 +78,7 @@ pub(super) fn resembles(old: &ParsedStatement, new: &ParsedStatement, cosine: Op
 fn subject<'s, 'a>(statement: &'s ParsedStatement<'a>, conflicts: bool) -> Vec<&'s ParsedTerm<'a>> {
     let is_subject = |term: &&ParsedTerm| {
         !term.is_value()
-            || (term.position == Position::Loose && term.polarity == Polarity::Affirmed)
+            || (term.position == Position::Loose && term.is_affirmed())
             || (!conflicts && (term.class == TermClass::Tool || term.polarity == Polarity::Denied))
     };
     statement.core().filter(is_subject).collect()
@@ -91,10 +87,8 @@ fn subject<'s, 'a>(statement: &'s ParsedStatement<'a>, conflicts: bool) -> Vec<&
 /// Whether `new` turns against a value of `old`, or has another of the same sort.
 fn contests(old: &ParsedStatement, new: &ParsedStatement) -> bool {
     let clashes = |was: &ParsedTerm, is: &ParsedTerm| match was.class {
-        _ if was.key == is.key => {
-            (was.polarity == Polarity::Affirmed) != (is.polarity == Polarity::Affirmed)
-        }
-        _ if was.polarity != Polarity::Affirmed || is.polarity != Polarity::Affirmed => false,
+        _ if was.key == is.key => was.is_affirmed() != is.is_affirmed(),
+        _ if !was.is_affirmed() || !is.is_affirmed() => false,
         TermClass::Tool => compete(was.text, is.text),
         class => class.is_comparable(is.class),
     };
@@ -108,14 +102,11 @@ fn values<'s, 'a>(statement: &'s ParsedStatement<'a>) -> impl Iterator<Item = &'
 /// Each pair of neighbouring words as written, with values blanked and the two ends marked.
 fn frame(statement: &ParsedStatement) -> HashSet<[String; 2]> {
     let values: HashSet<_> =
-        values(statement).flat_map(|t| tokens(t.text)).map(|p| p.text).collect();
+        values(statement).flat_map(|term| tokens(term.text)).map(|token| token.text).collect();
     let mut words = vec![String::new()];
     for token in tokens(statement.text).iter().filter(|token| !token.is_punctuation()) {
-        words.push(if values.contains(token.text) {
-            "#".to_owned()
-        } else {
-            token.text.to_lowercase()
-        });
+        let word = if values.contains(token.text) { "#" } else { token.text };
+        words.push(word.to_lowercase());
     }
     words.retain(|word| word != "the" && word != "now");
     words.push(String::new());

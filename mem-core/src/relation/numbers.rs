@@ -6,7 +6,7 @@ use crate::language::words::units;
 use crate::language::{Lexicon, Token, TokenKind, numeral};
 
 /// What a number measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Unit {
     Count,
     Milliseconds,

@@ -9,10 +9,8 @@ use crate::stance::names::{Tool, canonical_name};
 
 pub(super) fn parse(text: &str) -> ParsedStatement<'_> {
     let tokens = tokens(text);
-    let mut parser = Parser {
-        statement: ParsedStatement { text, ..ParsedStatement::default() },
-        clause: OpenClause::default(),
-    };
+    let statement = ParsedStatement { text, ..ParsedStatement::default() };
+    let mut parser = Parser { statement, clause: OpenClause::default() };
     let mut at = 0;
     while at < tokens.len() {
         at += parser.read(&tokens[at..], at.checked_sub(1).map(|before| tokens[before]));
@@ -21,10 +19,9 @@ pub(super) fn parse(text: &str) -> ParsedStatement<'_> {
     let mut statement = parser.statement;
     if !statement.changed {
         // Without a change, "from" only says where something comes from.
-        let former = statement.terms.iter_mut().filter(|term| term.polarity == Polarity::Former);
-        former.for_each(|term| {
-            (term.polarity, term.position) = (Polarity::Affirmed, Position::Loose)
-        });
+        for term in statement.terms.iter_mut().filter(|term| term.polarity == Polarity::Former) {
+            (term.polarity, term.position) = (Polarity::Affirmed, Position::Loose);
+        }
     }
     statement
 }
@@ -181,12 +178,8 @@ impl<'a> Parser<'a> {
         };
         let class =
             if position.is_some() { TermClass::Number(number.unit) } else { TermClass::Label };
-        self.push(
-            span(self.statement.text, &rest[..number.length]),
-            number.key,
-            class,
-            position.unwrap_or(Position::Loose),
-        );
+        let text = span(self.statement.text, &rest[..number.length]);
+        self.push(text, number.key, class, position.unwrap_or(Position::Loose));
         number.length
     }
 

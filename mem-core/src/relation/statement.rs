@@ -6,7 +6,7 @@ use super::lexicon::{Sense, VerbKind};
 use super::numbers::Unit;
 
 /// What sort of thing a term is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum TermClass {
     Word(Sense),
     /// A well-known tool.
@@ -75,15 +75,13 @@ pub(super) struct ParsedTerm<'a> {
 }
 
 impl ParsedTerm<'_> {
+    pub(super) fn is_affirmed(&self) -> bool {
+        self.polarity == Polarity::Affirmed
+    }
     /// Whether it is the sort of thing that a subject can have as its value.
     pub(super) fn is_value(&self) -> bool {
-        matches!(
-            self.class,
-            TermClass::Tool
-                | TermClass::Literal
-                | TermClass::Number(_)
-                | TermClass::Word(Sense::Value(_))
-        )
+        use TermClass::{Literal, Number, Tool, Word};
+        matches!(self.class, Tool | Literal | Number(_) | Word(Sense::Value(_)))
     }
 }
 

@@ -48,14 +48,7 @@ pub(super) fn are_distinct(old: &ParsedStatement, new: &ParsedStatement) -> bool
     let unshared = |one: &ParsedStatement, other: &ParsedStatement| {
         let known = keys(&other.terms);
         let markers = one.core().filter(is_marker).filter(|term| !known.contains(&*term.key));
-        let mut classes = Vec::new();
-        for term in markers {
-            if !classes.contains(&term.class) {
-                classes.push(term.class);
-            }
-        }
-        classes
+        markers.map(|term| term.class).collect::<HashSet<_>>()
     };
-    let theirs = unshared(new, old);
-    unshared(old, new).iter().any(|class| theirs.contains(class))
+    !unshared(old, new).is_disjoint(&unshared(new, old))
 }

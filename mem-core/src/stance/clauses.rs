@@ -93,15 +93,12 @@ fn join_lists(elements: Vec<Element<'_>>) -> Vec<Element<'_>> {
             links.take_while(|t| matches!(t, Element::Comma | Element::Cue(Cue::And))).count();
         let kept = joined.len() - links;
         let has_and = joined[kept..].contains(&Element::Cue(Cue::And));
+        let joins = |later: usize| has_and || (links > 0 && later > 1);
         match (&element, &mut joined[..kept]) {
-            (Element::Names(names), [.., Element::Names(list)])
-                if has_and || (links > 0 && list.len() > 1) =>
-            {
+            (Element::Names(names), [.., Element::Names(list)]) if joins(list.len()) => {
                 list.extend(names);
             }
-            (Element::Paths(paths), [.., Element::Paths(list)])
-                if has_and || (links > 0 && list.len() > 1) =>
-            {
+            (Element::Paths(paths), [.., Element::Paths(list)]) if joins(list.len()) => {
                 list.extend(paths);
             }
             _ => {

@@ -42,7 +42,7 @@ pub(super) fn extent(names: &[Name], after: &[Element]) -> Extent {
     }
 }
 
-/// Whether a clause only sets the scene for the next: "on shared branches,", "发布时，".
+/// Whether a clause only sets a condition for the next: "on shared branches,", "发布时，".
 pub(super) fn is_condition(clause: &Clause) -> bool {
     let decides =
         |element: &Element| matches!(element, Element::Cue(Use | Prefer | Drop | Move | Become));

@@ -17,10 +17,11 @@ use std::collections::HashSet;
 
 use names::canonical_name;
 
-use crate::language::is_cjk;
 pub(crate) use paths::paths;
 pub(crate) use protected::protects_unnamed;
 pub(crate) use sides::{NameStance, Side};
+
+use crate::language::is_cjk;
 
 /// The options and paths on which a text takes a position, as written and in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,8 +39,8 @@ pub(crate) struct Stance {
 /// A rule on how to use a tool, such as "never run npm install as root", rejects nothing.
 pub(crate) fn stance(text: &str) -> Stance {
     let sentences = clauses::sentences(text);
-    let name_stances = sides::sides(&sentences);
-    let on = |side| name_stances.iter().filter(move |l| l.side == side).map(|l| l.name);
+    let named = sides::sides(&sentences);
+    let on = |side| named.iter().filter(move |one| one.side == side).map(|one| one.name);
     // "From Vue 2 to Vue 3" keeps Vue, and "uv pip, not uv" cannot mean to reject uv.
     let kept: HashSet<_> = on(Side::Chosen)
         .flat_map(|name| [name, name.split(' ').next().filter(|_| is_lower(name)).unwrap_or(name)])
@@ -57,6 +58,7 @@ pub(crate) fn stance(text: &str) -> Stance {
 pub fn mentions(text: &str, option: &str) -> bool {
     let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let (text, option) = (plain(text), plain(option));
+    let is_tool = |name: &str| names::Tool::named(name).is_some();
     let option = option.strip_suffix(".js").filter(|stem| is_tool(stem)).unwrap_or(&option);
     !option.is_empty()
         && text.match_indices(option).any(|(start, _)| {
@@ -74,10 +76,6 @@ pub(crate) fn name_stances(text: &str) -> Vec<NameStance<'_>> {
 /// Whether two names are spellings of one option, as `Postgres` and `PostgreSQL` are.
 pub(crate) fn same_option(one: &str, other: &str) -> bool {
     canonical_name(one) == canonical_name(other)
-}
-
-fn is_tool(name: &str) -> bool {
-    names::Tool::named(name).is_some()
 }
 
 fn is_lower(name: &str) -> bool {

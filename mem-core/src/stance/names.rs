@@ -31,11 +31,8 @@ static BY_NAME: LazyLock<HashMap<&str, Tool>> = LazyLock::new(|| {
     for job in rows(TOOLS).filter_map(|row| row.split_once(": ")) {
         for spellings in job.1.split('|') {
             for spelling in spellings.split('=') {
-                tools
-                    .entry(spelling)
-                    .or_insert(Tool { spellings, jobs: Vec::new() })
-                    .jobs
-                    .push(job);
+                let tool = tools.entry(spelling).or_insert(Tool { spellings, jobs: Vec::new() });
+                tool.jobs.push(job);
             }
         }
     }
@@ -85,10 +82,8 @@ pub(super) fn name_at(tokens: &[Token], amid_chinese: bool) -> Option<(Certainty
         return code_certainty(first.text).map(|certainty| (certainty, 1));
     }
     let words = |from: usize| {
-        tokens[from..]
-            .iter()
-            .take_while(|token| token.kind == TokenKind::Word)
-            .map(|token| token.text)
+        let words = tokens[from..].iter().take_while(|token| token.kind == TokenKind::Word);
+        words.map(|token| token.text)
     };
     let (certainty, mut length) = match Tool::starting(tokens) {
         Some((_, length)) => (Certainty::Known, length),

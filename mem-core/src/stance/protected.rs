@@ -11,7 +11,7 @@ pub(super) fn protected<'a>(sentences: &[Vec<Clause<'a>>]) -> Vec<&'a str> {
     // What "it" stands for in "X is generated; don't edit it".
     let mut topic: &[&str] = &[];
     for sentence in sentences {
-        if sentence.iter().any(|clause| clause.elements.contains(&Element::Cue(Doubt))) {
+        if is_doubtful(sentence) {
             topic = &[];
             continue;
         }
@@ -36,15 +36,15 @@ pub(crate) fn protects_unnamed(text: &str) -> bool {
     let text = text.to_lowercase();
     let bare = UNNAMED_FILES.iter().fold(text.clone(), |text, pointer| text.replace(pointer, " "));
     let sentences = sentences(&bare);
-    let is_certain = |sentence: &&Vec<Clause>| {
-        sentence.iter().all(|clause| !clause.elements.contains(&Element::Cue(Doubt)))
-    };
-    let outright = sentences
-        .iter()
-        .filter(is_certain)
-        .flat_map(|sentence| sentence.iter().take_while(|clause| !is_condition(clause)));
+    let certain = sentences.iter().filter(|sentence| !is_doubtful(sentence));
+    let outright =
+        certain.flat_map(|sentence| sentence.iter().take_while(|clause| !is_condition(clause)));
     let extent = if bare == text { 1 } else { usize::MAX };
     outright.take(extent).any(|clause| forbids_editing(&clause.elements))
+}
+
+fn is_doubtful(sentence: &[Clause]) -> bool {
+    sentence.iter().any(|clause| clause.elements.contains(&Element::Cue(Doubt)))
 }
 
 fn forbids_editing(elements: &[Element]) -> bool {

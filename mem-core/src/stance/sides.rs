@@ -59,14 +59,14 @@ pub(super) fn sides<'a>(sentences: &[Vec<Clause<'a>>]) -> Vec<NameStance<'a>> {
         Framing::Ban | Framing::Dropped => sure_choice && seen.name.text.contains('-'),
     });
     let has_alternative =
-        observations.iter().any(|f| is_choice(f) && f.extent == Extent::Everywhere);
+        observations.iter().any(|seen| is_choice(seen) && seen.extent == Extent::Everywhere);
     let side = |seen: &Observation| match seen.extent {
         _ if is_choice(seen) => Side::Chosen,
         Extent::Everywhere => Side::Rejected,
         Extent::Purpose if has_alternative && !is_command(seen.name.text) => Side::Rejected,
         _ => Side::Limited,
     };
-    observations.iter().map(|f| NameStance { name: f.name.text, side: side(f) }).collect()
+    observations.iter().map(|seen| NameStance { name: seen.name.text, side: side(seen) }).collect()
 }
 
 fn is_command(name: &str) -> bool {
@@ -125,7 +125,9 @@ impl<'t, 'a> SideReader<'t, 'a> {
         // "In CI, npm ci rather than npm install" says how to use a tool that stays in use.
         if asserted().any(|element| *element == Element::Cue(Condition)) {
             let found = self.observations[first_seen..].iter_mut();
-            found.filter(|f| is_command(f.name.text)).for_each(|f| f.extent = Extent::Part);
+            for seen in found.filter(|seen| is_command(seen.name.text)) {
+                seen.extent = Extent::Part;
+            }
         }
     }
 
@@ -284,14 +286,11 @@ impl<'t, 'a> SideReader<'t, 'a> {
     }
 
     fn record(&mut self, names: &[Name<'a>], framing: Framing, extent: Extent) {
-        self.observations.extend(names.iter().map(|&name| {
-            let extent = if name.versioned && framing != Framing::Choice {
-                extent.max(Extent::Purpose)
-            } else {
-                extent
-            };
-            Observation { name, framing, extent }
-        }));
+        for &name in names {
+            let is_one_version = name.versioned && framing != Framing::Choice;
+            let extent = if is_one_version { extent.max(Extent::Purpose) } else { extent };
+            self.observations.push(Observation { name, framing, extent });
+        }
     }
 }
 

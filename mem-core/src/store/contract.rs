@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 
 use super::{
-    Batch, Filter, Flag, Key, Page, Put, Query, Store, StoreError, Term, Terms, Tombstone, Vectors,
+    Batch, Filter, Flag, Key, KnownProject, Page, Put, Query, Store, StoreError, Term, Terms,
+    Tombstone, Vectors,
 };
 use crate::memory::write_gate::Validated;
 use crate::{
@@ -66,14 +67,9 @@ pub fn gives_back_every_field(store: &mut dyn Store) {
         updated_at: "2026-03-04T05:06:07.089Z".parse().unwrap(),
         ..memory("m1", Some("shop"), "'); DROP TABLE memories; --", 1)
     });
-    apply(
-        store,
-        vec![
-            put.clone(),
-            create(memory("m2", None, "plain", 2)),
-            create(memory("n1", None, "other", 3)),
-        ],
-    );
+    let mut puts = vec![put.clone()];
+    puts.extend([memory("m2", None, "plain", 2), memory("n1", None, "other", 3)].map(create));
+    apply(store, puts);
     assert_eq!(store.get(&id("m1")).unwrap().as_ref(), Some(put.memory()));
     assert_eq!(store.get(&id("m")).unwrap(), None);
     assert_eq!(store.ids("m", 9).unwrap(), [id("m1"), id("m2")]);
@@ -87,23 +83,15 @@ pub fn lists_by_filter_and_page(store: &mut dyn Store) {
         files: vec!["src/pay/auth.rs".into()],
         ..memory
     };
-    apply(
-        store,
-        vec![
-            create(memory("a", None, "a", 1)),
-            create(Memory { kind: Kind::Decision, ..labelled(memory("b", Some("shop"), "b", 2)) }),
-            create(Memory {
-                origin: Origin::Auto,
-                files: vec!["src/".into()],
-                ..memory("c", Some("shop"), "c", 2)
-            }),
-            create(Memory {
-                status: Status::Archived,
-                ..labelled(memory("d", Some("shop"), "d", 4))
-            }),
-            create(labelled(memory("e", Some("blog"), "e", 5))),
-        ],
-    );
+    let in_shop = |name, day| memory(name, Some("shop"), name, day);
+    let memories = [
+        memory("a", None, "a", 1),
+        Memory { kind: Kind::Decision, ..labelled(in_shop("b", 2)) },
+        Memory { origin: Origin::Auto, files: vec!["src/".into()], ..in_shop("c", 2) },
+        Memory { status: Status::Archived, ..labelled(in_shop("d", 4)) },
+        labelled(memory("e", Some("blog"), "e", 5)),
+    ];
+    add(store, memories);
     let shop = || Filter::new(sees("shop"));
     for (filter, expected) in [
         (shop(), "b c a"),
@@ -119,11 +107,8 @@ pub fn lists_by_filter_and_page(store: &mut dyn Store) {
         (Filter { file: Some("src/main.rs".into()), ..shop() }, "c"),
     ] {
         assert_eq!(names(store.list(&filter, Page::ALL).unwrap()), expected, "{filter:?}");
-        assert_eq!(
-            store.count(&filter).unwrap(),
-            expected.split_whitespace().count(),
-            "{filter:?}"
-        );
+        let count = expected.split_whitespace().count();
+        assert_eq!(store.count(&filter).unwrap(), count, "{filter:?}");
     }
     assert_eq!(names(store.list(&shop(), Page { offset: 1, limit: 1 }).unwrap()), "c");
 }
@@ -133,49 +118,33 @@ pub fn applies_all_or_nothing(store: &mut dyn Store) {
     apply(store, vec![first.clone()]);
     let second = update(first.memory(), |memory| memory.text = "second".into());
     apply(store, vec![second.clone()]);
-    assert_eq!(
-        store.history(&id("a")).unwrap().iter().map(|past| &past.memory.text).collect::<Vec<_>>(),
-        ["first"]
-    );
+    let history = store.history(&id("a")).unwrap();
+    assert_eq!(Vec::from_iter(history.iter().map(|past| &past.memory.text)), ["first"]);
 
     let outdated = update(first.memory(), |memory| memory.text = "third".into());
     for loser in [outdated, create(memory("a", None, "same id", 1))] {
-        let batch = Batch {
-            puts: vec![create(memory("b", None, "bystander", 1)), loser],
-            ..Batch::default()
-        };
-        assert!(matches!(store.apply(&batch), Err(StoreError::Conflict)));
-        assert_eq!(
-            store.list(&Filter::new(Scopes::All), Page::ALL).unwrap(),
-            [second.memory().clone()]
-        );
+        assert_conflict(store, vec![create(memory("b", None, "bystander", 1)), loser]);
+        let all = store.list(&Filter::new(Scopes::All), Page::ALL).unwrap();
+        assert_eq!(all, [second.memory().clone()]);
     }
 }
 
 pub fn keeps_one_of_two_twins(store: &mut dyn Store) {
-    apply(store, vec![create(memory("a", Some("shop"), "Use pnpm.", 1))]);
-    let twin =
-        Batch { puts: vec![create(memory("b", Some("shop"), "use  pnpm", 2))], ..Batch::default() };
-    assert!(matches!(store.apply(&twin), Err(StoreError::Conflict)));
-    apply(store, vec![create(memory("c", Some("blog"), "Use pnpm.", 2))]);
-    apply(
-        store,
-        vec![create(Memory {
-            status: Status::Archived,
-            ..memory("d", Some("shop"), "Use pnpm.", 2)
-        })],
-    );
+    add(store, [memory("a", Some("shop"), "Use pnpm.", 1)]);
+    assert_conflict(store, vec![create(memory("b", Some("shop"), "use  pnpm", 2))]);
+    add(store, [memory("c", Some("blog"), "Use pnpm.", 2)]);
+    add(store, [Memory { status: Status::Archived, ..memory("d", Some("shop"), "Use pnpm.", 2) }]);
 }
 
 pub fn takes_a_synced_twin_with_its_history(store: &mut dyn Store) {
-    apply(store, vec![create(memory("a", Some("shop"), "Use pnpm.", 1))]);
+    add(store, [memory("a", Some("shop"), "Use pnpm.", 1)]);
     let pasts = ["Use npm.", "Use yarn."].map(|text| Past {
         change: Change::Edited,
         why: None,
         at: time(9),
         memory: memory("b", Some("shop"), text, 2),
     });
-    let twin = screen(memory("b", Some("shop"), "Use pnpm.", 2));
+    let twin = validated(memory("b", Some("shop"), "Use pnpm.", 2));
     apply(store, vec![Put::synced(None, twin, pasts.to_vec())]);
     assert_eq!(store.count(&Filter::new(Scopes::All)).unwrap(), 2);
     assert_eq!(store.history(&id("b")).unwrap(), pasts);
@@ -207,40 +176,24 @@ pub fn looks_up_by_key_and_rank(store: &mut dyn Store) {
 
 pub fn scores_keywords_within_the_scopes(store: &mut dyn Store) {
     let moved = create(memory("c", Some("shop"), "deploy friday", 1));
-    apply(
-        store,
-        vec![
-            create(Memory {
-                kind: Kind::Decision,
-                ..memory("a", Some("shop"), "deploy nightly", 1)
-            }),
-            create(memory("b", None, "review carefully", 1)),
-            create(memory("d", Some("blog"), "deploy friday again", 1)),
-            moved.clone(),
-        ],
-    );
+    let puts = vec![
+        create(Memory { kind: Kind::Decision, ..memory("a", Some("shop"), "deploy nightly", 1) }),
+        create(memory("b", None, "review carefully", 1)),
+        create(memory("d", Some("blog"), "deploy friday again", 1)),
+        moved.clone(),
+    ];
+    apply(store, puts);
     let shop = Filter::new(sees("shop"));
     // Of three memories of two terms, two have `deploy` and one has `friday`.
     let (deploy, friday) = (1.6_f32.ln(), (8.0_f32 / 3.0).ln());
     let scale = ((deploy + friday) * friday).sqrt();
     let found = search(store, "deploy friday", None, &shop, 9);
-    assert_eq!(found.iter().map(|found| found.0.as_str()).collect::<Vec<_>>(), ["c", "a"]);
-    assert!(
-        (found[0].2 - (deploy + friday) / scale).abs() < 1e-4
-            && (found[1].2 - deploy / scale).abs() < 1e-4,
-        "{found:?}"
-    );
+    assert_eq!(ids(&found), ["c", "a"]);
+    assert!((found[0].2 - (deploy + friday) / scale).abs() < 1e-4, "{found:?}");
+    assert!((found[1].2 - deploy / scale).abs() < 1e-4, "{found:?}");
     assert_eq!(search(store, "deploy friday", None, &shop, 1), found[..1]);
-    assert_eq!(
-        search(
-            store,
-            "deploy friday",
-            None,
-            &Filter { kind: Some(Kind::Decision), ..shop.clone() },
-            1
-        ),
-        found[1..]
-    );
+    let decisions = Filter { kind: Some(Kind::Decision), ..shop.clone() };
+    assert_eq!(search(store, "deploy friday", None, &decisions, 1), found[1..]);
 
     apply(store, vec![update(moved.memory(), |memory| memory.status = Status::Archived)]);
     assert_eq!(search(store, "friday", None, &shop, 9), []);
@@ -258,12 +211,9 @@ pub fn scores_meaning_by_the_best_passage(store: &mut dyn Store) {
         ],
     );
     let found = search(store, "unembedded", Some(("model", 1.0)), &Filter::new(sees("shop")), 9);
-    assert_eq!(found.iter().map(|found| found.0.as_str()).collect::<Vec<_>>(), ["a", "b", "d"]);
-    assert!(
-        (found[0].1.unwrap() - 1.0).abs() < 0.005
-            && (found[1].1.unwrap() - 0.6_f32.cos()).abs() < 0.005,
-        "{found:?}"
-    );
+    assert_eq!(ids(&found), ["a", "b", "d"]);
+    assert!((found[0].1.unwrap() - 1.0).abs() < 0.005, "{found:?}");
+    assert!((found[1].1.unwrap() - 0.6_f32.cos()).abs() < 0.005, "{found:?}");
     assert_eq!(found[2].1, None);
 }
 
@@ -286,41 +236,24 @@ pub fn never_mixes_models(store: &mut dyn Store) {
     assert_eq!(search(store, "", Some(("new", 0.0)), &all, 9), []);
     assert_eq!(store.unembedded("new", 9).unwrap(), [id("a")]);
     apply(store, vec![embedded(memory("b", None, "b1", 1), "new", &[0.0])]);
-    assert_eq!(
-        search(store, "", Some(("new", 0.0)), &all, 9)
-            .iter()
-            .map(|found| found.0.as_str())
-            .collect::<Vec<_>>(),
-        ["b"]
-    );
+    assert_eq!(ids(&search(store, "", Some(("new", 0.0)), &all, 9)), ["b"]);
     assert!(search(store, "", Some(("old", 0.0)), &all, 9).iter().all(|found| found.0 == "a"));
     assert_eq!(store.unembedded("new", 9).unwrap(), [id("a")]);
 }
 
 pub fn erases_all_that_belongs_to_a_memory(store: &mut dyn Store) {
-    let (a, b) = (
-        embedded(memory("a", None, "erased", 1), "model", &[0.0]),
-        create(memory("b", None, "kept", 1)),
-    );
+    let a = embedded(memory("a", None, "erased", 1), "model", &[0.0]);
+    let b = create(memory("b", None, "kept", 1));
     apply(store, vec![a.clone(), b.clone()]);
     let puts = [&a, &b].map(|put| update(put.memory(), |memory| memory.pinned = true)).into();
-    store
-        .apply(&Batch {
-            puts,
-            flags: vec![Flag::new(Problem::Conflict, vec![id("b"), id("a")], None)],
-            ..Batch::default()
-        })
-        .unwrap();
-
-    store
-        .apply(&Batch { erase: vec![id("a")], erase_history: vec![id("b")], ..Batch::default() })
-        .unwrap();
+    let flags = vec![Flag::new(Problem::Conflict, vec![id("b"), id("a")], None)];
+    store.apply(&Batch { puts, flags, ..Batch::default() }).unwrap();
+    let erasure = Batch { erase: vec![id("a")], erase_history: vec![id("b")], ..Batch::default() };
+    store.apply(&erasure).unwrap();
     store.scrub().unwrap();
     assert_eq!(names(store.lookup(&Scopes::All, &[Key::pinned()], 9).unwrap()), "b");
-    assert_eq!(
-        search(store, "erased", Some(("model", 0.0)), &Filter::with_retired(Scopes::All), 9),
-        []
-    );
+    let all = Filter::with_retired(Scopes::All);
+    assert_eq!(search(store, "erased", Some(("model", 0.0)), &all, 9), []);
     assert_eq!((store.get(&id("a")).unwrap(), store.flags().unwrap()), (None, Vec::new()));
     assert_eq!([id("a"), id("b")].map(|id| store.history(&id).unwrap().len()), [0, 0]);
     assert_eq!(store.unindexed(9).unwrap(), []);
@@ -335,13 +268,8 @@ pub fn keeps_tombstones_and_flags(store: &mut dyn Store) {
         vec![tombstone("x", None, 1), tombstone("y", Some("shop"), 1), tombstone("z", None, 1)];
     store.apply(&Batch { tombstones, flags: vec![flag(None)], ..Batch::default() }).unwrap();
     assert_eq!(store.flags().unwrap(), [flag(None)]);
-    store
-        .apply(&Batch {
-            tombstones: vec![tombstone("x", None, 2)],
-            flags: vec![flag(Some(Verdict::Kept))],
-            ..Batch::default()
-        })
-        .unwrap();
+    let (tombstones, flags) = (vec![tombstone("x", None, 2)], vec![flag(Some(Verdict::Kept))]);
+    store.apply(&Batch { tombstones, flags, ..Batch::default() }).unwrap();
 
     let mut found = store.tombstones(&["x".into(), "y".into(), "none".into()]).unwrap();
     found.sort_by_key(|tombstone| tombstone.at);
@@ -354,18 +282,11 @@ pub fn keeps_tombstones_and_flags(store: &mut dyn Store) {
 pub fn keeps_project_aliases(store: &mut dyn Store) {
     let (shop, blog) = (Project::named("商店"), Project::named("blog"));
     let link = [(&shop, "root:1"), (&shop, "path:/shop"), (&blog, "root:1"), (&shop, "root:1")];
-    store
-        .apply(&Batch {
-            link: link.map(|(project, alias)| (project.clone(), alias.into())).into(),
-            ..Batch::default()
-        })
-        .unwrap();
+    let link = link.map(|(project, alias)| (project.clone(), alias.into())).into();
+    store.apply(&Batch { link, ..Batch::default() }).unwrap();
     assert_eq!(store.projects(Some("root:1")).unwrap().len(), 2);
     let found = store.projects(Some("path:/shop")).unwrap();
-    assert_eq!(
-        (found.len(), &found[0].project, &found[0].aliases[..]),
-        (1, &shop, &["path:/shop".to_owned(), "root:1".to_owned()][..])
-    );
+    assert_eq!(found, [KnownProject::new(shop, vec!["path:/shop".into(), "root:1".into()])]);
 
     store.apply(&Batch { unlink: vec![(blog.id, "root:1".into())], ..Batch::default() }).unwrap();
     assert_eq!(store.projects(None).unwrap(), found);
@@ -388,22 +309,19 @@ fn memory(name: &str, project: Option<&str>, text: &str, day: i64) -> Memory {
     Memory::new(id(name), scope, Kind::Fact, Origin::Direct, text.into(), time(day))
 }
 
-fn screen(memory: Memory) -> Validated {
+fn validated(memory: Memory) -> Validated {
     Validated::new(memory, &Redactor::default()).unwrap()
 }
 
 fn create(memory: Memory) -> Put {
-    Put::create(screen(memory))
+    Put::create(validated(memory))
 }
 
 fn update(before: &Memory, change: impl FnOnce(&mut Memory)) -> Put {
     let mut after = before.clone();
     change(&mut after);
-    Put::update(
-        &before.revision,
-        screen(after),
-        Some(Past { change: Change::Edited, why: None, at: time(9), memory: before.clone() }),
-    )
+    let past = Past { change: Change::Edited, why: None, at: time(9), memory: before.clone() };
+    Put::update(&before.revision, validated(after), Some(past))
 }
 
 /// A vector at `angle` in the plane of the first and the last component.
@@ -420,6 +338,18 @@ fn embedded(memory: Memory, model: &str, angles: &[f32]) -> Put {
 
 fn apply(store: &mut dyn Store, puts: Vec<Put>) {
     store.apply(&Batch { puts, ..Batch::default() }).unwrap();
+}
+
+fn add(store: &mut dyn Store, memories: impl IntoIterator<Item = Memory>) {
+    apply(store, memories.into_iter().map(create).collect());
+}
+
+fn assert_conflict(store: &mut dyn Store, puts: Vec<Put>) {
+    assert!(matches!(store.apply(&Batch { puts, ..Batch::default() }), Err(StoreError::Conflict)));
+}
+
+fn ids(found: &[(String, Option<f32>, f32)]) -> Vec<&str> {
+    found.iter().map(|(id, ..)| id.as_str()).collect()
 }
 
 fn names(memories: Vec<Memory>) -> String {
@@ -442,8 +372,5 @@ fn search(
     found.sort_by(|a, b| {
         b.cosine.partial_cmp(&a.cosine).unwrap().then(b.lexical.total_cmp(&a.lexical))
     });
-    found
-        .into_iter()
-        .map(|found| (found.memory.id.to_string(), found.cosine, found.lexical))
-        .collect()
+    found.iter().map(|one| (one.memory.id.to_string(), one.cosine, one.lexical)).collect()
 }

@@ -33,13 +33,8 @@ impl Store for InMemoryStore {
     }
 
     fn ids(&self, prefix: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError> {
-        Ok(self
-            .rows
-            .keys()
-            .filter(|id| id.as_str().starts_with(prefix))
-            .take(limit)
-            .cloned()
-            .collect())
+        let found = self.rows.keys().filter(|id| id.as_str().starts_with(prefix));
+        Ok(found.take(limit).cloned().collect())
     }
 
     fn list(&self, filter: &Filter, page: Page) -> Result<Vec<Memory>, StoreError> {
@@ -66,11 +61,8 @@ impl Store for InMemoryStore {
     }
 
     fn keys(&self, scopes: &Scopes, prefix: &str) -> Result<Vec<Key>, StoreError> {
-        let keys = self
-            .filed
-            .range(Key::new(prefix)..)
-            .map(|(key, _)| key)
-            .take_while(|key| key.as_str().starts_with(prefix));
+        let keys = self.filed.range(Key::new(prefix)..).map(|(key, _)| key);
+        let keys = keys.take_while(|key| key.as_str().starts_with(prefix));
         Ok(keys.filter(|key| self.filed_under(scopes, key).next().is_some()).cloned().collect())
     }
 
@@ -88,12 +80,8 @@ impl Store for InMemoryStore {
         let mut scored: Vec<(&StoredMemory, Option<f32>, f32)> = Vec::new();
         for row in corpus.into_iter().filter(|row| query.filter.matches(&row.memory)) {
             let (terms, length) = (&row.entry.terms, row.entry.terms.length());
-            let weights = query
-                .terms
-                .iter()
-                .enumerate()
-                .map(|(at, &term)| bm25.weight(at, terms.count(term), length));
-            let lexical: f32 = weights.sum();
+            let weight = |(at, &term)| bm25.weight(at, terms.count(term), length);
+            let lexical: f32 = query.terms.iter().enumerate().map(weight).sum();
             let cosine = query.meaning.and_then(|(model, wanted)| {
                 let vectors =
                     row.entry.vectors.as_ref().filter(|vectors| vectors.model == model)?;
@@ -117,12 +105,8 @@ impl Store for InMemoryStore {
     }
 
     fn tombstones(&self, marks: &[String]) -> Result<Vec<Tombstone>, StoreError> {
-        Ok(self
-            .tombstones
-            .iter()
-            .filter(|tombstone| marks.contains(&tombstone.mark))
-            .cloned()
-            .collect())
+        let found = self.tombstones.iter().filter(|tombstone| marks.contains(&tombstone.mark));
+        Ok(found.cloned().collect())
     }
 
     fn tombstones_under(&self, prefix: &str) -> Result<Vec<Tombstone>, StoreError> {
@@ -175,10 +159,8 @@ impl Store for InMemoryStore {
         }
         self.projects.retain(|_, known| !known.aliases.is_empty());
         for (project, alias) in &batch.link {
-            let known = self
-                .projects
-                .entry(project.id.clone())
-                .or_insert_with(|| KnownProject::new(project.clone(), Vec::new()));
+            let new = || KnownProject::new(project.clone(), Vec::new());
+            let known = self.projects.entry(project.id.clone()).or_insert_with(new);
             if let Err(at) = known.aliases.binary_search(alias) {
                 known.aliases.insert(at, alias.clone());
             }
@@ -216,11 +198,8 @@ impl InMemoryStore {
     }
 
     fn put(&mut self, put: &Put) {
-        let mut row = StoredMemory {
-            memory: put.memory().clone(),
-            entry: put.entry().clone(),
-            history: Vec::new(),
-        };
+        let (memory, entry) = (put.memory().clone(), put.entry().clone());
+        let mut row = StoredMemory { memory, entry, history: Vec::new() };
         if let Some(vectors) =
             row.entry.vectors.as_ref().filter(|new| self.model.as_ref() != Some(&new.model))
         {

@@ -35,8 +35,8 @@ impl Key {
         keys.extend(memory.replaces.iter().map(Self::replacing));
         if !memory.is_active() {
             keys.insert(Self::retired_twin(memory));
-            keys.extend(memory.topics.first().map(|_| Self::retired_labelled()));
-            keys.extend(memory.files.first().map(|_| Self::retired_labelled()));
+            let is_labelled = !memory.topics.is_empty() || !memory.files.is_empty();
+            keys.extend(is_labelled.then(Self::retired_labelled));
             return keys.into_iter().collect();
         }
         keys.insert(Self::twin(memory));
@@ -136,28 +136,29 @@ impl Key {
     }
 
     pub(crate) fn choosing(option: &str) -> impl Iterator<Item = Self> + use<> {
-        spellings(option).map(|head| Self(format!("+{head}")))
+        spellings(option).map(|start| Self(format!("+{start}")))
     }
 
     pub(crate) fn rejecting(option: &str) -> impl Iterator<Item = Self> + use<> {
-        spellings(option).map(|head| Self(format!("-{head}")))
+        spellings(option).map(|start| Self(format!("-{start}")))
     }
 
     /// The memories that may reject an option which `text` names.
     pub(crate) fn rejecting_any(text: &str) -> impl Iterator<Item = Self> {
-        heads(text).flat_map(|head| Self::rejecting(&head))
+        name_starts(text).flat_map(|start| Self::rejecting(&start))
     }
 }
 
 /// The start of an option's name as it was written, and as it is usually written.
 fn spellings(option: &str) -> impl Iterator<Item = String> + use<> {
-    let (written, usual) = (heads(option).next(), heads(&canonical_name(option)).next());
+    let (written, usual) =
+        (name_starts(option).next(), name_starts(&canonical_name(option)).next());
     usual.filter(|usual| Some(usual) != written.as_ref()).into_iter().chain(written)
 }
 
-/// The pieces that an option's name can start with: `moment` for both `Moment.js` and `moment@2`,
+/// The words that an option's name can start with: `moment` for both `Moment.js` and `moment@2`,
 /// and a single character in a script that has no spaces.
-fn heads(text: &str) -> impl Iterator<Item = String> {
+fn name_starts(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
     let characters = text.chars().filter(|c| !c.is_ascii() && c.is_alphabetic());
     words.map(str::to_ascii_lowercase).chain(characters.map(|c| c.to_lowercase().collect()))

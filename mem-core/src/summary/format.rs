@@ -160,10 +160,8 @@ fn tidy(item: &str) -> String {
 /// The first item, cut if need be, and as many more as fit whole.
 fn fit(items: &[String], separator: &str, room: usize) -> Option<String> {
     let inner = if separator.is_ascii() { ", " } else { "，" };
-    let mut items = items
-        .iter()
-        .map(|item| tidy(item).replace(separator, inner))
-        .filter(|item| !item.is_empty());
+    let tidied = items.iter().map(|item| tidy(item).replace(separator, inner));
+    let mut items = tidied.filter(|item| !item.is_empty());
     let mut line = clip_chars(&items.find(|item| item != MORE)?, room);
     for item in items {
         let fits = item != MORE && line.chars().count() + item.chars().count() < room;

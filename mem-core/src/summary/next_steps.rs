@@ -17,7 +17,7 @@ pub(super) fn next_steps(reply: &str) -> Vec<String> {
     let (mut announced, mut listing) = (false, false);
     for line in &lines[lines.len().saturating_sub(MAX_LINES)..] {
         let item = list_item(line);
-        let plain = item.unwrap_or(line).replace("**", "").replace('`', "");
+        let plain = without_markup(item.unwrap_or(line));
         let text = plain.trim_start_matches(['#', ' ']).trim_start_matches("[ ] ");
         if announced || (listing && item.is_some()) {
             steps.extend(sentences(text).next().map(str::to_owned));
@@ -47,6 +47,10 @@ pub(super) fn prose_lines(reply: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+pub(super) fn without_markup(line: &str) -> String {
+    line.replace("**", "").replace('`', "")
+}
+
 /// Whether `line` heads a list of next steps.
 pub(super) fn is_about_next_steps(line: &str) -> bool {
     after_heading(line.trim_start_matches(['#', ' ']), line.starts_with('#')).is_some()
@@ -54,9 +58,9 @@ pub(super) fn is_about_next_steps(line: &str) -> bool {
 
 /// What follows "Next steps:", which is empty if the steps are on the lines below.
 fn after_heading(sentence: &str, is_heading: bool) -> Option<&str> {
-    let (head, rest) =
+    let (heading, rest) =
         sentence.split_once([':', '：']).or_else(|| is_heading.then_some((sentence, "")))?;
-    (word_count(head) <= MAX_HEADING_WORDS && HEADS.found_in(head)).then(|| rest.trim())
+    (word_count(heading) <= MAX_HEADING_WORDS && HEADS.found_in(heading)).then(|| rest.trim())
 }
 
 fn stated(sentence: &str) -> Option<&str> {

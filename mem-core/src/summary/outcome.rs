@@ -1,6 +1,6 @@
 //! The words of a closing reply that say how the work ended.
 
-use super::next_steps::{is_about_next_steps, prose_lines};
+use super::next_steps::{is_about_next_steps, prose_lines, without_markup};
 use crate::language::words::summaries::ANNOUNCES;
 use crate::language::{append, ends_in_question_mark, list_item, sentences, word_count};
 
@@ -18,7 +18,7 @@ pub(super) fn outcome(reply: &str) -> Option<String> {
     let mut lead_in = String::new();
     for line in prose_lines(reply).take(MAX_LINES) {
         let item = list_item(line);
-        let plain = item.unwrap_or(line).replace("**", "").replace('`', "");
+        let plain = without_markup(item.unwrap_or(line));
         if is_about_next_steps(&plain) {
             break;
         }
@@ -27,8 +27,8 @@ pub(super) fn outcome(reply: &str) -> Option<String> {
             continue;
         }
         for sentence in sentences(&plain).map(bare).filter(|sentence| tells(sentence)) {
-            if let Some(head) = sentence.strip_suffix([':', '：']) {
-                lead_in = head.to_owned();
+            if let Some(words) = sentence.strip_suffix([':', '：']) {
+                lead_in = words.to_owned();
                 continue;
             }
             if item.is_some() && quoted.is_empty() && !lead.is_empty() {

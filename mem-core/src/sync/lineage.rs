@@ -15,7 +15,7 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    /// Bundles the two.
+    /// For a transport to read one back. `history` is empty for a memory that never changed.
     pub fn new(memory: Memory, history: Vec<Past>) -> Self {
         Self { memory, history }
     }

@@ -45,7 +45,7 @@ fn merge_levelled(ours: &Lineage, mut theirs: Lineage) -> Option<Merged> {
     if ours.ancestry().contains(&theirs.memory.revision) {
         return None;
     }
-    let (memory, fork, heads) = if theirs.ancestry().contains(&ours.memory.revision) {
+    let (memory, fork, replaced) = if theirs.ancestry().contains(&ours.memory.revision) {
         (theirs.memory, None, Vec::new())
     } else {
         let mut sides = [&ours.memory, &theirs.memory];
@@ -55,12 +55,12 @@ fn merge_levelled(ours: &Lineage, mut theirs: Lineage) -> Option<Merged> {
         // A wording that moves to a fork stays out of this history, so that erasing the fork ends it.
         let kept = sides.into_iter().skip(usize::from(fork.is_some()));
         let why = "it was changed on two machines";
-        let heads = kept.map(|side| ended(side, Change::Merged, why, &memory)).collect();
-        (memory, fork, heads)
+        let replaced = kept.map(|side| ended(side, Change::Merged, why, &memory)).collect();
+        (memory, fork, replaced)
     };
     let mut met: HashSet<_> =
         ours.history.iter().map(|past| past.memory.revision.clone()).collect();
-    let mut pasts = [theirs.history, heads].concat();
+    let mut pasts = [theirs.history, replaced].concat();
     pasts.retain(|past| met.insert(past.memory.revision.clone()));
     Some(Merged { memory, pasts, fork })
 }

@@ -11,8 +11,8 @@ impl Desk {
             draft.replaces = old.iter().map(|old| old.id.to_string()).collect();
             draft.global = global;
         });
-        let grounds = self.engine.grounds(text, false, message, &[(1, message.to_owned())]).ok();
-        self.engine.back(&self.at("s", 0), &saved.memory.id, grounds.as_ref()).unwrap().0
+        let backing = self.engine.grounds(text, false, message, &[(1, message.to_owned())]).ok();
+        self.engine.back(&self.at("s", 0), &saved.memory.id, backing.as_ref()).unwrap().0
     }
 }
 
@@ -38,8 +38,8 @@ fn a_quote_must_be_typed_say_something_and_be_on_the_subject() {
         ("yes please", Err(Unbacked::SaysNothing)),
         ("Fix the cart", Err(Unbacked::OtherSubject)),
     ] {
-        let grounds = desk.engine.grounds("Use npm, as yarn is no faster", false, quote, &said);
-        assert_eq!(grounds.map(|grounds| grounds.turn), expected, "{quote}");
+        let backing = desk.engine.grounds("Use npm, as yarn is no faster", false, quote, &said);
+        assert_eq!(backing.map(|backing| backing.turn), expected, "{quote}");
     }
 }
 
@@ -48,8 +48,8 @@ fn the_whole_sentence_is_kept_since_a_part_can_say_the_opposite() {
     let mut desk = Desk::new();
     let saved = desk.save(Origin::Agent, "Use npm", |_| {}).memory;
     let said = [(3, "Hi. We never use npm here. Thanks.".to_owned())];
-    let grounds = desk.engine.grounds(&saved.text, false, "use npm", &said).unwrap();
-    let (saved, _) = desk.engine.back(&desk.at("s", 0), &saved.id, Some(&grounds)).unwrap();
+    let backing = desk.engine.grounds(&saved.text, false, "use npm", &said).unwrap();
+    let (saved, _) = desk.engine.back(&desk.at("s", 0), &saved.id, Some(&backing)).unwrap();
     assert_eq!((saved.quote.as_deref(), saved.turn), (Some("We never use npm here."), Some(3)));
 }
 
@@ -133,7 +133,7 @@ fn a_plea_states_a_rule_and_words_for_one_occasion_back_only_what_ends() {
         ("这次可以 force push", false, Err(Unbacked::ForOnce)),
         ("don't force push today", true, Ok(1)),
     ] {
-        let grounds = desk.engine.grounds("On force pushing", has_end, words, &[(1, words.into())]);
-        assert_eq!(grounds.map(|grounds| grounds.turn), expected, "{words}");
+        let backing = desk.engine.grounds("On force pushing", has_end, words, &[(1, words.into())]);
+        assert_eq!(backing.map(|backing| backing.turn), expected, "{words}");
     }
 }

@@ -125,8 +125,8 @@ fn a_backed_memory_pauses_in_the_words_that_were_typed() {
 fn a_models_pattern_is_only_a_note_and_a_rule_that_has_ended_is_nothing() {
     let mut desk = Desk::new();
     let forbid = |draft: &mut Draft| draft.forbids = strings(&["Bash(make deploy)"]);
-    let lesson = desk.save(Origin::Agent, "Releases go through CI", forbid).memory;
-    assert_eq!(notes(&desk, "make deploy"), ids(&[&lesson]));
+    let note = desk.save(Origin::Agent, "Releases go through CI", forbid).memory;
+    assert_eq!(notes(&desk, "make deploy"), ids(&[&note]));
 
     let mut desk = Desk::new();
     let end = desk.at("later", 2).now;

@@ -28,8 +28,8 @@ fn the_hook_and_the_worker_save_one_memory_whichever_clock_is_ahead() {
 fn no_rescan_or_fork_undoes_what_the_person_did_since() {
     let mut edit = Edit::default();
     edit.text = Some("Formatting is left to the editor".into());
-    type Deed<'a> = &'a dyn Fn(&mut Desk, &Context, &[MemoryId]) -> Result<Vec<Memory>, Error>;
-    let deeds: [(&str, Deed<'_>); 4] = [
+    type Action<'a> = &'a dyn Fn(&mut Desk, &Context, &[MemoryId]) -> Result<Vec<Memory>, Error>;
+    let actions: [(&str, Action<'_>); 4] = [
         ("nothing", &|_, _, _| Ok(Vec::new())),
         ("edit", &|desk, cx, ids| desk.engine.revise(cx, ids, &edit)),
         ("archive", &|desk, cx, ids| desk.engine.archive(cx, ids, None)),
@@ -38,7 +38,7 @@ fn no_rescan_or_fork_undoes_what_the_person_did_since() {
     let shouted = RULE.replace("Never", "NEVER");
     let said = [("first", 0, RULE), ("second", 1, RULE), ("third", 2, &shouted)];
     for origin in [Origin::Direct, Origin::Auto] {
-        for (name, deed) in deeds {
+        for (name, action) in actions {
             let mut desk = Desk::new();
             for (session, hour, text) in said {
                 let cx = desk.at(session, hour);
@@ -47,7 +47,7 @@ fn no_rescan_or_fork_undoes_what_the_person_did_since() {
             let [memory] = &desk.all()[..] else { panic!("{:?}", desk.all()) };
             assert_eq!(memory.repeats, 2);
             let later = desk.at("later", 24);
-            deed(&mut desk, &later, &ids(&[memory])).unwrap();
+            action(&mut desk, &later, &ids(&[memory])).unwrap();
             let before = desk.all();
             for (session, hour, text) in said {
                 for cx in [desk.at(session, hour), desk.at("fork", hour)] {

@@ -152,11 +152,7 @@ impl Invocation {
             } else {
                 // In `cargo +nightly add` the subcommand is `add`.
                 let is_toolchain = self.program == "cargo" && word.starts_with('+');
-                self.words.push(if is_toolchain {
-                    Argument::value(word)
-                } else {
-                    Argument::operand(word)
-                });
+                self.words.push(Argument { is_value: is_toolchain, ..Argument::operand(word) });
             }
         }
     }

@@ -52,12 +52,14 @@ pub enum Action<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Effects {
     /// Each program with its arguments, wrappers included.
-    invocations: Vec<Invocation>,
+    pub(super) invocations: Vec<Invocation>,
     /// Those that an edit adds to a manifest or starts to import.
     packages: Vec<String>,
     programs: Vec<String>,
-    written: Vec<String>,
-    folders: Vec<String>,
+    /// The paths that it edits, creates, moves or removes.
+    pub(super) written: Vec<String>,
+    /// Where its programs run after any `cd`; `""` is the starting folder.
+    pub(super) folders: Vec<String>,
 }
 
 /// Works out what `action` does, without running it.
@@ -112,11 +114,6 @@ impl Effects {
         self.packages.iter().map(String::as_str).find(|name| package::is_named(name, option))
     }
 
-    /// Each command, wrappers included.
-    pub(crate) fn invocations(&self) -> &[Invocation] {
-        &self.invocations
-    }
-
     /// The programs, long flags and packages that a ban could name, each once.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         let programs = self.invocations.iter().map(|call| &call.program);
@@ -133,23 +130,11 @@ impl Effects {
     pub(crate) fn commands(&self) -> impl Iterator<Item = (&str, String)> {
         self.programs.iter().map(|program| {
             let call = self.invocations.iter().find(|call| call.program == *program);
-            let subcommand = call
-                .and_then(|call| call.arguments.first())
-                .filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
-            (
-                program.as_str(),
-                subcommand.map_or_else(|| program.clone(), |word| format!("{program} {word}")),
-            )
+            let first = call.and_then(|call| call.arguments.first());
+            match first.filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+                Some(subcommand) => (program.as_str(), format!("{program} {subcommand}")),
+                None => (program.as_str(), program.clone()),
+            }
         })
-    }
-
-    /// The paths that it edits, creates, moves or removes.
-    pub(crate) fn written(&self) -> &[String] {
-        &self.written
-    }
-
-    /// Where its programs run after any `cd`; `""` is the starting folder.
-    pub(crate) fn folders(&self) -> &[String] {
-        &self.folders
     }
 }

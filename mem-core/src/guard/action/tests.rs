@@ -23,10 +23,10 @@ fn lists_programs_without_their_wrappers() {
 fn follows_cd() {
     let effects =
         run("ls; (cd web && make > out 2>&1); cd api/src; rm ../a ../../../b 2>/dev/null");
-    assert_eq!(effects.folders(), ["", "web", "api/src"]);
-    assert_eq!(effects.written(), ["web/out", "api/a", "../b"]);
-    assert_eq!(run("cd /srv/app && touch a").written(), ["/srv/app/a"]);
-    assert_eq!(run("cd ~/app && touch a").folders(), [""; 0]);
+    assert_eq!(effects.folders, ["", "web", "api/src"]);
+    assert_eq!(effects.written, ["web/out", "api/a", "../b"]);
+    assert_eq!(run("cd /srv/app && touch a").written, ["/srv/app/a"]);
+    assert_eq!(run("cd ~/app && touch a").folders, [""; 0]);
 }
 
 #[test]

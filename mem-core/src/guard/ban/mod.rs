@@ -13,7 +13,7 @@ pub use forbids::check_forbids;
 pub use guarded::Guarded;
 pub(super) use terms::prescribed;
 
-use crate::guard::action::Pattern;
+use super::action::Pattern;
 use crate::memory::files::{bound_apart, normalise};
 use crate::stance::{Stance, protects_unnamed, same_option, stance};
 use crate::{Kind, Memory, Trust};
@@ -36,7 +36,7 @@ pub(crate) enum Target {
     Run(Pattern),
     /// Make a commit while this branch is checked out.
     CommitOn(String),
-    /// Write what this binding [covers](crate::files::covers).
+    /// Write what this binding [covers](crate::memory::files::covers).
     Edit(String),
 }
 

@@ -134,10 +134,8 @@ fn on_branch(target: &[BanTerm], branch: &str, text: &str) -> Option<Vec<Ban>> {
         [Push] | [Command("git push")] => vec![pushes],
         [Commit] => vec![Ban::new(Guarded::Commit(name()), Target::CommitOn(name())), pushes],
         [ForcePush] => {
-            vec![running(
-                Guarded::ForcePush(Some(name())),
-                &format!("{} {branch}", force_push(text)),
-            )?]
+            let command = format!("{} {branch}", force_push(text));
+            vec![running(Guarded::ForcePush(Some(name())), &command)?]
         }
         [Command(push)] if push.starts_with("git push ") => {
             vec![named(Command(&format!("{push} {branch}")))?]

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use self::BanTerm::*;
 use crate::language::words::bans;
 use crate::language::{Lexicon, Phrases, Token, TokenKind, span, tokens};
-use crate::stance::names::{Tool, is_flag, is_subcommand};
+use crate::stance::names::{self, is_flag, is_subcommand};
 use crate::stance::paths::path_at;
 
 /// The part that some words play in a prohibition. Its word list says what each is.
@@ -46,32 +47,32 @@ pub(super) enum BanTerm<'a> {
 static PHRASES: LazyLock<Lexicon<BanTerm<'static>>> = LazyLock::new(|| Lexicon::new(TABLE));
 
 const TABLE: &[(BanTerm, Phrases)] = &[
-    (BanTerm::Filler, bans::FILLER),
-    (BanTerm::Never, bans::NEVER),
-    (BanTerm::Forbidden, bans::FORBIDDEN),
-    (BanTerm::Not, bans::NOT),
-    (BanTerm::Use, bans::USE),
-    (BanTerm::Run, bans::RUN),
-    (BanTerm::Edit, bans::EDIT),
-    (BanTerm::ForcePush, bans::FORCE_PUSH),
-    (BanTerm::Push, bans::PUSH),
-    (BanTerm::Commit, bans::COMMIT),
-    (BanTerm::Command("git commit --amend"), bans::AMEND),
-    (BanTerm::InGit, bans::IN_GIT),
-    (BanTerm::Skip, bans::SKIP),
-    (BanTerm::Hooks, bans::HOOKS),
-    (BanTerm::To, bans::TO),
-    (BanTerm::Or, bans::OR),
-    (BanTerm::And, bans::AND),
-    (BanTerm::With, bans::WITH),
-    (BanTerm::Break, bans::BREAK),
-    (BanTerm::Because, bans::BECAUSE),
-    (BanTerm::Place, bans::PLACE),
-    (BanTerm::Hedge, bans::HEDGE),
-    (BanTerm::Until, bans::UNTIL),
-    (BanTerm::BranchWord, bans::BRANCH_WORD),
-    (BanTerm::Branch("main"), bans::MAIN_BRANCH),
-    (BanTerm::Unknown(""), bans::NO_NEED),
+    (Filler, bans::FILLER),
+    (Never, bans::NEVER),
+    (Forbidden, bans::FORBIDDEN),
+    (Not, bans::NOT),
+    (Use, bans::USE),
+    (Run, bans::RUN),
+    (Edit, bans::EDIT),
+    (ForcePush, bans::FORCE_PUSH),
+    (Push, bans::PUSH),
+    (Commit, bans::COMMIT),
+    (Command("git commit --amend"), bans::AMEND),
+    (InGit, bans::IN_GIT),
+    (Skip, bans::SKIP),
+    (Hooks, bans::HOOKS),
+    (To, bans::TO),
+    (Or, bans::OR),
+    (And, bans::AND),
+    (With, bans::WITH),
+    (Break, bans::BREAK),
+    (Because, bans::BECAUSE),
+    (Place, bans::PLACE),
+    (Hedge, bans::HEDGE),
+    (Until, bans::UNTIL),
+    (BranchWord, bans::BRANCH_WORD),
+    (Branch("main"), bans::MAIN_BRANCH),
+    (Unknown(""), bans::NO_NEED),
 ];
 
 /// The words of "without asking me first", each with whether it speaks of leave.
@@ -85,18 +86,13 @@ const LONGEST_COMMAND: usize = 8;
 pub(super) fn terms<'a>(text: &'a str, mut rest: &[Token<'a>]) -> Vec<BanTerm<'a>> {
     let mut terms = Vec::new();
     while !rest.is_empty() {
-        let is_run = matches!(
-            terms[..],
-            [.., BanTerm::Run] | [.., BanTerm::Run, BanTerm::Command(_), BanTerm::Or]
-        );
+        let is_run = matches!(terms[..], [.., Run] | [.., Run, Command(_), Or]);
         let (term, length) = term_at(text, rest, is_run);
         match (terms.last_mut(), term) {
-            (_, BanTerm::Filler)
-            | (Some(BanTerm::InGit), BanTerm::Break)
-            | (Some(BanTerm::Hooks), BanTerm::Hooks) => {}
-            (Some(last), BanTerm::BranchWord) => match *last {
-                BanTerm::Branch(_) => {}
-                BanTerm::Unknown(name) if is_branch_name(name) => *last = BanTerm::Branch(name),
+            (_, Filler) | (Some(InGit), Break) | (Some(Hooks), Hooks) => {}
+            (Some(last), BranchWord) => match *last {
+                Branch(_) => {}
+                Unknown(name) if is_branch_name(name) => *last = Branch(name),
                 _ => terms.push(term),
             },
             _ => terms.push(term),
@@ -111,18 +107,10 @@ pub(crate) fn prescribed(text: &str) -> Vec<&str> {
     let tokens = tokens(text);
     let clauses = tokens.split(Token::is_punctuation);
     let command = |clause: &[Token<'_>]| {
-        let is_against = |term: &BanTerm| {
-            matches!(
-                term,
-                BanTerm::Never
-                    | BanTerm::Forbidden
-                    | BanTerm::Not
-                    | BanTerm::Hedge
-                    | BanTerm::Unknown("")
-            )
-        };
+        let is_against =
+            |term: &BanTerm| matches!(term, Never | Forbidden | Not | Hedge | Unknown(""));
         let rest = (0..clause.len()).find_map(|at| match PHRASES.longest(&clause[at..])? {
-            (BanTerm::Use | BanTerm::Run, length) => Some(&clause[at + length..]),
+            (Use | Run, length) => Some(&clause[at + length..]),
             _ => None,
         })?;
         let first = rest.first().filter(|_| !terms(text, clause).iter().any(is_against))?;
@@ -136,39 +124,39 @@ pub(crate) fn prescribed(text: &str) -> Vec<&str> {
 fn term_at<'a>(text: &'a str, rest: &[Token<'a>], is_run: bool) -> (BanTerm<'a>, usize) {
     let first = rest[0];
     if first.is_punctuation() {
-        return (BanTerm::Break, 1);
+        return (Break, 1);
     }
     let branch = first.text.trim_start_matches("origin/");
     if bans::BRANCHES.has(branch) {
-        return (BanTerm::Branch(branch), 1);
+        return (Branch(branch), 1);
     }
     // A pause is how the model comes to ask, so a rule that waits for leave holds as any other.
     if let Some(length) = awaited_leave(rest) {
-        return (BanTerm::Filler, length);
+        return (Filler, length);
     }
     if let Some(found) = PHRASES.longest(rest) {
         return found;
     }
     if first.text == "git" && rest.get(1).is_some_and(|next| next.text.starts_with("force")) {
-        return (BanTerm::Filler, 1);
+        return (Filler, 1);
     }
     if is_flag(first.text) && !first.text.contains(' ') {
-        return (BanTerm::Flag(first.text), 1);
+        return (Flag(first.text), 1);
     }
     if first.kind == TokenKind::Code {
         if is_command(&Vec::from_iter(first.text.split_whitespace()), is_run, true) {
-            return (BanTerm::Command(first.text), 1);
+            return (Command(first.text), 1);
         }
     } else if first.kind == TokenKind::Word && (is_run || is_program(first.text)) {
         let words = command_words(rest);
         if is_command(&words, is_run, false) {
-            return (BanTerm::Command(span(text, &rest[..words.len()])), words.len());
+            return (Command(span(text, &rest[..words.len()])), words.len());
         }
     }
     match path_at(rest) {
-        Some(path) => (BanTerm::Path(path), 1),
-        None if Tool::named(first.text).is_some() => (BanTerm::Tool(first.text), 1),
-        None => (BanTerm::Unknown(first.text), 1),
+        Some(path) => (Path(path), 1),
+        None if names::Tool::named(first.text).is_some() => (Tool(first.text), 1),
+        None => (Unknown(first.text), 1),
     }
 }
 
@@ -202,7 +190,8 @@ fn command_words<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 }
 
 fn is_program(word: &str) -> bool {
-    !word.contains(char::is_uppercase) && (Tool::named(word).is_some() || bans::PROGRAMS.has(word))
+    !word.contains(char::is_uppercase)
+        && (names::Tool::named(word).is_some() || bans::PROGRAMS.has(word))
 }
 
 /// "Never run migrations" and "don't use black backgrounds" name no command.

@@ -70,7 +70,7 @@ fn phrase(text: &str, link: Link, first: ValueText) -> Option<Span> {
     })
 }
 
-/// Whether a value of this secrecy, linked this firmly, is a secret whatever follows it.
+/// Whether `value`, linked this firmly, is a secret whatever follows it.
 pub(super) fn fits(kind: SecretKind, link: Link, value: &str) -> bool {
     let is_hex = value.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
     let is_uuid = is_hex && value.contains('-');
@@ -233,10 +233,8 @@ fn code(text: &str, value: ValueText, min_digits: usize) -> Option<Span> {
 fn personal_number(text: &str, value: ValueText, min_digits: usize) -> Option<Span> {
     let letters = prefix_while(value.text, |c| c.is_ascii_uppercase() || c == '#').len();
     let number = number::leading(&text[value.start + letters..]);
-    let end = (value.start + letters + number.len()).max(
-        value.start
-            + prefix_while(value.text, |c| c.is_ascii_uppercase() || c.is_ascii_digit()).len(),
-    );
+    let word = prefix_while(value.text, |c| c.is_ascii_uppercase() || c.is_ascii_digit());
+    let end = value.start + word.len().max(letters + number.len());
     let is_whole = !text[end..].starts_with(|c: char| c.is_ascii_alphanumeric());
     let is_number = letters <= 3
         && !number.starts_with([' ', '-'])

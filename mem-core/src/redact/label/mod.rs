@@ -6,11 +6,12 @@ mod phrase;
 mod table;
 
 use super::Span;
-use super::value::{Secrecy, ValueText, first_bytes, is_value_char, last_bytes, prefix_while};
+use super::value::{
+    Secrecy, ValueText, first_bytes, is_value_char, last_bytes, prefix_while, words_of,
+};
 use crate::language::words::secrets::{
     ATTRIBUTES, BACK_CONNECTORS, DIRECTIVES, KEY_QUALIFIERS, OWN_SUFFIXES, QUALIFIERS,
 };
-use crate::redact::value::words_of;
 use link::{Link, candidates};
 use table::{LABELS, SecretKind};
 

@@ -25,8 +25,7 @@ pub(super) fn recovery_phrase(text: &str, first: ValueText) -> Option<Span> {
 
 /// A row of plain words that does not read as a remark about the password.
 pub(super) fn passphrase(text: &str, first: ValueText, min_words: usize) -> Option<Span> {
-    let row =
-        prefix_while(&text[first.start..], |c| c.is_ascii_alphanumeric() || c == ' ').trim_end();
+    let row = plain_words(text, first);
     let words: Vec<&str> = row.split(' ').collect();
     let leading = words.iter().take_while(|word| !FUNCTION_WORDS.has(word)).count();
     let is_remark = DESCRIPTIVE_ENDINGS.is_suffix_of(words[0])
@@ -38,11 +37,14 @@ pub(super) fn passphrase(text: &str, first: ValueText, min_words: usize) -> Opti
 
 /// A passphrase that is a sentence: "the cat sat on my purple mat".
 pub(super) fn saying(text: &str, first: ValueText) -> Option<Span> {
-    let row =
-        prefix_while(&text[first.start..], |c| c.is_ascii_alphanumeric() || c == ' ').trim_end();
+    let row = plain_words(text, first);
     let functions = row.split(' ').filter(|word| FUNCTION_WORDS.has(word)).count();
     let is_saying = (OPENS_SAYING.has(first.text) || !FUNCTION_WORDS.has(first.text))
         && row.split(' ').count() - functions > functions.max(MIN_PASSPHRASE)
         && !row.split(' ').any(|word| DESCRIPTIONS.has(word) || word.ends_with("ed"));
     is_saying.then_some(first.start..first.start + row.len())
+}
+
+fn plain_words<'a>(text: &'a str, first: ValueText) -> &'a str {
+    prefix_while(&text[first.start..], |c| c.is_ascii_alphanumeric() || c == ' ').trim_end()
 }
