@@ -13,7 +13,7 @@ use crate::transcript::{self, TurnEntry};
 /// The transcripts of the sessions that a person began after `since` in a project that was set up
 /// to run mem. If no hook has run since then, something keeps the client from running them.
 pub fn unheard_sessions(host: &Host, since: Timestamp) -> Vec<PathBuf> {
-    Client::ALL.into_iter().flat_map(|client| of_client(client, host, since)).collect()
+    Client::EVERY.iter().flat_map(|&client| of_client(client, host, since)).collect()
 }
 
 fn of_client(client: Client, host: &Host, since: Timestamp) -> Vec<PathBuf> {

@@ -29,8 +29,9 @@ macro_rules! registry {
         }
 
         impl Client {
-            /// Every client.
-            pub const ALL: [Self; [$(Self::$client),+].len()] = [$(Self::$client),+];
+            /// Every client, however many there come to be.
+            #[doc(hidden)]
+            pub const EVERY: &[Self] = &[$(Self::$client),+];
 
             pub(crate) fn descriptor(self) -> &'static Descriptor {
                 match self {
@@ -56,6 +57,10 @@ registry! {
 }
 
 impl Client {
+    /// The first five clients. Its length is part of its type, so later ones are not added to it.
+    pub const ALL: [Self; 5] =
+        [Self::ClaudeCode, Self::ClaudeDesktop, Self::Cursor, Self::Codex, Self::Gemini];
+
     /// The one that is meant where none is named.
     pub(crate) const DEFAULT: Self = Self::ClaudeCode;
 }
@@ -67,7 +72,7 @@ impl fmt::Display for Client {
 }
 
 pub(crate) fn descriptors() -> impl DoubleEndedIterator<Item = &'static Descriptor> {
-    Client::ALL.into_iter().map(Client::descriptor)
+    Client::EVERY.iter().map(|client| client.descriptor())
 }
 
 /// The event in a hook's `input`, as [`HookProtocol::parse`] gives it, and how to answer its client.

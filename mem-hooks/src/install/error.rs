@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::Client;
+use crate::clients::{Client, descriptors};
 use crate::settings;
 
 /// A failure to plan or apply a change. The message gives the cause and a next step.
@@ -11,7 +11,7 @@ use crate::settings;
 #[non_exhaustive]
 pub enum Error {
     /// No client has this name.
-    #[error("unknown client `{0}`; choose one of {names}", names = Client::ALL.map(|client| client.to_string()).join(", "))]
+    #[error("unknown client `{0}`; choose one of {names}", names = Vec::from_iter(descriptors().map(|client| client.name)).join(", "))]
     UnknownClient(String),
     /// The client has nowhere private to put a project's settings.
     #[error("{0} has no per-project settings that stay uncommitted; use `--scope user`")]

@@ -79,7 +79,7 @@ impl FromStr for Client {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|client| client.descriptor().name == name);
+        let found = Self::EVERY.iter().copied().find(|client| client.descriptor().name == name);
         found.ok_or_else(|| Error::UnknownClient(name.into()))
     }
 }

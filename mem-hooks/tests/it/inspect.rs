@@ -28,7 +28,7 @@ fn overwrite(machine: &Machine, file: &str, keys: Value) {
 #[test]
 fn a_fresh_install_is_healthy() {
     let machine = Machine::new();
-    for client in Client::ALL {
+    for &client in Client::EVERY {
         let before = inspect(client, &machine.places, &machine.project);
         assert!(!before.installed && before.problems.is_empty());
         machine.install(client, &Scope::User);
