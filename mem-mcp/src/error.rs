@@ -12,12 +12,6 @@ pub enum Error {
     Connection(Box<dyn std::error::Error + Send + Sync>),
 }
 
-impl Error {
-    pub(crate) fn connection(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
-        Self::Connection(Box::new(cause))
-    }
-}
-
 /// The text that answers a request.
 pub(crate) type Reply = Result<String, RequestError>;
 

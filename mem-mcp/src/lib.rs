@@ -40,8 +40,10 @@ pub fn serve(environment: Environment, folder: Option<PathBuf>) -> Result<(), Er
 
 async fn converse(server: McpServer) -> Result<(), Error> {
     match server.serve(rmcp::transport::stdio()).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(Error::connection),
+        Ok(running) => {
+            running.waiting().await.map(drop).map_err(|cause| Error::Connection(cause.into()))
+        }
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(cause) => Err(Error::connection(cause)),
+        Err(cause) => Err(Error::Connection(cause.into())),
     }
 }

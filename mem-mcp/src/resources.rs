@@ -2,10 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::ErrorData;
-use rmcp::model::{
-    GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage,
-    ReadResourceResult, Resource, ResourceContents, ResourceTemplate, Role,
-};
+use rmcp::model::{GetPromptRequestParams, Prompt, PromptArgument, Resource, ResourceTemplate};
 
 use crate::error::Reply;
 use crate::request::McpRequest;
@@ -72,12 +69,4 @@ pub(crate) fn topic_template() -> ResourceTemplate {
 pub(crate) fn topic_prompt() -> Prompt {
     let name = PromptArgument::new(ARGUMENT).with_description("The topic").with_required(true);
     Prompt::new(PROMPT, Some("Load the memories of one topic"), Some(vec![name]))
-}
-
-pub(crate) fn as_resource(text: String, uri: String) -> ReadResourceResult {
-    ReadResourceResult::new(vec![ResourceContents::text(text, uri)])
-}
-
-pub(crate) fn as_prompt(text: String) -> GetPromptResult {
-    GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
 }

@@ -7,9 +7,10 @@ use mem_core::Timestamp;
 use mem_store::{Environment, Log};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
-    GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams,
-    InitializeResult, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
-    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+    GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation,
+    InitializeRequestParams, InitializeResult, ListPromptsResult, ListResourceTemplatesResult,
+    ListResourcesResult, ListToolsResult, PaginatedRequestParams, PromptMessage,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ResourceContents, Role,
     ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
@@ -132,7 +133,7 @@ impl ServerHandler for McpServer {
     ) -> Result<ReadResourceResponse, ErrorData> {
         let attachment = resources::Attachment::at(&params.uri)?;
         let text = self.answer(&rpc, |request| attachment.read(request))?;
-        Ok(resources::as_resource(text, params.uri).into())
+        Ok(ReadResourceResult::new(vec![ResourceContents::text(text, params.uri)]).into())
     }
 
     async fn list_prompts(&self, _: Paging, _: Rpc) -> Result<ListPromptsResult, ErrorData> {
@@ -145,7 +146,8 @@ impl ServerHandler for McpServer {
         rpc: Rpc,
     ) -> Result<GetPromptResponse, ErrorData> {
         let attachment = resources::Attachment::of_prompt(&params)?;
-        Ok(resources::as_prompt(self.answer(&rpc, |request| attachment.read(request))?).into())
+        let text = self.answer(&rpc, |request| attachment.read(request))?;
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
     }
 }
 

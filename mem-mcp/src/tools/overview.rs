@@ -1,7 +1,5 @@
 //! `overview`: the briefing, and for a client with no folder the projects that it can name.
 
-use std::collections::HashMap;
-
 use mem_core::Project;
 
 use super::arguments::ToolArguments;
@@ -28,13 +26,9 @@ pub(crate) fn overview(request: &McpRequest<'_>) -> Reply {
 
 /// Quoted, since a folder can be called anything, and with the id where two share a name.
 fn names(projects: &[Project]) -> String {
-    let mut bearers = HashMap::<&str, usize>::new();
-    for project in projects {
-        *bearers.entry(&project.name).or_default() += 1;
-    }
-    let name = |Project { name, id, .. }: &Project| match bearers[name.as_str()] {
-        1 => format!("{name:?}"),
-        _ => format!("{name:?} (id {id})"),
+    let name = |Project { name, id, .. }: &Project| {
+        let is_shared = projects.iter().any(|other| other.name == *name && other.id != *id);
+        if is_shared { format!("{name:?} (id {id})") } else { format!("{name:?}") }
     };
     let mut names: Vec<_> = projects.iter().take(MAX_PROJECTS).map(name).collect();
     if projects.len() > MAX_PROJECTS {
