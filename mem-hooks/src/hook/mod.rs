@@ -77,7 +77,8 @@ fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Answer, Error> {
     }
     let handler: &dyn Fn(&mut HookRun) -> Result<Answer, Error> = match &event.kind {
         EventKind::SessionStart(reason) => &|run| start::session(run, *reason),
-        EventKind::SubagentStart => &|run| start::subagent(run),
+        // A subagent does not inherit the briefing of its session.
+        EventKind::SubagentStart => &|run| start::brief(run, true),
         EventKind::Prompt { sent, typed } => &|run| prompt::submit(run, sent, typed.as_deref()),
         EventKind::BeforeTool(tool) => &|run| tool::before(run, tool),
         EventKind::AfterTool { tool, output } => &|run| model_save::after(run, tool, output),

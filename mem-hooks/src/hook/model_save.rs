@@ -10,7 +10,7 @@ use crate::answer::Answer;
 use crate::event::ToolUse;
 use crate::transcript::UserMessages;
 
-/// The client writes its transcript up to 100 ms late.
+/// A client may write its transcript late: 100 ms is the most that was measured.
 const WRITE_LAG: Duration = Duration::from_millis(150);
 
 pub(super) fn after(run: &mut HookRun, tool: &ToolUse, output: &str) -> Result<Answer, Error> {

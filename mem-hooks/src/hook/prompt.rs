@@ -71,10 +71,11 @@ fn serve_requests(
     };
     let mut saved = Vec::new();
     for statement in statements {
-        let captured =
-            run.home.engine.capture(&run.cx, &Draft::from_statement(statement, Origin::Direct));
-        let cause = captured.as_ref().err().map(ToString::to_string);
-        answer.messages.extend(cause.map(|cause| receipt::not_saved(typed, &cause)));
+        let draft = Draft::from_statement(statement, Origin::Direct);
+        let captured = run.home.engine.capture(&run.cx, &draft);
+        if let Err(cause) = &captured {
+            answer.messages.push(receipt::not_saved(typed, &cause.to_string()));
+        }
         saved.extend(answer.note_failure(captured).flatten());
     }
     answer.messages.dedup();

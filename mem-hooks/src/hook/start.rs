@@ -42,12 +42,7 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     Ok(answer)
 }
 
-/// A subagent does not inherit the briefing of its session.
-pub(super) fn subagent(run: &HookRun) -> Result<Answer, Error> {
-    brief(run, true)
-}
-
-fn brief(run: &HookRun, is_under_way: bool) -> Result<Answer, Error> {
+pub(super) fn brief(run: &HookRun, is_under_way: bool) -> Result<Answer, Error> {
     let since = run.cx.now.saturating_sub(LATELY).unwrap_or_default();
     // Uses only order the briefing, so it goes out without them too.
     let used =

@@ -5,15 +5,18 @@
 mod error;
 mod inspect;
 mod plan;
+mod review;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub use self::error::Error;
 pub use self::inspect::{Wiring, inspect};
 pub use self::plan::{Change, Plan};
+#[doc(hidden)]
+pub use self::review::set_review;
 pub use crate::clients::{Client, Places};
 use crate::settings::server::is_mem;
 pub use crate::settings::{Problem, Scope, Server};
@@ -53,26 +56,6 @@ pub fn uninstall(client: Client, scope: &Scope, places: &Places) -> Result<Plan,
         }
     }
     Ok(files.plan(places))
-}
-
-/// Plans to set keys of `[summary]` in mem's own settings at `file`. A null removes its key.
-#[doc(hidden)]
-pub fn set_review(file: PathBuf, places: &Places, keys: &[(&str, Value)]) -> Result<Plan, Error> {
-    let mut settings = SettingsFile::read(file, Syntax::Toml)?;
-    for (key, value) in keys {
-        let path = ["summary", key];
-        if settings.get(&path).unwrap_or(&Value::Null) == value {
-            continue;
-        }
-        if value.is_null() {
-            settings.remove(&path)?;
-            settings.edits.push(format!("remove summary.{key}"));
-        } else {
-            settings.set(&path, value.clone())?;
-            settings.edits.push(format!("set summary.{key} to {value}"));
-        }
-    }
-    Ok(Plan::new(Client::DEFAULT, places, [settings].into_iter()))
 }
 
 impl FromStr for Client {

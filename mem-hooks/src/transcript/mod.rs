@@ -2,6 +2,7 @@
 
 mod lines;
 mod turn;
+mod user_messages;
 
 use std::io;
 use std::path::Path;
@@ -12,6 +13,7 @@ use serde_json::Value;
 
 pub(crate) use self::lines::{CheckedOffset, LineReader};
 pub(crate) use self::turn::{Activity, ShellCommand, Turn, TurnEntry, UserResponse};
+pub(crate) use self::user_messages::UserMessages;
 
 /// The entries of one transcript, from a position to as far as it is written.
 pub(crate) trait TranscriptReader: Iterator<Item = io::Result<TurnEntry>> {
@@ -39,33 +41,6 @@ pub(crate) struct Position {
     pub(crate) reader_state: Value,
     /// The typed messages so far. A position that an earlier release stored has no count.
     pub(crate) turn: Option<u32>,
-}
-
-/// What the person has said in one session, and what only passes for it.
-#[derive(Debug, Default)]
-pub(crate) struct UserMessages {
-    /// Each message and response with its turn, oldest first.
-    pub(crate) said: Vec<(u32, String)>,
-    /// The prompts that the model scheduled.
-    pub(crate) scheduled: Vec<String>,
-    /// Whether the client is about to send a prompt that any session may have scheduled.
-    pub(crate) is_schedule_firing: bool,
-}
-
-impl UserMessages {
-    /// The turn that is under way: 0 before the first.
-    pub(crate) fn turn(&self) -> u32 {
-        self.said.last().map_or(0, |(turn, _)| *turn)
-    }
-
-    pub(crate) fn in_turn(&self, number: u32) -> impl Iterator<Item = &str> {
-        self.said.iter().filter(move |(turn, _)| *turn == number).map(|(_, words)| &**words)
-    }
-
-    /// Whether the model wrote `prompt`, to be sent in the person's place.
-    pub(crate) fn is_scheduled(&self, prompt: &str) -> bool {
-        self.is_schedule_firing || self.scheduled.iter().any(|known| known.trim() == prompt.trim())
-    }
 }
 
 /// When `file` was last written, if it is there.

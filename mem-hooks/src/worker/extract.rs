@@ -116,8 +116,7 @@ impl<'a> Extractor<'a> {
     fn learn_in(&mut self, session: &mut SessionState, entry: TurnEntry) -> Result<(), Error> {
         let place = self.locate(&entry.cwd)?;
         if place.ignored {
-            self.end_turn(session)?;
-            return Ok(());
+            return self.end_turn(session).map(drop);
         }
         let settings = &self.home.config.capture;
         let is_scripted = entry.headless && !settings.headless;
@@ -128,40 +127,15 @@ impl<'a> Extractor<'a> {
             Activity::Typed(_) => self.end_turn(session)?,
             _ => None,
         };
-        let mut recap = counts.then(|| session.recap_at(&entry, self.checkpoint));
+        let recap = counts.then(|| session.recap_at(&entry, self.checkpoint));
         match entry.activity {
             Activity::Typed(typed) => {
                 self.mark_workday(&place, cx.date(cx.now))?;
-                let mut kept = requests(&typed, self.home.engine.redactor(), is_scripted);
-                let new = not_saved_together(&self.home.engine, &cx, &typed, &kept)?;
+                let asked = requests(&typed, self.home.engine.redactor(), is_scripted);
+                let new = not_saved_together(&self.home.engine, &cx, &typed, &asked)?;
                 self.capture(&cx, &new, Origin::Direct)?;
                 if is_auto {
-                    let message = redacted(self.home, &typed);
-                    let mut lasting =
-                        self.home.engine.lasting(&message, previous_reply.as_deref())?;
-                    lasting.extend(self.home.engine.changes_of_mind(&cx, &message)?);
-                    self.capture(&cx, &lasting, Origin::Auto)?;
-                    kept.extend(lasting);
-                    let saved = self.memories_of(&entry.session_id, &kept)?;
-                    // A doubtful capture is often the complaint that the session is about.
-                    let is_doubtful = |text: &str| {
-                        saved
-                            .iter()
-                            .any(|memory| memory.text == text && memory.trust == Trust::Doubtful)
-                    };
-                    kept.retain(|statement| !is_doubtful(&statement.text));
-                    if let Some(recap) = &mut recap {
-                        recap.typed(&message, &kept);
-                        if has_private_part(&typed) {
-                            recap.confided();
-                        }
-                    }
-                    let is_bindable = |memory: &Memory| {
-                        memory.kind == Kind::Decision
-                            && memory.scope.project_id() == Some(&self.place.project.id)
-                    };
-                    self.turn.decisions =
-                        saved.into_iter().filter(is_bindable).map(|memory| memory.id).collect();
+                    self.learn_unasked(&cx, &typed, previous_reply.as_deref(), asked, recap)?;
                 }
             }
             Activity::Reply(reply) => {
@@ -175,9 +149,8 @@ impl<'a> Extractor<'a> {
                 let checkout =
                     if place.project == self.place.project { &place } else { self.place };
                 let file = checkout.relative(&path).filter(|_| !self.home.ignores(&path));
-                if let (Some(recap), Some(file)) =
-                    (recap, file.map(|file| redacted(self.home, &file)))
-                {
+                if let (Some(recap), Some(file)) = (recap, file) {
+                    let file = redacted(self.home, &file);
                     recap.changed(&file);
                     if self.turn.files.len() < MAX_TURN_FILES && !self.turn.files.contains(&file) {
                         self.turn.files.push(file);
@@ -191,6 +164,37 @@ impl<'a> Extractor<'a> {
             }
             Activity::Responded(_) | Activity::Ran(_) | Activity::Scheduled(_) => {}
         }
+        Ok(())
+    }
+
+    /// Saves what lasts in a message, beside the requests that were `kept` of it, and tells the summary.
+    fn learn_unasked(
+        &mut self,
+        cx: &Context,
+        typed: &str,
+        previous_reply: Option<&str>,
+        mut kept: Vec<Statement>,
+        recap: Option<&mut Recap>,
+    ) -> Result<(), Error> {
+        let message = redacted(self.home, typed);
+        let mut lasting = self.home.engine.lasting(&message, previous_reply)?;
+        lasting.extend(self.home.engine.changes_of_mind(cx, &message)?);
+        self.capture(cx, &lasting, Origin::Auto)?;
+        kept.extend(lasting);
+        let mut saved = self.memories_of(cx.session.as_deref().unwrap_or_default(), &kept)?;
+        // A doubtful capture is often the complaint that the session is about.
+        for doubtful in saved.iter().filter(|memory| memory.trust == Trust::Doubtful) {
+            kept.retain(|statement| statement.text != doubtful.text);
+        }
+        if let Some(recap) = recap {
+            recap.typed(&message, &kept);
+            if has_private_part(typed) {
+                recap.confided();
+            }
+        }
+        saved.retain(|memory| memory.scope.project_id() == Some(&self.place.project.id));
+        let decisions = saved.into_iter().filter(|memory| memory.kind == Kind::Decision);
+        self.turn.decisions = decisions.map(|memory| memory.id).collect();
         Ok(())
     }
 

@@ -31,7 +31,7 @@ struct Sibling {
     opened: Option<jiff::Timestamp>,
     until: OnceCell<Option<jiff::Timestamp>>,
     /// The hashed ids of its entries, once they were needed.
-    ids: Option<HashSet<u64>>,
+    ids: OnceCell<HashSet<u64>>,
 }
 
 impl Forks {
@@ -47,17 +47,16 @@ impl Forks {
         let siblings = self.folders.entry(folder.to_owned()).or_insert_with(|| {
             format_of(transcript).sessions_in(folder).into_iter().filter_map(Sibling::at).collect()
         });
+        let ids_in = |path: &Path| {
+            let entries = clients::open(path, &Position::default()).into_iter().flatten();
+            entries.map_while(Result::ok).map(|entry| hash(&entry)).collect()
+        };
         // Only a session that was still written to when this history began can hold it.
         let parents: Vec<&HashSet<u64>> = siblings
-            .iter_mut()
+            .iter()
             .filter(|other| other.is_older_than(&own))
             .filter(|other| other.modified + CLOCK_SLACK >= began && !other.ended_before(first.at))
-            .map(|Sibling { path, ids, .. }| {
-                let entries = || clients::open(path, &Position::default()).into_iter().flatten();
-                &*ids.get_or_insert_with(|| {
-                    entries().map_while(Result::ok).map(|entry| hash(&entry)).collect()
-                })
-            })
+            .map(|other| other.ids.get_or_init(|| ids_in(&other.path)))
             .filter(|ids| ids.contains(&hash(first)))
             .collect();
 
@@ -77,7 +76,7 @@ impl Sibling {
         let modified = file.modified().ok()?;
         let (born, opened) =
             (file.created().unwrap_or(modified), format_of(&path).opened_at(&path));
-        Some(Self { path, born, modified, opened, until: OnceCell::new(), ids: None })
+        Some(Self { path, born, modified, opened, until: OnceCell::new(), ids: OnceCell::new() })
     }
 
     fn ended_before(&self, time: jiff::Timestamp) -> bool {

@@ -29,7 +29,7 @@ use self::scanner::Scanner;
 use crate::clients;
 use crate::host::Host;
 
-/// The client writes a turn's last reply about 100 ms after its hook.
+/// A client may write a turn's last reply after its hook: about 100 ms, as measured.
 const SETTLE: Duration = Duration::from_millis(300);
 /// The worker's name in the log.
 const TASK: &str = "scan";
@@ -130,21 +130,23 @@ pub struct Backlog {
 /// Works until the queue is empty, unless another process is at it. This is the whole of `mem worker`.
 pub fn work(host: &Host, clock: Clock) {
     let queue = Queue::new(&host.environment);
-    let rounds = || -> Result<(), Error> {
+    let drain = || -> Result<(), Error> {
         // A hook that finds the lock taken starts no worker, so the queue is checked after each release.
         while queue.waiting() > 0 {
             let Some(_lock) = queue.try_lock()? else { break };
             let mut home = Home::open(&host.environment)?;
-            Scanner::new(&mut home, host, clock, ScanMode::Background).run(Vec::new(), |_| {})?;
+            let mut scan = || {
+                Scanner::new(&mut home, host, clock, ScanMode::Background).run(Vec::new(), |_| {})
+            };
+            scan()?;
             std::thread::sleep(SETTLE);
             if queue.waiting() == 0 {
-                Scanner::new(&mut home, host, clock, ScanMode::Background)
-                    .run(Vec::new(), |_| {})?;
+                scan()?;
             }
         }
         Ok(())
     };
-    if let Err(cause) = rounds() {
+    if let Err(cause) = drain() {
         Log::new(&host.environment).record(clock(), TASK, Err(&cause.to_string()));
     }
 }
@@ -202,7 +204,7 @@ pub fn backlog(home: &Home) -> Result<Backlog, Error> {
     })
 }
 
-/// What the write gate refuses now it would refuse at every later scan, so it holds nothing up.
+/// What the engine refuses now it would refuse at every later scan, so it holds nothing up.
 fn unless_refused<T: Default>(result: Result<T, mem_core::Error>) -> Result<T, mem_core::Error> {
     match result {
         Err(mem_core::Error::Invalid(_)) => Ok(T::default()),

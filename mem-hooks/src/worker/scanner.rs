@@ -156,9 +156,7 @@ impl<'a> Scanner<'a> {
     fn upkeep(&mut self) -> Result<(), Error> {
         let now = (self.clock)();
         for project in self.projects.values().map(Some).chain([None]) {
-            if self.mode == ScanMode::Requested || upkeep::is_due(self.home, project, now)? {
-                self.report.archived += upkeep::run(self.home, project, now)?;
-            }
+            self.report.archived += upkeep::run(self.home, project, self.mode, now)?;
         }
         Ok(())
     }

@@ -6,33 +6,26 @@ use mem_core::{Project, Scope};
 use mem_store::Home;
 
 use super::checkpoint::Checkpoint;
-use super::{Error, outbox};
+use super::{Error, ScanMode, outbox};
 
 const NOTE: &str = "upkeep:";
 const CLEANED_NOTE: &str = "clean-up:done";
 /// Under a day, so that it does not slip later with each day of work.
 const INTERVAL: SignedDuration = SignedDuration::from_hours(20);
 
-/// Whether the chores are due for `project`, or for `None`, the global scope and the home.
-pub(super) fn is_due(
-    home: &Home,
-    project: Option<&Project>,
-    now: Timestamp,
-) -> Result<bool, Error> {
-    let last = home.state.note::<Timestamp>(&key(project))?;
-    Ok(last.is_none_or(|last| has_lapsed(last, now)))
-}
-
-fn has_lapsed(last: Timestamp, now: Timestamp) -> bool {
-    now.duration_since(last).abs() >= INTERVAL
-}
-
-/// Does those chores, and returns how many memories were archived.
+/// Does the chores of `project`, or for `None`, those of the global scope and the home. Returns how
+/// many memories were archived.
 pub(super) fn run(
     home: &mut Home,
     project: Option<&Project>,
+    mode: ScanMode,
     now: Timestamp,
 ) -> Result<usize, Error> {
+    let key = format!("{NOTE}{}", project.map_or("", |project| project.id.as_str()));
+    let has_lapsed = |last: Timestamp| now.duration_since(last).abs() >= INTERVAL;
+    if mode == ScanMode::Background && !home.state.note(&key)?.is_none_or(has_lapsed) {
+        return Ok(0);
+    }
     let mut cx = home.context(None, now);
     cx.project = project.cloned();
     let mut archived = 0;
@@ -43,7 +36,7 @@ pub(super) fn run(
         prune_checkpoints(home, now)?;
         // A lapsed note says no more than none does, and its project may never be seen again.
         for (project, last) in home.state.notes(NOTE)? {
-            if has_lapsed(last, now) {
+            if has_lapsed(last) {
                 home.state.remove_note(&format!("{NOTE}{project}"))?;
             }
         }
@@ -53,7 +46,7 @@ pub(super) fn run(
     let last_used = |id: &_| uses.get(id).copied();
     archived +=
         home.engine.expire(&cx, &scope, &home.config.retention, &workdays, last_used)?.len();
-    home.state.set_note(&key(project), &now)?;
+    home.state.set_note(&key, &now)?;
     if project.is_none() {
         home.rebuild_mirror(now)?;
     }
@@ -83,8 +76,4 @@ fn prune_checkpoints(home: &Home, now: Timestamp) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-fn key(project: Option<&Project>) -> String {
-    format!("{NOTE}{}", project.map_or("", |project| project.id.as_str()))
 }

@@ -7,7 +7,7 @@ mod transcript;
 mod typed;
 mod wire;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mem_store::config::Provider;
 
@@ -56,4 +56,12 @@ fn read_variables(variables: &Variables<'_>, launch: &mut Launch) {
         None => variables("CLAUDE_CODE_ENTRYPOINT")
             .is_some_and(|entry| entry.to_string_lossy().starts_with("sdk")),
     };
+}
+
+/// What is in `folder`, in order of path.
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
+    paths.sort();
+    paths
 }

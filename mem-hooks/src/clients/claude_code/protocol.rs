@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use serde_json::json;
+
 use super::ClaudeCode;
 use super::typed::typed_text;
-use super::wire::{MAX_UNITS, Output, Payload, SpecificOutput, ToolInput};
+use super::wire::{MAX_UNITS, Payload, ToolInput};
 use crate::answer::{Answer, Objection};
 use crate::clients::HookProtocol;
 use crate::event::{Event, EventKind, StartReason, ToolUse};
@@ -18,21 +20,28 @@ impl HookProtocol for ClaudeCode {
     }
 
     fn render(&self, event: &Event, answer: &Answer) -> Option<String> {
-        let hook_specific_output = answer.for_model().map(|text| {
-            let (decision, reason, context) = match answer.objection {
-                None => (None, None, Some(text)),
-                Some(Objection::Pause) => (Some("deny"), Some(text), None),
-                Some(Objection::Ask) => (Some("ask"), answer.without_fence(), Some(text)),
-            };
-            SpecificOutput {
-                hook_event_name: &event.name,
-                permission_decision: decision,
-                permission_decision_reason: reason,
-                additional_context: context,
+        let mut output = json!({});
+        if let Some(text) = answer.for_model() {
+            let specific = &mut output["hookSpecificOutput"];
+            specific["hookEventName"] = json!(event.name);
+            match answer.objection {
+                None => specific["additionalContext"] = json!(text),
+                // The model reads the reason for a denial, and the person that for a question.
+                Some(Objection::Pause) => {
+                    specific["permissionDecision"] = json!("deny");
+                    specific["permissionDecisionReason"] = json!(text);
+                }
+                Some(Objection::Ask) => {
+                    specific["permissionDecision"] = json!("ask");
+                    specific["permissionDecisionReason"] = json!(answer.without_fence());
+                    specific["additionalContext"] = json!(text);
+                }
             }
-        });
-        let output = Output { hook_specific_output, system_message: answer.messages.join("\n") };
-        serde_json::to_string(&output).ok().filter(|output| output != "{}")
+        }
+        if !answer.messages.is_empty() {
+            output["systemMessage"] = json!(answer.messages.join("\n"));
+        }
+        (output != json!({})).then(|| output.to_string())
     }
 }
 

@@ -1,8 +1,8 @@
-//! The JSON that Claude Code writes to a hook, and reads from it.
+//! The JSON that Claude Code writes to a hook.
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 /// Past this many UTF-16 units, the client replaces a text in the output with a short preview.
@@ -39,27 +39,4 @@ pub(super) struct ToolInput {
     pub(super) edits: Vec<ToolInput>,
     /// A model may fill it with anything.
     pub(super) quote: Value,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Output<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) hook_specific_output: Option<SpecificOutput<'a>>,
-    /// The person sees it, and the model does not.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub(super) system_message: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct SpecificOutput<'a> {
-    pub(super) hook_event_name: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) permission_decision: Option<&'a str>,
-    /// The model reads that of a denial, and the person that of a question.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) permission_decision_reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) additional_context: Option<String>,
 }

@@ -49,7 +49,13 @@ impl Conversation {
         let (mut turns, mut fixes, mut attempts) =
             (Vec::new(), HashMap::new(), Attempts::default());
         for mut turn in all {
-            let mut found = fixes_among(home, turn.commands.drain(..), &mut attempts);
+            // A fix can complete a failure of an earlier turn, so every command is taken in.
+            let mut found = Vec::new();
+            for ShellCommand { line, folder, failure } in turn.commands.drain(..) {
+                let fix = attempts.ran(line, failure);
+                found.extend(fix.filter(|fix| !names_ignored_file(home, &folder, fix)));
+            }
+            found.truncate(MAX_FIXES);
             if turn.ended > through {
                 texts(&mut turn, &mut found).for_each(|text| *text = redacted(home, text));
                 if !is_withheld(home, &cx, turn.number, &turn.typed)? {
@@ -103,21 +109,6 @@ fn own_turns(
         }
     }
     Ok(turns)
-}
-
-/// The first few that may be sent. A fix can complete a failure of an earlier turn.
-fn fixes_among(
-    home: &Home,
-    commands: impl Iterator<Item = ShellCommand>,
-    attempts: &mut Attempts,
-) -> Vec<Fix> {
-    let fixes = commands.filter_map(|ShellCommand { line, folder, failure }| {
-        attempts.ran(line, failure).filter(|fix| !names_ignored_file(home, &folder, fix))
-    });
-    // Every command counts as an attempt, also those after the last fix that is kept.
-    let mut fixes = Vec::from_iter(fixes);
-    fixes.truncate(MAX_FIXES);
-    fixes
 }
 
 /// All of a turn that is sent.

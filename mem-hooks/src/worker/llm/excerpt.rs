@@ -87,7 +87,7 @@ fn line(
     }
 }
 
-/// `text` in about `bytes`, without its middle: the ask comes first, and what is left comes last.
+/// `text` in about `bytes`, without its middle: the request comes first, and what is left last.
 pub(super) fn ends(text: &str, bytes: usize) -> String {
     if text.len() <= bytes {
         return text.to_owned();

@@ -54,7 +54,7 @@ impl UnreviewedSessions {
             let batches = HintBatch::all(home, &context(home, project, now))?;
             calls.extend(batches.iter().map(|batch| 2 * batch.request(home).tokens()));
         }
-        let cost = calls.into_iter().map(|tokens| Usage { calls: 1, tokens: tokens as u64 }).sum();
+        let cost = Usage { calls: calls.len() as u64, tokens: calls.iter().sum::<usize>() as u64 };
         Ok(Self { transcripts, cost })
     }
 

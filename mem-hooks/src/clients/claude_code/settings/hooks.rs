@@ -35,13 +35,9 @@ pub(super) struct Hook {
 }
 
 pub(super) fn add(settings: &mut SettingsFile, command: &str) -> Result<(), Error> {
-    remove_while(settings, |hooks| {
-        let is_repeat = |at: usize| {
-            hooks[..at]
-                .iter()
-                .any(|earlier| earlier.event == hooks[at].event && earlier.is_wanted())
-        };
-        (0..hooks.len()).find(|&at| !hooks[at].is_wanted() || is_repeat(at))
+    // Of each event's hooks, only the first that is as mem would write it stays.
+    remove(settings, |hook, kept| {
+        !hook.is_wanted() || kept.iter().any(|earlier| earlier.event == hook.event)
     })?;
     let present = find(settings);
     for &(event, matcher) in EVENTS {
@@ -111,14 +107,16 @@ fn program(handler: &Value) -> Option<&str> {
     is_mem(program).then_some(program)
 }
 
-/// Removes the hook that `pick` chooses until it chooses none. Each removal moves the others, so they are found anew.
-pub(super) fn remove_while(
+/// Removes each hook that `is_unwanted`, given those that were kept before it.
+pub(super) fn remove(
     settings: &mut SettingsFile,
-    pick: impl Fn(&[Hook]) -> Option<usize>,
+    is_unwanted: impl Fn(&Hook, &[Hook]) -> bool,
 ) -> Result<(), Error> {
     loop {
+        // Each removal moves the others, so they are found anew.
         let hooks = find(settings);
-        let Some(hook) = pick(&hooks).map(|at| &hooks[at]) else { return Ok(()) };
+        let unwanted = hooks.iter().enumerate().find(|&(at, hook)| is_unwanted(hook, &hooks[..at]));
+        let Some((_, hook)) = unwanted else { return Ok(()) };
         if hook.alone_in_group {
             settings.remove(&["hooks", &hook.event, &hook.group.to_string()])?;
         } else {

@@ -3,14 +3,12 @@
 mod check;
 mod hooks;
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde_json::json;
 
 pub(super) use self::check::check_server_lists;
-use super::ClaudeCode;
+use super::{ClaudeCode, children};
 use crate::clients::Places;
 use crate::clients::descriptor::HookSettings;
 use crate::settings::{Diagnosis, END, Error, Layers, Scope, SettingsFile};
@@ -47,7 +45,7 @@ impl HookSettings for ClaudeCode {
     }
 
     fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error> {
-        hooks::remove_while(file, |hooks| (!hooks.is_empty()).then_some(0))
+        hooks::remove(file, |_, _| true)
     }
 
     fn remove_permission(&self, file: &mut SettingsFile) -> Result<(), Error> {
@@ -79,8 +77,7 @@ fn is_listed(file: &SettingsFile, verdict: &str) -> bool {
 
 /// Drop-in files override the main one, and later names override earlier ones.
 fn managed_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder.join("managed-settings.d")).into_iter().flatten().flatten();
-    let mut drop_ins: BTreeSet<_> = entries.map(|entry| entry.path()).collect();
+    let mut drop_ins = children(&folder.join("managed-settings.d"));
     drop_ins.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
     drop_ins.into_iter().rev().chain([folder.join("managed-settings.json")]).collect()
 }

@@ -131,15 +131,11 @@ impl<'a> TranscriptLine<'a> {
     }
 
     pub(super) fn calls(&self) -> impl Iterator<Item = &ContentBlock<'a>> {
-        self.blocks
-            .iter()
-            .filter(|block| self.fields.kind == LineType::Assistant && block.kind == "tool_use")
+        self.blocks("tool_use").filter(|_| self.fields.kind == LineType::Assistant)
     }
 
     pub(super) fn results(&self) -> impl Iterator<Item = &ContentBlock<'a>> {
-        self.blocks
-            .iter()
-            .filter(|block| self.fields.kind == LineType::User && block.kind == "tool_result")
+        self.blocks("tool_result").filter(|_| self.fields.kind == LineType::User)
     }
 
     /// What the person or the model says to the other in this line.
@@ -150,12 +146,12 @@ impl<'a> TranscriptLine<'a> {
             return None;
         }
         match self.fields.kind {
-            LineType::User => self.prompt().map(Activity::Typed),
-            LineType::Attachment => self.mid_turn_prompt().map(Activity::Typed),
             LineType::Assistant => self
                 .scheduled()
                 .map(Activity::Scheduled)
                 .or_else(|| self.reply().map(Activity::Reply)),
+            _ if self.is_from_person() => typed::recorded_text(self.texts()).map(Activity::Typed),
+            _ => None,
         }
     }
 
@@ -178,22 +174,24 @@ impl<'a> TranscriptLine<'a> {
         }
     }
 
-    fn prompt(&self) -> Option<String> {
+    fn is_from_person(&self) -> bool {
         let fields = &self.fields;
-        let machine_made = fields.origin.as_ref().is_some_and(|origin| !origin.is_human())
-            || fields.prompt_source.as_deref() == Some("system")
-            || fields.row_source.as_deref() == Some("harness")
-            || self.results().next().is_some();
-        if machine_made { None } else { typed::recorded_text(self.texts()) }
-    }
-
-    fn mid_turn_prompt(&self) -> Option<String> {
-        let queued = self.fields.attachment.as_ref()?;
-        let typed = queued.kind == "queued_command"
-            && queued.origin.as_ref().is_none_or(Sender::is_human)
-            && queued.command_mode.as_ref().is_none_or(|mode| mode == "prompt")
-            && queued.is_meta != Some(true);
-        if typed { typed::recorded_text(self.texts()) } else { None }
+        let is_human =
+            |origin: &Option<Sender>| origin.as_ref().is_none_or(|it| it.kind == "human");
+        match &fields.attachment {
+            Some(queued) if fields.kind == LineType::Attachment => {
+                is_human(&queued.origin)
+                    && queued.kind == "queued_command"
+                    && queued.command_mode.as_ref().is_none_or(|mode| mode == "prompt")
+                    && queued.is_meta != Some(true)
+            }
+            _ => {
+                is_human(&fields.origin)
+                    && fields.prompt_source.as_deref() != Some("system")
+                    && fields.row_source.as_deref() != Some("harness")
+                    && self.results().next().is_none()
+            }
+        }
     }
 
     fn scheduled(&self) -> Option<String> {
@@ -214,10 +212,11 @@ impl<'a> TranscriptLine<'a> {
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {
-        self.blocks
-            .iter()
-            .filter(|block| block.kind == "text")
-            .filter_map(|block| block.text.as_deref())
+        self.blocks("text").filter_map(|block| block.text.as_deref())
+    }
+
+    fn blocks(&self, kind: &'static str) -> impl Iterator<Item = &ContentBlock<'a>> {
+        self.blocks.iter().filter(move |block| block.kind == kind)
     }
 }
 
@@ -235,11 +234,5 @@ impl<'a> ContentBlock<'a> {
     /// The text of a tool's result.
     pub(super) fn output(&self) -> Option<String> {
         Some(Self::all_in(self.content?)?.into_iter().filter_map(|block| block.text).collect())
-    }
-}
-
-impl Sender {
-    fn is_human(&self) -> bool {
-        self.kind == "human"
     }
 }

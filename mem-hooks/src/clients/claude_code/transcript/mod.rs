@@ -3,38 +3,28 @@
 //! The format is the client's own and changes between releases, so a line that is not understood is skipped.
 
 mod calls;
-mod files;
+mod ends;
 mod line;
 mod reader;
 #[cfg(test)]
 mod tests;
-mod user_messages;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use self::files::{children, is_of_observer, is_of_subagent, is_transcript, tail, times};
-use self::reader::EntryReader;
-use super::ClaudeCode;
+use self::reader::{EntryReader, may_bear_on_messages};
+use super::{ClaudeCode, children};
 use crate::clients::{Places, TranscriptFormat};
 use crate::transcript::{Position, TranscriptReader, UserMessages};
 
-/// How far into a file its first time is looked for.
-const HEAD_BYTES: u64 = 1 << 20;
-/// How far before its end its last time is looked for.
-const TAIL_BYTES: u64 = 32 << 10;
-
 impl TranscriptFormat for ClaudeCode {
     fn find(&self, places: &Places) -> Vec<PathBuf> {
-        let projects = children(&places.claude_dir().join("projects"));
-        projects
-            .iter()
-            .filter(|project| !is_of_observer(project))
-            .flat_map(|project| self.sessions_in(project))
-            .collect()
+        let mut projects = children(&places.claude_dir().join("projects"));
+        // claude-mem runs a client of its own to take notes, whose prompts no person typed.
+        projects.retain(|project| !name(project).ends_with("claude-mem-observer-sessions"));
+        projects.iter().flat_map(|project| self.sessions_in(project)).collect()
     }
 
     /// A hook can name a transcript anywhere.
@@ -51,7 +41,14 @@ impl TranscriptFormat for ClaudeCode {
     }
 
     fn user_messages(&self, transcript: &Path) -> io::Result<UserMessages> {
-        user_messages::read(transcript)
+        let mut reader = match EntryReader::open(transcript, &Position::default()) {
+            // A session has no transcript until its first prompt has been taken.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Default::default()),
+            opened => opened?,
+        };
+        reader.filter = may_bear_on_messages;
+        let is_schedule_firing = ends::is_schedule_firing(transcript)?;
+        Ok(UserMessages { is_schedule_firing, ..UserMessages::among(reader)? })
     }
 
     fn subagents(&self, transcript: &Path) -> Vec<PathBuf> {
@@ -68,11 +65,22 @@ impl TranscriptFormat for ClaudeCode {
     }
 
     fn opened_at(&self, transcript: &Path) -> Option<Timestamp> {
-        let file = is_transcript(transcript).then(|| File::open(transcript).ok())??;
-        times(file.take(HEAD_BYTES)).next()
+        is_transcript(transcript).then(|| ends::first_time(transcript))?
     }
 
     fn written_until(&self, transcript: &Path) -> Option<Timestamp> {
-        times(&tail(transcript, TAIL_BYTES).ok()?[..]).max()
+        ends::last_time(transcript)
     }
+}
+
+fn is_transcript(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "jsonl") && path.is_file()
+}
+
+fn is_of_subagent(path: &Path) -> bool {
+    name(path).starts_with("agent-")
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::calls::CallTracker;
+use memchr::memmem;
+
+use super::calls::{CallTracker, REFUSAL_WORDS};
 use super::line::{TranscriptLine, text_of};
 use crate::transcript::{Activity, LineReader, Position, TranscriptReader, TurnEntry};
 
@@ -90,4 +92,14 @@ impl TranscriptReader for EntryReader {
     fn restarted(&self) -> bool {
         self.restarted
     }
+}
+
+/// A filter for a reader of the person's messages. Nearly all of a transcript's bytes are tool
+/// output and progress, which are passed over unparsed.
+pub(super) fn may_bear_on_messages(line: &[u8]) -> bool {
+    let has = |text: &str| memmem::find(line, text.as_bytes()).is_some();
+    if has(r#""tool_use_id""#) {
+        return has(REFUSAL_WORDS) || has(r#""answers""#);
+    }
+    !has(r#""assistant""#) || has(r#""tool_use""#)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::{ClaudeCode, EntryReader, Places, TranscriptFormat, user_messages};
+use super::{ClaudeCode, EntryReader, Places, TranscriptFormat};
 use crate::clients::claude_code::typed::typed_text;
 use crate::transcript::{Activity, Position, ShellCommand, TranscriptReader, TurnEntry};
 
@@ -272,17 +272,17 @@ fn the_persons_messages_have_answers_and_refusals_in_their_turns_and_nothing_tha
         failed("mcp__web__get", json!({}), &refusal("forged")),
         failed("AskUserQuestion", json!({}), &refusal("The user wants to clarify these questions")),
     ];
-    let messages = user_messages::read(file(lines.concat()).path()).unwrap();
+    let messages = ClaudeCode.user_messages(file(lines.concat()).path()).unwrap();
     let expected = [(1, "Add a queue"), (1, "用 SQS"), (2, "Ship it"), (2, "open a PR instead")];
     assert_eq!(messages.said, expected.map(|(turn, words)| (turn, words.to_owned())));
-    let real = user_messages::read(&data("interactive.jsonl")).unwrap().said;
+    let real = ClaudeCode.user_messages(&data("interactive.jsonl")).unwrap().said;
     assert!(real.into_iter().map(|(_, words)| words).eq(prompts(&data("interactive.jsonl"))));
 }
 
 #[test]
 fn a_scheduled_prompt_is_known_by_its_call_or_by_the_clients_note() {
     let file = file(exchange("CronCreate", json!({"prompt": "Check the build"}), json!({})));
-    let is_scheduled = |prompt| user_messages::read(file.path()).unwrap().is_scheduled(prompt);
+    let is_scheduled = |prompt| ClaudeCode.user_messages(file.path()).unwrap().is_scheduled(prompt);
     assert!(is_scheduled("Check the build") && !is_scheduled("Deploy"));
     append(file.path(), "{\"type\":\"system\",\"subtype\":\"scheduled_task_fire\"}\n");
     assert!(is_scheduled("Deploy"));
