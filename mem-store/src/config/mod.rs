@@ -1,6 +1,7 @@
 //! `config.toml`.
 
 mod ignore;
+mod rules;
 #[cfg(feature = "postgres")]
 mod server_url;
 
@@ -17,8 +18,6 @@ pub(crate) use self::ignore::Ignore;
 pub(crate) use self::server_url::{ServerUrl, Verification};
 use crate::{Environment, Error, Secret, partial, text};
 
-/// Four times the widest common model; a batch of such vectors still fits in an answer.
-const MAX_DIMENSION: usize = 16_384;
 /// What `mem init` writes: every key commented out, so that defaults can improve.
 const TEMPLATE: &str = include_str!("template.toml");
 
@@ -48,29 +47,6 @@ pub struct Storage {
     pub url: Option<Secret>,
 }
 
-impl Storage {
-    /// The key at fault, and what it must be.
-    fn broken_rule(&self, environment: &Environment) -> Option<(&'static str, &'static str)> {
-        match (&self.path, &self.url) {
-            (Some(_), Some(_)) => Some(("path", "is for SQLite, but storage.url is set")),
-            (Some(path), None) if path.to_string_lossy().contains("://") => {
-                Some(("path", "must be a folder, and a server goes in storage.url"))
-            }
-            (_, url) => describe_server(url.as_ref()?, environment).err().map(|rule| ("url", rule)),
-        }
-    }
-}
-
-#[cfg(feature = "postgres")]
-fn describe_server(url: &Secret, environment: &Environment) -> Result<String, &'static str> {
-    ServerUrl::parse(&url.0, environment).map(|server| server.to_string())
-}
-
-#[cfg(not(feature = "postgres"))]
-fn describe_server(_: &Secret, _: &Environment) -> Result<String, &'static str> {
-    Err("needs a mem that was built with the cargo feature `postgres`, and this one was not")
-}
-
 /// Which model gives the vectors.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -84,30 +60,6 @@ pub struct Embedding {
     pub model: Option<String>,
     /// The length of that model's vectors.
     pub dimension: Option<usize>,
-}
-
-impl Embedding {
-    /// The key at fault, and what it must be.
-    fn broken_rule(&self) -> Option<(&'static str, &'static str)> {
-        let Self { path, endpoint, model, dimension } = self;
-        let is_url = |url: &String| url.starts_with("http://") || url.starts_with("https://");
-        let builtin = endpoint.is_none();
-        let is_in_range = dimension.is_none_or(|length| (1..=MAX_DIMENSION).contains(&length));
-        let needs_dimension =
-            "needs embedding.dimension to be set (guess, and `mem init` names the right one)";
-        let only_builtin = "is for the built-in model, but an endpoint is set";
-        let rules = [
-            ("endpoint", endpoint.iter().all(is_url), "must start with http:// or https://"),
-            ("endpoint", builtin || model.is_some(), "needs embedding.model to be set"),
-            ("endpoint", builtin || dimension.is_some(), needs_dimension),
-            ("path", builtin || path.is_none(), only_builtin),
-            ("model", !builtin || model.is_none(), "needs embedding.endpoint to be set"),
-            ("model", model.iter().all(|name| !name.trim().is_empty()), "must not be empty"),
-            ("dimension", !builtin || dimension.is_none(), "needs embedding.endpoint to be set"),
-            ("dimension", is_in_range, "must be from 1 to 16384"),
-        ];
-        rules.into_iter().find(|(_, holds, _)| !holds).map(|(key, _, rule)| (key, rule))
-    }
 }
 
 /// What mem learns unasked.
@@ -210,7 +162,7 @@ impl Config {
 
     /// `storage.url` without its password. With one, `memories.db` is not used.
     pub fn server(&self, environment: &Environment) -> Option<String> {
-        describe_server(self.storage.url.as_ref()?, environment).ok()
+        rules::describe_server(self.storage.url.as_ref()?, environment).ok()
     }
 
     /// Writes the template, unless the home has settings or gets them meanwhile.
@@ -255,28 +207,8 @@ impl Config {
         };
         let config: Self = toml_edit::de::from_document(document.clone())
             .map_err(|error| (start(error.span()), error.message().to_owned()))?;
-        let Self { recall, summary, retention, .. } = &config;
-        let is_threshold = recall.threshold.is_none_or(|value| (0.0..=1.5).contains(&value));
-        let has_endpoint = summary.provider != Provider::Endpoint || summary.endpoint.is_some();
-        let rules = [
-            ("recall", "threshold", is_threshold, "must be from 0 to 1.5"),
-            ("recall", "top_k", recall.top_k > 0, "must be 1 or more"),
-            ("recall", "max_tokens", recall.max_tokens > 0, "must be 1 or more"),
-            ("summary", "timeout", summary.timeout > 0, "must be 1 or more"),
-            ("summary", "batch_size", summary.batch_size > 1, "must be 2 or more"),
-            ("summary", "provider", has_endpoint, "needs summary.endpoint to be set"),
-            ("retention", "doubtful", retention.doubtful > 0, "must be 1 or more"),
-            ("retention", "fact", retention.fact > 0, "must be 1 or more"),
-            ("retention", "summary", retention.summary > 0, "must be 1 or more"),
-        ];
-        if let Some((section, key, _, rule)) = rules.iter().find(|(_, _, holds, _)| !holds) {
-            return Err(wrong(section, key, rule));
-        }
-        if let Some((key, rule)) = config.storage.broken_rule(environment) {
-            return Err(wrong("storage", key, &rule));
-        }
-        if let Some((key, rule)) = config.embedding.broken_rule() {
-            return Err(wrong("embedding", key, &rule));
+        if let Some((section, key, rule)) = rules::first_broken(&config, environment) {
+            return Err(wrong(section, key, &rule));
         }
         let redactor = Redactor::with_patterns(&config.capture.redact)
             .map_err(|cause| wrong("capture", "redact", &cause))?;
