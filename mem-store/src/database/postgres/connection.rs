@@ -24,7 +24,7 @@ type Task = Box<dyn FnOnce(&mut Client) + Send>;
 
 #[derive(Debug)]
 pub(super) struct Connection {
-    server: ServerUrl,
+    pub(super) server: ServerUrl,
     /// When a hook stops waiting, over all of its calls.
     deadline: Option<Instant>,
     /// Dropping this ends the thread, and with it the session and any transaction.
@@ -42,10 +42,6 @@ impl Connection {
         let deadline = budget.and_then(|budget| Instant::now().checked_add(budget));
         let (tasks, in_transaction, format) = Default::default();
         Self { server, deadline, tasks, in_transaction, format }
-    }
-
-    pub(super) fn server(&self) -> &ServerUrl {
-        &self.server
     }
 
     pub(super) fn connect(&self) -> Result<()> {

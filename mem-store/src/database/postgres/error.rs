@@ -61,7 +61,7 @@ impl ServerError {
         let Self::Client(cause) = self else { return false };
         match cause.as_db_error() {
             Some(refusal) => refusal.parsed_severity() == Some(postgres::error::Severity::Fatal),
-            None => cause.is_closed() || io_cause(cause).is_some(),
+            None => cause.is_closed() || cause.source().is_some_and(|it| it.is::<std::io::Error>()),
         }
     }
 
@@ -98,10 +98,6 @@ impl ServerError {
             },
         }
     }
-}
-
-fn io_cause(error: &postgres::Error) -> Option<&std::io::Error> {
-    error.source()?.downcast_ref()
 }
 
 /// Leaves out the server's detail, which can quote a whole row.

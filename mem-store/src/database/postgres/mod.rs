@@ -48,7 +48,7 @@ impl PostgresStore {
         let budget = (pace == Pace::Hurried).then(|| environment.hook_deadline * 3 / 4);
         let local = LocalFields::new(environment, &server, pace);
         let db = Connection::new(server, budget);
-        db.connect().map_err(|failure| failure.at(db.server()))?;
+        db.connect().map_err(|failure| failure.at(&db.server))?;
         Ok(Self { db, local })
     }
 
@@ -60,7 +60,7 @@ impl PostgresStore {
 
     /// Moves the schema to this mem's format, which an older mem refuses. Only its owner can.
     pub fn upgrade(&mut self) -> Result<(), Error> {
-        self.db.upgrade().map_err(|failure| failure.at(self.db.server()))
+        self.db.upgrade().map_err(|failure| failure.at(&self.db.server))
     }
 
     fn memories(
@@ -91,7 +91,7 @@ impl PostgresStore {
     fn run<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T, StoreError> {
         work(&self.db).map_err(|failure| match failure {
             ServerError::Conflict => StoreError::Conflict,
-            failure => failure.at(self.db.server()).in_store(),
+            failure => failure.at(&self.db.server).in_store(),
         })
     }
 }

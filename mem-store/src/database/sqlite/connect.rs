@@ -12,18 +12,12 @@ use crate::pace::Pace;
 use crate::{Error, platform};
 
 /// Migrations only append. The format version is their number.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+pub(super) const MIGRATIONS: &[&str] =
+    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
-pub(super) fn open(path: &Path, pace: Pace) -> Result<Connection, Error> {
-    open_with(path, pace, MIGRATIONS)
-}
-
-fn open_with(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Connection, Error> {
+pub(super) fn open(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Connection, Error> {
     let failed = |cause| Error::database(path, cause);
-    // SQLite gives its side files the mode of the main one.
-    platform::touch_private(path).map_err(Error::io("create", path))?;
-    let mut db = Connection::open(path).map_err(failed)?;
-    db.busy_timeout(pace.lock_timeout()).map_err(failed)?;
+    let mut db = open_private(path, pace)?;
     // Until the file is known to be ours to change, closing must not write to it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(failed)?;
     if version(&db, path, migrations)? < migrations.len() {
@@ -37,6 +31,14 @@ fn open_with(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Connection,
         wipe::resume(&db, pace.lock_timeout()).map_err(failed)?;
     }
     Ok(db)
+}
+
+/// Opens any SQLite file, creating it for its owner alone. SQLite gives its side files the same mode.
+pub(crate) fn open_private(path: &Path, pace: Pace) -> Result<Connection, Error> {
+    platform::touch_private(path).map_err(Error::io("create", path))?;
+    let db =
+        Connection::open(path).and_then(|db| db.busy_timeout(pace.lock_timeout()).map(|()| db));
+    db.map_err(|cause| Error::database(path, cause))
 }
 
 fn configure(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
@@ -96,22 +98,22 @@ mod tests {
     fn an_upgrade_is_backed_up_and_all_or_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("memories.db");
-        open(&path, Pace::Patient)
+        open(&path, Pace::Patient, MIGRATIONS)
             .unwrap()
             .execute("INSERT INTO memories (text) VALUES ('kept')", [])
             .unwrap();
 
         let broken = [MIGRATIONS, &["DELETE FROM memories; not sql"]].concat();
-        assert!(open_with(&path, Pace::Patient, &broken).is_err());
-        assert_eq!(count(&open(&path, Pace::Patient).unwrap()), 1);
+        assert!(open(&path, Pace::Patient, &broken).is_err());
+        assert_eq!(count(&open(&path, Pace::Patient, MIGRATIONS).unwrap()), 1);
 
         let next = [MIGRATIONS, &["CREATE TABLE later (x)"]].concat();
-        assert_eq!(count(&open_with(&path, Pace::Patient, &next).unwrap()), 1);
+        assert_eq!(count(&open(&path, Pace::Patient, &next).unwrap()), 1);
         let backup = folder.path().join(format!("backups/memories-format-{}.db", MIGRATIONS.len()));
-        assert_eq!(count(&open(&backup, Pace::Patient).unwrap()), 1);
+        assert_eq!(count(&open(&backup, Pace::Patient, MIGRATIONS).unwrap()), 1);
 
         let before = std::fs::read(&path).unwrap();
-        let refusal = open(&path, Pace::Patient).unwrap_err();
+        let refusal = open(&path, Pace::Patient, MIGRATIONS).unwrap_err();
         assert!(
             matches!(refusal, Error::NewerFormat { found, supported, .. } if found == supported + 1)
         );

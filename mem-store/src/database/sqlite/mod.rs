@@ -23,6 +23,7 @@ use mem_core::store::{
 use mem_core::{Memory, MemoryId, Past, Scopes};
 use rusqlite::{Connection, Result, Transaction, TransactionBehavior};
 
+pub(super) use self::connect::open_private;
 use crate::Error;
 use crate::pace::Pace;
 
@@ -43,7 +44,11 @@ impl SqliteStore {
     }
 
     pub(crate) fn open_at(path: &Path, pace: Pace) -> Result<Self, Error> {
-        Ok(Self { db: connect::open(path, pace)?, path: path.to_owned(), pace })
+        Ok(Self {
+            db: connect::open(path, pace, connect::MIGRATIONS)?,
+            path: path.to_owned(),
+            pace,
+        })
     }
 
     /// Runs `read` on one snapshot of the file.

@@ -13,8 +13,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::injections::{Channel, Given};
+use super::query::after_prefix;
+use super::sqlite::open_private;
+use crate::Error;
 use crate::pace::Pace;
-use crate::{Error, platform};
 
 const VERSION: u32 = 2;
 const SCHEMA: &str = "
@@ -43,33 +45,28 @@ pub struct State {
 impl State {
     /// A file that is damaged, or from another release, is replaced by an empty one.
     pub(crate) fn open(path: &Path, pace: Pace) -> Result<Self, Error> {
-        let connect = || -> Result<Option<Connection>, Error> {
-            platform::touch_private(path).map_err(Error::io("create", path))?;
-            Self::connect(path, pace).map_err(|cause| Error::database(path, cause))
-        };
-        let db = match connect() {
-            Ok(None) | Err(Error::Damaged { .. }) => {
+        let db = match Self::connect(path, pace) {
+            Err(Error::Damaged { .. }) => {
                 std::fs::remove_file(path).map_err(Error::io("replace", path))?;
-                connect()?
+                Self::connect(path, pace)?
             }
             connected => connected?,
         };
-        let db = db.ok_or_else(|| Error::Damaged {
-            path: path.to_owned(),
-            cause: "another release keeps rewriting it".to_owned(),
-        })?;
         Ok(Self { db, path: path.to_owned() })
     }
 
-    fn connect(path: &Path, pace: Pace) -> rusqlite::Result<Option<Connection>> {
-        let db = Connection::open(path)?;
-        db.busy_timeout(pace.lock_timeout())?;
+    fn connect(path: &Path, pace: Pace) -> Result<Connection, Error> {
+        let failed = |cause| Error::database(path, cause);
+        let db = open_private(path, pace)?;
         // With no WAL to replay and no sync, opening and writing cost a hook well under a millisecond.
-        db.execute_batch("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")?;
-        match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
-            0 => db.execute_batch(SCHEMA).map(|()| Some(db)),
-            VERSION => Ok(Some(db)),
-            _ => Ok(None),
+        db.execute_batch("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON").map_err(failed)?;
+        match db.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)? {
+            0 => db.execute_batch(SCHEMA).map(|()| db).map_err(failed),
+            VERSION => Ok(db),
+            _ => {
+                let cause = "another release keeps rewriting it".to_owned();
+                Err(Error::Damaged { path: path.to_owned(), cause })
+            }
         }
     }
 
@@ -118,8 +115,8 @@ impl State {
 
     /// The notes whose keys start with `prefix`, each with the rest of its key.
     pub fn notes<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<(String, T)>, Error> {
-        let sql = "SELECT key, value FROM notes WHERE key >= ?1 AND key < ?1 || char(1114111)";
-        let notes = self.query(sql, [prefix], |row| {
+        let sql = "SELECT key, value FROM notes WHERE key >= ? AND key < ?";
+        let notes = self.query(sql, [prefix, &after_prefix(prefix)], |row| {
             let (key, value): (String, String) = row.try_into()?;
             Ok(serde_json::from_str(&value).ok().map(|note| (key[prefix.len()..].to_owned(), note)))
         })?;
