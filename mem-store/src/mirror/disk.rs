@@ -31,54 +31,39 @@ impl FileStamp {
     }
 }
 
-/// The pages that are on disk.
-#[derive(Debug, Default)]
-pub(super) struct FolderScan {
-    pages: BTreeMap<PagePath, FileStamp>,
+/// The pages that are new, changed or gone, of those whose paths start with one of `prefixes`. Each
+/// is a folder with its `/`, or empty for the whole mirror.
+pub(super) fn changed_pages(
+    root: &Path,
+    prefixes: impl IntoIterator<Item: AsRef<str>>,
+    records: &BTreeMap<PagePath, PageRecord>,
+) -> Result<BTreeSet<PagePath>, Error> {
+    let mut found = BTreeMap::new();
+    prefixes.into_iter().try_for_each(|prefix| scan(root, prefix.as_ref(), &mut found))?;
+    let differs = |page: &&PagePath| found.get(page) != records.get(page).map(|it| &it.stamp);
+    Ok(found.keys().chain(records.keys()).filter(differs).cloned().collect())
 }
 
-impl FolderScan {
-    pub(super) fn of(root: &Path) -> Result<Self, Error> {
-        let mut scan = Self::default();
-        scan.add(root, "").map(|()| scan)
-    }
-
-    pub(super) fn of_folders(root: &Path, folders: &BTreeSet<String>) -> Result<Self, Error> {
-        let mut scan = Self::default();
-        for folder in folders {
-            scan.add(&root.join(folder), &format!("{folder}/"))?;
-        }
-        Ok(scan)
-    }
-
-    /// The pages that are new, changed or gone.
-    pub(super) fn changed(&self, records: &BTreeMap<PagePath, PageRecord>) -> BTreeSet<PagePath> {
-        let differs = |page: &&PagePath| {
-            self.pages.get(page) != records.get(page).map(|record| &record.stamp)
+fn scan(root: &Path, prefix: &str, found: &mut BTreeMap<PagePath, FileStamp>) -> Result<(), Error> {
+    let folder = PathBuf::from_iter(root.join(prefix).components());
+    let entries = match folder.read_dir() {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
+        entries => entries.map_err(Error::io("read", &folder))?,
+    };
+    for entry in entries.flatten() {
+        let (Ok(file), name) = (entry.metadata(), entry.file_name()) else { continue };
+        let name = name.to_str().unwrap_or(".");
+        let may_hold_pages = match prefix.matches('/').count() {
+            0 => !name.starts_with('.'),
+            depth => depth == 1 && name == names::SESSIONS,
         };
-        self.pages.keys().chain(records.keys()).filter(differs).cloned().collect()
-    }
-
-    fn add(&mut self, folder: &Path, prefix: &str) -> Result<(), Error> {
-        let entries = match folder.read_dir() {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
-            entries => entries.map_err(Error::io("read", folder))?,
-        };
-        for entry in entries.flatten() {
-            let (Ok(file), name) = (entry.metadata(), entry.file_name()) else { continue };
-            let name = name.to_str().unwrap_or(".");
-            let may_hold_pages = match prefix.matches('/').count() {
-                0 => !name.starts_with('.'),
-                depth => depth == 1 && name == names::SESSIONS,
-            };
-            if may_hold_pages && entry.path().is_dir() {
-                self.add(&entry.path(), &format!("{prefix}{name}/"))?;
-            } else if names::is_page(name) {
-                self.pages.insert(PagePath(format!("{prefix}{name}")), FileStamp::of(&file));
-            }
+        if may_hold_pages && entry.path().is_dir() {
+            scan(root, &format!("{prefix}{name}/"), found)?;
+        } else if names::is_page(name) {
+            found.insert(PagePath(format!("{prefix}{name}")), FileStamp::of(&file));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// Every plain file at any depth, apart from a git repository's own.

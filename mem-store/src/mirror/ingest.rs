@@ -28,56 +28,42 @@ struct Claims {
     taken: BTreeSet<MemoryId>,
 }
 
-/// What became of the items of one page, by the words for it.
-type Tally = BTreeMap<&'static str, Vec<MemoryId>>;
-
 impl Pass<'_> {
     /// Returns whether there was time for all of it.
     pub(super) fn ingest(&mut self, pages: &mut [LoadedPage]) -> Result<bool, Error> {
-        let shown =
-            |page: &LoadedPage| (page.path.clone(), marked(&page.parsed.blocks).cloned().collect());
+        let shown = |page: &LoadedPage| (page.path.clone(), page.parsed.ids().cloned().collect());
         let mut claims =
             Claims { shown: pages.iter().map(shown).collect(), taken: BTreeSet::new() };
         // Whether an item was removed or moved is only known once every page has been read.
-        let mut pending = Vec::new();
-        for page in pages.iter_mut() {
-            let mut tally = Tally::new();
-            pending.push((self.ingest_marked(page, &mut claims, &mut tally)?, tally));
-        }
-        for (page, (mut fresh, mut tally)) in pages.iter_mut().zip(pending) {
+        pages.iter_mut().try_for_each(|page| self.ingest_marked(page, &mut claims))?;
+        for page in pages {
             if !self.effort.is_spent() {
-                self.ingest_removals(page, &claims, &mut fresh, &mut tally)?;
+                self.ingest_removals(page, &claims)?;
             }
-            self.skip_added(page, &mut fresh)?;
-            for block in &fresh {
+            self.skip_added(page)?;
+            for block in std::mem::take(&mut page.fresh) {
                 if !self.effort.is_spent() {
-                    self.add(page, block, &mut tally)?;
+                    self.add(page, &block)?;
                 }
             }
-            self.notify_tally(&page.path, &tally)?;
+            self.notify_tally(page)?;
             if !page.is_untouched {
                 self.seen.extend(page.entries.keys().cloned());
             }
-            self.seen.extend(tally.into_values().flatten());
+            self.seen.extend(page.tally.values().flatten().cloned());
         }
         Ok(!self.effort.is_spent())
     }
 
-    /// Takes in the items that name a memory, and returns the blocks that are new.
-    fn ingest_marked(
-        &mut self,
-        page: &mut LoadedPage,
-        claims: &mut Claims,
-        tally: &mut Tally,
-    ) -> Result<Vec<PageBlock>, Error> {
+    /// Takes in the items that name a memory, and leaves the other blocks as fresh.
+    fn ingest_marked(&mut self, page: &mut LoadedPage, claims: &mut Claims) -> Result<(), Error> {
         let mut blocks = page.parsed.blocks.clone();
-        let placements = self.manifest().pages_of(marked(&blocks))?;
+        let placements = self.manifest().pages_of(page.parsed.ids())?;
         // A line that was copied to write a new one has the same mark as its original.
         blocks.sort_by_cached_key(|block| !block.is_as_written());
-        let mut fresh = Vec::new();
         for mut block in blocks {
             let Some(mark) = block.mark.clone() else {
-                fresh.push(block);
+                page.fresh.push(block);
                 continue;
             };
             if self.effort.is_spent() || block.text.is_empty() {
@@ -101,9 +87,9 @@ impl Pass<'_> {
             if !(is_original && claims.taken.insert(mark.id.clone())) {
                 if edit.text.is_some() || edit.reason.is_some() {
                     (block.mark, block.is_item) = (None, true);
-                    fresh.push(block);
+                    page.fresh.push(block);
                 } else if !page.is_untouched {
-                    tally.entry("dropped a copy of").or_default().push(mark.id);
+                    page.tally.entry("dropped a copy of").or_default().push(mark.id);
                 }
                 continue;
             }
@@ -121,11 +107,11 @@ impl Pass<'_> {
                 if self.unless_refused(page, &block, revised)?.is_none() {
                     continue;
                 }
-                tally.entry("edited").or_default().push(mark.id.clone());
+                page.tally.entry("edited").or_default().push(mark.id.clone());
             }
             if !stored.is_active() && (is_reworded || is_put_back) {
                 self.engine.restore(&self.cx, &ids)?;
-                tally.entry("restored").or_default().push(mark.id.clone());
+                page.tally.entry("restored").or_default().push(mark.id.clone());
             }
             if is_reworded && ItemMark::of(&stored) != mark {
                 let (id, path) = (&mark.id, &page.path);
@@ -135,7 +121,7 @@ impl Pass<'_> {
                 self.notify(path, Mended, &message)?;
             }
         }
-        Ok(fresh)
+        Ok(())
     }
 
     /// What the person changed in an item since mem wrote it, and the store does not have yet.
@@ -206,21 +192,15 @@ impl Pass<'_> {
 
     /// Archives the memories whose items are gone from a whole page, and takes from `fresh` what
     /// is only one of them without its mark.
-    fn ingest_removals(
-        &mut self,
-        page: &LoadedPage,
-        claims: &Claims,
-        fresh: &mut Vec<PageBlock>,
-        tally: &mut Tally,
-    ) -> Result<(), Error> {
+    fn ingest_removals(&mut self, page: &mut LoadedPage, claims: &Claims) -> Result<(), Error> {
         let last = self.records.get(&page.path).map_or(0, |record| record.edition);
         let edition = page.parsed.edition.as_ref().and_then(|edition| edition.of(&page.path));
         let (mut removed, mut is_damaged) = (Vec::new(), false);
         for (id, since) in page.entries.iter().filter(|(id, _)| !claims.taken.contains(id)) {
             let Some(stored) = self.stored(id)? else { continue };
-            let count = fresh.len();
-            fresh.retain(|block| !block.says(&stored));
-            if fresh.len() < count || !stored.is_active() {
+            let count = page.fresh.len();
+            page.fresh.retain(|block| !block.says(&stored));
+            if page.fresh.len() < count || !stored.is_active() {
                 continue;
             }
             match edition {
@@ -231,7 +211,7 @@ impl Pass<'_> {
                 None => {
                     is_damaged = true;
                     let item = RenderedItem::of(&stored, &self.cx).markdown;
-                    fresh.retain(|block| !item.starts_with(&block.source));
+                    page.fresh.retain(|block| !item.starts_with(&block.source));
                 }
             }
         }
@@ -248,14 +228,14 @@ impl Pass<'_> {
         }
         if !removed.is_empty() {
             self.engine.archive(&self.cx, &removed, Some(REMOVED))?;
-            tally.insert("archived", removed);
+            page.tally.insert("archived", removed);
         }
         Ok(())
     }
 
     /// Takes from `fresh` what a pass that was cut short has saved, which would count as said twice.
-    fn skip_added(&mut self, page: &LoadedPage, fresh: &mut Vec<PageBlock>) -> Result<(), Error> {
-        if fresh.is_empty() {
+    fn skip_added(&mut self, page: &mut LoadedPage) -> Result<(), Error> {
+        if page.fresh.is_empty() {
             return Ok(());
         }
         for id in self.manifest().changes()?.ids.into_iter().take(MAX_WAITING) {
@@ -263,19 +243,14 @@ impl Pass<'_> {
             let is_here = saved.is_active()
                 && saved.origin == Origin::Direct
                 && saved.scope.project_id() == page.scope.project_id();
-            let count = fresh.len();
-            fresh.retain(|block| !(is_here && block.says(&saved)));
-            self.seen.extend((fresh.len() < count).then_some(id));
+            let count = page.fresh.len();
+            page.fresh.retain(|block| !(is_here && block.says(&saved)));
+            self.seen.extend((page.fresh.len() < count).then_some(id));
         }
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        page: &mut LoadedPage,
-        block: &PageBlock,
-        tally: &mut Tally,
-    ) -> Result<(), Error> {
+    fn add(&mut self, page: &mut LoadedPage, block: &PageBlock) -> Result<(), Error> {
         if !block.is_item {
             if !self.is_erased(block, &page.scope)? {
                 self.keep(page, block, NOT_AN_ITEM);
@@ -295,18 +270,19 @@ impl Pass<'_> {
         });
         if let Some(saved) = self.unless_refused(page, block, saved)? {
             let verb = if saved.repeated { "already had" } else { "added" };
-            tally.entry(verb).or_default().push(saved.memory.id.clone());
+            page.tally.entry(verb).or_default().push(saved.memory.id.clone());
             if saved.redacted {
-                tally.entry("took a secret out of").or_default().push(saved.memory.id);
+                page.tally.entry("took a secret out of").or_default().push(saved.memory.id);
             }
             for old in saved.replaced {
-                tally.entry("retired").or_default().push(old.id);
+                page.tally.entry("retired").or_default().push(old.id);
             }
         }
         Ok(())
     }
 
-    fn notify_tally(&self, page: &PagePath, tally: &Tally) -> Result<(), Error> {
+    fn notify_tally(&self, page: &LoadedPage) -> Result<(), Error> {
+        let tally = &page.tally;
         let told = tally.iter().map(|(verb, ids)| match ids.len() {
             ..=MAX_IDS_TOLD => {
                 format!("{verb} {}", Vec::from_iter(ids.iter().map(MemoryId::as_str)).join(" "))
@@ -317,11 +293,7 @@ impl Pass<'_> {
         let undo = if can_undo { "; `mem restore ID` brings one back" } else { "" };
         match Vec::from_iter(told).join(", ") {
             told if told.is_empty() => Ok(()),
-            told => self.notify(page, Saved, &(told + undo)),
+            told => self.notify(&page.path, Saved, &(told + undo)),
         }
     }
-}
-
-pub(super) fn marked(blocks: &[PageBlock]) -> impl Iterator<Item = &MemoryId> {
-    blocks.iter().filter_map(|block| Some(&block.mark.as_ref()?.id))
 }

@@ -7,7 +7,7 @@ use mem_core::{Memory, MemoryId, Project, Scope};
 use super::MirrorSeverity::{Blocked, Mended};
 use super::manifest::PageRecord;
 use super::names::{self, PagePath};
-use super::parse::{ParsedPage, parse, parse_lossy};
+use super::parse::{PageBlock, ParsedPage, parse, parse_lossy};
 use super::unsaved::Unsaved;
 use super::{Pass, disk};
 use crate::{Error, text};
@@ -28,6 +28,10 @@ pub(super) struct LoadedPage {
     pub(super) is_untouched: bool,
     /// The memories that mem left on it, each with the first edition that had it.
     pub(super) entries: BTreeMap<MemoryId, i64>,
+    /// The blocks that are not yet known to be any memory.
+    pub(super) fresh: Vec<PageBlock>,
+    /// What became of its items, by the words for it.
+    pub(super) tally: BTreeMap<&'static str, Vec<MemoryId>>,
     pub(super) unsaved: Vec<Unsaved>,
 }
 
@@ -68,8 +72,18 @@ impl Pass<'_> {
         let entries = self.manifest().entries(path)?;
         let record = self.records.entry(path.clone()).or_default();
         (record.owner, record.obstacle) = (scope.project_id().cloned(), None);
-        let (path, unsaved) = (path.clone(), Vec::new());
-        Ok(Some(LoadedPage { path, scope, bytes, parsed, is_untouched, entries, unsaved }))
+        let (path, (fresh, tally, unsaved)) = (path.clone(), Default::default());
+        Ok(Some(LoadedPage {
+            path,
+            scope,
+            bytes,
+            parsed,
+            is_untouched,
+            entries,
+            fresh,
+            tally,
+            unsaved,
+        }))
     }
 
     /// The memory with this id, of any status.
@@ -112,8 +126,8 @@ impl Pass<'_> {
         if let [only] = &named[..] {
             return Ok(Some(Scope::Project(only.project.clone())));
         }
-        for mark in parsed.blocks.iter().filter_map(|block| block.mark.as_ref()) {
-            if let Some(memory) = self.stored(&mark.id)?.filter(|it| !it.scope.is_global()) {
+        for id in parsed.ids() {
+            if let Some(memory) = self.stored(id)?.filter(|it| !it.scope.is_global()) {
                 return Ok(Some(memory.scope));
             }
         }

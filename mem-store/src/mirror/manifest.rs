@@ -52,9 +52,10 @@ pub(crate) fn note_changes(state: &Path, pace: Pace, batch: &Batch) {
     if batch.puts.is_empty() && batch.erase.is_empty() {
         return;
     }
+    let sql = "REPLACE INTO mirror_changes SELECT NULL, value, ? FROM json_each(?)";
     let _ = State::open(state, pace).and_then(|state| {
-        Manifest(&state).note(&batch.erase, true)?;
-        Manifest(&state).note(batch.puts.iter().map(|put| &put.memory().id), false)
+        state.execute(sql, params![true, list(&batch.erase)])?;
+        state.execute(sql, params![false, list(batch.puts.iter().map(|put| &put.memory().id))])
     });
 }
 
@@ -142,10 +143,6 @@ impl Manifest<'_> {
         if ids.is_empty() { Ok(()) } else { self.0.execute(sql, [list(ids)]) }
     }
 
-    pub(super) fn has_changes(&self) -> Result<bool, Error> {
-        Ok(!self.0.query("SELECT 1 FROM mirror_changes LIMIT 1", [], |_| Ok(()))?.is_empty())
-    }
-
     pub(super) fn changes(&self) -> Result<PendingChanges, Error> {
         let sql = "SELECT memory_id, is_erased, number FROM mirror_changes ORDER BY number";
         let rows = self.0.query(sql, [], |row| Ok((id(row)?, row.get(1)?, row.get(2)?)))?;
@@ -165,15 +162,6 @@ impl Manifest<'_> {
     /// Drops `changes`, but none that came after them.
     pub(super) fn clear_changes(&self, changes: &PendingChanges) -> Result<(), Error> {
         self.0.execute("DELETE FROM mirror_changes WHERE number <= ?", [changes.last])
-    }
-
-    fn note<'a>(
-        &self,
-        ids: impl IntoIterator<Item = &'a MemoryId>,
-        is_erased: bool,
-    ) -> Result<(), Error> {
-        let sql = "REPLACE INTO mirror_changes SELECT NULL, value, ? FROM json_each(?)";
-        self.0.execute(sql, params![is_erased, list(ids)])
     }
 
     fn pages_where(

@@ -26,7 +26,6 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use mem_core::{Context, Engine, MemoryId, ProjectId, Scope};
 
-use self::disk::FolderScan;
 use self::load::LoadedPage;
 pub(crate) use self::manifest::note_changes;
 use self::manifest::{Manifest, PageRecord};
@@ -56,7 +55,8 @@ impl Mirror<'_> {
         let mut folders = BTreeSet::from_iter(records.keys().map(|page| page.folder().to_owned()));
         folders.insert(names::GLOBAL.to_owned());
         folders.extend(cx.project.as_ref().map(names::folder));
-        if FolderScan::of_folders(&root(self.environment), &folders)?.changed(&records).is_empty() {
+        let prefixes = folders.iter().map(|folder| format!("{folder}/"));
+        if disk::changed_pages(&root(self.environment), prefixes, &records)?.is_empty() {
             return Ok(());
         }
         self.run_passes(cx.now, Effort::Edits { until: Instant::now() + HURRY })
@@ -68,8 +68,8 @@ impl Mirror<'_> {
         if !manifest.is_complete()? {
             return self.rebuild(now);
         }
-        if !manifest.has_changes()?
-            && FolderScan::of(&root(self.environment))?.changed(&manifest.pages()?).is_empty()
+        if manifest.changes()?.ids.is_empty()
+            && disk::changed_pages(&root(self.environment), [""], &manifest.pages()?)?.is_empty()
         {
             return Ok(());
         }
@@ -149,7 +149,7 @@ impl<'a> Pass<'a> {
 
     /// Returns whether it got to the end with no edit landing meanwhile.
     fn run(mut self) -> Result<bool, Error> {
-        let mut paths = FolderScan::of(&self.root)?.changed(&self.records);
+        let mut paths = disk::changed_pages(&self.root, [""], &self.records)?;
         // What kept a page from being read may have ended without a change to the file.
         let blocked = self.records.iter().filter(|(_, record)| record.is_blocked());
         paths.extend(blocked.map(|(path, _)| path.clone()));

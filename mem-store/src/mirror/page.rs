@@ -108,21 +108,19 @@ impl Edition {
     }
 }
 
-/// A heading of the kind that mem writes.
-pub(super) enum SectionHeading {
-    Of(Kind),
-    Other,
+/// The kind of the memories under `heading`, if it names one.
+pub(super) fn kind_under(heading: &str) -> Option<Kind> {
+    let is = |name: &str| heading.eq_ignore_ascii_case(name);
+    let section =
+        SECTIONS.iter().find(|(kind, name, other)| is(name) || is(other) || is(kind.as_str()));
+    section.map(|(kind, ..)| *kind)
 }
 
-impl SectionHeading {
-    pub(super) fn named(heading: &str) -> Option<Self> {
-        let is = |name: &str| heading.eq_ignore_ascii_case(name);
-        match SECTIONS.iter().find(|(kind, name, other)| is(name) || is(other) || is(kind.as_str()))
-        {
-            Some((kind, ..)) => Some(Self::Of(*kind)),
-            None => (is(NOT_SAVED) || heading.parse::<Date>().is_ok()).then_some(Self::Other),
-        }
-    }
+/// Whether mem writes such a heading.
+pub(super) fn is_section(heading: &str) -> bool {
+    kind_under(heading).is_some()
+        || heading.eq_ignore_ascii_case(NOT_SAVED)
+        || heading.parse::<Date>().is_ok()
 }
 
 /// A memory as it stands on a page.

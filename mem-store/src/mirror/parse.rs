@@ -6,17 +6,24 @@
 use std::ops::Range;
 
 use mem_core::language::is_unspaced;
-use mem_core::{Kind, Memory, printable};
+use mem_core::{Kind, Memory, MemoryId, printable};
 
 use super::conditions::Conditions;
 use super::escape::{self, BREAK, FENCES};
-use super::page::{Edition, ItemMark, SectionHeading};
+use super::page::{Edition, ItemMark, is_section, kind_under};
 
 #[derive(Debug, Default)]
 pub(super) struct ParsedPage {
     pub(super) title: Option<String>,
     pub(super) edition: Option<Edition>,
     pub(super) blocks: Vec<PageBlock>,
+}
+
+impl ParsedPage {
+    /// The memories that its items name, in their order.
+    pub(super) fn ids(&self) -> impl Iterator<Item = &MemoryId> {
+        self.blocks.iter().filter_map(|block| Some(&block.mark.as_ref()?.id))
+    }
 }
 
 /// A list item, or any other run of lines.
@@ -148,10 +155,8 @@ impl PageParser {
                 self.page.title = Some(name.to_owned());
                 return;
             }
-            let section = SectionHeading::named(name);
-            self.kind =
-                if let Some(SectionHeading::Of(kind)) = section { Some(kind) } else { None };
-            if section.is_some() {
+            self.kind = kind_under(name);
+            if is_section(name) {
                 return;
             }
         }

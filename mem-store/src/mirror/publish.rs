@@ -54,7 +54,7 @@ impl Pass<'_> {
             if self.effort.is_spent() {
                 return Ok(false);
             }
-            match self.update(&path, pages.remove(&path), moves) {
+            match self.rewrite(&path, pages.remove(&path), moves) {
                 Ok(is_written) => is_done &= is_written,
                 Err(cause) => failure = failure.or(Some(cause)),
             }

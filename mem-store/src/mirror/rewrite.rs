@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mem_core::{Memory, MemoryId};
 
-use super::ingest::marked;
 use super::load::LoadedPage;
 use super::manifest::PageRecord;
 use super::names::PagePath;
@@ -14,7 +13,7 @@ use crate::Error;
 
 impl Pass<'_> {
     /// Brings one page up to date. Returns `false` if an edit has landed on it during the pass.
-    pub(super) fn update(
+    pub(super) fn rewrite(
         &mut self,
         path: &PagePath,
         ingested: Option<LoadedPage>,
@@ -48,7 +47,7 @@ impl Pass<'_> {
         let mut memories = Vec::from_iter(moves.into_values().flatten());
         memories.sort_by_key(|memory| memory.created_at);
         items.extend(memories.iter().map(|memory| RenderedItem::of(memory, &self.cx)));
-        let places: BTreeMap<_, _> = marked(&page.parsed.blocks).zip(0..).collect();
+        let places: BTreeMap<_, _> = page.parsed.ids().zip(0..).collect();
         items.sort_by_key(|item| places.get(&item.id).copied().unwrap_or(usize::MAX));
 
         if !is_ingested && has_refusal {
