@@ -8,7 +8,7 @@ use mem_core::{Context, Engine, ProjectId, printable};
 
 use super::git::{Address, BareClone, Identity};
 use super::layout::FORMAT;
-use super::merge::{Merge, Merger};
+use super::merge::Merger;
 use super::remote::RemoteRecord;
 use super::remote_list::{self, RemoteList};
 use super::snapshot::Snapshot;
@@ -123,10 +123,13 @@ impl<'a> Syncer<'a> {
             }
             let (engine, cx) = (&mut *self.engine, &self.cx);
             let merger = Merger { engine, cx, snapshot: &snapshot, options, consent, report };
-            let Merge { synced, changes, is_due } = match ours.as_ref().zip(record.team.as_mut()) {
+            let (synced, changes) = match ours.as_ref().zip(record.team.as_mut()) {
                 Some((ours, team)) => merger.team(ours, &identity.name, team)?,
                 None => merger.personal()?,
             };
+            // A personal remote is marked as such at once, and a team's only by what is shared there.
+            let is_due = !changes.is_empty() || (snapshot.is_new() && ours.is_none());
+            report.held_back |= is_due && options.receive_only;
             report.received += synced.received;
             report.erased += synced.erased;
             report.queued += synced.queued;

@@ -3,14 +3,13 @@
 mod personal;
 mod team;
 
-use mem_core::sync::Synced;
 use mem_core::{Context, Engine};
 
-use super::git::FileChanges;
 use super::snapshot::Snapshot;
 use super::{Outgoing, SyncOptions, SyncReport};
 
-/// One attempt at a merge. It reports what was skipped or held back, and leaves the counts to its caller.
+/// One attempt at a merge, which gives what the engine made of the snapshot and the commit that would
+/// follow it. It reports what was skipped or got no consent, and leaves the counts to its caller.
 pub(super) struct Merger<'a> {
     pub(super) engine: &'a mut Engine,
     pub(super) cx: &'a Context,
@@ -18,12 +17,4 @@ pub(super) struct Merger<'a> {
     pub(super) options: &'a SyncOptions,
     pub(super) consent: &'a mut dyn FnMut(Outgoing<'_>) -> bool,
     pub(super) report: &'a mut SyncReport,
-}
-
-/// What the engine made of a snapshot, and the commit that would follow it.
-pub(crate) struct Merge {
-    pub(super) synced: Synced,
-    pub(super) changes: FileChanges,
-    /// Whether there is anything to push.
-    pub(super) is_due: bool,
 }

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use mem_core::sync::{Lineage, Replica};
+use mem_core::sync::{Lineage, Replica, Synced};
 
-use super::{Merge, Merger};
+use super::Merger;
 use crate::sync::git::{FileChanges, FileError};
 use crate::sync::layout::{FileKind, read_lines, read_project, write_lines, write_project};
 use crate::sync::{Error, Outgoing, memory_file};
 
 impl Merger<'_> {
-    pub(crate) fn personal(self) -> Result<Merge, Error> {
+    pub(crate) fn personal(self) -> Result<(Synced, FileChanges), Error> {
         let Self { engine, cx, snapshot, options, consent, report } = self;
         let (mut replica, mut paths) = (Replica::default(), HashMap::<_, Vec<String>>::new());
         replica.is_format_1 = snapshot.is_format_1();
@@ -47,9 +47,7 @@ impl Merger<'_> {
         if replica.flags != flags {
             put(FileKind::Reviews, write_lines(&replica.flags));
         }
-        let is_due = snapshot.is_new() || !changes.is_empty();
-        report.held_back = is_due && options.receive_only;
-        Ok(Merge { synced, changes, is_due })
+        Ok((synced, changes))
     }
 }
 

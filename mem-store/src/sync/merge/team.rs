@@ -1,10 +1,10 @@
 //! A team's remote, of which one project is ours.
 
 use mem_core::store::KnownProject;
-use mem_core::sync::{Shared, TeamReplica};
+use mem_core::sync::{Shared, Synced, TeamReplica};
 use mem_core::{MemoryId, Project, ProjectId};
 
-use super::{Merge, Merger};
+use super::Merger;
 use crate::sync::git::FileChanges;
 use crate::sync::layout::{FileKind, pretty, read_project, write_project};
 use crate::sync::remote::TeamRecord;
@@ -16,7 +16,7 @@ impl Merger<'_> {
         ours: &KnownProject,
         author: &str,
         team: &mut TeamRecord,
-    ) -> Result<Merge, Error> {
+    ) -> Result<(Synced, FileChanges), Error> {
         let mut projects = Vec::new();
         let is_project = |kind: &FileKind| matches!(kind, FileKind::Project(_));
         self.report.skipped = self.snapshot.read(is_project, |kind, text| {
@@ -61,18 +61,17 @@ impl Merger<'_> {
 
         // The person is asked until they have agreed to share this project there, and again once
         // another project has been merged into it. A preview only shows them what would leave.
-        let (is_preview, is_due) = (self.options.receive_only, !changes.is_empty());
+        let is_preview = self.options.receive_only;
         let is_approved = !is_preview && ours.ids().all(|id| team.approved.contains(&id));
-        self.report.held_back = is_due && is_preview;
         if !leaving.is_empty() && !is_approved {
             let other_projects = &self.report.other_projects[..];
             let outgoing = Outgoing::Team { memories: &leaving, author, other_projects };
-            self.report.held_back |= !(self.consent)(outgoing);
+            self.report.held_back = !(self.consent)(outgoing) || is_preview;
             if !self.report.held_back {
                 team.approved = ours.ids().collect();
             }
         }
-        Ok(Merge { synced, changes, is_due })
+        Ok((synced, changes))
     }
 
     fn read_team(&mut self, project: &ProjectId) -> Result<TeamReplica, Error> {
