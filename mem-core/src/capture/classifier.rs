@@ -2,8 +2,9 @@
 
 use super::claim::Claim;
 use super::features::{WIDTH, features};
-use crate::language::words::features::{EVERYWHERE, LOCAL, PERSON, PERSONAL};
+use crate::language::words::features::{EVERYWHERE, LOCAL, PERSON, PERSONAL, SKIPS};
 use crate::{Embedding, Kind};
+use super::intent::{is_passing, is_task};
 
 /// [`WIDTH`] little-endian `f32` weights for each of [`Question::ALL`]. `mem-training` writes them.
 static WEIGHTS: &[u8] = include_bytes!("classifier.bin");
@@ -79,6 +80,11 @@ impl Verdict {
         }
         verdict
     }
+}
+
+/// Whether `claim` is so plainly for the moment that training would learn nothing from it.
+pub(super) fn is_plain_chore(claim: &Claim<'_>) -> bool {
+    (is_task(claim.text) || SKIPS.opens(claim.text)) && is_passing(claim.text)
 }
 
 #[cfg(test)]

@@ -96,7 +96,11 @@ pub(super) fn learned(engine: &Engine, memories: &[Memory], max_lines: usize) ->
         let replaced: Vec<_> =
             memory.replaces.iter().filter_map(|id| engine.get(id).ok()).collect();
         let effects = effects(memory, &replaced);
-        let name = format!("{} [{}]", shorten(&memory.text, LEARNED_CHARS), memory.id);
+        let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
+        let name = match is_chinese(&text) {
+            false => format!("{text} (undo: mem delete {id})"),
+            true => format!("{text}（撤销：mem delete {id}）"),
+        };
         lines.extend((memories.len() > 1 && !effects.is_empty()).then_some(name));
         lines.extend(effects);
     }
@@ -312,7 +316,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "capture takes a line that only ends in `[id]` for the person's own"]
     fn nor_does_one_about_several_learned_memories_that_pause_calls() {
         assert_none_is_captured(|rule| {
             let (engine, new, _) = remembered(rule);

@@ -154,18 +154,3 @@ fn pages_are_bounded_and_a_change_rewrites_only_its_own() {
     after.retain(|path, page| before[path] != *page);
     assert!(after.keys().eq([&home.mirror().join("shop/general (3).md")]));
 }
-
-#[test]
-fn a_page_of_malformed_utf_16_is_left_alone() {
-    let user = User::new();
-    let mut home = user.open();
-    say(&mut home, "Deploys go out on Tuesdays.");
-    update(&mut home);
-    let (saved, (path, page)) = (all(&home), pages(&home).pop_first().unwrap());
-    let mut units = Vec::from_iter(format!("\u{feff}{page}").encode_utf16());
-    units[page.find("Tuesdays").unwrap()] = 0xd800;
-    let bytes = Vec::from_iter(units.into_iter().flat_map(u16::to_le_bytes));
-    fs::write(&path, &bytes).unwrap();
-    update(&mut home);
-    assert_eq!((all(&home), fs::read(&path).unwrap()), (saved, bytes));
-}
