@@ -55,7 +55,7 @@ pub(crate) fn has_unaccepted(concern: &Concern) -> bool {
 pub(crate) fn refreshed(app: &App, concern: &Concern) -> Option<Concern> {
     let mut concern = concern.clone();
     for memory in &mut concern.memories {
-        *memory = app.home.engine.find(memory.id.as_str()).ok().filter(Memory::is_active)?;
+        *memory = app.home.engine.get(&memory.id).ok().filter(Memory::is_active)?;
     }
     Some(concern)
 }

@@ -32,7 +32,7 @@ impl Browser {
             _ => Vec::from_iter(self.rows.selected().map(|memory| &memory.id)),
         };
         ensure!(!ids.is_empty(), "no memory is selected");
-        ids.into_iter().map(|id| Ok(self.app.home.engine.find(id.as_str())?)).collect()
+        ids.into_iter().map(|id| Ok(self.app.home.engine.get(id)?)).collect()
     }
 
     pub(super) fn pin(&mut self) -> Result<()> {
@@ -132,7 +132,7 @@ impl Browser {
         id: &MemoryId,
         save: impl FnOnce(&mut App, &Memory) -> Result<()>,
     ) -> Result<()> {
-        let old = [self.app.home.engine.find(id.as_str())?];
+        let old = [self.app.home.engine.get(id)?];
         if self.is_on_review() {
             self.settle(ReviewAction::Edit, |app| save(app, &old[0]))?;
         } else {
@@ -160,7 +160,7 @@ impl Browser {
         change(&mut self.app)?;
         let mut versions = Vec::new();
         for (id, &before) in &BTreeMap::from_iter(affected.iter().map(|it| (&it.id, it))) {
-            let after = self.app.home.engine.find(id.as_str())?;
+            let after = self.app.home.engine.get(id)?;
             if after.revision != before.revision {
                 versions.push((before.clone(), after));
             }

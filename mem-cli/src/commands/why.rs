@@ -85,15 +85,9 @@ impl WhyArgs {
                 _ => "at a prompt",
             };
             let why = format!("{how}, {}", view::memory::time(&app.cx, injection.at));
-            for memory in
-                injection.ids.iter().filter_map(|id| app.home.engine.find(id.as_str()).ok())
-            {
-                explained.push(ExplainedMemory {
-                    memory,
-                    score: None,
-                    injected: true,
-                    why: why.clone(),
-                });
+            for memory in injection.ids.iter().filter_map(|id| app.home.engine.get(id).ok()) {
+                let why = why.clone();
+                explained.push(ExplainedMemory { memory, score: None, injected: true, why });
             }
         }
         match given.first() {

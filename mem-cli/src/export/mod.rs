@@ -65,10 +65,9 @@ impl ExportDocument {
             let is_in_sight = |other: &Memory| filter.scopes.contains(other.scope.project_id());
             let mut replaced = Vec::new();
             for id in memory.replaces.iter().chain(&memory.overrides) {
-                match engine.find(id.as_str()) {
-                    Ok(old) if old.id == *id && is_in_sight(&old) => replaced.push(mention(&old)),
-                    Ok(_)
-                    | Err(mem_core::Error::UnknownId(_) | mem_core::Error::AmbiguousId { .. }) => {}
+                match engine.get(id) {
+                    Ok(old) if is_in_sight(&old) => replaced.push(mention(&old)),
+                    Ok(_) | Err(mem_core::Error::UnknownId(_)) => {}
                     Err(error) => return Err(error.into()),
                 }
             }
