@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use mem_core::{Context, Memory, MemoryId};
+use mem_core::{Context, Edit, Memory, MemoryId};
 use mem_hooks::Host;
 use mem_store::{Environment, Home, Place};
 
@@ -85,6 +85,11 @@ impl App {
             }
         }
         Ok(memories)
+    }
+
+    /// Applies `edit` to `memories`, and returns them as they then are.
+    pub(crate) fn revise(&mut self, memories: &[Memory], edit: &Edit) -> Result<Vec<Memory>> {
+        Ok(self.home.engine.revise(&self.cx, &ids(memories), edit)?)
     }
 
     /// A file that the person named, as memories name it. It is taken from the current folder if it

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use mem_core::{Concern, Edit, Memory, Problem, Project, Resolution, Scopes};
 
-use crate::app::{App, ids};
+use crate::app::App;
 
 pub(crate) struct Choice {
     pub(crate) key: char,
@@ -110,7 +110,7 @@ pub(crate) fn settle(
     let mut edit = Edit::default();
     edit.pinned = (action == ReviewAction::Pin).then_some(true);
     edit.topics = (!topic.is_empty()).then(|| vec![topic.to_owned()]);
-    app.home.engine.revise(&app.cx, &ids(&concern.memories[..1]), &edit)?;
+    app.revise(&concern.memories[..1], &edit)?;
     let resolution =
         if let ReviewAction::Resolve(resolution) = action { resolution } else { Resolution::Keep };
     Ok(app.home.engine.settle(&app.cx, concern, resolution)?)

@@ -37,17 +37,19 @@ pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {
     ensure!(status.success(), "the editor ended with {status}, so nothing was changed");
 
     let edited = File::open(&path).and_then(text::read);
-    let saved =
-        edited.with_context(|| format!("cannot read {}", path.display())).and_then(|text| {
-            let mut edit = Edit::default();
-            edit.text = Some(text.trim().to_owned());
-            app.cx.now = jiff::Timestamp::now();
-            Ok(app.home.engine.revise(&app.cx, std::slice::from_ref(&memory.id), &edit)?.remove(0))
-        });
-    match saved {
+    let edited = edited.with_context(|| format!("cannot read {}", path.display()));
+    match edited.and_then(|text| save(app, memory, text.trim())) {
         Err(error) if path.metadata().is_ok_and(|file| file.len() > 1) => Err(error.context(
             format!("nothing was changed, and your text is in {}", path.keep()?.display()),
         )),
         other => other,
     }
+}
+
+/// Makes `text` the memory's text as of now, however long the typing took.
+pub(crate) fn save(app: &mut App, memory: &Memory, text: &str) -> Result<Memory> {
+    let mut edit = Edit::default();
+    edit.text = Some(text.to_owned());
+    app.cx.now = jiff::Timestamp::now();
+    Ok(app.revise(std::slice::from_ref(memory), &edit)?.remove(0))
 }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
-use mem_core::{Concern, Edit, Memory, MemoryId, one_line};
+use mem_core::{Concern, Edit, Memory, MemoryId};
 
 use super::input::Input;
 use super::state::{Browser, BrowserPage, Focus, TerminalRequest};
 use crate::app::{App, ids};
 use crate::concern::ReviewAction;
 use crate::erasure;
-use crate::view::count;
+use crate::view::{clip, count};
 
 /// One change that can be undone.
 pub(super) struct UndoStep {
@@ -42,7 +42,9 @@ impl Browser {
         let mut edit = Edit::default();
         edit.pinned = Some(pin);
         let verb = if pin { "Pinned" } else { "Unpinned" };
-        self.revise(format!("{verb} {}", name(&targets)), &targets, &edit)
+        self.change(format!("{verb} {}", name(&targets)), &targets, |app| {
+            app.revise(&targets, &edit)
+        })
     }
 
     pub(super) fn move_to_topic(&mut self, topic: Option<String>) -> Result<()> {
@@ -53,25 +55,20 @@ impl Browser {
         };
         let mut edit = Edit::default();
         edit.topics = Some(Vec::from_iter(topic));
+        let revise = |app: &mut App| app.revise(&targets, &edit);
         if self.is_on_review() {
-            return self.settle(ReviewAction::Topic, |app| apply(app, &ids(&targets), &edit));
+            return self.settle(ReviewAction::Topic, revise);
         }
-        self.revise(label, &targets, &edit)
-    }
-
-    fn revise(&mut self, label: String, targets: &[Memory], edit: &Edit) -> Result<()> {
-        self.record(label, targets, None, |app| apply(app, &ids(targets), edit))?;
-        self.unmark_and_reload()
+        self.change(label, &targets, revise)
     }
 
     pub(super) fn archive(&mut self) -> Result<()> {
         let mut targets = self.targets()?;
         targets.retain(Memory::is_active);
         ensure!(!targets.is_empty(), "that is retired already; r restores it");
-        self.record(format!("Archived {}", name(&targets)), &targets, None, |app| {
-            Ok(app.home.engine.archive(&app.cx, &ids(&targets), None).map(drop)?)
-        })?;
-        self.unmark_and_reload()
+        self.change(format!("Archived {}", name(&targets)), &targets, |app| {
+            Ok(app.home.engine.archive(&app.cx, &ids(&targets), None)?)
+        })
     }
 
     pub(super) fn restore(&mut self) -> Result<()> {
@@ -85,13 +82,19 @@ impl Browser {
         }
         let rival =
             if chains.iter().any(Memory::is_active) { ", beside its successor" } else { "" };
-        self.record(format!("Restored {}{rival}", name(&targets)), &chains, None, |app| {
-            Ok(app.home.engine.restore(&app.cx, &ids(&targets)).map(drop)?)
-        })?;
-        self.unmark_and_reload()
+        self.change(format!("Restored {}{rival}", name(&targets)), &chains, |app| {
+            Ok(app.home.engine.restore(&app.cx, &ids(&targets))?)
+        })
     }
 
-    fn unmark_and_reload(&mut self) -> Result<()> {
+    /// Records a change to all the targets at once, which uses up the marks.
+    fn change<T>(
+        &mut self,
+        label: String,
+        affected: &[Memory],
+        change: impl FnOnce(&mut App) -> Result<T>,
+    ) -> Result<()> {
+        self.record(label, affected, None, change)?;
         if self.is_on_list() {
             self.marked.clear();
         }
@@ -110,27 +113,12 @@ impl Browser {
         Ok(())
     }
 
-    /// Saves what was typed in place. If the engine refuses it, it stays there to be mended.
-    pub(super) fn reword(&mut self, id: &MemoryId, text: String) -> Result<()> {
-        let mut edit = Edit::default();
-        edit.text = Some(text);
-        self.finish_edit(id, |app, _| apply(app, std::slice::from_ref(id), &edit))
-    }
-
-    /// Answers [`TerminalRequest::Editor`].
-    pub(super) fn reword_with(
+    /// Saves a new text by way of `save`. If that fails, what was typed in place stays there to be
+    /// mended. Marked memories are edited one after another.
+    pub(super) fn finish_edit(
         &mut self,
         id: &MemoryId,
-        editor: impl FnOnce(&mut App, &Memory) -> Result<Memory>,
-    ) {
-        self.attempt(|browser| browser.finish_edit(id, |app, old| editor(app, old).map(drop)));
-    }
-
-    /// Marked memories are edited one after another.
-    fn finish_edit(
-        &mut self,
-        id: &MemoryId,
-        save: impl FnOnce(&mut App, &Memory) -> Result<()>,
+        save: impl FnOnce(&mut App, &Memory) -> Result<Memory>,
     ) -> Result<()> {
         let old = [self.app.home.engine.get(id)?];
         if self.is_on_review() {
@@ -150,12 +138,12 @@ impl Browser {
     }
 
     /// Runs `change`, and notes what it did to the `affected` memories so that it can be undone.
-    pub(super) fn record(
+    pub(super) fn record<T>(
         &mut self,
         label: String,
         affected: &[Memory],
         concern: Option<Concern>,
-        change: impl FnOnce(&mut App) -> Result<()>,
+        change: impl FnOnce(&mut App) -> Result<T>,
     ) -> Result<()> {
         change(&mut self.app)?;
         let mut versions = Vec::new();
@@ -225,14 +213,10 @@ impl Browser {
     }
 }
 
-fn apply(app: &mut App, ids: &[MemoryId], edit: &Edit) -> Result<()> {
-    Ok(app.home.engine.revise(&app.cx, ids, edit).map(drop)?)
-}
-
 /// One memory by its first words, and several by their number.
 pub(super) fn name(memories: &[Memory]) -> String {
     match memories {
-        [memory] => format!("\"{}\"", console::truncate_str(&one_line(&memory.text), 32, "…")),
+        [memory] => format!("\"{}\"", clip(&memory.text, 32)),
         _ => count(memories.len(), "memory"),
     }
 }

@@ -46,7 +46,7 @@ pub(crate) fn run(app: App) -> Result<()> {
                 TerminalRequest::Quit => return Ok(()),
                 TerminalRequest::Redraw => screen.wipe()?,
                 TerminalRequest::Editor(id) => {
-                    screen.lend(|| browser.reword_with(&id, editor::reword))?;
+                    screen.lend(|| browser.attempt(|it| it.finish_edit(&id, editor::reword)))?;
                 }
             }
         }

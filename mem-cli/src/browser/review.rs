@@ -81,10 +81,10 @@ impl Browser {
     }
 
     /// Settles the concern in view. `revise` first makes the change that the answer stands for.
-    pub(super) fn settle(
+    pub(super) fn settle<T>(
         &mut self,
         action: ReviewAction,
-        revise: impl FnOnce(&mut App) -> Result<()>,
+        revise: impl FnOnce(&mut App) -> Result<T>,
     ) -> Result<()> {
         let BrowserPage::Review(queue) = &self.page else { return Ok(()) };
         let concern = queue.current().and_then(|concern| concern::refreshed(&self.app, concern));

@@ -7,6 +7,7 @@ use super::input::Input;
 use super::keys::{self, KeyCommand, Motion};
 use super::picker::PickerKind;
 use super::state::{Browser, BrowserPage, Focus, TerminalRequest};
+use crate::editor;
 
 /// Every marked memory is held twice for undoing, so `*` stops here.
 const MAX_MARKED_AT_ONCE: usize = 1_000;
@@ -78,7 +79,7 @@ impl Browser {
             (Focus::Edit(..) | Focus::Pick(_), Esc) => self.focus = Focus::Page,
             (Focus::Edit(id, input), Enter) => {
                 let (id, text) = (id.clone(), input.text().to_owned());
-                self.reword(&id, text)?;
+                self.finish_edit(&id, |app, old| editor::save(app, old, &text))?;
             }
             (Focus::Edit(_, input), _) => input.press(key),
             (Focus::Pick(picker), Enter) => {

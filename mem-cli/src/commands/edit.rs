@@ -5,7 +5,7 @@ use clap::Args;
 use mem_core::{Edit, Kind, Scope};
 
 use super::options::one_of;
-use crate::app::{App, ids};
+use crate::app::App;
 use crate::{editor, view};
 
 /// Change memories; with no option, edit the text in $EDITOR
@@ -89,7 +89,7 @@ impl EditArgs {
         let after = if edit == Edit::default() {
             before.iter().map(|memory| editor::reword(&mut app, memory)).collect::<Result<_>>()?
         } else {
-            app.home.engine.revise(&app.cx, &ids(&before), &edit)?
+            app.revise(&before, &edit)?
         };
         if self.json {
             return view::json(&after);

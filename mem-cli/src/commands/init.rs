@@ -22,7 +22,7 @@ pub(super) struct InitArgs {
 }
 
 impl InitArgs {
-    pub(super) fn run(self, launch: Launch) -> Result<App> {
+    pub(super) fn run(self, launch: Launch) -> Result<()> {
         if self.upgrade {
             let mut app = launch.clone().open()?;
             ensure!(
@@ -36,7 +36,7 @@ impl InitArgs {
                 )?;
             }
         }
-        self.set_up.run(launch)
+        self.set_up.run(launch).map(drop)
     }
 }
 
@@ -53,7 +53,7 @@ impl SetUpArgs {
         let mut app = launch.open()?;
         app.home.write_default_config()?;
         if !self.no_model {
-            app = fetch_model(app)?;
+            fetch_model(&mut app)?;
         }
         app.home.state.set_note(MODEL_NOTE, &app.home.model_problem().is_none())?;
         let embedding = &app.home.config.embedding;
@@ -81,7 +81,7 @@ impl SetUpArgs {
 }
 
 /// Fetches the built-in model unless it is intact, with a progress bar.
-pub(super) fn fetch_model(mut app: App) -> Result<App> {
+pub(super) fn fetch_model(app: &mut App) -> Result<()> {
     let mut bar = None;
     let mut show = |progress| match progress {
         Progress::Downloading { done, total } => {
@@ -99,5 +99,5 @@ pub(super) fn fetch_model(mut app: App) -> Result<App> {
         }
     };
     app.home = app.home.install_model(&mut show).context(KEYWORDS_FOR_NOW)?;
-    Ok(app)
+    Ok(())
 }

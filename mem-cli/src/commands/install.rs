@@ -55,14 +55,18 @@ impl InstallArgs {
         if plan.changes().is_empty() {
             view::line(format!("mem is already wired into {}.", self.client))?;
         }
-        if self.dry_run {
-            apply(plan, &launch, true)?;
-            return self.choose_reviewer(&launch);
-        }
         // The home comes first: it takes the backups, and wrong settings should stop us before any change.
-        mem_store::Home::open(&launch.host.environment)?.write_default_config()?;
-        apply(plan, &launch, false)?;
-        self.choose_reviewer(&launch)?;
+        if !self.dry_run {
+            mem_store::Home::open(&host.environment)?.write_default_config()?;
+        }
+        apply(plan, &launch, self.dry_run)?;
+        // Only Claude Code's sessions are reviewed, so the other clients raise no question.
+        if self.llm.is_some() || (self.client == Client::ClaudeCode && !self.dry_run) {
+            apply(reviewer::plan(&launch, self.llm)?, &launch, self.dry_run)?;
+        }
+        if self.dry_run {
+            return Ok(());
+        }
         let app = self.init.run(launch)?;
         mention_importable(&app)?;
         if self.client == Client::ClaudeCode {
@@ -73,15 +77,6 @@ impl InstallArgs {
             style("Ready.").green().bold()
         ))?;
         Ok(())
-    }
-
-    /// Only Claude Code's sessions are reviewed, so the other clients raise no question.
-    fn choose_reviewer(&self, launch: &Launch) -> Result<()> {
-        if self.llm.is_none() && (self.dry_run || self.client != Client::ClaudeCode) {
-            return Ok(());
-        }
-        let plan = reviewer::plan(launch, self.llm, view::is_interactive())?;
-        apply(plan, launch, self.dry_run)
     }
 }
 
@@ -102,10 +97,9 @@ fn mention_importable(app: &App) -> Result<()> {
 /// Applies `plan`, unless it is a dry run, and shows what it changes.
 pub(super) fn apply(plan: Plan, launch: &Launch, dry_run: bool) -> Result<()> {
     let verb = if dry_run { "Would change" } else { "Changed" };
-    let changes = plan.changes().iter().map(|change| {
+    let changes = Vec::from_iter(plan.changes().iter().map(|change| {
         format!("{verb} {}: {}.", style(view::path(&change.file)).bold(), change.edits.join(", "))
-    });
-    let changes: Vec<String> = changes.collect();
+    }));
     let backups = launch.host.environment.backups();
     let backed_up = !dry_run && !plan.apply(&backups)?.is_empty();
     changes.iter().try_for_each(view::line)?;

@@ -97,7 +97,7 @@ impl Cli {
         match verb {
             Verb::Install(args) => args.run(launch),
             Verb::Uninstall(args) => args.run(&launch),
-            Verb::Init(args) => args.run(launch).map(drop),
+            Verb::Init(args) => args.run(launch),
             Verb::Add(args) => args.run(launch.open()?),
             Verb::Search(args) => args.run(launch.open()?),
             Verb::List(args) => args.run(&launch.open()?),

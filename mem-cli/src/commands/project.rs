@@ -60,17 +60,14 @@ impl ProjectArgs {
         if self.json {
             return view::json(&project);
         }
-        let mut table = TextTable::of_fields();
-        table.row(["Project", &project.name]);
-        table.row(["Id", project.id.as_str()]);
-        table.row(["Folder", &app.place.root.to_string_lossy()]);
-        project.remotes.iter().for_each(|remote| table.row(["Remote", remote]));
-        app.place.branch.iter().for_each(|branch| table.row(["Branch", branch]));
-        table.row(["Memories", &project.memories.to_string()]);
-        if app.place.ignored {
-            table.row(["Ignored", "yes, by capture.ignore"]);
-        }
-        Ok(table.print()?)
+        let (folder, memories) = (app.place.root.to_string_lossy(), project.memories.to_string());
+        let mut fields =
+            vec![("Project", &*project.name), ("Id", project.id.as_str()), ("Folder", &folder)];
+        fields.extend(project.remotes.iter().map(|remote| ("Remote", remote.as_str())));
+        fields.extend(app.place.branch.as_deref().map(|branch| ("Branch", branch)));
+        fields.push(("Memories", &memories));
+        fields.extend(app.place.ignored.then_some(("Ignored", "yes, by capture.ignore")));
+        Ok(view::print_fields(&fields)?)
     }
 
     fn list(&self, app: &App) -> Result<()> {

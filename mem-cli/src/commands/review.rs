@@ -100,13 +100,11 @@ fn ask(app: &mut App, concern: &Concern) -> Result<bool> {
     let terminal = Term::stderr();
     terminal.write_line(&Vec::from_iter(keys).join("   "))?;
     let choice = loop {
-        match terminal.read_key_raw()? {
-            Key::Char('q') | Key::Escape | Key::CtrlC => return Ok(false),
-            Key::Char('s' | ' ') | Key::Enter => return Ok(true),
-            Key::Char(key) => match choices.iter().find(|choice| choice.key == key) {
-                Some(choice) => break choice,
-                None => continue,
-            },
+        let key = terminal.read_key_raw()?;
+        match (choices.iter().find(|choice| key == Key::Char(choice.key)), key) {
+            (Some(choice), _) => break choice,
+            (_, Key::Char('q') | Key::Escape | Key::CtrlC) => return Ok(false),
+            (_, Key::Char('s' | ' ') | Key::Enter) => return Ok(true),
             _ => {}
         }
     };

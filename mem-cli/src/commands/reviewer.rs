@@ -20,8 +20,8 @@ pub(super) enum Reviewer {
     None,
 }
 
-/// The change to the settings that the person has `chosen`, or chooses now if they `may_be_asked`.
-pub(super) fn plan(launch: &Launch, chosen: Option<Reviewer>, may_be_asked: bool) -> Result<Plan> {
+/// The change to the settings that the person has `chosen`, or chooses now in a terminal.
+pub(super) fn plan(launch: &Launch, chosen: Option<Reviewer>) -> Result<Plan> {
     let environment = &launch.host.environment;
     let settings = Config::read(environment)?.summary;
     let is_off = settings.provider == Provider::Builtin;
@@ -31,7 +31,7 @@ pub(super) fn plan(launch: &Launch, chosen: Option<Reviewer>, may_be_asked: bool
             view::line(terms(&settings))?;
             with_claude(&settings)
         }
-        None if is_off && may_be_asked => {
+        None if is_off && view::is_interactive() => {
             view::line(terms(&settings))?;
             let agrees = view::recommend("Have Claude review your sessions?")?;
             if agrees { with_claude(&settings) } else { Vec::new() }
@@ -40,7 +40,7 @@ pub(super) fn plan(launch: &Launch, chosen: Option<Reviewer>, may_be_asked: bool
             view::line(format!("Recommended: `mem install --llm claude`. {}", terms(&settings)))?;
             Vec::new()
         }
-        None if settings.tool_output.is_none() && may_be_asked => {
+        None if settings.tool_output.is_none() && view::is_interactive() => {
             let question = format!("May the review of a session also see {TOOL_OUTPUT}?");
             vec![("tool_output", json!(view::recommend(&question)?))]
         }

@@ -2,17 +2,14 @@
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
-use mem_core::{Context, Project, one_line};
+use mem_core::{Context, Project};
 use mem_store::sync::{Audience, Outgoing, Remote, SyncOptions, SyncReport, Syncer};
 use serde_json::json;
 
 use crate::app::App;
 use crate::view::memory::MemoryDetails;
-use crate::view::remote::{describe, upgrade_offer};
+use crate::view::remote::{describe, print_report, upgrade_offer};
 use crate::{concern, view};
-
-/// The most skipped files that are named one by one.
-const MAX_SKIPPED: usize = 10;
 
 /// Exchange memories with your other machines, or with a team, through git
 #[derive(Debug, Args)]
@@ -157,45 +154,6 @@ fn mention_other_projects(remote: &Remote, others: &[Project]) {
 
 fn project_name(remote: &Remote) -> &str {
     remote.project().map_or("", |project| &project.name)
-}
-
-fn print_report(remote: &Remote, report: &SyncReport, is_complete: bool) -> Result<()> {
-    let (url, &SyncReport { received, erased, queued, sent, removed, .. }) = (remote.url(), report);
-    if let Some(former) = &report.replaced {
-        view::notice(format!("{url} takes the place of {former}."));
-    }
-    for skipped in report.skipped.iter().take(MAX_SKIPPED) {
-        view::notice(format!("Skipped {}", console::truncate_str(&one_line(skipped), 300, "…")));
-    }
-    if report.skipped.len() > MAX_SKIPPED {
-        view::notice(format!("Skipped {} more.", report.skipped.len() - MAX_SKIPPED));
-    }
-    let counts = [received, erased, sent, removed].into_iter();
-    let done = counts.zip(["received", "erased here", "sent", "removed there"]);
-    let done = done.filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
-    let done = Vec::from_iter(done).join(", ");
-    match (is_complete && !report.held_back, done.is_empty()) {
-        (true, true) => view::line(format!("Up to date with {url}."))?,
-        (true, false) => view::line(format!("Synced with {url}: {done}."))?,
-        (false, false) => view::line(format!("From {url}: {done}."))?,
-        (false, true) => {}
-    }
-    if report.upgraded {
-        view::line("It has moved to the newest format, which an older mem refuses.")?;
-    }
-    report.outdated_format.iter().for_each(|&format| view::notice(upgrade_offer(remote, format)));
-    if report.held_back {
-        view::notice("Nothing was sent. To share, run `mem sync --team` in the project's folder.");
-    }
-    if erased + removed > 0 {
-        view::notice(
-            "The remote's git history still holds the text of what was erased or removed.",
-        );
-    }
-    if queued > 0 {
-        view::notice(format!("{} to settle: run `mem review`.", view::count(queued, "pair")));
-    }
-    Ok(())
 }
 
 fn list(app: &App, as_json: bool) -> Result<()> {

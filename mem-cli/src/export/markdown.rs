@@ -7,11 +7,13 @@ use mem_core::{Kind, Status, printable};
 use super::{ExportDocument, ExportEntry, Mention};
 use crate::view;
 
-const SECTIONS: [(Kind, &str); 4] = [
-    (Kind::Preference, "Preferences"),
-    (Kind::Decision, "Decisions"),
-    (Kind::Fact, "Facts"),
-    (Kind::Summary, "Sessions"),
+/// The active memories of each kind, and then the retired ones.
+const SECTIONS: [(Option<Kind>, &str); 5] = [
+    (Some(Kind::Preference), "Preferences"),
+    (Some(Kind::Decision), "Decisions"),
+    (Some(Kind::Fact), "Facts"),
+    (Some(Kind::Summary), "Sessions"),
+    (None, "No longer in force"),
 ];
 
 pub(crate) fn write(out: &mut impl Write, document: &ExportDocument) -> io::Result<()> {
@@ -34,8 +36,7 @@ fn timeline(out: &mut impl Write, document: &ExportDocument) -> io::Result<()> {
 }
 
 fn by_kind(out: &mut impl Write, document: &ExportDocument) -> io::Result<()> {
-    let active = SECTIONS.map(|(kind, title)| (Some(kind), title));
-    for (kind, title) in active.into_iter().chain([(None, "No longer in force")]) {
+    for (kind, title) in SECTIONS {
         let belongs =
             |entry: &&ExportEntry| entry.memory.is_active().then_some(entry.memory.kind) == kind;
         let mut entries = document.entries.iter().filter(belongs).peekable();

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use mem_core::sync::Shared;
 use mem_core::{Context, Engine, Memory, MemoryId, Origin, Trust, one_line, printable};
 
-use super::{DIM, ID, PLAIN, TextTable, line};
+use super::{DIM, ID, PLAIN, TextTable, clip, line, print_fields};
 
 /// The most lines of a memory's text in a list on a terminal.
 const LIST_LINES: usize = 3;
@@ -40,8 +40,7 @@ pub(crate) fn labelled_list<'a>(
 
 /// `Verb ID: text`, for a command that changed the memory.
 pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
-    let (id, text) = (ID.apply_to(&memory.id), one_line(&memory.text));
-    line(format!("{verb} {id}: {}", console::truncate_str(&text, 200, "…")))
+    line(format!("{verb} {}: {}", ID.apply_to(&memory.id), clip(&memory.text, 200)))
 }
 
 /// Says which calls `memory` pauses, if any.
@@ -196,15 +195,11 @@ pub(crate) fn changes(
 /// One memory in full, with its history and the chain of what replaced what.
 pub(crate) fn detail(engine: &Engine, cx: &Context, memory: &Memory) -> Result<()> {
     line(format!("{}\n", style(printable(&memory.text)).bold()))?;
-    let mut table = TextTable::of_fields();
-    fields(cx, memory).iter().for_each(|(name, value)| table.row([name, value.as_str()]));
-    table.print()?;
+    print_fields(&fields(cx, memory))?;
     let changes = changes(engine, cx, memory)?;
     if !changes.is_empty() {
         line(format!("\n{}", style("History").bold()))?;
-        let mut table = TextTable::of_fields();
-        changes.iter().for_each(|(date, change)| table.row([date, change]));
-        table.print()?;
+        print_fields(&changes)?;
     }
     let chain = engine.chain(memory)?;
     if chain.len() > 1 {

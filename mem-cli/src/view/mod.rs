@@ -11,9 +11,9 @@ use std::path::Path;
 use anyhow::Result;
 use console::{Style, Term, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use mem_core::{Project, printable};
+use mem_core::{Project, one_line, printable};
 use serde::Serialize;
-pub(crate) use table::{TextTable, wrap};
+pub(crate) use table::{TextTable, print_fields, wrap};
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const DIM: Style = Style::new().dim();
@@ -55,6 +55,11 @@ impl<W: Write> Write for Escaping<W> {
 /// A path as part of a [`line()`], which prints what it is given.
 pub(crate) fn path(path: &Path) -> String {
     printable(&path.to_string_lossy())
+}
+
+/// `text` on one line of at most `width` columns.
+pub(crate) fn clip(text: &str, width: usize) -> String {
+    console::truncate_str(&one_line(text), width, "…").into_owned()
 }
 
 /// A project's name with its id, which tells namesakes apart.

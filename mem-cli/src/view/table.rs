@@ -1,6 +1,5 @@
 //! Columns that line up, whatever the script.
 
-use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 
 use console::{Style, Term};
@@ -18,26 +17,14 @@ const MIN_WIDTH: usize = 24;
 /// Rows whose last cell wraps on a terminal. In a pipe, each row is one whole line.
 pub(crate) struct TextTable {
     styles: Vec<Style>,
-    rows: Vec<Vec<String>>,
-    /// The rows whose first cell has a style of its own, by their number.
-    marks: HashMap<usize, Style>,
+    rows: Vec<Vec<(Style, String)>>,
     max_lines: usize,
 }
 
 impl TextTable {
     /// One style for each column.
     pub(crate) fn new(styles: &[Style]) -> Self {
-        Self {
-            styles: styles.to_vec(),
-            rows: Vec::new(),
-            marks: HashMap::new(),
-            max_lines: usize::MAX,
-        }
-    }
-
-    /// Two columns: dim names and their values.
-    pub(crate) fn of_fields() -> Self {
-        Self::new(&[DIM, PLAIN])
+        Self { styles: styles.to_vec(), rows: Vec::new(), max_lines: usize::MAX }
     }
 
     /// Cuts each row's last cell after this many lines on a terminal.
@@ -46,13 +33,15 @@ impl TextTable {
     }
 
     pub(crate) fn row<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) {
-        self.rows.push(cells.into_iter().map(|cell| one_line(cell.as_ref())).collect());
+        let cells = cells.into_iter().map(|cell| one_line(cell.as_ref()));
+        self.rows.push(self.styles.iter().cloned().zip(cells).collect());
     }
 
     /// A row whose first cell is in the style `mark`.
     pub(crate) fn marked_row<const N: usize>(&mut self, mark: Style, cells: [&str; N]) {
-        self.marks.insert(self.rows.len(), mark);
+        let row = self.rows.len();
         self.row(cells);
+        self.rows[row][0].0 = mark;
     }
 
     pub(crate) fn print(&self) -> io::Result<()> {
@@ -63,23 +52,19 @@ impl TextTable {
     }
 
     fn write(&self, out: &mut impl Write, width: Option<usize>) -> io::Result<()> {
-        let Some((last_style, styles)) = self.styles.split_last() else { return Ok(()) };
-        let widths: Vec<usize> = (0..styles.len())
-            .map(|column| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0))
+        let widths: Vec<usize> = (0..self.styles.len().saturating_sub(1))
+            .map(|column| self.rows.iter().map(|row| row[column].1.width()).max().unwrap_or(0))
             .collect();
         let indent: usize =
             widths.iter().filter(|&&width| width > 0).map(|width| width + GAP.len()).sum();
-        for (number, row) in self.rows.iter().enumerate() {
-            let mark = self.marks.get(&number);
-            let row_styles = mark.into_iter().chain(styles.iter().skip(mark.iter().len()));
-            let cells = row.iter().zip(row_styles).zip(&widths);
-            for ((cell, style), width) in cells.filter(|(_, width)| **width > 0) {
+        for row in &self.rows {
+            for ((style, cell), width) in row.iter().zip(&widths).filter(|(_, width)| **width > 0) {
                 write!(out, "{}{}{GAP}", style.apply_to(cell), " ".repeat(width - cell.width()))?;
             }
-            let last = &row[styles.len()];
+            let (style, last) = &row[widths.len()];
             let room = width.map(|width| width.saturating_sub(indent).max(MIN_WIDTH));
             let lines = room.map_or_else(|| vec![last.clone()], |room| self.wrap(last, room));
-            writeln!(out, "{}", last_style.apply_to(lines.join(&format!("\n{:indent$}", ""))))?;
+            writeln!(out, "{}", style.apply_to(lines.join(&format!("\n{:indent$}", ""))))?;
         }
         Ok(())
     }
@@ -92,6 +77,13 @@ impl TextTable {
         }
         lines
     }
+}
+
+/// Prints two columns: dim names and their values.
+pub(crate) fn print_fields(fields: &[(impl AsRef<str>, impl AsRef<str>)]) -> io::Result<()> {
+    let mut table = TextTable::new(&[DIM, PLAIN]);
+    fields.iter().for_each(|(name, value)| table.row([name.as_ref(), value.as_ref()]));
+    table.print()
 }
 
 /// `text` in lines of at most `width` columns.

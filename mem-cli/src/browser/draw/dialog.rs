@@ -41,12 +41,11 @@ fn pick(frame: &mut Frame, area: Rect, picker: &Picker) {
     }
     // The cursor stays off the last row while there is more below.
     let top = (picker.cursor + 2).saturating_sub(rows).min(items.len().saturating_sub(rows));
-    let lines =
-        items.iter().enumerate().skip(top.min(picker.cursor)).take(rows).map(|(at, item)| {
-            let spans = vec![span(&item.name, PLAIN), span(format!("  {}", item.note), DIM)];
-            let spans = fit(spans, list.width.into());
-            if at == picker.cursor { text::selected(spans) } else { spans.into() }
-        });
+    let shown = items.iter().enumerate().skip(top.min(picker.cursor)).take(rows);
+    let lines = shown.map(|(at, item)| {
+        let spans = vec![span(&item.name, PLAIN), span(format!("  {}", item.note), DIM)];
+        text::row(fit(spans, list.width.into()), at == picker.cursor)
+    });
     frame.render_widget(Text::from_iter(lines), list);
 }
 
@@ -57,6 +56,5 @@ fn erase(frame: &mut Frame, area: Rect, targets: &[Memory]) {
     let mut lines = text::wrap("This cannot be undone. Archiving can.\n", width, DANGER);
     let line = |memory: &Memory| Line::from(fit(vec![span(one_line(&memory.text), PLAIN)], width));
     lines.extend(targets.iter().take(area.height.into()).map(line));
-    pages::cut(&mut lines, area, "… and more");
-    frame.render_widget(Text::from(lines), area);
+    pages::clipped(frame, area, lines, "… and more");
 }

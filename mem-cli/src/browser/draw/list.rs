@@ -27,10 +27,7 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport
         [vec![Line::default()], text::wrap(what, width, BOLD), text::wrap(&next, width, PLAIN)]
             .concat()
     } else {
-        let line = |at| {
-            let spans = row(browser, listed.get(at)?, width);
-            Some(if at == listed.cursor { text::selected(spans) } else { spans.into() })
-        };
+        let line = |at| Some(text::row(row(browser, listed.get(at)?, width), at == listed.cursor));
         (top..top + rows).map_while(line).collect()
     };
     frame.render_widget(Text::from(lines), area);

@@ -25,9 +25,7 @@ const REVIEWED: [&str; 11] = [
 /// The selected memory beside or below the list.
 pub(super) fn preview(frame: &mut Frame, area: Rect, browser: &Browser, memory: &Memory) {
     let area = pane(frame, area, memory.id.as_str());
-    let mut lines = detail(browser, memory, area.width.into());
-    cut(&mut lines, area, "… Enter shows the rest");
-    frame.render_widget(Text::from(lines), area);
+    clipped(frame, area, detail(browser, memory, area.width.into()), "… Enter shows the rest");
 }
 
 pub(super) fn memory(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport {
@@ -109,16 +107,16 @@ fn scrolled(frame: &mut Frame, area: Rect, browser: &Browser, mut lines: Vec<Lin
     let height = usize::from(area.height);
     let max_scroll = lines.len().saturating_sub(height);
     lines.drain(..browser.scroll.min(max_scroll));
-    cut(&mut lines, area, "… ↓ shows more");
-    frame.render_widget(Text::from(lines), area);
+    clipped(frame, area, lines, "… ↓ shows more");
     Viewport { top: browser.viewport.top, rows: height.saturating_sub(1).max(1), max_scroll }
 }
 
-/// If there are too many lines, the last one that fits says so.
-pub(super) fn cut(lines: &mut Vec<Line>, area: Rect, note: &str) {
+/// Draws `lines`. If there are too many, the last one that fits is `note`.
+pub(super) fn clipped(frame: &mut Frame, area: Rect, mut lines: Vec<Line>, note: &str) {
     let height = usize::from(area.height);
     if lines.len() > height && height > 1 {
         lines.truncate(height - 1);
         lines.push(span(note, DIM).into());
     }
+    frame.render_widget(Text::from(lines), area);
 }

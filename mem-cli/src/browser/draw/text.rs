@@ -14,7 +14,7 @@ use crate::view;
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dim();
-pub(super) const SELECTED: Style = Style::new().reversed();
+const SELECTED: Style = Style::new().reversed();
 pub(super) const ACCENT: Style = Style::new().cyan();
 pub(super) const KEY: Style = Style::new().cyan().bold();
 pub(super) const MARK: Style = Style::new().magenta();
@@ -66,8 +66,8 @@ pub(super) fn labelled(label: &str, indent: usize, text: &str, width: usize) -> 
 }
 
 /// A selected row has reverse video alone, as dim or coloured text would patch it.
-pub(super) fn selected(spans: Vec<Span<'static>>) -> Line<'static> {
-    spans.into_iter().map(|span| span.style(SELECTED)).collect()
+pub(super) fn row(spans: Vec<Span<'static>>, is_selected: bool) -> Line<'static> {
+    spans.into_iter().map(|span| if is_selected { span.style(SELECTED) } else { span }).collect()
 }
 
 /// Draws what is being typed, wrapped, and puts the terminal's own cursor in it, where an input

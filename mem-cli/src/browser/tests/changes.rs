@@ -62,7 +62,7 @@ fn marked_memories_are_edited_in_turn_and_several_lines_go_to_the_editor() {
     assert_eq!(ui.press(" G e!\n").memory("k3v").text, "Use pnpm, not npm!");
     let summary = ui.memory("p9a").id;
     assert_eq!(ui.browser.request, Some(TerminalRequest::Editor(summary.clone())));
-    ui.browser.reword_with(&summary, |_, _| anyhow::bail!("no such editor"));
+    ui.browser.attempt(|it| it.finish_edit(&summary, |_, _| anyhow::bail!("no such editor")));
     ui.press("").shows("Error: no such editor").shows("1 marked");
 }
 

@@ -24,8 +24,9 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
     let mut opened = config.is_ok().then(|| launch.clone().open());
     let mirrored = opened.iter_mut().flatten().next().map(|app| mirror::check(&mut app.home));
     let app = opened.as_ref().and_then(|opened| opened.as_ref().ok());
+    let home = app.map(|app| &app.home);
 
-    let server = app.and_then(|app| app.home.server());
+    let server = home.and_then(Home::server);
     let mut stored = match &opened {
         Some(Err(cause)) => Check::failure("database", cause),
         None if !database.exists() => Check::note("database", "not checked, for want of settings"),
@@ -38,13 +39,13 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
         None
     });
 
-    let mut checks = vec![home(environment), settings(environment, config.as_ref().err())];
+    let mut checks = vec![folder(environment), settings(environment, config.as_ref().err())];
     checks.extend(permissions::check(environment, &database));
     // While the database is broken, so is whatever reads it.
     let mirrored = mirrored.filter(|_| stored.level != Level::Broken);
     checks.push(stored);
     checks.extend(mirrored.into_iter().flatten());
-    checks.extend(model::check(environment, config.as_ref().ok(), app.map(|app| &app.home)));
+    checks.extend(model::check(environment, config.as_ref().ok(), home));
     let (wired, claude_code) = clients::check(launch);
     checks.extend(wired);
     checks.extend(app.map(project));
@@ -53,14 +54,13 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
         Check::note("MEM_OFF", "it is set, so sessions from this shell get and leave no memories")
             .remedy("unset it to use mem")
     }));
-    let home: Option<&Home> = app.map(|app| &app.home);
     checks.extend(activity::check(&launch.host, home, &claude_code));
     checks.extend(home.map(llm::check));
     checks.extend(contents.iter().flat_map(Contents::checks));
     Diagnosis { checks, contents }
 }
 
-fn home(environment: &Environment) -> Check {
+fn folder(environment: &Environment) -> Check {
     let path = environment.home.display();
     if environment.home.is_file() {
         Check::broken("home", format!("{path} is a file"), "move it, or set MEM_HOME to a folder")

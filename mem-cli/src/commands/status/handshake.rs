@@ -21,10 +21,15 @@ pub(super) fn tools(server: &Server, folder: &Path) -> Result<Vec<String>> {
     command.args(&server.args).current_dir(folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     platform::detach(&mut command);
-    let mut running = Running(command.spawn().context("it cannot be started")?);
-    let (input, output) =
-        running.0.stdin.take().zip(running.0.stdout.take()).context("it has no pipes")?;
+    let mut child = command.spawn().context("it cannot be started")?;
+    let tools = ask_in_time(&mut child);
+    // The command may be a script, whose children are in its group.
+    platform::kill_group(&mut child);
+    tools
+}
 
+fn ask_in_time(child: &mut Child) -> Result<Vec<String>> {
+    let (input, output) = child.stdin.take().zip(child.stdout.take()).context("it has no pipes")?;
     let (sender, receiver) = mpsc::channel();
     let output = BufReader::new(output.take(MAX_OUTPUT_BYTES));
     std::thread::Builder::new().spawn(move || sender.send(converse(input, output)))?;
@@ -64,15 +69,5 @@ fn result(lines: &mut impl Iterator<Item = String>) -> Result<Value> {
         if message.get("method").is_none() {
             return message.get("result").cloned().context("it answered with an error");
         }
-    }
-}
-
-/// A server's process, which is ended when this is dropped.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // The command may be a script, whose children are in its group.
-        platform::kill_group(&mut self.0);
     }
 }

@@ -74,7 +74,7 @@ impl Repair {
                 "rebuilt the indexes".to_owned()
             }
             Self::Model => {
-                init::fetch_model(open()?)?;
+                init::fetch_model(&mut open()?)?;
                 "fetched the model again".to_owned()
             }
             Self::Vectors => {
