@@ -35,6 +35,6 @@ impl BackupArgs {
         };
         ensure!(!target.exists(), "{} exists already; give another name", target.display());
         SqliteStore::open(&app.home.database())?.back_up(&target)?;
-        Ok(view::line(view::path(&target))?)
+        view::line(view::path(&target))
     }
 }

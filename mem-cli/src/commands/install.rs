@@ -75,8 +75,7 @@ impl InstallArgs {
         view::line(format!(
             "{} Start a new session and say: \"Remember: we use pnpm here, not npm.\"",
             style("Ready.").green().bold()
-        ))?;
-        Ok(())
+        ))
     }
 }
 

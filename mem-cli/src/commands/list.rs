@@ -34,6 +34,6 @@ impl ListArgs {
         if memories.is_empty() {
             explain_nothing(app, &filter)?;
         }
-        Ok(view::memory::list(&app.cx, &memories)?)
+        view::memory::list(&app.cx, &memories)
     }
 }

@@ -67,7 +67,7 @@ impl ProjectArgs {
         fields.extend(app.place.branch.as_deref().map(|branch| ("Branch", branch)));
         fields.push(("Memories", &memories));
         fields.extend(app.place.ignored.then_some(("Ignored", "yes, by capture.ignore")));
-        Ok(view::print_fields(&fields)?)
+        view::print_fields(&fields)
     }
 
     fn list(&self, app: &App) -> Result<()> {
@@ -90,7 +90,7 @@ impl ProjectArgs {
             let mark = if *current { "*" } else { "" };
             table.row([mark, id.as_str(), name, &view::count(*memories, "memory"), place]);
         }
-        Ok(table.print()?)
+        table.print()
     }
 }
 
@@ -103,7 +103,7 @@ fn merge(app: &mut App, from: &str, into: Option<&str>) -> Result<()> {
         "both are the project {target}; `mem project list` shows the others"
     );
     let moved = view::count(app.home.engine.merge_projects(&app.cx, &from, &into)?, "memory");
-    Ok(view::line(format!("Moved {moved} from {source} into {target}."))?)
+    view::line(format!("Moved {moved} from {source} into {target}."))
 }
 
 fn describe(app: &App, known: &KnownProject) -> Result<ProjectJson> {

@@ -21,10 +21,10 @@ pub(super) struct RestoreArgs {
 impl RestoreArgs {
     pub(super) fn run(self, mut app: App) -> Result<()> {
         if self.cleanup {
-            return Ok(view::line(match app.home.engine.restore_set_aside(&app.cx)?.len() {
+            return view::line(match app.home.engine.restore_set_aside(&app.cx)?.len() {
                 0 => "No memory is doubtful because of an upgrade.".to_owned(),
                 count => format!("Restored {}.", view::count(count, "memory")),
-            })?);
+            });
         }
         let memories = app.find_all(&self.ids)?;
         let mut successors = Vec::new();

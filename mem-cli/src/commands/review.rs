@@ -36,7 +36,7 @@ impl ReviewArgs {
             return view::json(&Vec::from_iter(concerns.iter().map(object)));
         }
         if concerns.is_empty() {
-            return Ok(view::line("Nothing needs review.")?);
+            return view::line("Nothing needs review.");
         }
         for (index, listed) in concerns.iter().enumerate() {
             // An earlier answer may have changed or retired one of its memories.
@@ -75,7 +75,7 @@ fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result
     memories.retain(|memory| author.is_none() || memory.author.as_deref() == author);
     if memories.is_empty() {
         let by = author.map(|author| format!(" by {author}")).unwrap_or_default();
-        return Ok(view::line(format!("Nothing{by} waits to be accepted."))?);
+        return view::line(format!("Nothing{by} waits to be accepted."));
     }
     for memory in &memories {
         let text = format!("{} (by {})", memory.text, memory.author.as_deref().unwrap_or_default());
@@ -87,7 +87,7 @@ fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result
         "nothing was accepted; `mem review` goes through them one by one"
     );
     let accepted = app.home.engine.accept(&app.cx, &memories)?;
-    Ok(view::line(format!("Accepted {}.", view::count(accepted, "memory")))?)
+    view::line(format!("Accepted {}.", view::count(accepted, "memory")))
 }
 
 /// Carries out the person's answer, and returns whether to go on.

@@ -82,7 +82,7 @@ pub(super) fn offer(mut app: App) -> Result<()> {
     if view::is_interactive() && view::confirm(&question)? {
         return describe(&scan(&mut app, true)?, true);
     }
-    Ok(view::line(format!("To learn from {sessions}, run `mem scan --all-projects`."))?)
+    view::line(format!("To learn from {sessions}, run `mem scan --all-projects`."))
 }
 
 fn scan(app: &mut App, all_projects: bool) -> Result<Report> {

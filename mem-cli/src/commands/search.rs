@@ -71,6 +71,6 @@ impl SearchArgs {
             explain_nothing(&app, &filter)?;
         }
         let rows = found.iter().map(|hit| (format!("{:.2}", hit.score), &hit.memory));
-        Ok(view::memory::labelled_list(&app.cx, rows)?)
+        view::memory::labelled_list(&app.cx, rows)
     }
 }

@@ -54,7 +54,7 @@ impl SyncArgs {
             let forgotten = app.home.forget_remote(&app.place, audience, on_wait)?;
             let remote = forgotten
                 .context("there is no such remote to forget; `mem sync --list` shows them")?;
-            return Ok(view::line(format!("Forgot {}.", remote.url()))?);
+            return view::line(format!("Forgot {}.", remote.url()));
         }
         if self.team {
             app.ensure_not_ignored()?;

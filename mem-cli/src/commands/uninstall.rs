@@ -43,10 +43,10 @@ impl UninstallArgs {
         }
         failure?;
         let home = view::path(&launch.host.environment.home);
-        Ok(view::line(if changed {
+        view::line(if changed {
             format!("Your memories stay in {home}.")
         } else {
             "mem was not installed there.".to_owned()
-        })?)
+        })
     }
 }

@@ -95,9 +95,9 @@ impl WhyArgs {
             Some(first) => {
                 section(&format!("The last session ({}) was given", first.session), &explained)
             }
-            None => Ok(view::line(
+            None => view::line(
                 "No session in this project has been given a memory yet. To try a prompt: mem why \"how do I run the tests?\"",
-            )?),
+            ),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Memories as people read them: in a list, and one in full.
 
-use std::io;
-
 use anyhow::Result;
 use console::style;
 use jiff::Timestamp;
@@ -14,7 +12,7 @@ use super::{DIM, ID, PLAIN, TextTable, clip, line, print_fields};
 const LIST_LINES: usize = 3;
 
 /// One row for each memory.
-pub(crate) fn list(cx: &Context, memories: &[Memory]) -> io::Result<()> {
+pub(crate) fn list(cx: &Context, memories: &[Memory]) -> Result<()> {
     labelled_list(cx, memories.iter().map(|memory| ("", memory)))
 }
 
@@ -22,7 +20,7 @@ pub(crate) fn list(cx: &Context, memories: &[Memory]) -> io::Result<()> {
 pub(crate) fn labelled_list<'a>(
     cx: &Context,
     rows: impl IntoIterator<Item = (impl AsRef<str>, &'a Memory)>,
-) -> io::Result<()> {
+) -> Result<()> {
     let mut table = TextTable::new(&[DIM, ID, DIM, DIM, DIM, PLAIN]).clipped(LIST_LINES);
     for (label, memory) in rows {
         let scope = match memory.scope.project() {
@@ -39,7 +37,7 @@ pub(crate) fn labelled_list<'a>(
 }
 
 /// `Verb ID: text`, for a command that changed the memory.
-pub(crate) fn outcome(verb: &str, memory: &Memory) -> io::Result<()> {
+pub(crate) fn outcome(verb: &str, memory: &Memory) -> Result<()> {
     line(format!("{verb} {}: {}", ID.apply_to(&memory.id), clip(&memory.text, 200)))
 }
 
@@ -73,7 +71,7 @@ impl<'a> MemoryDetails<'a> {
     }
 
     /// A line for each that is set.
-    pub(crate) fn print(&self, cx: &Context, indent: usize) -> io::Result<()> {
+    pub(crate) fn print(&self, cx: &Context, indent: usize) -> Result<()> {
         let lists = Self::NAMES.into_iter().zip(self.lists.map(|list| list.join(", ")));
         let all = lists.chain(self.end.map(|end| ("Until", time(cx, end))));
         all.filter(|(_, value)| !value.is_empty()).try_for_each(|(name, value)| {
@@ -82,7 +80,7 @@ impl<'a> MemoryDetails<'a> {
     }
 
     /// The same under the memory's id and text.
-    pub(crate) fn print_under(&self, cx: &Context, id: &MemoryId, text: &str) -> io::Result<()> {
+    pub(crate) fn print_under(&self, cx: &Context, id: &MemoryId, text: &str) -> Result<()> {
         line(format!("  {}  {}", ID.apply_to(id), one_line(text)))?;
         self.print(cx, id.as_str().len() + 4)
     }

@@ -20,8 +20,8 @@ pub(crate) const DIM: Style = Style::new().dim();
 pub(crate) const ID: Style = Style::new().cyan();
 
 /// Prints one line of a result.
-pub(crate) fn line(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{text}")
+pub(crate) fn line(text: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{text}")?)
 }
 
 /// Prints a result as one JSON value.

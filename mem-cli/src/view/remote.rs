@@ -1,7 +1,6 @@
 //! A git remote, and a sync with it, as people read of them.
 
-use std::io;
-
+use anyhow::Result;
 use mem_core::Context;
 use mem_store::sync::{Remote, SyncReport};
 
@@ -28,11 +27,7 @@ pub(crate) fn upgrade_offer(remote: &Remote, format: u64) -> String {
 }
 
 /// What a sync did. One that is not complete failed on the way.
-pub(crate) fn print_report(
-    remote: &Remote,
-    report: &SyncReport,
-    is_complete: bool,
-) -> io::Result<()> {
+pub(crate) fn print_report(remote: &Remote, report: &SyncReport, is_complete: bool) -> Result<()> {
     let (url, &SyncReport { received, erased, queued, sent, removed, .. }) = (remote.url(), report);
     if let Some(former) = &report.replaced {
         notice(format!("{url} takes the place of {former}."));

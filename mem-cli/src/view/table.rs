@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use anyhow::Result;
 use console::{Style, Term};
 use mem_core::one_line;
 use textwrap::WordSeparator;
@@ -44,11 +45,11 @@ impl TextTable {
         self.rows[row][0].0 = mark;
     }
 
-    pub(crate) fn print(&self) -> io::Result<()> {
+    pub(crate) fn print(&self) -> Result<()> {
         let width = Term::stdout().size_checked().map(|(_, columns)| columns.into());
         let mut out = BufWriter::new(io::stdout().lock());
         self.write(&mut out, width)?;
-        out.flush()
+        Ok(out.flush()?)
     }
 
     fn write(&self, out: &mut impl Write, width: Option<usize>) -> io::Result<()> {
@@ -80,7 +81,7 @@ impl TextTable {
 }
 
 /// Prints two columns: dim names and their values.
-pub(crate) fn print_fields(fields: &[(impl AsRef<str>, impl AsRef<str>)]) -> io::Result<()> {
+pub(crate) fn print_fields(fields: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<()> {
     let mut table = TextTable::new(&[DIM, PLAIN]);
     fields.iter().for_each(|(name, value)| table.row([name.as_ref(), value.as_ref()]));
     table.print()

@@ -284,6 +284,22 @@ fn why_explains_a_prompt_and_the_last_session() {
 }
 
 #[test]
+fn why_does_not_take_an_erased_id_for_the_start_of_another() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let parts = [
+        json!({ "id": "aaaa00000001", "text": "Always use pnpm" }),
+        json!({ "id": "aaaa00000001-2", "text": "Never deploy on Fridays" }),
+    ];
+    let file = sandbox.data("parts.jsonl");
+    write(&file, json!(parts).to_string());
+    shop.ok(&["import", "--mine", file.to_str().unwrap()]);
+    assert!(shop.briefing("morning").contains("pnpm"));
+    shop.ok(&["delete", "aaaa00000001"]);
+    assert_eq!(shop.texts(&["why"]), ["Never deploy on Fridays"]);
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let sandbox = Sandbox::new();
     let shop = with_notes(&sandbox);

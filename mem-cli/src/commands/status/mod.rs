@@ -69,6 +69,6 @@ impl StatusArgs {
         for done in fixed {
             table.marked_row(PLAIN.cyan(), ["fixed", "", done]);
         }
-        Ok(table.print()?)
+        table.print()
     }
 }
