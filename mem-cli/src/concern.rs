@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use mem_core::{Concern, Edit, Memory, Problem, Project, Resolution, Scopes};
 
-use crate::app::{App, ids};
+use crate::app::App;
 
 pub(crate) struct Choice {
     pub(crate) key: char,
@@ -55,7 +55,7 @@ pub(crate) fn has_unaccepted(concern: &Concern) -> bool {
 pub(crate) fn refreshed(app: &App, concern: &Concern) -> Option<Concern> {
     let mut concern = concern.clone();
     for memory in &mut concern.memories {
-        *memory = app.home.engine.find(memory.id.as_str()).ok().filter(Memory::is_active)?;
+        *memory = app.home.engine.get(&memory.id).ok().filter(Memory::is_active)?;
     }
     Some(concern)
 }
@@ -110,7 +110,7 @@ pub(crate) fn settle(
     let mut edit = Edit::default();
     edit.pinned = (action == ReviewAction::Pin).then_some(true);
     edit.topics = (!topic.is_empty()).then(|| vec![topic.to_owned()]);
-    app.home.engine.revise(&app.cx, &ids(&concern.memories[..1]), &edit)?;
+    app.revise(&concern.memories[..1], &edit)?;
     let resolution =
         if let ReviewAction::Resolve(resolution) = action { resolution } else { Resolution::Keep };
     Ok(app.home.engine.settle(&app.cx, concern, resolution)?)

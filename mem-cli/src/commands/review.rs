@@ -36,7 +36,7 @@ impl ReviewArgs {
             return view::json(&Vec::from_iter(concerns.iter().map(object)));
         }
         if concerns.is_empty() {
-            return Ok(view::line("Nothing needs review.")?);
+            return view::line("Nothing needs review.");
         }
         for (index, listed) in concerns.iter().enumerate() {
             // An earlier answer may have changed or retired one of its memories.
@@ -75,7 +75,7 @@ fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result
     memories.retain(|memory| author.is_none() || memory.author.as_deref() == author);
     if memories.is_empty() {
         let by = author.map(|author| format!(" by {author}")).unwrap_or_default();
-        return Ok(view::line(format!("Nothing{by} waits to be accepted."))?);
+        return view::line(format!("Nothing{by} waits to be accepted."));
     }
     for memory in &memories {
         let text = format!("{} (by {})", memory.text, memory.author.as_deref().unwrap_or_default());
@@ -87,7 +87,7 @@ fn accept(app: &mut App, concerns: Vec<Concern>, author: Option<&str>) -> Result
         "nothing was accepted; `mem review` goes through them one by one"
     );
     let accepted = app.home.engine.accept(&app.cx, &memories)?;
-    Ok(view::line(format!("Accepted {}.", view::count(accepted, "memory")))?)
+    view::line(format!("Accepted {}.", view::count(accepted, "memory")))
 }
 
 /// Carries out the person's answer, and returns whether to go on.
@@ -100,13 +100,11 @@ fn ask(app: &mut App, concern: &Concern) -> Result<bool> {
     let terminal = Term::stderr();
     terminal.write_line(&Vec::from_iter(keys).join("   "))?;
     let choice = loop {
-        match terminal.read_key_raw()? {
-            Key::Char('q') | Key::Escape | Key::CtrlC => return Ok(false),
-            Key::Char('s' | ' ') | Key::Enter => return Ok(true),
-            Key::Char(key) => match choices.iter().find(|choice| choice.key == key) {
-                Some(choice) => break choice,
-                None => continue,
-            },
+        let key = terminal.read_key_raw()?;
+        match (choices.iter().find(|choice| key == Key::Char(choice.key)), key) {
+            (Some(choice), _) => break choice,
+            (_, Key::Char('q') | Key::Escape | Key::CtrlC) => return Ok(false),
+            (_, Key::Char('s' | ' ') | Key::Enter) => return Ok(true),
             _ => {}
         }
     };

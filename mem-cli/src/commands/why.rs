@@ -85,15 +85,9 @@ impl WhyArgs {
                 _ => "at a prompt",
             };
             let why = format!("{how}, {}", view::memory::time(&app.cx, injection.at));
-            for memory in
-                injection.ids.iter().filter_map(|id| app.home.engine.find(id.as_str()).ok())
-            {
-                explained.push(ExplainedMemory {
-                    memory,
-                    score: None,
-                    injected: true,
-                    why: why.clone(),
-                });
+            for memory in injection.ids.iter().filter_map(|id| app.home.engine.get(id).ok()) {
+                let why = why.clone();
+                explained.push(ExplainedMemory { memory, score: None, injected: true, why });
             }
         }
         match given.first() {
@@ -101,9 +95,9 @@ impl WhyArgs {
             Some(first) => {
                 section(&format!("The last session ({}) was given", first.session), &explained)
             }
-            None => Ok(view::line(
+            None => view::line(
                 "No session in this project has been given a memory yet. To try a prompt: mem why \"how do I run the tests?\"",
-            )?),
+            ),
         }
     }
 }
