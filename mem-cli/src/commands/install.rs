@@ -19,7 +19,7 @@ pub(super) struct InstallArgs {
     #[arg(long, value_enum, default_value_t = InstallScope::User)]
     scope: InstallScope,
     /// Which client; only Claude Code has hooks, and the others get the MCP server
-    #[arg(long, value_name = "NAME", value_parser = one_of(&Client::ALL), default_value = "claude-code")]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Client::EVERY), default_value = "claude-code")]
     client: Client,
     /// Who reviews each session and writes its memories; asked in a terminal, and otherwise unchanged
     #[arg(long, value_enum, value_name = "NAME")]

@@ -16,7 +16,7 @@ pub(super) struct UninstallArgs {
     #[arg(long, value_enum)]
     scope: Option<InstallScope>,
     /// Only from this client; by default, from all
-    #[arg(long, value_name = "NAME", value_parser = one_of(&Client::ALL))]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Client::EVERY))]
     client: Option<Client>,
     /// Show what would change, and change nothing
     #[arg(long)]
@@ -32,7 +32,7 @@ impl UninstallArgs {
                 && exists
         };
         let scopes = [InstallScope::User, InstallScope::Project];
-        let all = Client::ALL.into_iter().flat_map(|client| scopes.map(|scope| (client, scope)));
+        let all = Client::EVERY.iter().flat_map(|&client| scopes.map(|scope| (client, scope)));
         let (mut changed, mut failure) = (false, Ok(()));
         for (client, scope) in all.filter(is_wanted) {
             let plan = install::uninstall(client, &scope.resolve(launch), &launch.host.places);

@@ -2,9 +2,9 @@
 
 use super::claim::Claim;
 use super::features::{WIDTH, features};
+use super::intent::{is_passing, is_task};
 use crate::language::words::features::{EVERYWHERE, LOCAL, PERSON, PERSONAL, SKIPS};
 use crate::{Embedding, Kind};
-use super::intent::{is_passing, is_task};
 
 /// [`WIDTH`] little-endian `f32` weights for each of [`Question::ALL`]. `mem-training` writes them.
 static WEIGHTS: &[u8] = include_bytes!("classifier.bin");

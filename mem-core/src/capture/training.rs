@@ -10,4 +10,3 @@ use super::lasting::unrequested;
 pub fn claims(message: &str) -> Vec<Claim<'_>> {
     super::claim::claims(&unrequested(message)).filter(|claim| !is_plain_chore(claim)).collect()
 }
-

@@ -14,7 +14,7 @@ pub(super) fn check(launch: &Launch) -> (Vec<Check>, Wiring) {
     let root = mem_store::main_folder(&launch.folder);
     let (mut checks, mut claude_code) = (Vec::new(), Wiring::default());
     let mut servers: Vec<Server> = Vec::new();
-    for client in Client::ALL {
+    for &client in Client::EVERY {
         let wiring = inspect(client, &launch.host.places, &root);
         checks.extend(settings(client, &wiring));
         match &wiring.server {
