@@ -29,7 +29,7 @@ FLOORS = {
         "home",
     ],
     "mem-hooks": [
-        "json event answer transcript chat request",
+        "json event answer transcript chat request instructions",
         "settings",
         "clients",
         "host",

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item};
 
 const WORDS: &str = "src/language/words";
-/// The one file of word lists that other crates read.
-const EXPORTED: &str = "documents";
+/// The files of word lists that other crates read.
+const EXPORTED: [&str; 2] = ["decisions", "documents"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={WORDS}");
@@ -28,7 +28,7 @@ fn word_lists(out: &Path) -> Result<(), Box<dyn Error>> {
     for file in files {
         let path = format!("{WORDS}/{file}.toml");
         let lists = std::fs::read_to_string(&path)?.parse::<DocumentMut>();
-        let visibility = if file == EXPORTED { "pub" } else { "pub(crate)" };
+        let visibility = if EXPORTED.contains(&file.as_str()) { "pub" } else { "pub(crate)" };
         writeln!(words, "/// `{path}`\n{visibility} mod {file} {{\nuse crate::language::Phrases;")?;
         for (name, list) in lists.map_err(|cause| format!("{path}: {cause}"))?.iter() {
             let lacks = |key: &str| format!("{path}: {name} needs `{key}`");

@@ -59,5 +59,5 @@ pub fn try_import(
     let mut app = app::Launch { host, folder: folder.to_owned() }.open()?;
     let mut options = mem_core::ImportOptions::default();
     options.dry_run = true;
-    import::import(path, app.destination(), options, false).map(drop)
+    import::import(&[path.to_owned()], app.destination(), options, false).map(drop)
 }

@@ -10,6 +10,7 @@ mod event;
 mod hook;
 mod host;
 pub mod install;
+mod instructions;
 pub mod json;
 mod missed_sessions;
 mod request;

@@ -5,17 +5,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use mem_core::ImportOptions;
+use mem_hooks::worker::llm;
 
 use crate::app::App;
 use crate::import::{self, ImportReport};
 use crate::view;
 
-/// Take in memories from an export, another memory tool, or a file of rules
+/// Take in rules, decision records, an export, or another tool's memories
 #[derive(Debug, Args)]
 pub(super) struct ImportArgs {
-    /// JSON Lines, each with at least "text"; a claude-mem database or its folder; the MCP memory
-    /// server's file; Claude Code's memory folder; or Markdown rules. - is standard input
-    path: PathBuf,
+    /// Rules or decision records in Markdown, or a folder of them; JSON Lines, each with at least
+    /// "text"; a claude-mem database or its folder; the MCP memory server's file; or Claude Code's
+    /// memory folder. - is standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
     /// It is your own export or your own rules, so its memories have your authority
     #[arg(long)]
     mine: bool,
@@ -30,11 +33,12 @@ pub(super) struct ImportArgs {
 impl ImportArgs {
     pub(super) fn run(self, mut app: App) -> Result<()> {
         app.ensure_not_ignored()?;
-        let path =
-            if import::is_stdin(&self.path) { self.path } else { app.folder.join(self.path) };
+        let absolute =
+            |path: PathBuf| if import::is_stdin(&path) { path } else { app.folder.join(path) };
+        let paths = Vec::from_iter(self.paths.into_iter().map(absolute));
         let mut options = ImportOptions::default();
         (options.mine, options.dry_run) = (self.mine, self.dry_run);
-        let report = import::import(&path, app.destination(), options, self.global)?;
+        let report = import::import(&paths, app.destination(), options, self.global)?;
 
         if !report.preview.is_empty() {
             view::memory::list(&app.cx, &report.preview)?;
@@ -49,6 +53,12 @@ impl ImportArgs {
         }
         if report.added > 0 {
             report.notes.iter().for_each(view::notice);
+        }
+        if !self.dry_run && report.added + report.updated > 0 && llm::is_on(&app.home) {
+            llm::hint_imported(&app.home, &app.host, &app.place)?;
+            view::notice(
+                "The model that reviews your sessions will add when each of them applies.",
+            );
         }
         if !report.unplaced.is_empty() {
             view::notice(
@@ -66,6 +76,9 @@ impl ImportArgs {
 fn details(report: &ImportReport) -> String {
     let counts = [
         (report.repeated, "already here"),
+        (report.updated, "updated"),
+        (report.retired, "retired, as the source no longer says so"),
+        (report.kept, "left as you changed them"),
         (report.erased, "erased earlier, and left out"),
         (report.split, "too long, and split"),
         (if report.redacted_uncut { 0 } else { report.redacted }, "with a secret redacted"),

@@ -4,11 +4,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use mem_core::{Kind, Project, Record, Status};
+use mem_core::{DocumentItem, Kind, Project, Record, Scope, Status};
 
-use super::files::{children, read_text};
 use super::ingest::background;
-use super::markdown::{self, FrontMatter};
+use super::input::{Input, children};
+use super::markdown::{self, DocumentFile, FrontMatter};
 use super::{Destination, Ingest, fit};
 
 const FOLDER: &str = "memory";
@@ -28,24 +28,24 @@ pub(super) fn find(path: &Path) -> Option<PathBuf> {
 
 pub(super) fn read(folder: &Path, ingest: &mut Ingest<'_>) -> Result<()> {
     let project = if ingest.global { None } else { Some(project_of(folder, &mut ingest.to)?) };
+    let scope = project.clone().map_or(Scope::Global, Scope::Project);
     for path in notes(folder) {
         if ingest.to.home.ignores(&path) {
             ingest.skip("covered by capture.ignore");
             continue;
         }
-        let mut text = ingest.redact(&read_text(&path)?);
+        let mut text = ingest.redact(&Input::open(&path)?.document()?);
         if path.ends_with(INDEX) {
             let (links, facts): (Vec<_>, Vec<_>) =
                 text.lines().partition(|line| points_to_note(line, folder));
             links.iter().for_each(|_| ingest.skip("index lines, whose notes are read instead"));
             text = facts.join("\n");
         }
-        for mut record in records(&text, ingest) {
-            record.project_id = project.as_ref().map(|project| project.id.clone());
-            record.project = project.as_ref().map(|project| project.name.clone());
-            ingest.offer(path.display().to_string(), background(record));
-        }
+        let mut file = DocumentFile::new(&path, scope.clone(), &ingest.to);
+        (file.document.items, file.document.text) = (items(&text, ingest), text);
+        ingest.add_document(file);
     }
+    markdown::add_gone(folder, &scope, ingest)?;
     let scope = project.map_or("every project".to_owned(), |project| project.name);
     ingest.note(format!(
         "These are background for {scope}: they can be found, but stay out of the briefing, as \
@@ -98,24 +98,27 @@ fn points_to_note(line: &str, folder: &Path) -> bool {
     target().is_some_and(|target| folder.join(target).is_file())
 }
 
-fn records(text: &str, ingest: &mut Ingest<'_>) -> Vec<Record> {
+fn items(text: &str, ingest: &mut Ingest<'_>) -> Vec<DocumentItem> {
     let (front, body) = FrontMatter::split(text);
-    let mut records = markdown::records(body, ingest);
+    let mut items = markdown::items(body, ingest);
+    let whole = |text: String| DocumentItem { headings: String::new(), record: Record::new(text) };
     let is_note = front.get("type").or(front.get("name")).is_some();
-    if is_note && body.chars().count() <= WHOLE_NOTE_CHARS && !records.is_empty() {
-        let lines: Vec<_> = records.iter().map(|record| &*record.text).collect();
-        records = vec![Record::new(lines.join("\n"))];
+    if is_note && body.chars().count() <= WHOLE_NOTE_CHARS && !items.is_empty() {
+        let lines = items.iter().map(|item| format!("{}{}", item.headings, item.record.text));
+        items = vec![whole(Vec::from_iter(lines).join("\n"))];
     } else {
-        records.extend(front.get("description").map(Record::new));
+        items.extend(front.get("description").map(whole));
     }
-    for record in &mut records {
-        let name = front.get("name").map(str::to_owned);
+    for DocumentItem { record, .. } in &mut items {
+        let name = front.get("name");
         record.topics =
             Some(fit::labels(name.into_iter().chain(record.topics.take().into_iter().flatten())));
-        record.kind = (front.get("type") == Some("feedback")).then_some(Kind::Preference);
-        record.status = (front.get("archived") == Some("true")).then_some(Status::Archived);
-        record.session_id = front.get("originSessionId").map(str::to_owned);
-        record.created_at = front.get("modified").and_then(|time| time.parse().ok());
+        record.kind =
+            (front.get("type").as_deref() == Some("feedback")).then_some(Kind::Preference);
+        record.status = front.is_set("archived").then_some(Status::Archived);
+        record.session_id = front.get("originSessionId");
+        record.created_at = front.get("modified").and_then(|time| fit::time(ingest.to.cx, &time));
+        *record = background(std::mem::take(record));
     }
-    records
+    items
 }

@@ -1,14 +1,33 @@
 //! What this machine has that could be imported.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use mem_hooks::install::Places;
+use mem_store::text;
 use serde_json::Value;
 
-use super::files::{children, read_text};
+use super::input::children;
 use super::{claude_mem, claude_memory};
 
-const RULE_FILES: [&str; 4] = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"];
+const RULE_FILES: [&str; 9] = [
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    ".claude/CLAUDE.md",
+    "AGENTS.md",
+    ".claude/rules",
+    ".cursor/rules",
+    ".cursorrules",
+    ".github/copilot-instructions.md",
+    ".github/instructions",
+];
+const DECISION_FOLDERS: [&str; 5] = [
+    "docs/adr",
+    "doc/adr",
+    "docs/decisions",
+    "docs/architecture/decisions",
+    "doc/architecture/decisions",
+];
 /// Where the MCP memory server writes by default, inside one of npx's folders.
 const GRAPH_FOLDER: &str = "node_modules/@modelcontextprotocol/server-memory/dist";
 
@@ -33,6 +52,7 @@ pub(crate) fn discover(
         (graphs(places, root), "the MCP memory server's notes", false),
         (Vec::from_iter(memory_folder(places, root)), "Claude Code's notes on this project", false),
         (rules.collect(), "this project's rules", false),
+        (DECISION_FOLDERS.map(|name| root.join(name)).into(), "this project's decisions", false),
         (vec![personal], "your own rules", true),
     ];
     let all = groups.into_iter().flat_map(|(paths, what, is_global)| {
@@ -82,7 +102,8 @@ fn memory_folder(places: &Places, root: &Path) -> Option<PathBuf> {
 
 /// Another tool's settings, or null if there are none that can be read.
 fn settings(path: &Path) -> Value {
-    read_text(path).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+    let text = File::open(path).and_then(text::read);
+    text.ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
 }
 
 fn expand(places: &Places, path: &Path) -> PathBuf {

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use mem_core::{Memory, one_line};
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use mem_core::{Context, Memory, one_line};
 use mem_store::Place;
 
 /// A part is small enough to be injected whole.
@@ -18,11 +20,11 @@ pub(super) fn is_one_memory(text: &str) -> bool {
     text.chars().count() <= Memory::MAX_CHARS / 2
 }
 
-/// A redacted text as it is, or in parts if it is too long for one memory.
-pub(super) fn parts(text: &str) -> Vec<&str> {
+/// A redacted text as it is, or in parts if it has over `max_chars` characters.
+pub(super) fn parts(text: &str, max_chars: usize) -> Vec<&str> {
     let mut rest = text.trim();
     let mut parts = Vec::new();
-    let is_overlong = rest.chars().count() > Memory::MAX_CHARS;
+    let is_overlong = rest.chars().count() > max_chars;
     while let Some((end, _)) = rest.char_indices().nth(PART_CHARS).filter(|_| is_overlong) {
         let late_cut =
             |cut: &&str| Some(rest[..end].rfind(cut)? + cut.len()).filter(|&at| at > end / 2);
@@ -51,4 +53,18 @@ pub(super) fn files(files: &[String], place: Option<&Place>) -> Vec<String> {
 pub(super) fn labels(labels: impl IntoIterator<Item = String>) -> Vec<String> {
     let fits = |label: &String| (1..=MAX_LABEL_CHARS).contains(&label.chars().count());
     labels.into_iter().filter(fits).take(MAX_LABELS).collect()
+}
+
+/// A timestamp, or a date or a time of day in the person's zone.
+pub(super) fn time(cx: &Context, text: &str) -> Option<Timestamp> {
+    let local = || cx.zone.to_timestamp(text.trim().parse::<DateTime>().ok()?).ok();
+    text.trim().parse().ok().or_else(local)
+}
+
+/// The same, where a date counts to its end.
+pub(super) fn end(cx: &Context, text: &str) -> Option<Timestamp> {
+    match Date::strptime("%F", text.trim()) {
+        Ok(day) => cx.zone.to_timestamp(day.tomorrow().ok()?.into()).ok(),
+        Err(_) => time(cx, text),
+    }
 }

@@ -1,23 +1,26 @@
-//! Where every importer sends its records, and the count of what became of them.
+//! Where every importer sends its records and documents.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::mem::take;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
+use jiff::SignedDuration;
 use mem_core::{
-    Context, ImportOptions, Memory, MemoryId, Origin, Project, Record, Trust, printable,
+    Context, Error, ImportOptions, Memory, MemoryId, Origin, Project, Record, Trust, printable,
 };
 use mem_hooks::Host;
 use mem_store::{Home, Place};
 
-use super::{fit, is_stdin};
+use super::markdown::{self, DocumentFile};
+use super::{ImportReport, fit, is_stdin};
 use crate::view;
 
-/// The most memories that a dry run shows.
-const PREVIEW: usize = 200;
+/// So many records, or so much of their text, are held at once.
+const MAX_WAITING: usize = 4_096;
+const MAX_WAITING_BYTES: usize = 4 << 20;
 
 /// The home that takes the memories, and the project in which the person asked for them.
 pub(crate) struct Destination<'a> {
@@ -33,65 +36,83 @@ impl Destination<'_> {
         let folder = mem_hooks::session_folder(transcript).filter(|folder| folder.is_dir());
         Ok(folder.map(|folder| self.home.locate(&folder)).transpose()?)
     }
+
+    /// What memories call the file at `path`. Standard input has no name.
+    pub(super) fn source_name(&self, path: &Path) -> Option<String> {
+        let inside = self.place.relative(path).filter(|inside| !inside.is_empty());
+        let name = inside.or_else(|| Some(path.file_name()?.to_string_lossy().into_owned()));
+        name.filter(|_| !is_stdin(path))
+    }
 }
 
-/// One import in progress.
+/// One pass over all the sources of an import.
 pub(super) struct Ingest<'a> {
     pub(super) to: Destination<'a>,
     /// Whether everything goes to the global scope.
     pub(super) global: bool,
-    source: &'a Path,
-    /// What memories call the source. Standard input has no name.
-    source_name: Option<String>,
+    pub(super) report: ImportReport,
     options: ImportOptions,
+    /// How many records the check found. While there is none, this is the check.
+    total: Option<u64>,
+    /// How many records have come so far.
+    count: u64,
+    source: PathBuf,
+    source_name: Option<String>,
     /// Each record with its position in the source, for messages.
     waiting: Vec<(String, Record)>,
-    /// The projects of which the source gives only a name.
+    waiting_bytes: usize,
+    /// They go in together at the end, as one may supersede another.
+    documents: Vec<DocumentFile>,
+    /// The projects of which a source gives only a name.
     names: BTreeSet<String>,
     bar: ProgressBar,
-    report: ImportReport,
-}
-
-/// What an import did, or would do.
-#[derive(Default)]
-pub(crate) struct ImportReport {
-    pub(crate) added: usize,
-    pub(crate) repeated: usize,
-    pub(crate) erased: usize,
-    pub(crate) redacted: usize,
-    /// Whether secrets were taken out of a text before it was cut into memories.
-    pub(crate) redacted_uncut: bool,
-    pub(crate) split: usize,
-    pub(crate) files_dropped: usize,
-    /// How many items were left out for each reason.
-    pub(crate) skipped: BTreeMap<&'static str, usize>,
-    /// The projects that have a name and no folder.
-    pub(crate) unplaced: Vec<Project>,
-    pub(crate) preview: Vec<Memory>,
-    /// What the person should know about this source.
-    pub(crate) notes: Vec<String>,
 }
 
 impl<'a> Ingest<'a> {
-    pub(super) fn new(
-        source: &'a Path,
-        to: Destination<'a>,
-        options: ImportOptions,
-        global: bool,
-    ) -> Self {
-        let (waiting, names, report) = Default::default();
-        let bar = view::progress("Importing", 0);
-        let inside = to.place.relative(source).filter(|inside| !inside.is_empty());
-        let name = inside.or_else(|| Some(source.file_name()?.to_string_lossy().into_owned()));
-        let source_name = name.filter(|_| !is_stdin(source));
-        Self { to, global, source, source_name, options, waiting, names, bar, report }
+    /// The pass that fails on what is invalid, and writes nothing.
+    pub(super) fn checking(to: Destination<'a>, options: ImportOptions, global: bool) -> Self {
+        Self {
+            to,
+            global,
+            report: ImportReport::default(),
+            options,
+            total: None,
+            count: 0,
+            source: PathBuf::new(),
+            source_name: None,
+            waiting: Vec::new(),
+            waiting_bytes: 0,
+            documents: Vec::new(),
+            names: BTreeSet::new(),
+            bar: ProgressBar::hidden(),
+        }
     }
 
-    /// Imports what is waiting, and reports on the whole.
+    /// The pass that imports what this one has checked.
+    pub(super) fn into_writing(self) -> Self {
+        let items: usize = self.documents.iter().map(|file| file.document.items.len()).sum();
+        let bar = view::progress("Importing", self.count as usize + items);
+        Self { total: Some(self.count), bar, ..Self::checking(self.to, self.options, self.global) }
+    }
+
+    /// Goes on to the source at `path`.
+    pub(super) fn start(&mut self, path: &Path) {
+        (self.source, self.source_name) = (path.to_owned(), self.to.source_name(path));
+    }
+
+    /// Imports the documents, and reports on the whole.
     pub(super) fn finish(mut self) -> Result<ImportReport> {
-        self.flush()?;
+        let documents = markdown::together(take(&mut self.documents), &mut self);
+        let progress = |done| self.bar.set_position(self.count + done as u64);
+        let engine = &mut self.to.home.engine;
+        self.report.count(engine.import_documents(
+            self.to.cx,
+            &documents,
+            self.options,
+            progress,
+        )?);
         for named in self.names.iter().map(|name| Project::named(name)) {
-            let stored = self.to.home.engine.project_by_id(&named.id)?;
+            let stored = engine.project_by_id(&named.id)?;
             // One that was merged into another has found its folder.
             if stored.map_or(self.options.dry_run, |stored| stored.id == named.id) {
                 self.report.unplaced.push(named);
@@ -101,16 +122,16 @@ impl<'a> Ingest<'a> {
     }
 
     /// Takes a record from another tool, where one that says nothing is no mistake of the person's.
-    pub(super) fn offer(&mut self, position: String, record: Record) {
+    pub(super) fn add_unless_empty(&mut self, position: String, record: Record) -> Result<()> {
         if self.screened(&record.text).0.trim().is_empty() {
             self.skip("empty or private");
-        } else {
-            self.add(position, record);
+            return Ok(());
         }
+        self.add(position, record)
     }
 
     /// Takes a record, in parts if it is too long, and without the files outside its project.
-    pub(super) fn add(&mut self, position: String, mut record: Record) {
+    pub(super) fn add(&mut self, position: String, mut record: Record) -> Result<()> {
         if self.global {
             record.scope = Some("global".to_owned());
         }
@@ -130,11 +151,11 @@ impl<'a> Ingest<'a> {
             self.report.files_dropped += given - files.len();
         }
         if fit::is_one_memory(&record.text) {
-            return self.waiting.push((position, record));
+            return self.queue(position, record);
         }
         // A cut through a secret would hide it from redaction.
         let text = self.redact(&take(&mut record.text));
-        let parts = fit::parts(&text);
+        let parts = fit::parts(&text, Memory::MAX_CHARS);
         self.report.split += usize::from(parts.len() > 1);
         for (number, part) in (1..).zip(parts) {
             let mut piece = record.clone();
@@ -142,7 +163,14 @@ impl<'a> Ingest<'a> {
             if number > 1 {
                 piece.id = piece.id.map(|id| MemoryId::new(format!("{id}-{number}")));
             }
-            self.waiting.push((position.clone(), piece));
+            self.queue(position.clone(), piece)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_document(&mut self, file: DocumentFile) {
+        if self.documents.iter().all(|other| other.document.path != file.document.path) {
+            self.documents.push(file);
         }
     }
 
@@ -151,7 +179,10 @@ impl<'a> Ingest<'a> {
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {
-        self.report.notes.push(note.into());
+        let note = note.into();
+        if !self.report.notes.contains(&note) {
+            self.report.notes.push(note);
+        }
     }
 
     /// A text that is about to be cut up, without its secrets.
@@ -161,34 +192,36 @@ impl<'a> Ingest<'a> {
         clean
     }
 
-    /// Sizes the progress bar for a source that comes in several batches.
-    pub(super) fn expect(&self, records: u64) {
-        self.bar.inc_length(records);
-    }
-
-    /// Imports what is waiting: all of it, or nothing if one record is invalid.
+    /// Checks or imports the records that are waiting.
     pub(super) fn flush(&mut self) -> Result<()> {
         let (positions, records): (Vec<_>, Vec<_>) = take(&mut self.waiting).into_iter().unzip();
-        let (bar, report) = (&self.bar, &mut self.report);
-        let before = bar.position();
-        bar.set_length(bar.length().unwrap_or(0).max(before + records.len() as u64));
-        let progress = |done| bar.set_position(before + done as u64);
-        let imported = self.to.home.engine.import(self.to.cx, records, self.options, progress);
-        let imported = imported.map_err(|error| match error {
-            mem_core::Error::InvalidRecord { index, cause } => {
-                let kept = if report.added == 0 { "Nothing" } else { "Only a part" };
-                let (source, position) = (self.source.display(), &positions[index]);
-                anyhow!("{source}, {position}: {cause}. {kept} was imported")
+        self.waiting_bytes = 0;
+        let (engine, before) = (&mut self.to.home.engine, self.bar.position());
+        let progress = |done| self.bar.set_position(before + done as u64);
+        let outcome = match self.total {
+            None => engine.check_records(self.to.cx, records, self.options),
+            Some(_) => engine
+                .import(self.to.cx, records, self.options, progress)
+                .map(|imported| self.report.count(imported)),
+        };
+        outcome.map_err(|error| match error {
+            Error::InvalidRecord { index, cause } => {
+                anyhow!("{}, {}: {cause}", self.source.display(), positions[index])
             }
             other => other.into(),
-        })?;
-        report.added += imported.added;
-        report.repeated += imported.repeated;
-        report.erased += imported.erased;
-        report.redacted += imported.redacted;
-        report.preview.extend(imported.preview);
-        report.preview.truncate(PREVIEW);
-        Ok(())
+        })
+    }
+
+    fn queue(&mut self, position: String, mut record: Record) -> Result<()> {
+        self.count += 1;
+        // Undated records keep their order from one batch to the next.
+        let later = self.total.unwrap_or(0).saturating_sub(self.count);
+        let undated = self.to.cx.now - SignedDuration::from_millis(later as i64);
+        record.created_at = record.created_at.or(record.updated_at).or(Some(undated));
+        self.waiting_bytes += record.text.len();
+        self.waiting.push((position, record));
+        let is_full = self.waiting.len() >= MAX_WAITING || self.waiting_bytes >= MAX_WAITING_BYTES;
+        if is_full { self.flush() } else { Ok(()) }
     }
 
     fn screened(&self, text: &str) -> (String, bool) {

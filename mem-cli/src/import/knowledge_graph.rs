@@ -2,44 +2,45 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use mem_core::Record;
-use mem_hooks::json;
+use mem_hooks::json::{from_slice, mend};
 use serde_json::{Deserializer, Value};
 
-use super::{Ingest, fit};
+use super::{Ingest, Input, fit, json};
 
 /// How many values are looked at to tell the format, as lines of unknown types may come first.
 const SAMPLE: usize = 16;
 
-pub(super) fn recognises(_: &Path, text: &str) -> bool {
-    let text = json::mend(text.as_bytes());
-    let values = Deserializer::from_str(&text).into_iter::<Value>().map_while(Result::ok);
-    values.take(SAMPLE).flat_map(items).any(|item| {
+pub(super) fn recognises(_: &Path, start: &str) -> bool {
+    let start = mend(start.as_bytes());
+    // In a long array or a whole graph, the first object that ends is the first item.
+    let first = start.find('}').and_then(|end| start[..end].rfind('{')).unwrap_or(0);
+    let sample = |text| Deserializer::from_str(text).into_iter().map_while(Result::ok).take(SAMPLE);
+    let is_cut = sample(&start).next().is_none();
+    sample(&start[if is_cut { first } else { 0 }..]).flat_map(items).any(|item| {
         item.get("text").is_none() && (is_entity(&item) || item["relationType"].is_string())
     })
 }
 
-pub(super) fn read(_: &Path, text: &str, ingest: &mut Ingest<'_>) -> Result<()> {
+pub(super) fn read(input: &Input, ingest: &mut Ingest<'_>) -> Result<()> {
     // Some versions of the server left out line ends, so values are read and not lines.
-    let text = json::mend(text.as_bytes());
-    for value in Deserializer::from_str(&text).into_iter::<Value>() {
-        let value = value.map_err(|error| anyhow!("{error}; mend or remove that line"))?;
-        for item in items(value) {
+    json::each_value(input, &mut |value| {
+        for item in items(from_slice(value.as_bytes())?) {
             let field = |name: &str| item[name].as_str().map(str::trim);
             if is_entity(&item) {
-                entity(&item, ingest);
+                entity(&item, ingest)?;
             } else if let [Some(from), Some(relation), Some(to)] =
                 ["from", "relationType", "to"].map(field)
             {
                 let text = format!("{from} {} {to}", relation.replace('_', " "));
-                ingest.offer(format!("a relation of {from}"), Record::new(text));
+                ingest.add_unless_empty(format!("a relation of {from}"), Record::new(text))?;
             } else {
                 ingest.skip("neither an entity nor a relation");
             }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// One line's item, or all those of a whole graph as the `read_graph` tool gives it.
@@ -58,18 +59,38 @@ fn is_entity(item: &Value) -> bool {
     item["name"].is_string() && (item["type"] == "entity" || item["entityType"].is_string())
 }
 
-fn entity(entity: &Value, ingest: &mut Ingest<'_>) {
+fn entity(entity: &Value, ingest: &mut Ingest<'_>) -> Result<()> {
     let [name, sort] = ["name", "entityType"].map(|key| entity[key].as_str().unwrap_or("").trim());
-    let observations = entity["observations"].as_array().map_or(&[][..], Vec::as_slice);
-    let only_sort = observations.is_empty().then_some(sort);
-    let said = observations.iter().map(|observation| observation.as_str().unwrap_or("").trim());
-    for observation in said.chain(only_sort) {
+    let mut said = observations(&entity["observations"]);
+    said.extend(said.is_empty().then(|| sort.to_owned()));
+    for observation in said {
         // An observation usually leaves out its subject: "Speaks Spanish".
-        let stands_alone = observation.is_empty() || opens_with(observation, name);
+        let stands_alone = observation.is_empty() || opens_with(&observation, name);
         let subject = if stands_alone { String::new() } else { format!("{name}: ") };
-        let mut record = Record::new(subject + observation);
+        let mut record = Record::new(subject + &observation);
         record.topics = Some(fit::labels([sort.to_owned()]));
-        ingest.offer(format!("the entity {name}"), record);
+        ingest.add_unless_empty(format!("the entity {name}"), record)?;
+    }
+    Ok(())
+}
+
+/// The server stores whatever a model sends it, which is not always a list of strings.
+fn observations(value: &Value) -> Vec<String> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::String(text) => vec![text.trim().to_owned()],
+        Value::Array(all) => all.iter().flat_map(observations).collect(),
+        Value::Object(fields) => match fields.get("text").or(fields.get("content")) {
+            Some(text) => observations(text),
+            None => {
+                let said = |(name, value): (&String, &Value)| match value {
+                    Value::Array(_) | Value::Object(_) => observations(value),
+                    _ => observations(value).iter().map(|text| format!("{name}: {text}")).collect(),
+                };
+                fields.iter().flat_map(said).collect()
+            }
+        },
+        other => vec![other.to_string()],
     }
 }
 

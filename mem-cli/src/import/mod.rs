@@ -3,29 +3,34 @@
 mod claude_mem;
 mod claude_memory;
 mod discover;
-mod files;
 mod fit;
 mod ingest;
+mod input;
+mod json;
 mod jsonl;
 mod knowledge_graph;
 mod markdown;
+mod report;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use mem_core::ImportOptions;
 
 pub(crate) use self::discover::{Importable, discover};
-pub(crate) use self::files::is_stdin;
+pub(crate) use self::ingest::Destination;
 use self::ingest::Ingest;
-pub(crate) use self::ingest::{Destination, ImportReport};
+pub(crate) use self::input::is_stdin;
+use self::input::{Input, Opened};
+pub(crate) use self::report::ImportReport;
 
 /// The formats that are a folder or a database. They are tried first, in this order.
 const PATH_IMPORTERS: &[PathImporter] = &[
     PathImporter { find: claude_memory::find, read: claude_memory::read },
     PathImporter { find: claude_mem::find, read: claude_mem::read },
+    PathImporter { find: markdown::find_folder, read: markdown::read_folder },
 ];
-/// The formats that are one text, from the easiest to recognise.
+/// The formats that are one text. `jsonl` takes any JSON, so another JSON format goes before it.
 const TEXT_IMPORTERS: &[TextImporter] = &[
     TextImporter { recognises: knowledge_graph::recognises, read: knowledge_graph::read },
     TextImporter { recognises: jsonl::recognises, read: jsonl::read },
@@ -33,8 +38,8 @@ const TEXT_IMPORTERS: &[TextImporter] = &[
 ];
 /// All of them, for the person who brought something else.
 const READABLE: &str = "mem reads its own JSON Lines, a claude-mem database or its folder, the MCP \
-                        memory server's file, Claude Code's memory folder, and rules in a Markdown \
-                        (.md) file";
+                        memory server's file, Claude Code's memory folder, and rules or decision \
+                        records in Markdown (.md) files and folders";
 
 struct PathImporter {
     /// What to read, if the path that the person gave is or holds this format.
@@ -43,35 +48,51 @@ struct PathImporter {
 }
 
 struct TextImporter {
+    /// By the path and the start of the text.
     recognises: fn(&Path, &str) -> bool,
-    /// An error starts with the place in the text.
-    read: fn(&Path, &str, &mut Ingest<'_>) -> Result<()>,
+    read: fn(&Input, &mut Ingest<'_>) -> Result<()>,
 }
 
-/// Imports the file or folder at `path`, or standard input for `-`. With `global`, all of it holds
-/// in every project.
+/// Reads one path, as often as it is called.
+type Reader = Box<dyn Fn(&mut Ingest<'_>) -> Result<()>>;
+
+/// Imports the files and folders at `paths`, or standard input for `-`. With `global`, all of it
+/// holds in every project.
 pub(crate) fn import(
-    path: &Path,
+    paths: &[PathBuf],
     destination: Destination<'_>,
     options: ImportOptions,
     global: bool,
 ) -> Result<ImportReport> {
-    let mut ingest = Ingest::new(path, destination, options, global);
-    read(path, &mut ingest)?;
+    let readers = paths.iter().map(|path| reader(path)).collect::<Result<Vec<_>>>()?;
+    let read_all = |ingest: &mut Ingest<'_>| {
+        paths.iter().zip(&readers).try_for_each(|(path, read)| {
+            ingest.start(path);
+            read(ingest).and_then(|()| ingest.flush())
+        })
+    };
+    // A source may be larger than memory, so it is read once to be checked and once to be written.
+    let mut ingest = Ingest::checking(destination, options, global);
+    read_all(&mut ingest).map_err(|error| anyhow!("{error:#}. Nothing was imported"))?;
+    let mut ingest = ingest.into_writing();
+    read_all(&mut ingest)?;
     ingest.finish()
 }
 
-fn read(path: &Path, ingest: &mut Ingest<'_>) -> Result<()> {
-    for importer in PATH_IMPORTERS {
-        if let Some(found) = (importer.find)(path) {
-            return (importer.read)(&found, ingest);
+fn reader(path: &Path) -> Result<Reader> {
+    for PathImporter { find, read } in PATH_IMPORTERS {
+        if let Some(found) = find(path) {
+            return Ok(Box::new(move |ingest| read(&found, ingest)));
         }
     }
-    let unknown = || anyhow!("{} is in no format that mem knows; {READABLE}", path.display());
-    let is_no_text = || path.is_dir() || files::header(path).contains(&0);
-    let text =
-        files::read_text(path).map_err(|error| if is_no_text() { unknown() } else { error })?;
-    let importer = TEXT_IMPORTERS.iter().find(|importer| (importer.recognises)(path, &text));
-    (importer.ok_or_else(unknown)?.read)(path, &text, ingest)
-        .map_err(|error| anyhow!("{}, {error}. Nothing was imported", path.display()))
+    let opened = Opened::at(path)?;
+    let start = opened.start()?;
+    let importer = TEXT_IMPORTERS.iter().find(|importer| (importer.recognises)(path, &start));
+    let importer = importer.ok_or_else(|| unknown(path))?;
+    let input = opened.into_input()?;
+    Ok(Box::new(move |ingest| (importer.read)(&input, ingest)))
+}
+
+fn unknown(path: &Path) -> Error {
+    anyhow!("{} is in no format that mem knows; {READABLE}", path.display())
 }

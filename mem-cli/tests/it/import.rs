@@ -1,5 +1,9 @@
 //! `mem import` of what other tools and people wrote.
 
+mod decisions;
+mod rules;
+mod streams;
+
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;

@@ -287,3 +287,21 @@ fn a_call_that_sees_only_memories_hints_them_guards_the_persons_and_merges_parap
     let told = shop.hook("SessionStart", "b", json!({}))["systemMessage"].to_string();
     assert!(told.contains("mem pauses `prisma migrate reset`"), "{told}");
 }
+
+#[test]
+fn an_import_is_followed_by_hints_without_a_session() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let rules = shop.path.join("AGENTS.md");
+    crate::sandbox::write(&rules, "## Money\n- Store cents.");
+    shop.ok(&["import", "AGENTS.md"]);
+    let endpoint = opt_in_quietly(&sandbox, "");
+    let id = shop.json(&["list"])[0]["id"].take();
+    endpoint.hint_with(json!({"memories": [{"id": id, "when": ["add a price column"]}]}));
+
+    crate::sandbox::write(&rules, "## Money\n- Store cents.\n- Round half up.");
+    shop.ok(&["import", "AGENTS.md"]);
+    crate::learning::settle(&sandbox);
+    assert_eq!(shop.json(&["show", id.as_str().unwrap()])["when"], json!(["add a price column"]));
+    assert!(endpoint.hints()[0].contains("Money: Round half up."));
+}

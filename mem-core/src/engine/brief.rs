@@ -25,6 +25,8 @@ const RULES_A_TURN: usize = 2;
 const STANDING: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// How far past a flood of new rules the standing ones are looked for.
 const MAX_RULES_READ: usize = 400;
+/// How far past the rules that the client loads by itself the others are looked for.
+const MAX_LOADED: usize = 1_000;
 const MAX_TOPICS: usize = 20;
 const MAX_TOPIC_BYTES: usize = 160;
 /// Kept free for the closing remarks.
@@ -44,10 +46,12 @@ pub struct BriefingOptions<'a> {
     pub is_under_way: bool,
     /// Picks out the memories that have been of use lately.
     pub used: &'a dyn Fn(&[&MemoryId]) -> HashSet<MemoryId>,
+    /// Whether the client gives the model an imported memory's words by itself.
+    pub is_loaded: &'a dyn Fn(&Memory) -> bool,
 }
 
 const FRESH: BriefingOptions<'_> =
-    BriefingOptions { is_under_way: false, used: &|_| HashSet::new() };
+    BriefingOptions { is_under_way: false, used: &|_| HashSet::new(), is_loaded: &|_| false };
 
 impl Engine {
     /// The briefing: pinned memories, standing preferences, current decisions, key facts, where the
@@ -74,7 +78,7 @@ impl Engine {
         options: BriefingOptions<'_>,
         with_unconfirmed: bool,
     ) -> Result<Injection, Error> {
-        let mut wanted = by_priority(self.briefable(cx, with_unconfirmed)?, cx, options);
+        let mut wanted = by_priority(self.briefable(cx, options, with_unconfirmed)?, cx, options);
         // No more could fit, and each costs a search for its rivals.
         let mut left_out = wanted.len() > self.most_lines();
         wanted.truncate(self.most_lines());
@@ -90,7 +94,7 @@ impl Engine {
             wanted.insert(pinned, (LAST_SESSION, summary));
         }
 
-        let topics = self.topic_names(&scopes, with_unconfirmed)?;
+        let topics = self.topic_names(&scopes, options, with_unconfirmed)?;
         let mut builder = self.injection(cx, HEADING, wanted.iter().map(|(_, memory)| memory))?;
         builder.holding_back(REMARK_TOKENS + topics.len(), |builder| {
             for (section, memory) in &wanted {
@@ -115,12 +119,29 @@ impl Engine {
     }
 
     /// More memories than fit, each kind in the order of its index.
-    fn briefable(&self, cx: &Context, with_unconfirmed: bool) -> Result<Vec<Memory>, Error> {
+    fn briefable(
+        &self,
+        cx: &Context,
+        options: BriefingOptions<'_>,
+        with_unconfirmed: bool,
+    ) -> Result<Vec<Memory>, Error> {
         let scopes = cx.scopes();
         let overridden = self.overridden(&scopes)?;
         let lines = self.most_lines();
-        let filed_under =
-            |key: Key, limit: usize| self.store.lookup(&scopes, &[key], limit + overridden.len());
+        let filed_under = |key: Key, limit: usize| -> Result<_, Error> {
+            let (keys, wanted) = ([key], limit + overridden.len());
+            let mut limit = wanted;
+            loop {
+                let mut found = self.store.lookup(&scopes, &keys, limit)?;
+                let is_all = found.len() < limit;
+                found.retain(|memory| memory.pinned || !(options.is_loaded)(memory));
+                if is_all || found.len() >= wanted || limit >= MAX_LOADED {
+                    found.truncate(wanted);
+                    return Ok(found);
+                }
+                limit *= 4;
+            }
+        };
         let mut memories = filed_under(Key::briefed(KINDS[0]), lines)?;
         let is_new = |rule: &Memory| rule.is_own_rule() && !has_stood(rule, cx);
         if memories.len() >= lines && memories.last().is_some_and(is_new) {
@@ -145,7 +166,12 @@ impl Engine {
     }
 
     /// As many names as fit. A topic stays out if all of its memories do.
-    fn topic_names(&self, scopes: &Scopes, with_unconfirmed: bool) -> Result<String, Error> {
+    fn topic_names(
+        &self,
+        scopes: &Scopes,
+        options: BriefingOptions<'_>,
+        with_unconfirmed: bool,
+    ) -> Result<String, Error> {
         let (mut names, mut bytes, mut is_cut) = (Vec::new(), 0, false);
         for topic in self.topics(scopes)? {
             if names.len() == MAX_TOPICS || bytes + topic.len() > MAX_TOPIC_BYTES {
@@ -154,7 +180,9 @@ impl Engine {
             }
             let best = self.store.lookup(scopes, &[Key::topic(&topic)], 1)?;
             let counts = |memory: &Memory| {
-                memory.trust != Trust::Doubtful && is_briefed(memory, with_unconfirmed)
+                memory.trust != Trust::Doubtful
+                    && is_briefed(memory, with_unconfirmed)
+                    && !(options.is_loaded)(memory)
             };
             if best.iter().any(counts) {
                 bytes += topic.len() + ", ".len();

@@ -32,7 +32,7 @@ pub use brief::BriefingOptions;
 pub use draft::{Draft, Edit};
 pub use file_facts::FileFact;
 pub use guard::Caution;
-pub use import::{ImportOptions, Imported, Record};
+pub use import::{Document, DocumentItem, ImportOptions, Imported, Record};
 use plan::WritePlan;
 pub use projects::Landmarks;
 pub use recall::{Found, Search};

@@ -137,7 +137,7 @@ impl Engine {
         Ok(())
     }
 
-    fn successors(&self, memory: &Memory) -> Result<Vec<Memory>, Error> {
+    pub(super) fn successors(&self, memory: &Memory) -> Result<Vec<Memory>, Error> {
         Ok(self.store.lookup(&Scopes::All, &[Key::replacing(&memory.id)], usize::MAX)?)
     }
 

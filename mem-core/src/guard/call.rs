@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::action::{Effects, Invocation, effects, use_of};
 use super::ban::{Ban, Target, prescribed};
-use crate::memory::files::{confining_folders, covers, is_inside};
+use crate::memory::files::{bound_apart, confining_folders, covers, is_inside};
 use crate::memory::id::digest;
 use crate::{Action, Context, Memory, MemoryId};
 
@@ -90,7 +90,10 @@ impl ResolvedCall {
     /// The command, package or file by which the call breaks one of `memory`'s bans.
     pub(crate) fn violation(&self, memory: &Memory, ban: &Ban) -> Option<String> {
         // The folders of "never run prisma migrate reset" are what it is about, not where it holds.
-        let folders = if ban.option.is_some() { confining_folders(memory) } else { Vec::new() };
+        // A document does say where.
+        let is_confined = ban.option.is_some()
+            || (memory.source.is_some() && bound_apart(memory).next().is_some());
+        let folders = if is_confined { confining_folders(memory) } else { Vec::new() };
         let command = |breaks: &dyn Fn(&Invocation) -> bool, program: Option<&str>| {
             let found = Vec::from_iter(self.effects.invocations.iter().filter(|call| {
                 let place = call.folder().and_then(|folder| self.places.get(folder));

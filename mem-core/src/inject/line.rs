@@ -59,6 +59,7 @@ fn label(memory: &Memory, cx: &Context) -> String {
     let mut label = format!("{}, {date}, {global}{}, {}", memory.id, memory.kind, memory.origin);
     let marks = [
         memory.author.as_ref().map(|author| format!("by {author}")),
+        memory.source.as_ref().map(|source| format!("from {source}")),
         memory.branch.as_ref().filter(|_| is_summary).map(|branch| format!("branch {branch}")),
         // What is left to do comes from the model, which may have read it on a poisoned page.
         (is_summary && memory.origin == Origin::Auto)

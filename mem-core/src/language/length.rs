@@ -35,7 +35,7 @@ pub(crate) fn tail(text: &str, limit: usize) -> &str {
 }
 
 /// `text` within a size of `limit` Latin letters, cut between words and marked with `…` if it was longer.
-pub(crate) fn clip(text: &str, limit: usize) -> String {
+pub fn clip(text: &str, limit: usize) -> String {
     cut_after(text, head(text, limit).len())
 }
 

@@ -35,7 +35,7 @@ impl Phrases {
     }
 
     /// What follows the longest phrase that `text` starts with.
-    pub(crate) fn after(self, text: &str) -> Option<&str> {
+    pub fn after(self, text: &str) -> Option<&str> {
         let end = self.prefixes(text).filter(|&end| !splits_word(text, end)).max()?;
         Some(text[end..].trim_start())
     }
@@ -66,7 +66,7 @@ impl Phrases {
     }
 
     /// Whether `word` is one of the phrases.
-    pub(crate) fn has(self, word: &str) -> bool {
+    pub fn has(self, word: &str) -> bool {
         self.prefixes(word).any(|end| end == word.len())
     }
 

@@ -22,6 +22,11 @@ pub(crate) fn is_glob(binding: &str) -> bool {
     binding.contains(['*', '?', '{'])
 }
 
+/// Whether `binding` matches every file, and so says nothing about where a memory holds.
+pub(crate) fn matches_all(binding: &str) -> bool {
+    binding.split('/').all(|step| matches!(step, "" | "." | "*" | "**" | "*.*" | "**.*"))
+}
+
 /// The part of `binding` before its first wildcard step: all of a plain path, and nothing of `*.sql`.
 pub(crate) fn fixed_part(binding: &str) -> &str {
     let length: usize =

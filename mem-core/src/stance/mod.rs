@@ -15,6 +15,8 @@ mod tests;
 
 use std::collections::HashSet;
 
+use clauses::Element;
+use cues::Cue;
 use names::canonical_name;
 
 pub(crate) use paths::paths;
@@ -71,6 +73,14 @@ pub fn mentions(text: &str, option: &str) -> bool {
 /// Every name that `text` takes a side on, also those that it turns down only in part.
 pub(crate) fn name_stances(text: &str) -> Vec<NameStance<'_>> {
     sides::sides(&clauses::sentences(text))
+}
+
+/// Whether `text` says when, where or whether something holds: "when offline, …", "… if you can".
+pub(crate) fn is_conditional(text: &str) -> bool {
+    let is_condition =
+        |element: &Element| matches!(element, Element::Cue(Cue::Condition | Cue::Doubt));
+    let sentences = clauses::sentences(text);
+    sentences.iter().flatten().flat_map(|clause| &clause.elements).any(is_condition)
 }
 
 /// Whether two names are spellings of one option, as `Postgres` and `PostgreSQL` are.

@@ -48,6 +48,10 @@ pub(crate) trait HookProtocol {
 
     /// What the hook prints, if anything.
     fn render(&self, event: &Event, answer: &Answer) -> Option<String>;
+
+    /// The files that the client gives the model by itself in the project at `root`, and in which
+    /// a rule that was imported from `source` may stand.
+    fn loaded_files(&self, places: &Places, root: &Path, source: &str) -> Vec<PathBuf>;
 }
 
 /// mem's hooks, and the permission to call its tools, in a client's JSON settings.

@@ -16,7 +16,7 @@ use mem_core::{Context, Injection};
 use mem_store::{Channel, Error, Home, Log, Place};
 
 use crate::answer::Answer;
-use crate::clients;
+use crate::clients::{self, HookProtocol};
 use crate::event::{Event, EventKind};
 use crate::host::Host;
 use crate::transcript::UserMessages;
@@ -53,7 +53,7 @@ fn read_and_answer(input: impl Read, host: &Host, now: Timestamp) -> Option<Stri
         .and_then(|input| clients::parse(&input))
         .inspect_err(|cause| log.record(now, "hook", Ok(&format!("skipped: {cause}"))))
         .ok()??;
-    let answer = answer(&event, host, now).unwrap_or_else(|cause| {
+    let answer = answer(&event, protocol, host, now).unwrap_or_else(|cause| {
         let cause = cause.to_string();
         let messages = Vec::from_iter(notice::failure(&event, host, &cause, &log));
         Answer { messages, failure: Some(cause), ..Answer::default() }
@@ -71,7 +71,12 @@ fn read(input: impl Read) -> Result<Vec<u8>, String> {
     }
 }
 
-fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Answer, Error> {
+fn answer(
+    event: &Event,
+    protocol: &dyn HookProtocol,
+    host: &Host,
+    now: Timestamp,
+) -> Result<Answer, Error> {
     if host.environment.off {
         return Ok(exclude(event, host, now));
     }
@@ -98,7 +103,7 @@ fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Answer, Error> {
     cx.max_length = event.max_units - ADVICE_UNITS;
     // Reading goes on without them if the store cannot be written now.
     let absorbed = home.engine.absorb_edits(&cx, MAX_EDITS);
-    let mut answer = handler(&mut HookRun { event, host, home, place, cx })?;
+    let mut answer = handler(&mut HookRun { event, protocol, host, home, place, cx })?;
     answer.note_failure(absorbed);
     Ok(answer)
 }
@@ -130,6 +135,7 @@ fn queued(event: &Event, host: &Host) -> QueuedSession {
 /// One event, with the home open and the project known.
 struct HookRun<'a> {
     event: &'a Event,
+    protocol: &'a dyn HookProtocol,
     host: &'a Host,
     home: Home,
     place: Place,

@@ -1,12 +1,13 @@
 //! The start of a session or a subagent: the briefing.
 
 use jiff::SignedDuration;
-use mem_core::{BriefingOptions, MemoryId};
+use mem_core::{BriefingOptions, Memory, MemoryId};
 use mem_store::{Channel, Error};
 
 use super::{HookRun, notice, queued, receipt};
 use crate::answer::Answer;
 use crate::event::StartReason;
+use crate::instructions::LoadedFiles;
 use crate::worker::outbox::{self, Unannounced};
 
 /// For how long a use counts towards a memory's place in the briefing.
@@ -47,8 +48,13 @@ pub(super) fn brief(run: &HookRun, is_under_way: bool) -> Result<Answer, Error> 
     // Uses only order the briefing, so it goes out without them too.
     let used =
         |ids: &[&MemoryId]| run.home.state.used_since(ids, since).into_iter().flatten().collect();
-    let briefing =
-        run.home.engine.brief_at(&run.cx, BriefingOptions { is_under_way, used: &used })?;
+    let loaded = LoadedFiles::default();
+    let is_loaded = |memory: &Memory| {
+        let files = |source| run.protocol.loaded_files(&run.host.places, &run.place.root, source);
+        memory.source.as_deref().is_some_and(|source| loaded.say(&files(source), &memory.text))
+    };
+    let options = BriefingOptions { is_under_way, used: &used, is_loaded: &is_loaded };
+    let briefing = run.home.engine.brief_at(&run.cx, options)?;
     let mut answer = Answer::default();
     run.give(&mut answer, Channel::Briefing, briefing);
     Ok(answer)

@@ -31,14 +31,6 @@ impl ClaudeMemDb {
         self.tables.iter().any(|name| name == table)
     }
 
-    pub(super) fn count(&self, table: &str) -> Result<u64> {
-        if !self.has(table) {
-            return Ok(0);
-        }
-        let sql = format!("SELECT count(*) FROM {table}");
-        Ok(self.connection.query_row(&sql, [], |row| row.get::<_, u32>(0))?.into())
-    }
-
     /// Reads the rows one at a time. A table that is missing has none.
     pub(super) fn each_row(
         &self,

@@ -13,11 +13,9 @@ use projects::ProjectMap;
 use sha2::{Digest, Sha256};
 
 use super::ingest::background;
-use super::{Ingest, READABLE, files, fit};
+use super::{Ingest, READABLE, fit, input};
 
 pub(super) const DATABASE: &str = "claude-mem.db";
-/// The file can be over a gigabyte, so only this many rows are held at once.
-const ROWS_AT_ONCE: usize = 4_096;
 /// The project under which claude-mem files the sessions of its own note-taker.
 const OBSERVER: &str = "observer-sessions";
 const SUMMARY_PARTS: [(&str, &str); 6] = [
@@ -33,7 +31,7 @@ const TABLES: [(&str, RowMapper); 2] =
     [("observations", observation), ("session_summaries", summary)];
 
 pub(super) fn find(path: &Path) -> Option<PathBuf> {
-    let is_sqlite = files::header(path) == b"SQLite format 3\0";
+    let is_sqlite = input::header(path) == b"SQLite format 3\0";
     if is_sqlite {
         Some(path.to_owned())
     } else {
@@ -43,8 +41,7 @@ pub(super) fn find(path: &Path) -> Option<PathBuf> {
 
 pub(super) fn read(path: &Path, ingest: &mut Ingest<'_>) -> Result<()> {
     let name = path.display();
-    let unreadable = || format!("cannot read {name}");
-    let database = ClaudeMemDb::open(path).with_context(unreadable)?;
+    let database = ClaudeMemDb::open(path).with_context(|| input::unreadable(path))?;
     if !database.has("observations") {
         ensure!(
             !database.has("overviews"),
@@ -68,16 +65,8 @@ pub(super) fn read(path: &Path, ingest: &mut Ingest<'_>) -> Result<()> {
         "claude-mem keeps notes by project, so leave out --global; `mem edit ID --global` moves one later"
     );
     let projects = ProjectMap::find(&database, &mut ingest.to)?;
-    for (table, _) in TABLES {
-        ingest.expect(database.count(table).with_context(unreadable)?);
-    }
-    let mut rows = 0;
     for (table, read) in TABLES {
-        database.each_row(table, |row| {
-            take(table, row, read, &projects, ingest);
-            rows += 1;
-            if rows % ROWS_AT_ONCE == 0 { ingest.flush() } else { Ok(()) }
-        })?;
+        database.each_row(table, |row| take(table, row, read, &projects, ingest))?;
     }
     ingest.note(
         "Manual saves can be in the briefing. The rest is background: it is found by search, and \
@@ -92,20 +81,19 @@ fn take(
     read: RowMapper,
     projects: &ProjectMap,
     ingest: &mut Ingest<'_>,
-) {
-    if row.text("type") == "sensitive" {
-        return ingest.skip("marked sensitive");
-    }
-    if row.text("project") == OBSERVER {
-        return ingest.skip("from claude-mem's own observer");
-    }
+) -> Result<()> {
     let mut record = read(row);
-    if !projects.assign(row, &mut record) {
-        return ingest.skip("in a project that capture.ignore covers");
+    if row.text("type") == "sensitive" {
+        ingest.skip("marked sensitive");
+    } else if row.text("project") == OBSERVER {
+        ingest.skip("from claude-mem's own observer");
+    } else if !projects.assign(row, &mut record) {
+        ingest.skip("in a project that capture.ignore covers");
+    } else {
+        (record.created_at, record.id) = (time(row), Some(id(table, row)));
+        ingest.add_unless_empty(format!("row {} of {table}", row.text("id")), record)?;
     }
-    record.created_at = time(row);
-    record.id = Some(id(table, row));
-    ingest.offer(format!("row {} of {table}", row.text("id")), record);
+    Ok(())
 }
 
 fn observation(row: &LenientRow<'_>) -> Record {

@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::wording::{is_line_for_each, unwrap};
 
-/// Lists nested deeper count as this deep, which bounds the recursion over them.
+/// Lists nested deeper count as this deep, which bounds their indentation.
 const MAX_DEPTH: usize = 8;
 
 pub(super) struct MarkdownBlock {
@@ -23,10 +23,12 @@ pub(super) enum BlockKind {
     /// The first paragraph of a list item.
     Item,
     Paragraph,
-    /// With its language.
-    Code(String),
-    /// A row of a table, each cell after the name of its column.
-    Row,
+    /// A paragraph that is all in bold.
+    Bold,
+    Comment,
+    Code,
+    /// Its rows of cells, the head first.
+    Table(Vec<Vec<String>>),
 }
 
 pub(super) fn of(source: &str) -> Vec<MarkdownBlock> {
@@ -36,13 +38,18 @@ pub(super) fn of(source: &str) -> Vec<MarkdownBlock> {
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => {
                 reader.text += literal_marks(source, span, 1);
             }
-            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
+            Event::Start(Tag::Strong) => reader.text += literal_marks(source, span, 2),
+            Event::End(TagEnd::Strong) => {
+                let line_start = reader.text.rfind('\n').map_or(0, |at| at + 1);
+                if source[..span.start].is_empty() || source[..span.start].ends_with('\n') {
+                    reader.bold = reader.text[line_start..].to_owned();
+                }
                 reader.text += literal_marks(source, span, 2);
             }
             Event::Start(tag) => reader.start(tag),
             Event::End(tag) => reader.end(tag),
             Event::Code(code) => reader.text += &format!("`{code}`"),
-            Event::InlineHtml(html) if html.starts_with("<!--") => {}
+            Event::InlineHtml(html) if html.starts_with("<!--") => reader.comment(),
             // Text that was copied from a web page has no-break spaces.
             Event::Text(text) => reader.text += &text.replace('\u{a0}', " "),
             Event::Html(text) | Event::InlineHtml(text) => reader.text += &text,
@@ -71,7 +78,9 @@ struct BlockReader {
     language: String,
     /// Where the text of each open link starts, and its target.
     links: Vec<(usize, String)>,
-    columns: Vec<String>,
+    /// The last words in bold that opened a line.
+    bold: String,
+    rows: Vec<Vec<String>>,
     cells: Vec<String>,
 }
 
@@ -108,22 +117,31 @@ impl BlockReader {
             TagEnd::CodeBlock => {
                 let (language, code) = (take(&mut self.language), take(&mut self.text));
                 let lines: Vec<_> = code.lines().filter(|line| !line.trim().is_empty()).collect();
-                self.push(BlockKind::Code(language), lines.join("\n"));
+                match &lines[..] {
+                    [] => {}
+                    [line] if !line.contains('`') => {
+                        self.push(BlockKind::Code, format!("`{}`", line.trim()))
+                    }
+                    _ => self
+                        .push(BlockKind::Code, format!("```{language}\n{}\n```", lines.join("\n"))),
+                }
             }
             TagEnd::HtmlBlock => {
                 if self.text.trim_start().starts_with("<!--") {
                     self.text = self.text.split_once("-->").unwrap_or_default().1.to_owned();
+                    self.comment();
                 }
                 self.end_paragraph();
             }
             TagEnd::TableCell => self.cells.push(take(&mut self.text).trim().to_owned()),
-            TagEnd::TableHead => self.columns = take(&mut self.cells),
-            TagEnd::TableRow => {
-                let cells = self.columns.iter().zip(take(&mut self.cells));
-                let cells = cells.filter(|(_, cell)| !cell.is_empty());
-                let named: Vec<_> =
-                    cells.map(|(name, cell)| super::wording::led(name, &cell)).collect();
-                self.push(BlockKind::Row, named.join("; "));
+            TagEnd::TableHead | TagEnd::TableRow => self.rows.push(take(&mut self.cells)),
+            TagEnd::Table => {
+                let kind = BlockKind::Table(take(&mut self.rows));
+                self.blocks.push(MarkdownBlock {
+                    kind,
+                    depth: self.depth.min(MAX_DEPTH),
+                    text: String::new(),
+                });
             }
             TagEnd::List(_) => self.depth -= 1,
             _ => self.end_paragraph(),
@@ -133,7 +151,10 @@ impl BlockReader {
     fn end_paragraph(&mut self) {
         let text = take(&mut self.text);
         if self.depth == 0 && is_line_for_each(&text) {
-            text.lines().for_each(|line| self.push(BlockKind::Paragraph, line.trim().to_owned()));
+            for line in text.lines().map(str::trim) {
+                let kind = if line == self.bold { BlockKind::Bold } else { BlockKind::Paragraph };
+                self.push(kind, line.to_owned());
+            }
         } else if !text.trim().is_empty() {
             let opens_item = take(&mut self.opens_item) && self.depth > 0;
             self.push(
@@ -141,6 +162,10 @@ impl BlockReader {
                 unwrap(&text),
             );
         }
+    }
+
+    fn comment(&mut self) {
+        self.blocks.push(MarkdownBlock { kind: BlockKind::Comment, depth: 0, text: String::new() });
     }
 
     fn push(&mut self, kind: BlockKind, text: String) {

@@ -1,5 +1,10 @@
 //! The YAML at the top of a file. It is read line by line, as real files often are not valid YAML.
 
+use mem_core::language::clip;
+
+/// A value has to fit in a memory.
+const MAX_VALUE_SIZE: usize = 4_000;
+
 /// Each key with its values, at whatever depth it stands.
 #[derive(Default)]
 pub(in crate::import) struct FrontMatter<'a>(Vec<(&'a str, Vec<&'a str>)>);
@@ -31,8 +36,21 @@ impl<'a> FrontMatter<'a> {
         None
     }
 
-    pub(in crate::import) fn get(&self, key: &str) -> Option<&'a str> {
-        self.values(key).next().map(unquote)
+    /// The value on one line, unless it is empty.
+    pub(in crate::import) fn get(&self, key: &str) -> Option<String> {
+        let lines = &self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(key))?.1;
+        Some(clip(unquote(&lines.join(" ")), MAX_VALUE_SIZE)).filter(|value| !value.is_empty())
+    }
+
+    pub(in crate::import) fn is_set(&self, key: &str) -> bool {
+        self.get(key).as_deref() == Some("true")
+    }
+
+    /// Each key with its value, as a line.
+    pub(super) fn lines(&self) -> impl Iterator<Item = String> {
+        let line =
+            |key: &str| Some(format!("{}: {}", key.replace(['_', '-'], " "), self.get(key)?));
+        self.0.iter().filter_map(move |(key, _)| line(key))
     }
 
     /// A list in any of its spellings: a line for each, `[a, b]`, or `a, b`.

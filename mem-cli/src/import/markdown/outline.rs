@@ -1,106 +1,235 @@
-//! Blocks nested under what introduces them: a heading, a lead-in line, an outer bullet.
+//! A document as sections, each with all the headings above it.
 
 use mem_core::language::ends_in_colon;
 
 use super::blocks::{BlockKind, MarkdownBlock};
-use super::commands;
-use super::wording::{append, continues, is_fragment};
+use super::wording::{
+    append, continues, ends_sentence, is_brief, is_title, labelled, lead_in, leading, why_no_rule,
+};
+
+/// Tags that only lay a page out.
+const LAYOUT_TAGS: [&str; 14] = [
+    "a", "br", "center", "details", "div", "hr", "img", "p", "picture", "source", "span", "table",
+    "td", "tr",
+];
+/// A tag or a lead-in nests no deeper than this.
+const MAX_HEADINGS: usize = 8;
 
 /// What stands between one heading and the next.
 #[derive(Default)]
-pub(super) struct OutlineSection {
-    /// The headings above it with their levels, outermost first.
-    pub(super) headings: Vec<(usize, String)>,
-    pub(super) points: Vec<Point>,
+pub(super) struct Section {
+    /// Outermost first.
+    pub(super) headings: Vec<String>,
+    pub(super) blocks: Vec<Block>,
 }
 
-/// One thing said, and what is listed under it.
-pub(super) struct Point {
+#[derive(Clone)]
+pub(super) enum Block {
+    Paragraph(String),
+    /// A line that does the work of a heading, and is not marked as one.
+    Label(String),
+    Code(String),
+    List(Vec<Item>),
+    /// Its rows of cells, the head first.
+    Table(Vec<Vec<String>>),
+}
+
+/// An outermost item of a list.
+#[derive(Clone)]
+pub(super) struct Item {
+    pub(super) number: Option<u32>,
     pub(super) text: String,
-    pub(super) under: Vec<Point>,
+    /// Each thing that stands under it, as indented lines.
+    pub(super) under: Vec<String>,
 }
 
-pub(super) fn of(blocks: Vec<MarkdownBlock>) -> Vec<OutlineSection> {
-    let mut sections = Vec::new();
-    let mut section = OutlineSection::default();
-    // Whether a paragraph introduces what follows, which puts that one level down.
-    let mut is_led = false;
-    let (mut after_paragraph, mut after_table) = (false, false);
-    for MarkdownBlock { kind, depth, text } in blocks {
-        let points = &mut section.points;
-        // A lead-in covers one list or one table.
-        let is_table = kind == BlockKind::Row && depth == 0;
-        is_led &= after_paragraph || is_table == after_table;
-        let level = usize::from(is_led) + depth;
-        let is_paragraph = kind == BlockKind::Paragraph && depth == 0;
-        match kind {
-            BlockKind::Heading(level) => {
-                let outer = section.headings.iter().filter(|(outer, _)| *outer < level).cloned();
-                let headings = outer.chain([(level, text)]).collect();
-                sections.push(std::mem::replace(
-                    &mut section,
-                    OutlineSection { headings, points: vec![] },
-                ));
-                is_led = false;
-            }
-            BlockKind::Paragraph if is_paragraph => {
-                match points
-                    .last_mut()
-                    .filter(|last| after_paragraph && continues(&last.text, &text))
-                {
-                    Some(last) => append(&mut last.text, &text),
-                    None => add(points, 0, text),
+/// What closes a heading: another of its level, or its closing tag.
+#[derive(PartialEq)]
+enum Until {
+    Level(usize),
+    Tag(String),
+}
+
+pub(super) fn of(blocks: Vec<MarkdownBlock>, skip: &mut dyn FnMut(&'static str)) -> Vec<Section> {
+    let (mut sections, mut open) = (vec![Section::default()], Vec::new());
+    for block in blocks {
+        match (&block.kind, sections.last_mut()) {
+            (BlockKind::Heading(level), _) => {
+                if follow_heading(&mut open, *level, block.text) {
+                    let headings = open.iter().map(|(_, name)| name.clone()).collect();
+                    sections.push(Section { headings, blocks: Vec::new() });
                 }
-                is_led = points
-                    .last()
-                    .is_some_and(|last| ends_in_colon(&last.text) || is_fragment(&last.text));
             }
-            BlockKind::Paragraph => match at(points, level - 1).last_mut() {
-                Some(item) if item.under.is_empty() => append(&mut item.text, &text),
-                _ => add(points, level, text),
+            (BlockKind::Comment, _) => skip("comments"),
+            (BlockKind::Code | BlockKind::Table(_), Some(section)) => {
+                add(&mut section.blocks, block)
+            }
+            (_, Some(section)) => match why_no_rule(&block.text) {
+                Some(reason) => skip(reason),
+                None => add(&mut section.blocks, block),
             },
-            BlockKind::Item => add(points, level - 1, text),
-            BlockKind::Row => add(points, level, text),
-            BlockKind::Code(language) => {
-                match (commands::explained(&language, &text), last(points)) {
-                    (Some(commands), _) => {
-                        let level = if depth > 0 || after_paragraph { level } else { 0 };
-                        commands.into_iter().for_each(|one| add(points, level, one));
-                        is_led &= depth > 0;
-                    }
-                    (None, Some(last))
-                        if depth > 0 || after_paragraph || ends_in_colon(&last.text) =>
-                    {
-                        append(&mut last.text, &commands::quoted(&text));
-                        is_led &= !after_paragraph;
-                    }
-                    (None, _) => {
-                        add(points, 0, commands::quoted(&text));
-                        is_led = false;
-                    }
-                }
-            }
+            (_, None) => {}
         }
-        (after_paragraph, after_table) = (is_paragraph, is_table);
     }
-    sections.push(section);
+    sections.iter_mut().for_each(|section| mark_labels(&mut section.blocks));
+    raise_title(&mut sections);
+    raise_lead_ins(&mut sections);
+    sections.retain(|section| !section.headings.is_empty() || !section.blocks.is_empty());
     sections
 }
 
-fn add(points: &mut Vec<Point>, level: usize, text: String) {
-    at(points, level).push(Point { text, under: Vec::new() });
+/// Updates the `open` headings, and returns whether a section starts.
+fn follow_heading(open: &mut Vec<(Until, String)>, level: usize, text: String) -> bool {
+    let Some(tag) = text.strip_prefix('<').and_then(|tag| tag.strip_suffix('>')) else {
+        while open
+            .pop_if(|(until, _)| matches!(until, Until::Level(own) if *own >= level))
+            .is_some()
+        {}
+        open.push((Until::Level(level), text));
+        return true;
+    };
+    let name = Until::Tag(tag.trim_matches('/').split(' ').next().unwrap_or(tag).to_lowercase());
+    if tag.starts_with('/') {
+        let at = open.iter().rposition(|(until, _)| *until == name);
+        return at.inspect(|&at| open.truncate(at)).is_some();
+    }
+    let is_layout =
+        LAYOUT_TAGS.iter().any(|layout| matches!(&name, Until::Tag(it) if it == layout));
+    let opens = !is_layout && !tag.ends_with('/') && open.len() < MAX_HEADINGS;
+    open.extend(opens.then(|| (name, tag.to_owned())));
+    opens
 }
 
-/// The latest list at `level`, or the deepest that there is.
-fn at(points: &mut Vec<Point>, level: usize) -> &mut Vec<Point> {
-    match points.len().checked_sub(1).filter(|_| level > 0) {
-        Some(last) => at(&mut points[last].under, level - 1),
-        None => points,
+fn add(blocks: &mut Vec<Block>, MarkdownBlock { kind, depth, text }: MarkdownBlock) {
+    if let (Some(Block::List(items)), 1..) = (blocks.last_mut(), depth) {
+        let new = Item::new(&text);
+        let is_item = kind == BlockKind::Item;
+        // People leave out the indentation of the bullets under a numbered item.
+        let is_under = |last: &&mut Item| {
+            !is_item || depth > 1 || (last.number.is_some() && new.number.is_none())
+        };
+        let Some(last) = items.last_mut().filter(is_under) else { return items.push(new) };
+        let (indent, lines) = match kind {
+            BlockKind::Item => (depth.max(2) - 1, new.first_line()),
+            BlockKind::Table(rows) => (depth, Block::Table(rows).to_string()),
+            _ => (depth, text),
+        };
+        let lines = textwrap::indent(&lines, &"  ".repeat(indent));
+        return match last.under.last_mut().filter(|_| indent > 1) {
+            Some(outer) => *outer += &format!("\n{lines}"),
+            None => last.under.push(lines),
+        };
+    }
+    let block = match (kind, blocks.last_mut()) {
+        (BlockKind::Item, _) => Block::List(vec![Item::new(&text)]),
+        (BlockKind::Code, _) => Block::Code(text),
+        (BlockKind::Table(rows), _) => Block::Table(rows),
+        (BlockKind::Bold, _) if !ends_in_colon(&text) && !ends_sentence(&text) => {
+            Block::Label(text)
+        }
+        (_, Some(Block::Paragraph(last))) if !ends_in_colon(last) && continues(last, &text) => {
+            return append(last, &text);
+        }
+        _ => Block::Paragraph(text),
+    };
+    blocks.push(block);
+}
+
+/// Finds the headings of plain text: a title before anything else, or a few words before a list.
+fn mark_labels(blocks: &mut [Block]) {
+    for at in 0..blocks.len() {
+        let Block::Paragraph(text) = &blocks[at] else { continue };
+        let is_label = match blocks.get(at + 1) {
+            Some(Block::List(_) | Block::Table(_)) => is_brief(text),
+            Some(Block::Paragraph(next)) => is_title(text) && (at == 0 || !is_title(next)),
+            Some(_) => is_title(text),
+            None => false,
+        };
+        if is_label && labelled(text).is_none() {
+            blocks[at] = Block::Label(text.clone());
+        }
     }
 }
 
-/// The point that was added last.
-fn last(points: &mut [Point]) -> Option<&mut Point> {
-    let point = points.last_mut()?;
-    if point.under.is_empty() { Some(point) } else { last(&mut point.under) }
+/// Makes a heading of a first line that has nothing but headings after it.
+fn raise_title(sections: &mut [Section]) {
+    let title = match &sections[0].blocks[..] {
+        [Block::Label(title), Block::Label(_), ..] => title.clone(),
+        [Block::Label(title) | Block::Paragraph(title)]
+            if sections.len() > 1 && is_title(title) =>
+        {
+            title.clone()
+        }
+        _ => return,
+    };
+    sections[0].blocks.remove(0);
+    sections.iter_mut().for_each(|section| section.headings.insert(0, title.clone()));
+}
+
+/// A line such as "We gave these up:" before sub-headings belongs to each of them.
+fn raise_lead_ins(sections: &mut [Section]) {
+    for at in (0..sections.len()).rev() {
+        let (outer, later) = sections[at..].split_first_mut().expect("`at` is in range");
+        let Some(Block::Paragraph(text)) = outer.blocks.last() else { continue };
+        let is_inner = |inner: &&mut Section| {
+            inner.headings.len() > outer.headings.len()
+                && inner.headings.starts_with(&outer.headings)
+        };
+        let mut is_whole = false;
+        for inner in later.iter_mut().take_while(is_inner).filter(|_| ends_in_colon(text)) {
+            let lead = lead_in(text);
+            inner
+                .headings
+                .insert(outer.headings.len(), lead.trim_end_matches([':', '：']).to_owned());
+            is_whole = lead == text;
+        }
+        outer.blocks.pop_if(|_| is_whole);
+    }
+}
+
+impl Item {
+    /// `tidy` has left an item's number at the start of its text.
+    fn new(text: &str) -> Self {
+        let numbered = text.split_once(". ").and_then(|(it, rest)| Some((it.parse().ok()?, rest)));
+        let (number, rest) = numbered.unzip();
+        Self { number, text: rest.unwrap_or(text).to_owned(), under: Vec::new() }
+    }
+
+    pub(super) fn first_line(&self) -> String {
+        let Self { number, text, .. } = self;
+        number.map_or_else(|| format!("- {text}"), |number| format!("{number}. {text}"))
+    }
+}
+
+impl Block {
+    /// Its text, in the pieces between which it may be cut.
+    pub(super) fn pieces(&self) -> Vec<String> {
+        match self {
+            Self::Paragraph(text) | Self::Label(text) | Self::Code(text) => vec![text.clone()],
+            Self::List(items) => {
+                let whole =
+                    |item: &Item| [&[item.first_line()], &item.under[..]].concat().join("\n");
+                items.iter().map(whole).collect()
+            }
+            Self::Table(rows) => {
+                let [head, rows @ ..] = &rows[..] else { return Vec::new() };
+                let named = |row: &Vec<String>| {
+                    let cells = head.iter().zip(row).filter(|(_, cell)| !cell.is_empty());
+                    let cells = cells.map(|(name, cell)| leading(name, cell) + cell);
+                    format!("- {}", Vec::from_iter(cells).join("; "))
+                };
+                if rows.is_empty() {
+                    vec![head.join("; ")]
+                } else {
+                    rows.iter().map(named).collect()
+                }
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Block {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.pieces().join("\n"))
+    }
 }

@@ -1,111 +1,184 @@
-//! Wording each point of an outline so that it can be understood without the document.
+//! Cutting sections into rules, only where the author's own layout shows that they stand apart.
 
-use std::collections::HashMap;
-
-use mem_core::Memory;
 use mem_core::language::ends_in_colon;
+use mem_core::language::words::documents::SEQUENCES;
 
-use super::outline::{OutlineSection, Point};
-use super::wording::{
-    governs, is_fragment, is_sequence, last_sentence, led, prescribes, topic, why_no_rule,
-};
+use super::outline::{Block, Item, Section};
+use super::wording::{is_phrase, is_title, labelled, lead_in, prescribes};
+use crate::import::fit;
 
+/// Up to this many bytes, a section's prose stays with its lists and examples.
+const WHOLE_SECTION: usize = 900;
+/// Up to this many, steps or a list with its lead-in are one memory. It still fits an injection.
+const WHOLE_PASSAGE: usize = 3_000;
+/// A longer paragraph or block of code leaves no room in a memory for its headings.
+const MAX_PIECE_CHARS: usize = 5_500;
+const HEADING_ALONE: &str = "headings with nothing under them";
+
+/// What becomes one memory.
 pub(super) struct Rule {
+    pub(super) headings: Vec<String>,
     pub(super) text: String,
-    /// Why it is not worth a memory, if it is not.
-    pub(super) skipped: Option<&'static str>,
-    pub(super) topics: Vec<String>,
+    /// For a passage that had to be cut: which part this is, and of how many.
+    pub(super) part: Option<(usize, usize)>,
 }
 
-pub(super) fn of(sections: &[OutlineSection]) -> Vec<Rule> {
-    let titles = sections.iter().filter(|section| matches!(section.headings[..], [(1, _)])).count();
-    let mut rules = Vec::new();
-    for (at, section) in sections.iter().enumerate() {
-        let headings = &section.headings[..];
-        // In plain text, the title is a line like any other.
-        if let [Point { text, under }] = &section.points[..]
-            && (at == 0 && sections.len() > 1 && under.is_empty())
-            && (is_fragment(text) && !text.contains('`'))
-        {
-            rules.push(Rule { text: text.clone(), skipped: Some("the title"), topics: Vec::new() });
-            continue;
-        }
-        // The title of the whole document is no topic for what has a heading of its own.
-        let has_title = titles == 1 && matches!(headings, [(1, _), _, ..]);
-        let names = headings[usize::from(has_title)..].iter().map(|(_, name)| name.as_str());
-        let topics: Vec<String> = names.clone().filter_map(topic).collect();
-        let governing = names.filter(|name| governs(name));
-        let lead = governing.fold(String::new(), |lead, name| led(&lead, last_sentence(name)));
-        let heading = headings.last().map_or("", |(_, name)| name);
-        let mut say = |lead: &str, own: &str| {
-            let is_bare = lead.is_empty() && is_fragment(own);
-            let lead = topics.last().filter(|_| is_bare).map_or(lead, String::as_str);
-            rules.push(Rule {
-                text: led(lead, own),
-                skipped: why_no_rule(own),
-                topics: topics.clone(),
-            });
-        };
-        let has_parts =
-            sections.get(at + 1).is_some_and(|next| next.headings.len() > headings.len());
-        if section.points.is_empty() && !has_parts && !is_fragment(heading) {
-            say("", heading);
-        } else if section.points.len() > 1 && is_sequence(heading) {
-            say("", &steps(heading, &section.points));
-        } else {
-            section.points.iter().for_each(|point| walk(point, &lead, &mut say));
+pub(super) fn of(sections: &[Section], skip: &mut dyn FnMut(&'static str)) -> Vec<Rule> {
+    let mut cutter = Cutter { rules: Vec::new(), skip };
+    for (at, Section { headings, blocks }) in sections.iter().enumerate() {
+        let is_inner = |other: &Section| other.headings.starts_with(headings);
+        // After a closing tag, the section around it goes on.
+        let is_used = sections.get(at + 1).is_some_and(is_inner)
+            || sections[..at].last().is_some_and(is_inner);
+        if !blocks.is_empty() || !is_used {
+            cutter.section(headings, blocks, !headings.is_empty() || sections.len() > 1);
         }
     }
-    tell_apart(&mut rules);
-    rules
+    cutter.rules
 }
 
-fn walk(point: &Point, lead: &str, say: &mut impl FnMut(&str, &str)) {
-    let Point { text, under } = point;
-    let is_label = ends_in_colon(text) || is_fragment(text);
-    let are_names = under.iter().all(|one| one.under.is_empty() && is_fragment(&one.text));
-    let together = text.clone() + &listed(under, "");
-    if under.is_empty() || (!is_label && together.chars().count() <= Memory::ADVISED_CHARS) {
-        // What stands under a rule explains it, or makes an exception to it.
-        say(lead, &together);
-    } else if is_sequence(text) {
-        say(lead, &steps(text, under));
-    } else if are_names && !prescribes(text) {
-        let names: Vec<_> = under.iter().map(|one| one.text.as_str()).collect();
-        say(lead, &led(text, &names.join(", ")));
-    } else {
-        let last = last_sentence(text);
-        let before = if is_label { text[..text.len() - last.len()].trim_end() } else { text };
-        if !before.is_empty() {
-            say(lead, before);
+struct Cutter<'a> {
+    rules: Vec<Rule>,
+    skip: &'a mut dyn FnMut(&'static str),
+}
+
+impl Cutter<'_> {
+    /// Only in a file with no headings is each paragraph taken to have a subject of its own.
+    fn section(&mut self, headings: &[String], blocks: &[Block], has_subject: bool) {
+        let has_prose = blocks.iter().any(|it| !matches!(it, Block::Label(_) | Block::List(_)));
+        let size: usize = blocks.iter().map(|block| block.to_string().len()).sum();
+        if blocks.is_empty() {
+            return (self.skip)(HEADING_ALONE);
         }
-        let lead = led(lead, last);
-        under.iter().for_each(|point| walk(point, &lead, say));
+        if has_subject && has_prose && size <= WHOLE_SECTION {
+            return self.passage(headings, blocks);
+        }
+        let is_heading =
+            |at: usize| matches!(blocks[at], Block::Label(_)) && !captions(&blocks[at..]);
+        for blocks in split_before(blocks, is_heading) {
+            match blocks {
+                [Block::Label(label), rest @ ..] => {
+                    self.section(&[headings, std::slice::from_ref(label)].concat(), rest, true);
+                }
+                _ => {
+                    let starts = |at| starts_passage(blocks, at, has_subject);
+                    split_before(blocks, starts).for_each(|blocks| self.passage(headings, blocks));
+                }
+            }
+        }
+    }
+
+    fn passage(&mut self, headings: &[String], blocks: &[Block]) {
+        match blocks {
+            [Block::Paragraph(text)] if is_bare_heading(headings, text) => {
+                (self.skip)(HEADING_ALONE)
+            }
+            [Block::List(items)] if stand_apart(headings, items) => {
+                for Item { text, under, .. } in items {
+                    let under = under.iter().map(|lines| textwrap::dedent(lines));
+                    self.pack(headings, text, [text.clone()].into_iter().chain(under));
+                }
+            }
+            _ => {
+                let prose = blocks.iter().take_while(|block| is_prose(block)).count();
+                let lead = blocks[..prose].iter().filter(|_| prose < blocks.len());
+                let lead = Vec::from_iter(lead.map(Block::to_string)).join("\n");
+                self.pack(headings, &lead, blocks.iter().flat_map(Block::pieces));
+            }
+        }
+    }
+
+    /// One rule of all the `pieces`, or as few as hold them, where each repeats the `lead`.
+    fn pack(&mut self, headings: &[String], lead: &str, pieces: impl Iterator<Item = String>) {
+        let mut texts = Vec::<String>::new();
+        for piece in pieces {
+            let cut = fit::parts(&piece, MAX_PIECE_CHARS);
+            for piece in if cut.len() > 1 { cut } else { vec![&*piece] } {
+                match texts.last_mut() {
+                    None => texts.push(piece.to_owned()),
+                    Some(text)
+                        if text.len() + piece.len() <= WHOLE_PASSAGE || text == lead_in(lead) =>
+                    {
+                        *text += &format!("\n{piece}");
+                    }
+                    Some(_) => texts.push(format!("{}\n{piece}", lead_in(lead)).trim().to_owned()),
+                }
+            }
+        }
+        let total = texts.len();
+        self.rules.extend((1..).zip(texts).map(|(number, text)| Rule {
+            headings: headings.to_vec(),
+            text,
+            part: (total > 1).then_some((number, total)),
+        }));
     }
 }
 
-fn listed(points: &[Point], indent: &str) -> String {
-    let deeper = format!("{indent}  ");
-    points
-        .iter()
-        .map(|one| format!("\n{indent}- {}{}", one.text, listed(&one.under, &deeper)))
-        .collect()
+/// `blocks` in runs, each from a place at which `starts` holds.
+fn split_before(
+    blocks: &[Block],
+    starts: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = &[Block]> {
+    let mut rest = 0;
+    let ends = (1..=blocks.len()).filter(move |&at| at == blocks.len() || starts(at));
+    ends.map(move |end| &blocks[std::mem::replace(&mut rest, end)..end])
 }
 
-fn steps(lead: &str, points: &[Point]) -> String {
-    let step =
-        |(n, one): (usize, &Point)| format!("\n{n}. {}{}", one.text, listed(&one.under, "   "));
-    led(lead, &(1..).zip(points).map(step).collect::<String>())
+/// A passage is some prose, and the lists, tables and code that it introduces.
+fn starts_passage(blocks: &[Block], at: usize, has_subject: bool) -> bool {
+    let (before, rest) = blocks.split_at(at);
+    let Block::Paragraph(text) = &rest[0] else { return false };
+    let leans_back =
+        captions(rest) || (ends_in_colon(text) && !text.contains(' ') && text.len() < 12);
+    if before.last().is_some_and(is_prose) {
+        // "Never do these:" may have plain lines under it.
+        let mut lines = before.iter().rev().take_while(|block| is_prose(block)).take(MAX_LINES);
+        return !has_subject && !leans_back && !lines.any(|line| ends_in_colon(&line.to_string()));
+    }
+    match rest.iter().take(MAX_LINES).find(|block| !is_prose(block)) {
+        Some(Block::List(items)) if items[0].number.is_some_and(|number| number > 1) => false,
+        Some(_) => !captions(rest),
+        None => !has_subject,
+    }
 }
 
-/// The same words under two headings are two rules, of which the import would keep one.
-fn tell_apart(rules: &mut [Rule]) {
-    let mut topics: HashMap<String, Option<Vec<String>>> = HashMap::new();
-    for rule in rules.iter() {
-        let first = topics.entry(rule.text.clone()).or_insert_with(|| Some(rule.topics.clone()));
-        first.take_if(|first| *first != rule.topics);
+/// How far a lead-in is looked for, and what it leads into.
+const MAX_LINES: usize = 40;
+
+/// Whether the first of `blocks` only names the example after it: "Bad", or "For example:".
+fn captions(blocks: &[Block]) -> bool {
+    match blocks {
+        [Block::Label(text) | Block::Paragraph(text), Block::Code(_), ..] => {
+            mem_core::language::word_count(text) <= 2
+        }
+        _ => false,
     }
-    for rule in rules.iter_mut().filter(|rule| topics[&rule.text].is_none()) {
-        rule.text = led(&rule.topics.join(", "), &rule.text);
-    }
+}
+
+/// Whether each item means the same without the others.
+fn stand_apart(headings: &[String], items: &[Item]) -> bool {
+    let is_name = |Item { text, under, .. }: &&Item| {
+        let is_folder =
+            text.split(' ').next().is_some_and(|it| it.trim_end_matches([':', '`']).ends_with('/'));
+        let value = labelled(text).map_or(&**text, |(_, value)| value);
+        is_folder
+            || (under.is_empty() && !headings.is_empty() && is_phrase(value) && !prescribes(text))
+    };
+    let leans_on_others = |item: &Item| {
+        let is_step = item.number.is_some() && !prescribes(&item.text);
+        is_step || (ends_in_colon(&item.text) && item.under.is_empty())
+    };
+    items.len() == 1
+        || !(headings.last().is_some_and(|heading| SEQUENCES.found_in(heading))
+            || items.iter().any(leans_on_others)
+            || 2 * items.iter().filter(is_name).count() > items.len())
+}
+
+/// Under a heading, a name is that heading's value: "Database", and then "PostgreSQL".
+fn is_bare_heading(headings: &[String], text: &str) -> bool {
+    (headings.is_empty() && is_title(text)) || (ends_in_colon(text) && is_phrase(text))
+}
+
+fn is_prose(block: &Block) -> bool {
+    matches!(block, Block::Paragraph(_) | Block::Label(_))
 }

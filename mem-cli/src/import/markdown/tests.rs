@@ -1,112 +1,60 @@
-use super::{FrontMatter, parse};
+use mem_core::DocumentItem;
+
+use super::{FrontMatter, blocks, item, outline, rules, tidy};
+
+fn parse(document: &str) -> Vec<DocumentItem> {
+    let sections = outline::of(blocks::of(&tidy::tidy(document)), &mut |_| {});
+    rules::of(&sections, &mut |_| {}).into_iter().map(|rule| item(rule, None)).collect()
+}
 
 fn texts(document: &str) -> Vec<String> {
-    let rules = parse(document).into_iter().filter(|rule| rule.skipped.is_none());
-    rules.map(|rule| rule.text.trim().to_owned()).collect()
+    parse(document).into_iter().map(|item| item.headings + &item.record.text).collect()
 }
 
 #[test]
 fn each_rule_stands_alone() {
-    let cases: &[(&str, &[&str])] = &[
+    let cases = include_str!("cases.txt").split("\n====\n").skip(1).map(|case| {
+        let (document, wanted) = case.trim_end().split_once("\n=>").unwrap();
         (
-            "- Keep every function\n  under forty lines.\n- 注释一律\n  用中文。",
-            &["Keep every function under forty lines.", "注释一律用中文。"],
-        ),
-        (
-            "Never push to main.\nSquash before merging.",
-            &["Never push to main.", "Squash before merging."],
-        ),
-        ("Deploys go out on\nthe first Tuesday.", &["Deploys go out on the first Tuesday."]),
-        (
-            "CI is slow. In tests:\n- never sleep\n- always seed the generator",
-            &["CI is slow.", "In tests: never sleep", "In tests: always seed the generator"],
-        ),
-        ("- 数据库\n  - 表名必须用复数", &["数据库：表名必须用复数"]),
-        (
-            "1. Never use a default export.\n  - except in pages",
-            &["Never use a default export.\n- except in pages"],
-        ),
-        ("Supported browsers:\n* Firefox\n* Safari", &["Supported browsers: Firefox, Safari"]),
-        (
-            "Release steps:\n1. Bump the version\n2. Push the tag",
-            &["Release steps:\n1. Bump the version\n2. Push the tag"],
-        ),
-        ("## Don't\n- Log the request body anywhere", &["Don't: Log the request body anywhere"]),
-        ("In CI:\n- never cache\n\n| A |\n|--|\n| x |", &["In CI: never cache", "A: x"]),
-        ("前端规范\n\n一、命名规范\n1、变量一律用小驼峰", &["变量一律用小驼峰"]),
-        ("## Database\n- PostgreSQL 16", &["Database: PostgreSQL 16"]),
-        ("## Never commit generated files\n## Other", &["Never commit generated files"]),
-        (
-            "## Go\n- Lines end at column 100.\n## C\n- Lines end at column 100.",
-            &["Go: Lines end at column 100.", "C: Lines end at column 100."],
-        ),
-        (
-            "| Use | Instead of |\n\n|---|---|\n\n| dayjs | moment |\n\n| A | B |\n|--|--|\n| x | |",
-            &["Use: dayjs; Instead of: moment", "A: x"],
-        ),
-        (
-            "```sh\n# Run the tests\nmake test\nmake lint # Check style\n```",
-            &["Run the tests: `make test`", "Check style: `make lint`"],
-        ),
-        ("Build it with:\n\n```\nmake all\n```", &["Build it with: `make all`"]),
-        ("Configure it so:\n```yaml\n* a\n1) b\n```", &["Configure it so:\n```\n* a\n1) b\n```"]),
-        (
-            "- **Never** edit __init__.py or src/**/gen/**/x, and return Vec<T>.",
-            &["Never edit __init__.py or src/**/gen/**/x, and return Vec<T>."],
-        ),
-        (
-            "<important>\n- Never force a push.\n</important>\n\n<!--\n- an old rule\n-->",
-            &["Never force a push."],
-        ),
-        ("- [Style](#style)\n- ~~Use tabs everywhere.~~\n\n@docs/more.md\n\n* * *", &[]),
-    ];
-    let wrong = cases
-        .iter()
-        .map(|(document, wanted)| (texts(document), wanted))
-        .filter(|(got, wanted)| got != *wanted);
-    assert_eq!(wrong.collect::<Vec<_>>(), []);
+            texts(document),
+            Vec::from_iter(wanted.split("\n=>").map(str::trim).filter(|it| !it.is_empty())),
+        )
+    });
+    assert_eq!(Vec::from_iter(cases.filter(|(got, wanted)| got != wanted)), []);
 }
 
 #[test]
 fn every_bullet_gives_the_same_rules() {
-    for bullet in [
-        "- ",
-        "* ",
-        "+ ",
-        "• ",
-        "•",
-        "·",
-        "– ",
-        "1. ",
-        "2) ",
-        "3、",
-        "（4）",
-        "⑤",
-        "- [ ] ",
-        "- [x] ",
-        "☐ ",
-        "\t- ",
-        "\u{3000}•\t",
-    ] {
+    let bullets = "- |* |+ |• |•|·|– |1. |2) |3、|（4）|⑤|- [ ] |- [x] |☐ |\t- |\u{3000}•\t";
+    for bullet in bullets.split('|') {
         for gap in ["\n", "\n\n\n", "  \n"] {
-            let document = [
-                "## Style".to_owned(),
-                format!("{bullet}Never use var."),
-                format!("{bullet}禁止直接改表"),
-            ]
-            .join(gap);
-            assert_eq!(texts(&document), ["Never use var.", "禁止直接改表"], "{document:?}");
+            let document = format!("## Style{gap}{bullet}Never use var.{gap}{bullet}禁止直接改表");
+            assert_eq!(
+                texts(&document),
+                ["Style: Never use var.", "Style: 禁止直接改表"],
+                "{document:?}"
+            );
         }
     }
 }
 
 #[test]
+fn a_long_list_is_cut_between_items_and_each_part_has_its_lead_in() {
+    let steps = Vec::from_iter((1..=200).map(|n| format!("{n}. Check that shard {n} is idle")));
+    let parts = texts(&format!("## Failover\nOnly on staging:\n{}", steps.join("\n")));
+    let bodies = (1..).zip(&parts).map(|(number, part)| {
+        let lead = format!("Failover ({number}/{}): Only on staging:\n", parts.len());
+        part.strip_prefix(&lead).unwrap_or_else(|| panic!("{part}"))
+    });
+    assert!(parts.len() > 1 && Vec::from_iter(bodies).join("\n") == steps.join("\n"));
+}
+
+#[test]
 fn headings_are_topics() {
-    let rules = parse(
-        "# CLAUDE.md\nBe brief.\n## 2. 🧪 Testing\n### `api`\nMock nothing.\n\n三、命名\n1.变量用驼峰命名法",
-    );
-    let topics: Vec<_> = rules.iter().map(|rule| rule.topics.join("/")).collect();
-    assert_eq!(topics, ["", "Testing/api", "命名"]);
+    let rules = parse("# CLAUDE.md\nBe brief.\n## 2. 🧪 Testing\n### `api`\nMock nothing.");
+    let topics =
+        Vec::from_iter(rules.into_iter().map(|rule| rule.record.topics.unwrap().join("/")));
+    assert_eq!(topics, ["", "Testing/api"]);
 }
 
 #[test]
@@ -114,7 +62,8 @@ fn front_matter_is_read_leniently() {
     let (front, body) = FrontMatter::split(
         "---\nname: \"a # b\"\nmetadata: \n  type: user\npaths:\n  - \"*.{ts,js}\"\nglobs: [a, b]\n---\nText",
     );
-    assert_eq!((front.get("name"), front.get("type"), body), (Some("a # b"), Some("user"), "Text"));
+    assert_eq!(["name", "type"].map(|key| front.get(key).unwrap()), ["a # b", "user"]);
+    assert_eq!(body, "Text");
     assert_eq!([front.list("paths"), front.list("globs")].concat(), ["*.{ts,js}", "a", "b"]);
     let ruled = "---\n# Rules\n- Be brief.\n---\n";
     assert_eq!(FrontMatter::split(ruled).1, ruled);

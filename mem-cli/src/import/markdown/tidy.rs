@@ -2,19 +2,23 @@
 
 use mem_core::language::is_unspaced;
 
+use super::wording::{is_fragment, prescribes};
+
 const BULLETS: [char; 11] = ['•', '·', '●', '○', '◦', '▪', '■', '◆', '‣', '・', '－'];
 /// These mean something else too, unless a space or a Chinese word follows.
 const DASHES: [char; 5] = ['-', '*', '+', '–', '—'];
-const CHECKBOXES: [&str; 6] = ["[ ] ", "[x] ", "[X] ", "☐", "☑", "☒"];
+const CHECKBOXES: [(&str, &str); 6] =
+    [("[ ] ", "[ ]"), ("[x] ", "[x]"), ("[X] ", "[x]"), ("☐", "[ ]"), ("☑", "[x]"), ("☒", "[x]")];
 const NUMERALS: [char; 10] = ['一', '二', '三', '四', '五', '六', '七', '八', '九', '十'];
 /// A longer number that opens a line is a year or an amount.
 const MAX_DIGITS: usize = 3;
 const TAB: usize = 4;
 
-/// `text` with `-` for every bullet and number, and with nothing that hides a list or breaks a table.
+/// `text` with `-` before every item and its number, and with nothing that hides a list, breaks a
+/// table or flattens a folder tree.
 pub(super) fn tidy(text: &str) -> String {
     let text = textwrap::dedent(text);
-    let lines: Vec<&str> = text.lines().collect();
+    let lines = with_trees_fenced(text.lines().collect());
     let mut tidy = String::new();
     let mut fence: Option<&str> = None;
     // How far the current list is indented as a whole, which would make it code.
@@ -27,7 +31,7 @@ pub(super) fn tidy(text: &str) -> String {
             tidy += if after_row { "" } else { "\n" };
             continue;
         }
-        let item = item(content).filter(|_| fence.is_none());
+        let item = numbered_item(content).filter(|_| fence.is_none());
         if fence.is_none() {
             margin = match item {
                 Some(_) => Some(margin.map_or(indent, |margin| margin.min(indent))),
@@ -46,10 +50,15 @@ pub(super) fn tidy(text: &str) -> String {
                 fence = fence.filter(|_| !content.starts_with(marks));
                 tidy += content;
             }
-            (None, Some(item)) => tidy += &format!("- {item}"),
+            (None, Some((Some(number), item))) => tidy += &format!("- {number}\\. {item}"),
+            (None, Some((None, item))) => tidy += &format!("- {item}"),
             (None, None) => {
                 fence = fence_of(content);
-                tidy += &respelled(content);
+                tidy += &if indent > 0 && margin.is_some() {
+                    content.to_owned()
+                } else {
+                    respelled(content)
+                };
             }
         }
         tidy.push('\n');
@@ -58,22 +67,40 @@ pub(super) fn tidy(text: &str) -> String {
 }
 
 /// What follows the bullet or the number of a list item.
-pub(super) fn item(line: &str) -> Option<&str> {
+pub(super) fn item(line: &str) -> Option<String> {
+    numbered_item(line).map(|(_, text)| text)
+}
+
+/// The same with its number, if it has one.
+fn numbered_item(line: &str) -> Option<(Option<u32>, String)> {
     let is_apart = |rest: &&str| rest.starts_with(|c: char| c.is_whitespace() || is_unspaced(c));
     let dashed = || line.strip_prefix(DASHES).filter(is_apart).filter(|_| !is_emphasis(line));
-    let circled = || line.strip_prefix(|c| ('①'..='⑳').contains(&c));
-    let numbered = || {
-        let digits = line.strip_prefix(['(', '（']).unwrap_or(line);
-        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-        let mark = rest.strip_prefix(['、', '）', '．']);
-        let mark = mark.or_else(|| rest.strip_prefix(['.', ')']).filter(is_apart));
-        mark.filter(|_| (1..=MAX_DIGITS).contains(&(digits.len() - rest.len())))
+    let circled = || {
+        let circle = line.chars().next().filter(|c| ('①'..='⑳').contains(c))?;
+        Some((Some(u32::from(circle) - u32::from('①') + 1), &line[circle.len_utf8()..]))
     };
-    let rest = line.strip_prefix(BULLETS).or_else(dashed).or_else(circled).or_else(numbered);
-    let rest = rest.map(str::trim_start);
-    let unchecked = CHECKBOXES.iter().find_map(|mark| rest.unwrap_or(line).strip_prefix(mark));
+    let numbered = || {
+        let inner = line.strip_prefix(['(', '（']).unwrap_or(line);
+        let rest = inner.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits =
+            Some(&inner[..inner.len() - rest.len()]).filter(|it| it.len() <= MAX_DIGITS)?;
+        let text = rest.strip_prefix(['、', '）', '．']);
+        let text = text.or_else(|| rest.strip_prefix(['.', ')']).filter(is_apart))?;
+        Some((Some(digits.parse().ok()?), text))
+    };
+    let bulleted = line.strip_prefix(BULLETS).or_else(dashed).map(|rest| (None, rest));
+    let boxed = || line.starts_with(['☐', '☑', '☒']).then_some((None, line));
+    let (number, rest) = bulleted.or_else(circled).or_else(numbered).or_else(boxed)?;
+    let rest = rest.trim_start();
+    let unboxed = CHECKBOXES.iter().find_map(|(mark, kept)| Some((rest.strip_prefix(mark)?, kept)));
+    let text = match unboxed {
+        // A rule is never done, but a task that lost its box would read as a fact.
+        Some((text, _)) if prescribes(text) => text.trim_start().to_owned(),
+        Some((text, kept)) => format!("{kept} {}", text.trim_start()),
+        None => rest.to_owned(),
+    };
     // `* * *` is a line across the page.
-    unchecked.map(str::trim_start).or(rest).filter(|rest| !rest.chars().all(|c| "*- ".contains(c)))
+    (!text.chars().all(|c| "*- ".contains(c))).then_some((number, text))
 }
 
 /// What follows `一、`, with which Chinese documents number their sections.
@@ -83,19 +110,47 @@ pub(super) fn section(line: &str) -> Option<&str> {
 
 fn respelled(line: &str) -> String {
     let title = line.trim_start_matches('#');
-    // Tags such as <important> would make raw HTML of the rules between them.
     let is_tag = line.strip_prefix('<').and_then(|tag| tag.strip_suffix('>')).is_some_and(|tag| {
-        !tag.starts_with('!') && !tag.ends_with("--") && !tag.contains(['<', '>', ':', '@'])
+        let name = tag.split(' ').next().unwrap_or(tag);
+        !tag.ends_with("--") && !tag.contains(['<', '>']) && !name.contains(['!', ':', '@'])
     });
+    let summary = line.strip_suffix("</summary>").and_then(|line| line.split_once("<summary>"));
+    let is_bold = line.starts_with("**") && line.ends_with("**") && line.matches("**").count() == 2;
     match section(line) {
-        Some(rest) if super::wording::is_fragment(rest) => format!("## {rest}"),
+        Some(rest) if is_fragment(rest) => format!("\n**{rest}**\n"),
         Some(rest) => format!("- {rest}"),
-        None if is_tag => String::new(),
+        // A tag such as <important> says what a heading would, and would make raw HTML of its rules.
+        None if is_tag => format!("\n###### \\{line}\n"),
+        None if is_bold => format!("{line}\n"),
+        None if summary.is_some() => format!("\n**{}**\n", summary.unwrap_or_default().1.trim()),
         None if title != line && title.starts_with(|c: char| !c.is_ascii()) => {
             format!("{} {}", &line[..line.len() - title.len()], title.trim_start())
         }
         None => line.to_owned(),
     }
+}
+
+/// `lines` with a fence around each folder tree that has none, since Markdown drops its indentation.
+fn with_trees_fenced(lines: Vec<&str>) -> Vec<&str> {
+    let is_branch = |line: &&str| line.trim_start().starts_with(['├', '└', '│']);
+    let is_folder =
+        |line: &&str| line.split_whitespace().next().is_some_and(|it| it.ends_with('/'));
+    let may_be_in_tree = |line: &&str| {
+        let name = line.split_whitespace().next().unwrap_or_default();
+        is_branch(line)
+            || is_folder(line)
+            || (name.trim_end_matches('.').contains('.') && item(line.trim()).is_none())
+    };
+    let (mut fenced, mut is_code) = (Vec::new(), false);
+    for run in lines.chunk_by(|one, next| may_be_in_tree(one) && may_be_in_tree(next)) {
+        is_code ^= fence_of(run[0].trim()).is_some();
+        let is_nested =
+            || run.iter().any(is_folder) && run.iter().any(|it| it.starts_with([' ', '\t']));
+        let is_tree = !is_code && run.len() > 1 && (run.iter().any(is_branch) || is_nested());
+        let fence = is_tree.then_some("```");
+        fenced.extend(fence.iter().chain(run).chain(&fence));
+    }
+    fenced
 }
 
 fn fence_of(line: &str) -> Option<&str> {

@@ -65,3 +65,20 @@ fn a_huge_page_or_text_is_refused_by_name_within_a_memory_cap() {
     assert!(add.code == Some(1) && add.stderr.contains("8000"), "{}", add.stderr);
     assert_eq!(shop.texts(&["list"]), [RULE]);
 }
+
+#[test]
+fn a_huge_import_is_refused_by_name_within_a_memory_cap() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    for (name, start, cause) in [
+        ("rules.md", "- Be brief.\n", "at most 2 MB"),
+        ("export.jsonl", "{\"text\": \"Be brief.\"}\n", "line 2 has over 16 MB"),
+        ("server.log", "served in 12 ms\n", "no format"),
+    ] {
+        write(&shop.path.join(name), start);
+        inflate(&shop.path.join(name));
+        let Output { code, stderr, .. } = capped(&shop, &["import", name]);
+        assert!(code == Some(1) && stderr.contains(name) && stderr.contains(cause), "{stderr}");
+    }
+    assert!(shop.texts(&["list"]).is_empty());
+}

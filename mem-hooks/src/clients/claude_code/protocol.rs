@@ -1,14 +1,15 @@
 //! From a hook's payload to an [`Event`], and from an [`Answer`] to its output.
 
 use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::ClaudeCode;
 use super::typed::typed_text;
 use super::wire::{MAX_UNITS, Payload, ToolInput};
+use super::{CLIENT, ClaudeCode};
 use crate::answer::{Answer, Objection};
-use crate::clients::HookProtocol;
+use crate::clients::{HookProtocol, Places};
 use crate::event::{Event, EventKind, StartReason, ToolUse};
 use crate::json;
 
@@ -17,6 +18,16 @@ impl HookProtocol for ClaudeCode {
         json::from_slice(input).map(event).map_err(|cause| {
             format!("the input is not a Claude Code event (at column {})", cause.column())
         })
+    }
+
+    fn loaded_files(&self, places: &Places, root: &Path, source: &str) -> Vec<PathBuf> {
+        let own = places.claude_dir();
+        let is_loaded = source.contains(".claude/rules/")
+            || matches!(source.rsplit('/').next(), Some("CLAUDE.md" | "CLAUDE.local.md"));
+        let in_project =
+            CLIENT.instruction_files.iter().copied().chain(is_loaded.then_some(source));
+        let personal = [own.join("CLAUDE.md"), own.join("rules").join(source)];
+        in_project.map(|file| root.join(file)).chain(personal).collect()
     }
 
     fn render(&self, event: &Event, answer: &Answer) -> Option<String> {

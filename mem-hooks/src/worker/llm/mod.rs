@@ -20,7 +20,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use mem_core::{Context, Project};
 use mem_store::config::{Provider, Summary as Settings};
-use mem_store::{Home, Log};
+use mem_store::{Home, Log, Place};
 
 use self::conversation::Conversation;
 use self::hints::HintBatch;
@@ -29,7 +29,7 @@ use self::schedule::{Retry, ReviewState};
 pub use self::unreviewed::UnreviewedSessions;
 pub use self::usage::{Usage, usage};
 use super::forks::Forks;
-use super::{Clock, Error, Report, ScanMode};
+use super::{Clock, Error, QueuedSession, Report, ScanMode};
 use crate::chat::{Chat, ChatBackend, endpoint};
 use crate::clients;
 use crate::host::Host;
@@ -37,6 +37,8 @@ use crate::transcript::modified;
 
 const TASK: &str = "llm";
 const HINTS_NOTE: &str = "llm-hints";
+/// Marks a project whose imported memories wait for their hints.
+const IMPORTED_NOTE: &str = "llm-imported:";
 /// A session that has been silent for this long counts as over, as a killed one never says so.
 const SILENCE: SignedDuration = SignedDuration::from_mins(30);
 /// An older session is reviewed only if the person asks, having seen the cost.
@@ -55,6 +57,13 @@ pub fn is_on(home: &Home) -> bool {
 /// How many sessions wait for their review.
 pub fn waiting(home: &Home) -> Result<usize, Error> {
     Ok(schedule::behind(&home.state)?.len())
+}
+
+/// Has the worker ask the model for the hints of what was just imported at `place`.
+pub fn hint_imported(home: &Home, host: &Host, place: &Place) -> Result<(), Error> {
+    home.state.set_note(&format!("{IMPORTED_NOTE}{}", place.project.id), &true)?;
+    let folder = place.root.clone();
+    QueuedSession { transcript: None, folder, is_closing: false, excluded: None }.wake_worker(host)
 }
 
 /// Notes that a scan has found new turns in `transcript`.
@@ -158,17 +167,19 @@ impl Reviewer<'_> {
             .save(&self.home.state, path)
     }
 
-    /// In the background this only follows a review, so that it is not a call at every turn.
+    /// In the background this only follows a review or an import, so that it is not a call at every turn.
     fn hint(&mut self, project: &Project) -> Result<(), Error> {
         let cx = context(self.home, project, (self.clock)());
         let mut retry: Retry = self.home.state.note(HINTS_NOTE)?.unwrap_or_default();
-        if !self.is_asked && (self.report.reviewed == 0 || !retry.has_waited(cx.now)) {
+        let imported = format!("{IMPORTED_NOTE}{}", project.id);
+        let has_news = self.report.reviewed > 0 || self.home.state.note(&imported)? == Some(true);
+        if !(self.is_asked || (has_news && retry.has_waited(cx.now))) {
             return Ok(());
         }
         let most = if self.is_asked { usize::MAX } else { HINT_CALLS };
-        for batch in HintBatch::all(self.home, &cx)?.into_iter().take(most) {
-            if usage::is_spent(self.home, cx.now)? {
-                break;
+        for (done, batch) in HintBatch::all(self.home, &cx)?.into_iter().enumerate() {
+            if done == most || usage::is_spent(self.home, cx.now)? {
+                return Ok(());
             }
             retry.begin(cx.now);
             self.home.state.set_note(HINTS_NOTE, &std::mem::take(&mut retry))?;
@@ -177,7 +188,7 @@ impl Reviewer<'_> {
             self.home.state.remove_note(HINTS_NOTE)?;
             self.calls += 1;
         }
-        Ok(())
+        Ok(self.home.state.remove_note(&imported)?)
     }
 }
 

@@ -1,23 +1,17 @@
-//! Taking in memories from a file: exact repeats are dropped, and nothing else is merged or retired.
+//! One record of an import, and the memory that it becomes.
 
-use std::collections::{HashMap, HashSet};
-
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
-use super::draft::implied;
-use super::reconcile::MAX_TWINS;
-use super::{BATCH, Engine, WritePlan};
+use super::guess;
 use crate::capture::kind_of;
 use crate::language::printable;
 use crate::memory::id::{digest, is_well_formed};
 use crate::memory::write_gate::{Validated, extend};
-use crate::relation::repeats;
-use crate::store::{Key, Put};
 use crate::{
-    Context, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision, Scope,
-    Status, Trust,
+    Context, Engine, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision,
+    Scope, Status, Trust,
 };
 
 /// One memory to import. It has the fields of a [`Memory`], of which only `text` is needed.
@@ -87,157 +81,9 @@ impl Record {
     }
 }
 
-/// How to import.
-#[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
-pub struct ImportOptions {
-    /// The records are the person's own export, so they keep their origin and their authority.
-    pub mine: bool,
-    /// Count what would happen, and write nothing.
-    pub dry_run: bool,
-}
-
-/// What an import did with its records.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Imported {
-    /// How many became memories.
-    pub added: usize,
-    /// How many of those lost a secret.
-    pub redacted: usize,
-    /// How many were there already.
-    pub repeated: usize,
-    /// How many had been erased before, and stay so.
-    pub erased: usize,
-    /// In a dry run, the memories that would be added.
-    pub preview: Vec<Memory>,
-}
-
-/// The ids and the active texts that an import has accepted so far.
-#[derive(Default)]
-struct Accepted {
-    ids: HashSet<MemoryId>,
-    texts: HashMap<(Option<ProjectId>, Key), Vec<String>>,
-}
-
-enum Admission {
-    /// With whether another memory differs from it only in case, as "40 Gb" does from "40 GB".
-    New(Box<Validated>, bool),
-    Repeated,
-    Erased,
-}
-
 impl Engine {
-    /// Imports and indexes `records`, telling `progress` how many are done.
-    ///
-    /// All are checked before any is written. If the store fails part of the way, importing the
-    /// same records again adds the rest.
-    pub fn import(
-        &mut self,
-        cx: &Context,
-        records: Vec<Record>,
-        options: ImportOptions,
-        mut progress: impl FnMut(usize),
-    ) -> Result<Imported, Error> {
-        let total = records.len();
-        let mut memories = Vec::with_capacity(total);
-        for (index, record) in records.into_iter().enumerate() {
-            // Undated records keep their order.
-            let age = SignedDuration::from_millis((total - index - 1) as i64);
-            let undated = cx.now.saturating_sub(age).unwrap_or(cx.now);
-            match self.read_record(cx, record, options.mine, undated) {
-                Err(Error::Invalid(cause)) => return Err(Error::InvalidRecord { index, cause }),
-                read => memories.push(read?),
-            }
-        }
-        let (mut report, mut accepted, mut done) = (Imported::default(), Accepted::default(), 0);
-        for chunk in memories.chunks(BATCH) {
-            let mut fresh = Vec::new();
-            for memory in chunk {
-                match self.admit(memory, &mut accepted)? {
-                    Admission::New(memory, _) => fresh.push(*memory),
-                    Admission::Repeated => report.repeated += 1,
-                    Admission::Erased => report.erased += 1,
-                }
-            }
-            report.added += fresh.len();
-            report.redacted += fresh.iter().filter(|memory| memory.redacted).count();
-            if options.dry_run {
-                report.preview.extend(fresh.into_iter().map(Validated::into_memory));
-            } else {
-                self.commit(cx.now, |engine, plan| engine.plan_import(plan, &fresh))?;
-            }
-            done += chunk.len();
-            progress(done);
-        }
-        Ok(report)
-    }
-
-    fn plan_import(&self, plan: &mut WritePlan, fresh: &[Validated]) -> Result<(), Error> {
-        // Without vectors they are still saved, and found by their keywords until the model answers.
-        let vectors = self.vectorizer.vectors_of_all(fresh.iter().map(|memory| &**memory));
-        let mut vectors = vectors.unwrap_or_default().into_iter();
-        let (mut projects, mut accepted) = (HashSet::new(), Accepted::default());
-        for memory in fresh {
-            let vectors = vectors.next().flatten();
-            // Another process may have imported it since it was admitted.
-            if let Admission::New(memory, has_twin) = self.admit(memory, &mut accepted)? {
-                if let Some(project) =
-                    memory.scope.project().filter(|project| projects.insert(project.id.clone()))
-                {
-                    plan.register(project);
-                }
-                let put = if has_twin { Put::beside_twin(*memory) } else { Put::create(*memory) };
-                plan.batch.puts.push(put.with_vectors(vectors));
-            }
-        }
-        Ok(())
-    }
-
-    fn admit(&self, memory: &Validated, accepted: &mut Accepted) -> Result<Admission, Error> {
-        let mut memory = memory.clone();
-        let mut stored = self.store.get(&memory.id)?;
-        let is_version = |stored: &Memory| {
-            stored.created_at == memory.created_at || stored.fingerprint() == memory.fingerprint()
-        };
-        // Files from elsewhere may use one id for different things.
-        if (stored.as_ref().is_some_and(|stored| !is_version(stored))
-            || accepted.ids.contains(&memory.id))
-            && memory.id != derived_id(&memory)
-        {
-            memory.rename(derived_id(&memory));
-            return self.admit(&memory, accepted);
-        }
-        let session = memory.session_id.as_deref();
-        if stored.is_none()
-            && (self.erased_at(&memory.id, &memory, None)?.is_some()
-                || session.map_or(Ok(false), |session| self.is_excluded(session))?)
-        {
-            return Ok(Admission::Erased);
-        }
-        let mut twins = Vec::new();
-        if memory.is_active() {
-            let stored = self.twins(&memory, MAX_TWINS)?;
-            let key = (memory.scope.project_id().cloned(), Key::twin(&memory));
-            let earlier = accepted.texts.entry(key).or_default();
-            twins.extend(stored.into_iter().map(|twin| twin.text).chain(earlier.iter().cloned()));
-            if twins.iter().any(|twin| repeats(twin, &memory.text)) {
-                return Ok(Admission::Repeated);
-            }
-            earlier.push(memory.text.clone());
-        }
-        // A derived id is blind to case, so the twin may have it.
-        if !twins.is_empty() && memory.id == derived_id(&memory) {
-            memory.rename(MemoryId::new(digest(&[memory.id.as_str(), &memory.text])));
-            stored = self.store.get(&memory.id)?;
-        }
-        if stored.is_some() || !accepted.ids.insert(memory.id.clone()) {
-            return Ok(Admission::Repeated);
-        }
-        Ok(Admission::New(Box::new(memory), !twins.is_empty()))
-    }
-
-    fn read_record(
+    /// The memory that `record` describes, with `undated` for its time if it has none.
+    pub(super) fn read_record(
         &self,
         cx: &Context,
         record: Record,
@@ -292,7 +138,7 @@ impl Engine {
         let redacted = validated.redacted;
         let mut memory = validated.into_memory();
         memory.kind = record.kind.unwrap_or_else(|| kind_of(&memory.body()));
-        let (rejects, files) = implied(&memory);
+        let (rejects, files) = guess::of(&memory);
         extend(&mut memory.rejects, if has_rejects { &[] } else { &rejects });
         extend(&mut memory.files, if has_files { &[] } else { &files });
         let id = record.id.filter(|id| is_well_formed(id.as_str()));
@@ -323,7 +169,7 @@ impl Engine {
 }
 
 /// The same for the same line, so that importing it again adds nothing even after it was edited or archived.
-fn derived_id(memory: &Memory) -> MemoryId {
+pub(super) fn derived_id(memory: &Memory) -> MemoryId {
     let scope = memory.scope.digest_part();
     MemoryId::new(digest(&["imported", scope, &memory.fingerprint(), memory.status.as_str()]))
 }
