@@ -72,7 +72,7 @@ pub(in crate::import) fn together(
     for file in &mut files {
         let name = file.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_numbered = name.trim_start_matches(|c| !matches!(c, '1'..='9')).contains(['-', '_']);
-        let is_form = TEMPLATES.found_in(&name.replace('_', "-")) && !is_numbered;
+        let is_form = TEMPLATES.found_in(&name.replace(['_', '-'], " ")) && !is_numbered;
         let is_index = file.decisions.is_empty() && (name.starts_with("readme") || name == "index");
         if (is_form || is_index) && file.path.parent().is_some_and(|it| folders.contains(it)) {
             (file.document.items, file.decisions) = Default::default();

@@ -17,6 +17,12 @@ impl<'a> FrontMatter<'a> {
 
     fn parse(text: &'a str) -> Option<(Self, &'a str)> {
         let mut lines = text.split_inclusive('\n');
+        // People leave out the lines around a lone `applyTo`.
+        if let Some((globs, body)) =
+            text.strip_prefix("applyTo:").and_then(|it| it.split_once('\n'))
+        {
+            return Some((Self(vec![("applyTo", vec![globs.trim()])]), body));
+        }
         let mut read = lines.next().filter(|line| line.trim() == "---")?.len();
         let mut entries: Vec<(&str, Vec<&str>)> = Vec::new();
         for line in lines {

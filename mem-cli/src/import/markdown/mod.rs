@@ -1,13 +1,14 @@
 //! Documents in Markdown: `CLAUDE.md`, a folder of rules, decision records.
 //!
 //! `tidy` respells a file as CommonMark, `blocks` parses it, and `outline` puts the blocks under
-//! their headings. `decision` takes out the decision records, and `rules` cuts up the rest.
+//! their headings, with those that `implied` finds. `decision` takes out the decision records, and `rules` cuts up the rest.
 
 mod blocks;
 mod decision;
 mod file;
 mod folder;
 mod front_matter;
+mod implied;
 mod outline;
 mod rules;
 #[cfg(test)]
@@ -51,7 +52,7 @@ fn has_ending(path: &Path) -> bool {
 pub(super) fn read(input: &Input, ingest: &mut Ingest<'_>) -> Result<()> {
     // A private passage or a key can span several rules.
     let text = ingest.redact(&input.document()?);
-    let (front, body) = FrontMatter::split(&text);
+    let (front, body) = FrontMatter::split(tidy::unfenced(&text));
     let mut file = DocumentFile::new(&input.path, file::scope(ingest), &ingest.to);
     let mut sections = sections(body, ingest);
     decision::take(&mut sections, &front, &mut file, ingest);

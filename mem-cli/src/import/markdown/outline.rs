@@ -3,9 +3,8 @@
 use mem_core::language::ends_in_colon;
 
 use super::blocks::{BlockKind, MarkdownBlock};
-use super::wording::{
-    append, continues, ends_sentence, is_brief, is_title, labelled, lead_in, leading, why_no_rule,
-};
+use super::implied;
+use super::wording::{append, continues, is_phrase, leading, why_no_rule};
 
 /// Tags that only lay a page out.
 const LAYOUT_TAGS: [&str; 14] = [
@@ -71,9 +70,7 @@ pub(super) fn of(blocks: Vec<MarkdownBlock>, skip: &mut dyn FnMut(&'static str))
             (_, None) => {}
         }
     }
-    sections.iter_mut().for_each(|section| mark_labels(&mut section.blocks));
-    raise_title(&mut sections);
-    raise_lead_ins(&mut sections);
+    implied::mark(&mut sections);
     sections.retain(|section| !section.headings.is_empty() || !section.blocks.is_empty());
     sections
 }
@@ -124,9 +121,7 @@ fn add(blocks: &mut Vec<Block>, MarkdownBlock { kind, depth, text }: MarkdownBlo
         (BlockKind::Item, _) => Block::List(vec![Item::new(&text)]),
         (BlockKind::Code, _) => Block::Code(text),
         (BlockKind::Table(rows), _) => Block::Table(rows),
-        (BlockKind::Bold, _) if !ends_in_colon(&text) && !ends_sentence(&text) => {
-            Block::Label(text)
-        }
+        (BlockKind::Bold, _) if is_phrase(&text) && !ends_in_colon(&text) => Block::Label(text),
         (_, Some(Block::Paragraph(last))) if !ends_in_colon(last) && continues(last, &text) => {
             return append(last, &text);
         }
@@ -135,64 +130,16 @@ fn add(blocks: &mut Vec<Block>, MarkdownBlock { kind, depth, text }: MarkdownBlo
     blocks.push(block);
 }
 
-/// Finds the headings of plain text: a title before anything else, or a few words before a list.
-fn mark_labels(blocks: &mut [Block]) {
-    for at in 0..blocks.len() {
-        let Block::Paragraph(text) = &blocks[at] else { continue };
-        let is_label = match blocks.get(at + 1) {
-            Some(Block::List(_) | Block::Table(_)) => is_brief(text),
-            Some(Block::Paragraph(next)) => is_title(text) && (at == 0 || !is_title(next)),
-            Some(_) => is_title(text),
-            None => false,
-        };
-        if is_label && labelled(text).is_none() {
-            blocks[at] = Block::Label(text.clone());
-        }
-    }
-}
-
-/// Makes a heading of a first line that has nothing but headings after it.
-fn raise_title(sections: &mut [Section]) {
-    let title = match &sections[0].blocks[..] {
-        [Block::Label(title), Block::Label(_), ..] => title.clone(),
-        [Block::Label(title) | Block::Paragraph(title)]
-            if sections.len() > 1 && is_title(title) =>
-        {
-            title.clone()
-        }
-        _ => return,
-    };
-    sections[0].blocks.remove(0);
-    sections.iter_mut().for_each(|section| section.headings.insert(0, title.clone()));
-}
-
-/// A line such as "We gave these up:" before sub-headings belongs to each of them.
-fn raise_lead_ins(sections: &mut [Section]) {
-    for at in (0..sections.len()).rev() {
-        let (outer, later) = sections[at..].split_first_mut().expect("`at` is in range");
-        let Some(Block::Paragraph(text)) = outer.blocks.last() else { continue };
-        let is_inner = |inner: &&mut Section| {
-            inner.headings.len() > outer.headings.len()
-                && inner.headings.starts_with(&outer.headings)
-        };
-        let mut is_whole = false;
-        for inner in later.iter_mut().take_while(is_inner).filter(|_| ends_in_colon(text)) {
-            let lead = lead_in(text);
-            inner
-                .headings
-                .insert(outer.headings.len(), lead.trim_end_matches([':', '：']).to_owned());
-            is_whole = lead == text;
-        }
-        outer.blocks.pop_if(|_| is_whole);
-    }
-}
-
 impl Item {
     /// `tidy` has left an item's number at the start of its text.
     fn new(text: &str) -> Self {
         let numbered = text.split_once(". ").and_then(|(it, rest)| Some((it.parse().ok()?, rest)));
         let (number, rest) = numbered.unzip();
         Self { number, text: rest.unwrap_or(text).to_owned(), under: Vec::new() }
+    }
+
+    pub(super) fn put_under(&mut self, block: &Block) {
+        self.under.extend(block.pieces().iter().map(|piece| textwrap::indent(piece, "  ")));
     }
 
     pub(super) fn first_line(&self) -> String {

@@ -166,7 +166,9 @@ fn stand_apart(headings: &[String], items: &[Item]) -> bool {
     };
     let leans_on_others = |item: &Item| {
         let is_step = item.number.is_some() && !prescribes(&item.text);
-        is_step || (ends_in_colon(&item.text) && item.under.is_empty())
+        is_step
+            || item.text.contains(['?', '？'])
+            || (ends_in_colon(&item.text) && item.under.is_empty())
     };
     items.len() == 1
         || !(headings.last().is_some_and(|heading| SEQUENCES.found_in(heading))

@@ -65,6 +65,9 @@ fn front_matter_is_read_leniently() {
     assert_eq!(["name", "type"].map(|key| front.get(key).unwrap()), ["a # b", "user"]);
     assert_eq!(body, "Text");
     assert_eq!([front.list("paths"), front.list("globs")].concat(), ["*.{ts,js}", "a", "b"]);
+    let (front, body) =
+        FrontMatter::split(tidy::unfenced("````instructions\napplyTo: 'a/**'\nText\n````"));
+    assert_eq!((front.list("applyTo"), body), (vec!["a/**".to_owned()], "Text\n"));
     let ruled = "---\n# Rules\n- Be brief.\n---\n";
     assert_eq!(FrontMatter::split(ruled).1, ruled);
 }

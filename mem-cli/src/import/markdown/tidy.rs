@@ -9,7 +9,8 @@ const BULLETS: [char; 11] = ['•', '·', '●', '○', '◦', '▪', '■', '�
 const DASHES: [char; 5] = ['-', '*', '+', '–', '—'];
 const CHECKBOXES: [(&str, &str); 6] =
     [("[ ] ", "[ ]"), ("[x] ", "[x]"), ("[X] ", "[x]"), ("☐", "[ ]"), ("☑", "[x]"), ("☒", "[x]")];
-const NUMERALS: [char; 10] = ['一', '二', '三', '四', '五', '六', '七', '八', '九', '十'];
+pub(super) const NUMERALS: [char; 10] =
+    ['一', '二', '三', '四', '五', '六', '七', '八', '九', '十'];
 /// A longer number that opens a line is a year or an amount.
 const MAX_DIGITS: usize = 3;
 const TAB: usize = 4;
@@ -66,14 +67,27 @@ pub(super) fn tidy(text: &str) -> String {
     tidy
 }
 
+/// `text` without the fence in which a model has wrapped all of it.
+pub(super) fn unfenced(text: &str) -> &str {
+    let inside = text.trim().split_once('\n').and_then(|(first, rest)| {
+        let marks = fence_of(first)?;
+        let is_document = matches!(first[marks.len()..].trim(), "markdown" | "md" | "instructions");
+        rest.strip_suffix(marks).filter(|_| is_document)
+    });
+    inside.unwrap_or(text)
+}
+
 /// What follows the bullet or the number of a list item.
 pub(super) fn item(line: &str) -> Option<String> {
     numbered_item(line).map(|(_, text)| text)
 }
 
 /// The same with its number, if it has one.
-fn numbered_item(line: &str) -> Option<(Option<u32>, String)> {
+pub(super) fn numbered_item(line: &str) -> Option<(Option<u32>, String)> {
     let is_apart = |rest: &&str| rest.starts_with(|c: char| c.is_whitespace() || is_unspaced(c));
+    let is_text = |rest: &&str| {
+        is_apart(rest) || rest.starts_with(|c: char| c.is_uppercase() || "*`".contains(c))
+    };
     let dashed = || line.strip_prefix(DASHES).filter(is_apart).filter(|_| !is_emphasis(line));
     let circled = || {
         let circle = line.chars().next().filter(|c| ('①'..='⑳').contains(c))?;
@@ -85,7 +99,7 @@ fn numbered_item(line: &str) -> Option<(Option<u32>, String)> {
         let digits =
             Some(&inner[..inner.len() - rest.len()]).filter(|it| it.len() <= MAX_DIGITS)?;
         let text = rest.strip_prefix(['、', '）', '．']);
-        let text = text.or_else(|| rest.strip_prefix(['.', ')']).filter(is_apart))?;
+        let text = text.or_else(|| rest.strip_prefix(['.', ')']).filter(is_text))?;
         Some((Some(digits.parse().ok()?), text))
     };
     let bulleted = line.strip_prefix(BULLETS).or_else(dashed).map(|rest| (None, rest));

@@ -267,8 +267,10 @@ fn says_the_same(one: &Memory, other: &Memory) -> bool {
 /// Where an item holds, by its file or else by its headings; failing both, the paths that it names.
 fn bindings(item: &DocumentItem) -> Vec<String> {
     let given = item.record.files.clone().filter(|files| !files.iter().any(|it| matches_all(it)));
-    let mut choices =
-        given.into_iter().chain([&item.headings, &item.record.text].map(|it| guess::files(it)));
+    let mut headed = guess::files(&item.headings);
+    // "AGENTS.md for Shop" is a title, and no place.
+    headed.retain(|path| path.contains('/'));
+    let mut choices = given.into_iter().chain([headed, guess::files(&item.record.text)]);
     choices.find(|files| !files.is_empty()).unwrap_or_default()
 }
 

@@ -21,7 +21,8 @@ pub(super) fn of(memory: &Memory) -> (Vec<String>, Vec<String>) {
 pub(super) fn outright(headings: &str, text: &str) -> Stance {
     let lead_ins = prose(text).filter(|line| ends_in_colon(line));
     // Under "Pitfalls", "use npm instead of pnpm" is the mistake.
-    if lead_ins.chain([headings]).any(|lead| is_conditional(lead) || WARNINGS.found_in(lead)) {
+    let is_hedged = |lead| is_conditional(lead) || WARNINGS.found_in(lead);
+    if lead_ins.chain([headings]).any(is_hedged) {
         return Stance::default();
     }
     let certain = prose(text).flat_map(sentences).filter(|sentence| !is_conditional(sentence));
@@ -30,7 +31,7 @@ pub(super) fn outright(headings: &str, text: &str) -> Stance {
     stance.rejected.retain(|option| {
         let first = option.split(' ').next().unwrap_or(option);
         [option, first].iter().any(|name| Tool::named(name).is_some())
-            || first == option
+            || (first == option && option.contains(|c: char| c.is_uppercase() || c == '-'))
             || text.contains(&format!("`{option}`"))
     });
     stance

@@ -70,6 +70,10 @@ impl Field {
         Some((Self::named(name)?, value))
     }
 
+    fn is_one_line(self) -> bool {
+        matches!(self, Self::Status | Self::Date)
+    }
+
     /// Whether a sub-heading of this field can open `inner`. Otherwise it is the field's own.
     fn may_hold(self, inner: Self) -> bool {
         match self {
@@ -88,6 +92,9 @@ impl Fields {
         front_matter: impl IntoIterator<Item = String>,
     ) -> Self {
         let mut fields = Self::default();
+        let mut names =
+            sections.iter().filter_map(|section| Field::named(section.headings.get(depth)?));
+        let has_headings = names.any(|field| field == Field::Outcome);
         front_matter.into_iter().for_each(|line| fields.read_line(&line));
         for (at, Section { headings, blocks }) in sections.iter().enumerate() {
             let own = headings.get(depth..).unwrap_or_default();
@@ -106,7 +113,7 @@ impl Fields {
                 // The title may be of the same level as the fields.
                 ([], _) | ([_], None) if own.is_empty() || at == 0 => {
                     fields.title = fields.title.or(headings.last().cloned());
-                    fields.read_top(blocks);
+                    fields.read_top(blocks, has_headings);
                 }
                 _ => fields.others += usize::from(own.len() == 1),
             }
@@ -143,8 +150,9 @@ impl Fields {
         pieces.collect()
     }
 
-    /// What stands before the first field's heading, where a label can open a field too.
-    fn read_top(&mut self, blocks: &[Block]) {
+    /// What stands before the first field's heading. Where the decision has one, labels there
+    /// give only the status and the date.
+    fn read_top(&mut self, blocks: &[Block], has_headings: bool) {
         let mut is_open = false;
         for block in blocks {
             let opened = match block {
@@ -152,10 +160,11 @@ impl Fields {
                 Block::Paragraph(line) | Block::Label(line) => Field::opened_by(line),
                 _ => None,
             };
+            let opened = opened.filter(|(field, _)| !has_headings || field.is_one_line());
             match (opened, self.parts.last_mut().filter(|_| is_open), block) {
                 (Some((field, value)), ..) => {
                     self.open(field, value);
-                    is_open = value.is_empty() || !matches!(field, Field::Status | Field::Date);
+                    is_open = value.is_empty() || !field.is_one_line();
                 }
                 (None, Some(part), _) => part.blocks.push(block.clone()),
                 (None, None, Block::List(items)) => {
