@@ -206,7 +206,7 @@ fn rules_come_in_once_however_the_file_was_saved() {
         format!("\u{feff}{}", RULES.replace('\n', "\r\n\r\n")),
         RULES.replace("\n- ", "\n•"),
         RULES.replace("Never sleep", "\x1b[31mNever\x1b[0m\u{a0}sleep"),
-        RULES.replace("\n- ", "\n1、"),
+        RULES.replace("\n- ", "\n+ "),
     ] {
         write(&path, &saved);
         let again = shop.ok(&["import", "AGENTS.md"]);

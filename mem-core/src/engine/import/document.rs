@@ -12,7 +12,7 @@ use crate::memory::id::digest;
 use crate::memory::write_gate::{Validated, extend};
 use crate::stance::same_option;
 use crate::store::{Filter, Page};
-use crate::{Change, Context, Error, Memory, MemoryId, Scope, Scopes, Status};
+use crate::{Change, Context, Error, Kind, Memory, MemoryId, Scope, Scopes, Status};
 
 /// The reasons in a memory's history by which an import's changes are told from the person's.
 const CHANGED: &str = "the file that it came from changed";
@@ -128,7 +128,11 @@ impl Engine {
         options: ImportOptions,
         position: usize,
     ) -> Result<Vec<(Validated, Memory)>, Error> {
-        let stance = |item: &DocumentItem| guess::outright(&item.headings, &item.record.text);
+        let stance = |DocumentItem { headings, record }: &DocumentItem| {
+            // A decision record's title names its subject, and sets no condition.
+            let is_record = record.kind == Some(Kind::Decision);
+            guess::outright(if is_record { "" } else { headings }, &record.text)
+        };
         let stances = Vec::from_iter(document.items.iter().map(stance));
         // What "Frontend" rejects, "Backend" may choose.
         let chosen = HashSet::<_>::from_iter(stances.iter().flat_map(|stance| &stance.chosen));

@@ -44,6 +44,8 @@ pub(super) fn take(
         let number = status::numbers(&title).next();
         links.number = if is_alone { status::numbers(&name).next().or(number) } else { number };
         let mut record = record(fields, &title, ingest);
+        let mut lead = clip(&title, TITLE_SIZE);
+        lead.extend(status::wording(fields).map(|status| format!(" ({status})")));
         record.id = Some(file.document.id_of(if is_alone { "" } else { &title }));
         let day = date::of(fields, if is_alone { &name } else { &title }, ingest);
         record.created_at = day.and_then(|day| ingest.to.cx.zone.to_timestamp(day.into()).ok());
@@ -53,7 +55,7 @@ pub(super) fn take(
             Standing::Superseded => record.status = Some(Status::Superseded),
             Standing::Declined => record.status = Some(Status::Archived),
         }
-        file.document.items.push(DocumentItem { headings: String::new(), record });
+        file.document.items.push(DocumentItem { headings: leading(&lead, &record.text), record });
         file.decisions.push(links);
     }
     for (range, _) in found.into_iter().rev() {
@@ -99,11 +101,9 @@ fn record(fields: &Fields, title: &str, ingest: &mut Ingest<'_>) -> Record {
         ingest.skip("sections of decision records beside the decision and its reason")
     });
 
-    let mut lead = clip(title, TITLE_SIZE);
-    lead.extend(status::wording(fields).map(|status| format!(" ({status})")));
     let outcome = shortened(&outcome, OUTCOME_SIZE, ingest);
     let outcome = [vec![outcome.clone()], options.legend(&outcome)].concat().join("\n");
-    let mut record = Record::new(leading(&lead, &outcome) + &outcome);
+    let mut record = Record::new(outcome);
     record.reason = Some(shortened(&reason, REASON_SIZE, ingest));
     (record.kind, record.rejects) = (Some(Kind::Decision), Some(options.rejected(title, &opening)));
     record
