@@ -9,7 +9,7 @@ use mem_core::{DocumentItem, Kind, Project, Record, Scope, Status};
 use super::ingest::background;
 use super::input::{Input, children};
 use super::markdown::{self, DocumentFile, FrontMatter};
-use super::{Destination, Ingest, fit};
+use super::{Destination, Ingest, dates, fit};
 
 const FOLDER: &str = "memory";
 const INDEX: &str = "MEMORY.md";
@@ -117,7 +117,7 @@ fn items(text: &str, ingest: &mut Ingest<'_>) -> Vec<DocumentItem> {
             (front.get("type").as_deref() == Some("feedback")).then_some(Kind::Preference);
         record.status = front.is_set("archived").then_some(Status::Archived);
         record.session_id = front.get("originSessionId");
-        record.created_at = front.get("modified").and_then(|time| fit::time(ingest.to.cx, &time));
+        record.created_at = front.get("modified").and_then(|time| dates::time(ingest.to.cx, &time));
         *record = background(std::mem::take(record));
     }
     items

@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
-use mem_core::{Context, Memory, one_line};
+use mem_core::{Memory, one_line};
 use mem_store::Place;
 
 /// A part is small enough to be injected whole.
@@ -53,18 +51,4 @@ pub(super) fn files(files: &[String], place: Option<&Place>) -> Vec<String> {
 pub(super) fn labels(labels: impl IntoIterator<Item = String>) -> Vec<String> {
     let fits = |label: &String| (1..=MAX_LABEL_CHARS).contains(&label.chars().count());
     labels.into_iter().filter(fits).take(MAX_LABELS).collect()
-}
-
-/// A timestamp, or a date or a time of day in the person's zone.
-pub(super) fn time(cx: &Context, text: &str) -> Option<Timestamp> {
-    let local = || cx.zone.to_timestamp(text.trim().parse::<DateTime>().ok()?).ok();
-    text.trim().parse().ok().or_else(local)
-}
-
-/// The same, where a date counts to its end.
-pub(super) fn end(cx: &Context, text: &str) -> Option<Timestamp> {
-    match Date::strptime("%F", text.trim()) {
-        Ok(day) => cx.zone.to_timestamp(day.tomorrow().ok()?.into()).ok(),
-        Err(_) => time(cx, text),
-    }
 }

@@ -8,7 +8,7 @@ use mem_core::{Context, Record};
 use serde::Deserialize;
 
 use super::input::{Input, unreadable};
-use super::{Ingest, READABLE, fit, json};
+use super::{Ingest, READABLE, dates, json};
 
 /// A line is read whole. This is thousands of times the size of a memory.
 const MAX_LINE_MB: u64 = 16;
@@ -82,11 +82,11 @@ fn parse(text: &str, is_first: bool, cx: &Context) -> Result<Record> {
         let wrong = |text: &str| {
             anyhow!(": {field} is {text:?}; write it as 2026-03-02 or 2026-03-02T09:00Z")
         };
-        text.map(|text| fit::time(cx, &text).ok_or_else(|| wrong(&text))).transpose()
+        text.map(|text| dates::time(cx, &text).ok_or_else(|| wrong(&text))).transpose()
     };
     record.created_at = time("created_at", created_at)?;
     record.updated_at = time("updated_at", updated_at)?;
     // Other tools' files use this name for other things, and format 1 ignored it.
-    record.expires_at = expires_at.as_str().and_then(|end| fit::end(cx, end));
+    record.expires_at = expires_at.as_str().and_then(|end| dates::end(cx, end));
     Ok(record)
 }

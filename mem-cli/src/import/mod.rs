@@ -2,6 +2,7 @@
 
 mod claude_mem;
 mod claude_memory;
+mod dates;
 mod discover;
 mod fit;
 mod ingest;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ignore::WalkBuilder;
-use mem_core::language::words::decisions::TEMPLATES;
+use mem_core::language::words::decisions::{INDEXES, TEMPLATES};
 use mem_core::store::{Filter, Page};
 use mem_core::{Document, Scope, Scopes};
 use mem_store::platform::real_path;
@@ -72,8 +72,9 @@ pub(in crate::import) fn together(
     for file in &mut files {
         let name = file.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_numbered = name.trim_start_matches(|c| !matches!(c, '1'..='9')).contains(['-', '_']);
-        let is_form = TEMPLATES.found_in(&name.replace(['_', '-'], " ")) && !is_numbered;
-        let is_index = file.decisions.is_empty() && (name.starts_with("readme") || name == "index");
+        let words = name.replace(['_', '-', '.'], " ");
+        let is_form = TEMPLATES.found_in(&words) && !is_numbered;
+        let is_index = file.decisions.is_empty() && INDEXES.found_in(&words);
         if (is_form || is_index) && file.path.parent().is_some_and(|it| folders.contains(it)) {
             (file.document.items, file.decisions) = Default::default();
             ingest.skip("the index or the template of decision records");

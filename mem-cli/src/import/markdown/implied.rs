@@ -75,6 +75,7 @@ fn with_labelled_steps(blocks: Vec<Block>) -> Vec<Block> {
     for block in blocks {
         let step = match &block {
             Block::Label(text) => Some(step(text, true)),
+            Block::Paragraph(text) if is_step(text) => Some(step(text, true)),
             _ => None,
         };
         is_in_step = step.as_ref().map_or(is_in_step, Option::is_some);

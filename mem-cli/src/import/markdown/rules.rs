@@ -166,9 +166,9 @@ fn stand_apart(headings: &[String], items: &[Item]) -> bool {
     };
     let leans_on_others = |item: &Item| {
         let is_step = item.number.is_some() && !prescribes(&item.text);
-        is_step
-            || item.text.contains(['?', '？'])
-            || (ends_in_colon(&item.text) && item.under.is_empty())
+        // "Example:" with nothing but code under it illustrates the item before.
+        let is_empty = item.under.iter().all(|lines| lines.trim_start().starts_with('`'));
+        is_step || item.text.contains(['?', '？']) || (ends_in_colon(&item.text) && is_empty)
     };
     items.len() == 1
         || !(headings.last().is_some_and(|heading| SEQUENCES.found_in(heading))

@@ -135,6 +135,9 @@ fn respelled(line: &str) -> String {
         Some(rest) => format!("- {rest}"),
         // A tag such as <important> says what a heading would, and would make raw HTML of its rules.
         None if is_tag => format!("\n###### \\{line}\n"),
+        None if line.starts_with("===") && line.ends_with("===") && line.contains(' ') => {
+            format!("# {}", line.trim_matches(['=', ' ']))
+        }
         None if is_bold => format!("{line}\n"),
         None if summary.is_some() => format!("\n**{}**\n", summary.unwrap_or_default().1.trim()),
         None if title != line && title.starts_with(|c: char| !c.is_ascii()) => {

@@ -31,7 +31,7 @@ fn each_layout_gives_one_decision() {
         * Redis lists\n\n## Decision Outcome\n\nChosen option: \"Redis streams\", because it is there already, and \
         nothing else replays a job that a worker has lost.\n\n### Consequences\n\n* Good, because cheap\n";
     let chinese = "# ADR-003：前端状态管理\n\n- **状态**：已接受\n- **日期**：2026年3月2日\n\n## 一、背景\n\n状态散落在各处。\n\n\
-        ## 二、备选方案\n\n### 方案一：Redux\n\n- 优点：熟悉\n\n### 方案二：Zustand\n\n- 优点：轻量\n\n## 三、决策\n\n采用方案二。\n";
+        ## 二、备选方案\n\n### 方案一：Redux\n\n- 优点：熟悉\n\n### 方案二：Zustand\n\n- 优点：轻量\n\n## 三、决策（暂定）\n\n采用方案二。\n";
     let table = "# Dates\n\n| Status | Date |\n|--|--|\n| Accepted | March 4, 2026 |\n\n**Context:** The bundle is large.\n\n\
         **Decision:** Format dates with dayjs.\n\n## Alternatives\n\n- Luxon: larger\n- dayjs with plugins\n";
     let sandbox = Sandbox::new();
@@ -77,7 +77,7 @@ fn each_layout_gives_one_decision() {
         (
             "0003-状态.md",
             json!([
-                "ADR-003：前端状态管理 (已接受): 采用方案二。\n方案二：Zustand",
+                "ADR-003：前端状态管理 (已接受): （暂定）\n采用方案二。\n方案二：Zustand",
                 "状态散落在各处。",
                 ["Redux"],
                 "active",

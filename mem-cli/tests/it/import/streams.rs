@@ -9,7 +9,7 @@ fn a_date_is_that_day_where_the_person_is() {
     let mut sandbox = Sandbox::new();
     sandbox.env.push(("TZ", "Pacific/Auckland".into()));
     let shop = sandbox.project("shop");
-    let line = json!({"text": "Freeze", "created_at": "2026-03-02", "expires_at": "2126-03-02"});
+    let line = json!({"text": "Freeze", "created_at": "2026-03-02", "expires_at": "2126/3/2"});
     write(&shop.path.join("a.jsonl"), line.to_string());
     shop.ok(&["import", "a.jsonl"]);
     let briefing = shop.briefing("s");

@@ -271,10 +271,11 @@ fn says_the_same(one: &Memory, other: &Memory) -> bool {
 /// Where an item holds, by its file or else by its headings; failing both, the paths that it names.
 fn bindings(item: &DocumentItem) -> Vec<String> {
     let given = item.record.files.clone().filter(|files| !files.iter().any(|it| matches_all(it)));
-    let mut headed = guess::files(&item.headings);
-    // "AGENTS.md for Shop" is a title, and no place.
+    let [mut headed, mut named] = [&item.headings, &item.record.text].map(|it| guess::files(it));
+    // A bare name is a title in "AGENTS.md for Shop", and in a long text it is mostly an example.
     headed.retain(|path| path.contains('/'));
-    let mut choices = given.into_iter().chain([headed, guess::files(&item.record.text)]);
+    named.retain(|path| path.contains('/') || item.record.text.len() <= Memory::ADVISED_CHARS);
+    let mut choices = given.into_iter().chain([headed, named]);
     choices.find(|files| !files.is_empty()).unwrap_or_default()
 }
 

@@ -67,7 +67,11 @@ impl Field {
     /// The field that a line opens, and what follows its name.
     fn opened_by(line: &str) -> Option<(Self, &str)> {
         let (name, value) = labelled(line).unwrap_or((line, ""));
-        Some((Self::named(name)?, value))
+        let field = Self::named(name)?;
+        // "Decision (tentative)" says something, and "决策 (Decision)" does not.
+        let aside = name.find(['(', '（']).map(|at| &name[at..]);
+        let aside = aside.filter(|aside| value.is_empty() && Self::named(aside).is_none());
+        Some((field, aside.filter(|_| !field.is_one_line()).unwrap_or(value)))
     }
 
     fn is_one_line(self) -> bool {

@@ -88,7 +88,10 @@ fn find(sections: &[Section], front: &FrontMatter<'_>, name: &str) -> Vec<(Range
 fn record(fields: &Fields, title: &str, ingest: &mut Ingest<'_>) -> Record {
     let mut outcome = fields.pieces(Field::Outcome);
     let mut reason = take_because(&mut outcome);
-    let opening = outcome.iter().position(|piece| !ends_in_colon(piece)).map_or(0, |at| at + 1);
+    let opening = outcome
+        .iter()
+        .position(|piece| !ends_in_colon(piece) && !piece.starts_with(['(', '（']))
+        .map_or(0, |at| at + 1);
     let (options, opening) = (Options::of(fields), outcome[..opening].join("\n"));
     reason.extend(fields.pieces(Field::Rationale));
     let mut left_out = fields.others + usize::from(fields.has(Field::Consequences));

@@ -7,8 +7,8 @@ use mem_core::language::{clip, word_count};
 use mem_core::{Status, one_line};
 
 use super::super::DocumentFile;
-use super::date::year_first;
 use super::fields::{Field, Fields};
+use crate::import::dates::year_first;
 
 const WORDING_SIZE: usize = 160;
 /// A longer remark, such as "replaces the caching rules of ADR-2", is about less than a whole record.
