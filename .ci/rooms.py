@@ -37,15 +37,15 @@ FLOORS = {
         "hook missed_sessions",
     ],
     "mem-mcp": [
-        "error notes caller",
-        "request",
+        "error notes caller envelope",
+        "request stdio",
         "warm_home instructions",
         "tools",
         "resources",
         "server",
     ],
     "mem-cli": [
-        "view",
+        "view program",
         "erasure export import",
         "app",
         "concern editor",

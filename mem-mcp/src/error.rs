@@ -26,6 +26,8 @@ pub(crate) enum RequestError {
     Arguments(String),
     #[error("{name:?} names {count} projects; call overview for the projects, and give one's id")]
     UnknownProject { name: String, count: usize },
+    #[error("mem panicked; please report this")]
+    Panicked,
     #[error(transparent)]
     Engine(#[from] mem_core::Error),
     #[error(transparent)]

@@ -1,12 +1,14 @@
 //! The MCP server of mem: the tools `remember`, `recall`, `overview` and `forget`, over stdio.
 
 mod caller;
+mod envelope;
 mod error;
 mod instructions;
 mod notes;
 mod request;
 mod resources;
 mod server;
+mod stdio;
 mod tools;
 mod warm_home;
 
@@ -18,6 +20,7 @@ use rmcp::service::ServerInitializeError;
 
 pub use error::Error;
 use server::McpServer;
+use stdio::Stdio;
 
 /// Serves one client on standard input and output, until the input ends or SIGINT arrives.
 ///
@@ -26,20 +29,17 @@ use server::McpServer;
 pub fn serve(environment: Environment, folder: Option<PathBuf>) -> Result<(), Error> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::Start)?;
-    let outcome = runtime.block_on(async {
+    runtime.block_on(async {
         tokio::select! {
             biased;
             interrupted = tokio::signal::ctrl_c() => interrupted.map_err(Error::Start),
             served = converse(McpServer::new(environment, folder)) => served,
         }
-    });
-    // A read of standard input cannot be cancelled, and an orderly shutdown would wait for it.
-    runtime.shutdown_background();
-    outcome
+    })
 }
 
 async fn converse(server: McpServer) -> Result<(), Error> {
-    match server.serve(rmcp::transport::stdio()).await {
+    match server.serve(Stdio::open().map_err(Error::Start)?).await {
         Ok(running) => {
             running.waiting().await.map(drop).map_err(|cause| Error::Connection(cause.into()))
         }

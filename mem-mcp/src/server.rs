@@ -1,5 +1,6 @@
 //! The protocol's requests, each handed to the module that answers it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -53,12 +54,14 @@ impl McpServer {
             return Err(RequestError::Off);
         }
         let mut kept = self.home.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcome = WarmHome::renew(kept.take(), &self.environment).and_then(|mut home| {
+        let serve = || {
+            let mut home = WarmHome::renew(kept.take(), &self.environment)?;
             let answer = handler(&mut home.request(self.caller(rpc))?)?;
             home.update_mirror();
             *kept = Some(home);
             Ok(answer)
-        });
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(serve)).unwrap_or(Err(RequestError::Panicked));
         // The other failures are the caller's, and may quote what it sent.
         if let Some(cause) = outcome.as_ref().err().filter(|cause| cause.is_in_storage()) {
             Log::new(&self.environment).record(Timestamp::now(), "mcp", Err(&cause.to_string()));

@@ -63,6 +63,49 @@ fn junk_before_and_after_the_handshake_is_survived() {
 }
 
 #[test]
+fn a_request_that_cannot_be_read_gets_an_error_under_its_id() {
+    let call = |text: &[u8]| {
+        let start = br#"{"jsonrpc":"2.0","method":"tools/call","params":{"id":9,"name":"remember","arguments":{"text":"#;
+        [&start[..], text, br#"}},"id":"mine"}"#].concat()
+    };
+    let cases = [
+        (call(br#""cut \ud83c \"}}""#), "whole characters"),
+        (call(b"\"caf\xe9\""), "UTF-8"),
+        (call(b"\"a\tb\""), "control character"),
+        (call(b"NaN"), "cannot be read"),
+        (call(("[".repeat(50_000) + &"]".repeat(50_000)).as_bytes()), "128 levels"),
+        (call(format!("\"{}\"", "x".repeat(17 << 20)).as_bytes()), "16 MiB"),
+        (
+            br#"{"jsonrpc":"2.0","id":"mine","method":"tools/call","params":{"na"#.into(),
+            "cannot be read",
+        ),
+        (br#"{"id":"mine","method":7}"#.into(), "no JSON-RPC request"),
+        (
+            br#"{"jsonrpc":"2.0","id":"mine","method":"tools/call","params":{"name":3}}"#.into(),
+            "invalid parameters",
+        ),
+    ];
+    for (line, cause) in cases {
+        let answers =
+            exchange(&[initialize(), line, b"\n".into(), request(3, "ping", json!({}))].concat());
+        let answer = answers.iter().find(|answer| answer["id"] == "mine").expect(cause);
+        assert_has(answer["error"]["message"].as_str().unwrap(), &[cause], &[]);
+        assert_eq!((answers.len(), result(&answers, 3)), (3, "{}".to_owned()));
+    }
+}
+
+#[test]
+fn each_request_of_a_batch_is_answered_and_no_notification_or_response() {
+    let unasked = r#"{"jsonrpc":"2.0","id":5,"result":{}}
+{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"reason":"\ud83c"}}
+"#;
+    let batch = r#"[{"jsonrpc":"2.0","id":2,"method":"ping"},{"method":"a"},{"method":"b","params":{"id":4},"id":3}]"#;
+    let answers = exchange(&[unasked.into(), initialize(), batch.into()].concat());
+    let [_, Value::Array(refusals)] = &answers[..] else { panic!("{answers:?}") };
+    assert_eq!(Vec::from_iter(refusals.iter().map(|refusal| &refusal["id"])), [2, 3]);
+}
+
+#[test]
 fn no_input_is_a_clean_exit() {
     assert!(exchange(b"").is_empty());
 }
