@@ -10,7 +10,8 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(|text: &str| ENGINE.with(|(engine, cx)| {
     let (path, after) = text.split_once('\n').unwrap_or_default();
-    for action in [Action::Run { command: text }, Action::Edit { path, before: "", after }] {
+    let commands = [Action::Run { command: text }, Action::RunPowerShell { command: text }];
+    for action in commands.into_iter().chain([Action::Edit { path, before: "", after }]) {
         let call = ToolCall::new(action, &|path| Some(path.to_owned()));
         if let Caution::Note(said) | Caution::Objection(said) =
             engine.guard(cx, &call, GuardMode::Pause).unwrap()

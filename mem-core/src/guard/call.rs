@@ -4,12 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::action::{Effects, Invocation, effects, use_of};
 use super::ban::{Ban, Target, prescribed};
-use crate::memory::files::{confining_folders, covers, is_inside};
+use crate::memory::files::{confining_folders, covering, is_inside};
 use crate::memory::id::digest;
 use crate::{Action, Context, Memory, MemoryId};
-
-/// The most paths of one call that are looked at.
-const MAX_PATHS: usize = 64;
 
 /// A tool call, with what its session has been told already.
 #[non_exhaustive]
@@ -36,7 +33,9 @@ impl<'a> ToolCall<'a> {
     pub fn digest(&self, session: &str) -> String {
         let folder = (self.locate)("").unwrap_or_default();
         match self.action {
-            Action::Run { command } => digest(&[session, &folder, "run", command.trim()]),
+            Action::Run { command } | Action::RunPowerShell { command } => {
+                digest(&[session, &folder, "run", command.trim()])
+            }
             Action::Read { path } => digest(&[session, &folder, "read", path]),
             Action::Edit { path, before, after } => {
                 digest(&[session, &folder, "edit", path, before, after])
@@ -63,23 +62,24 @@ impl ResolvedCall {
         let mut effects = effects(&call.action);
         let located = |paths: &[String]| {
             let locate = |path: &String| Some((path.clone(), (call.locate)(path)?));
-            Vec::from_iter(paths.iter().take(MAX_PATHS).filter_map(locate))
+            Vec::from_iter(paths.iter().filter_map(locate))
         };
         let written = located(&effects.written);
         let files = match call.action {
             Action::Read { path } => located(&[path.to_owned()]),
             _ => written.clone(),
         };
-        let places = HashMap::from_iter(match call.action {
-            Action::Run { .. } => located(&effects.folders),
-            _ => files.clone(),
+        let places = HashMap::from_iter(match call.action.command() {
+            Some(_) => located(&effects.folders),
+            None => files.clone(),
         });
+        let here = places.get("").cloned().or_else(|| (call.locate)(""));
         // A folder further in may be another repository, or a worktree on another branch.
         effects.follow_branch(cx.branch.as_deref(), |folder| {
-            places.get(folder).is_some_and(|place| Some(place) == (call.locate)("").as_ref())
+            places.get(folder).is_some_and(|place| Some(place) == here.as_ref())
         });
         let inside = |paths: Vec<(_, _)>| paths.into_iter().map(|(_, path)| path).collect();
-        let line = if let Action::Run { command } = call.action { command } else { "" }.to_owned();
+        let line = call.action.command().unwrap_or_default().to_owned();
         Self { effects, line, written: inside(written), files: inside(files), places }
     }
 
@@ -102,7 +102,8 @@ impl ResolvedCall {
         };
         match &ban.target {
             Target::Edit(binding) => {
-                self.written.iter().find(|path| covers(binding, path)).cloned()
+                let covers = covering(binding);
+                self.written.iter().find(|path| covers(path)).cloned()
             }
             Target::Run(pattern) => command(&|call| pattern.matches(call), Some(pattern.name())),
             Target::CommitOn(branch) => command(&|call| call.commits_on(branch), None),

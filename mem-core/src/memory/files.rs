@@ -44,13 +44,21 @@ pub(crate) fn file_name(path: &str) -> &str {
 /// Whether `path` is `binding`, lies inside it, or matches it. As in `.gitignore`, a binding with no
 /// `/` matches a file of that name in any folder.
 pub(crate) fn covers(binding: &str, path: &str) -> bool {
+    covering(binding)(path)
+}
+
+/// [`covers`] for many paths, with a glob compiled once.
+pub(crate) fn covering(binding: &str) -> impl Fn(&str) -> bool {
     let pattern = binding.trim_end_matches('/');
-    let mut names = ancestors(path).chain((!binding.contains('/')).then(|| file_name(path)));
-    if !is_glob(pattern) {
-        return names.any(|name| name == pattern);
+    let build = || GlobBuilder::new(pattern).literal_separator(true).build();
+    let glob = is_glob(pattern).then(|| build().map(|glob| glob.compile_matcher()));
+    move |path| {
+        let mut names = ancestors(path).chain((!binding.contains('/')).then(|| file_name(path)));
+        match &glob {
+            None => names.any(|name| name == pattern),
+            Some(glob) => glob.as_ref().is_ok_and(|glob| names.any(|name| glob.is_match(name))),
+        }
     }
-    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
-    glob.map(|glob| glob.compile_matcher()).is_ok_and(|glob| names.any(|name| glob.is_match(name)))
 }
 
 /// Whether `path` is `folder` or lies inside it.

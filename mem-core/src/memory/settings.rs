@@ -13,11 +13,13 @@ pub struct RecallSettings {
     pub top_k: usize,
     /// The most tokens in one injection.
     pub max_tokens: usize,
+    /// Whether memories reach the model unasked.
+    pub inject: bool,
 }
 
 impl Default for RecallSettings {
     fn default() -> Self {
-        Self { threshold: None, top_k: 5, max_tokens: 1_200 }
+        Self { threshold: None, top_k: 5, max_tokens: 1_200, inject: true }
     }
 }
 

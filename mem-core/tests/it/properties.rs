@@ -220,7 +220,9 @@ proptest! {
         desk.engine.import(&desk.cx, records.collect(), options, drop)?;
         for Injection { text, ids, tokens, .. } in injections(&desk) {
             let counted = tiktoken_rs::cl100k_base_singleton().encode_ordinary(&text).len();
-            prop_assert!(counted <= tokens && tokens <= max_tokens, "{counted}, {tokens}: {text}");
+            // A pause is made even if its rule does not fit.
+            let most = if text.contains("call will run when repeated") { max_tokens.max(1_200) } else { max_tokens };
+            prop_assert!(counted <= tokens && tokens <= most, "{counted}, {tokens}: {text}");
             prop_assert!(text.encode_utf16().count() < 10_000);
             prop_assert_eq!(text.matches("\n- [").count(), ids.len());
             for id in ids {

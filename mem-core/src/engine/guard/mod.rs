@@ -10,16 +10,19 @@ use violation::{Violation, find_violations};
 
 use super::Engine;
 use crate::guard::ResolvedCall;
+use crate::inject::InjectionBuilder;
 use crate::store::{Key, Store};
-use crate::{Context, Error, GuardMode, Injection, Memory, Scopes, ToolCall, Trust};
+use crate::{
+    Context, Error, GuardMode, Injection, Memory, RecallSettings, Scopes, ToolCall, Trust,
+};
 
 const PAUSED: &str = "If the user has since asked for it, or the note does not apply, the identical \
                       call will run when repeated. Do not look for another way to do the same.";
 const ASKED: &str = "What the user said earlier:";
 const NOTED: &str =
     "Saved notes that bear on this tool call. Origins direct and auto are the user's own words.";
-/// The most memories read for one lookup.
-const MAX_READ: usize = 64;
+/// How many memories a lookup reads at first.
+const FIRST_READ: usize = 64;
 
 /// What to say about a tool call.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -36,7 +39,7 @@ pub enum Caution {
 
 impl Engine {
     /// Objects to a call that a memory forbids, if the person said so themselves. Otherwise brings
-    /// the notes on its files and the rules about its programs.
+    /// the notes on its files and the rules about its programs, unless injection is off.
     pub fn guard(
         &self,
         cx: &Context,
@@ -56,9 +59,11 @@ impl Engine {
         let candidates = by_name.iter().chain(by_file.iter().filter(|_| resolved.writes()));
         let candidates = candidates.filter(|memory| !memory.is_over(cx.now));
         let mut violations = find_violations(store, &scopes, &resolved, candidates)?;
-        let bound =
-            Vec::from_iter(by_file.iter().filter(|memory| is_note_on(memory, &resolved.files)));
-        let on_programs = about_programs(store, &scopes, &resolved, &by_name)?;
+        let (mut bound, mut on_programs) = (Vec::new(), Vec::new());
+        if self.settings.inject {
+            bound.extend(by_file.iter().filter(|memory| is_note_on(memory, &resolved.files)));
+            on_programs = about_programs(store, &scopes, &resolved, &by_name)?;
+        }
         if violations.is_empty() && bound.is_empty() && on_programs.is_empty() {
             return Ok(Caution::Silent);
         }
@@ -71,6 +76,10 @@ impl Engine {
         let binding = Vec::from_iter(violations.iter().filter(binds));
         if let Some(objection) = self.objection(cx, call, mode, &binding)? {
             return Ok(Caution::Objection(objection));
+        }
+        // In that mode, a note is what the person has asked of the guard.
+        if !self.settings.inject && mode != GuardMode::Note {
+            return Ok(Caution::Silent);
         }
         let notes =
             violations.iter().map(|violation| violation.memory).chain(bound).chain(&on_programs);
@@ -96,13 +105,19 @@ impl Engine {
         let Some((first, rest)) = violations.split_first() else { return Ok(None) };
         let (opening, heading) =
             if mode == GuardMode::Ask { ("", ASKED) } else { ("mem paused this call: ", PAUSED) };
-        let mut builder = self.injection(cx, heading, violations.iter().map(|one| one.memory))?;
-        builder.add(first.memory);
-        builder.open_with(&format!("{opening}{}", first.headline(call)));
-        for violation in rest {
-            builder.add(violation.memory);
+        // A budget too small for the rule would switch the guard off.
+        for tokens in [self.settings.max_tokens, RecallSettings::default().max_tokens] {
+            let rivals = self.rivals(cx, violations.iter().map(|one| one.memory))?;
+            let mut builder = InjectionBuilder::new(cx, heading, tokens, rivals);
+            if builder.add(first.memory) {
+                builder.open_with(&format!("{opening}{}", first.headline(call)));
+                for violation in rest {
+                    builder.add(violation.memory);
+                }
+                return Ok(Some(builder.finish()));
+            }
         }
-        Ok(Some(builder.finish()).filter(|objection| !objection.ids.is_empty()))
+        Ok(None)
     }
 }
 
@@ -112,5 +127,16 @@ fn lookup_any(
     keys: BTreeSet<Key>,
 ) -> Result<Vec<Memory>, Error> {
     let keys = Vec::from_iter(keys);
-    Ok(if keys.is_empty() { Vec::new() } else { store.lookup(scopes, &keys, MAX_READ)? })
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut limit = FIRST_READ;
+    loop {
+        let found = store.lookup(scopes, &keys, limit)?;
+        // Those that can pause a call rank first, and none of them may be left unread.
+        if !found.get(limit - 1).is_some_and(|last| last.pinned || last.has_authority()) {
+            return Ok(found);
+        }
+        limit *= 8;
+    }
 }

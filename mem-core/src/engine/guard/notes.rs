@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::guard::ResolvedCall;
 use crate::language::Keywords;
-use crate::memory::files::covers;
+use crate::memory::files::covering;
 use crate::stance::mentions;
 use crate::stance::programs::{everyday_programs, is_everyday};
 use crate::store::{Filter, Query, Store};
@@ -52,5 +52,5 @@ pub(super) fn about_programs(
 /// Whether `memory` is to be read with any of these files.
 pub(super) fn is_note_on(memory: &Memory, paths: &[String]) -> bool {
     let is_note = memory.kind != Kind::Summary && memory.origin != Origin::File;
-    is_note && memory.files.iter().any(|file| paths.iter().any(|path| covers(file, path)))
+    is_note && memory.files.iter().any(|file| paths.iter().map(String::as_str).any(covering(file)))
 }

@@ -73,11 +73,13 @@ impl Violation<'_> {
     pub(super) fn headline(&self, call: &ToolCall<'_>) -> String {
         let short = |text: &str| clip(&one_line(text), CALL_SIZE);
         let what = match call.action {
-            Action::Run { command } if short(command) == command.trim() => {
+            Action::Run { command } | Action::RunPowerShell { command }
+                if short(command) == command.trim() =>
+            {
                 format!("`{}`", command.trim())
             }
             _ if self.is_file => format!("editing {}", short(&self.part)),
-            Action::Run { .. } => format!("`{}`", short(&self.part)),
+            Action::Run { .. } | Action::RunPowerShell { .. } => format!("`{}`", short(&self.part)),
             Action::Read { path } | Action::Edit { path, .. } => {
                 let path = (call.locate)(path).unwrap_or_else(|| path.to_owned());
                 format!("adding {} to {}", short(&self.part), short(&path))

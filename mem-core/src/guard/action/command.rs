@@ -1,13 +1,15 @@
 //! Reads one simple command, looking through the programs that start another.
 
 use super::invocation::Invocation;
-use super::shell::{self, UNKNOWN};
+use super::script::{self, Dialect, UNKNOWN};
 use super::writes::{resolve, targets};
 use super::{Effects, installs};
 use crate::language::words::commands::{ASKS_VERSION, NUMBERED_PROGRAMS, SHELLS, VALUE_FLAGS};
 
 /// How many programs deep a command is followed, as in `sudo env bash -c "npx …"`.
-const DEEPEST: usize = 8;
+pub(super) const DEEPEST: usize = 32;
+
+const WINDOWS_ENDINGS: [&str; 4] = [".exe", ".cmd", ".bat", ".ps1"];
 
 /// Programs that only change how another runs: name, flags that take a value, own operands.
 const WRAPPERS: &[(&[&str], &[&str], usize)] = &[
@@ -85,8 +87,8 @@ pub(super) fn read(
     };
     effects.invocations.extend([call].into_iter().chain(script));
     effects.written.extend(targets(program, own).iter().filter_map(|to| resolve(folder, to)));
-    if let Some(script) = inline_script(program, own) {
-        shell::read(script, folder.map(str::to_owned), depth + 1, effects);
+    if let Some((inline, dialect)) = inline_script(program, own) {
+        script::read(&inline, dialect, folder, depth + 1, effects);
     }
     read(&[settings, own].concat(), inner, folder, depth + 1, effects);
 }
@@ -100,12 +102,21 @@ pub(super) fn operands(mut arguments: &[String]) -> impl Iterator<Item = &str> {
     })
 }
 
-/// `./node_modules/.bin/jest`, `jest@29` and `pip3.12` without what varies.
+/// `./node_modules/.bin/jest`, `jest@29`, `npm.cmd` and `pip3.12` without what varies.
 pub(super) fn program_name(word: &str) -> &str {
     let name = word.rsplit('/').next().filter(|_| !word.starts_with('@')).unwrap_or(word);
-    let name = installs::without_version(name).trim_end_matches(".exe");
+    let name = installs::without_version(name);
+    let name = WINDOWS_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     if NUMBERED_PROGRAMS.has(unnumbered) { unnumbered } else { name }
+}
+
+/// Whether `words` start a shell that takes its script from standard input.
+pub(super) fn runs_its_input(words: &[String]) -> bool {
+    let is_filler =
+        |word: &&String| word.starts_with('-') || *word == "sudo" || *word == "pipefail";
+    let mut named = words.iter().take(DEEPEST).filter(|word| !is_filler(word));
+    named.next().is_some_and(|first| SHELLS.has(program_name(first))) && named.next().is_none()
 }
 
 /// Whether `word` is `NAME=value`.
@@ -157,11 +168,27 @@ fn script_file<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String
     (SHELLS.has(program) && runs).then(|| after_flags(arguments, |_| false))
 }
 
-fn inline_script<'a>(program: &str, arguments: &'a [String]) -> Option<&'a str> {
-    let flags = arguments.iter().take_while(|word| word.starts_with('-')).count();
-    let is_inline = |flag: &String| !flag.starts_with("--") && flag.contains('c');
-    let has_script = SHELLS.has(program) && arguments[..flags].iter().any(is_inline);
-    arguments.get(flags).filter(|_| has_script || program == "eval").map(String::as_str)
+/// The script that stands in the arguments of a shell.
+fn inline_script(program: &str, arguments: &[String]) -> Option<(String, Dialect)> {
+    let after = |flags: &[&str]| {
+        let is_flag = |word: &String| flags.iter().any(|flag| word.eq_ignore_ascii_case(flag));
+        Some(arguments[arguments.iter().position(is_flag)? + 1..].join(" "))
+    };
+    match program {
+        "eval" => Some((arguments.join(" "), Dialect::Bash)),
+        "pwsh" | "powershell" => Some((after(&["-c", "-command"])?, Dialect::PowerShell)),
+        // Its paths and its commands for files are PowerShell's too. Git Bash doubles the slash.
+        "cmd" => Some((after(&["/c", "//c"])?, Dialect::PowerShell)),
+        _ if SHELLS.has(program) => {
+            let is_short = |flag: &str| flag.starts_with('-') && !flag.starts_with("--");
+            // `-o` takes the name of an option, as in `-euo pipefail`.
+            let rest = after_flags(arguments, |flag| is_short(flag) && flag.ends_with('o'));
+            let flags = &arguments[..arguments.len() - rest.len()];
+            let is_inline = flags.iter().any(|flag| is_short(flag) && flag.contains('c'));
+            Some((rest.first().filter(|_| is_inline)?.clone(), Dialect::Bash))
+        }
+        _ => None,
+    }
 }
 
 /// Whether the program is only asked for its version or help, or to rehearse.

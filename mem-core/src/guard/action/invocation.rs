@@ -1,7 +1,7 @@
 //! One program with its arguments, in the one spelling by which calls and rules are compared.
 
 use super::command::is_setting;
-use super::shell::UNKNOWN;
+use super::script::UNKNOWN;
 use crate::language::words::commands::{
     BUILT_IN, HOOKS_OFF, ONE_DASH, SCRIPT_RUNNERS, VALUE_FLAGS,
 };

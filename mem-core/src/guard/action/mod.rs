@@ -10,6 +10,9 @@ mod invocation;
 mod manifest;
 mod package;
 mod pattern;
+mod powershell;
+mod scanner;
+mod script;
 mod shell;
 #[cfg(test)]
 mod tests;
@@ -19,6 +22,7 @@ use std::collections::HashSet;
 
 pub(crate) use invocation::Invocation;
 pub(crate) use pattern::Pattern;
+use script::Dialect;
 
 /// A tool call. Paths have `/` between their steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +31,11 @@ pub enum Action<'a> {
     /// Runs a shell command line.
     Run {
         /// The command line, in Bash syntax.
+        command: &'a str,
+    },
+    /// Runs a PowerShell command line.
+    RunPowerShell {
+        /// The command line.
         command: &'a str,
     },
     /// Reads a file.
@@ -66,7 +75,10 @@ pub(crate) struct Effects {
 pub(crate) fn effects(action: &Action) -> Effects {
     let mut effects = Effects::default();
     match *action {
-        Action::Run { command } => shell::read(command, Some(String::new()), 0, &mut effects),
+        Action::Run { command } => script::read(command, Dialect::Bash, Some(""), 0, &mut effects),
+        Action::RunPowerShell { command } => {
+            script::read(command, Dialect::PowerShell, Some(""), 0, &mut effects);
+        }
         Action::Read { .. } => {}
         Action::Edit { path, before, after } => {
             effects.packages = manifest::added(path, before, after);
@@ -91,6 +103,16 @@ pub(crate) fn use_of(option: &str) -> impl Fn(&Invocation) -> bool {
     move |call| {
         pattern.as_ref().is_some_and(|pattern| pattern.starts(call))
             || call.packages.iter().any(|name| package::is_named(name, option))
+    }
+}
+
+impl<'a> Action<'a> {
+    /// Its command line, if it runs one.
+    pub(crate) fn command(&self) -> Option<&'a str> {
+        match *self {
+            Self::Run { command } | Self::RunPowerShell { command } => Some(command),
+            Self::Read { .. } | Self::Edit { .. } => None,
+        }
     }
 }
 

@@ -1,65 +1,63 @@
-//! Walks a command line's syntax tree, following `cd`.
+//! The steps of a Bash script, read from its syntax tree.
 //!
 //! tree-sitter parses without recursion, so deep nesting is safe, and its tables are static: a
 //! cold process parses a typical line in about 0.2 ms.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::writes::resolve;
-use super::{Effects, command};
+use super::command::runs_its_input;
+use super::script::{Step, UNKNOWN};
 
-/// The parser reports once in a hundred steps; this allows a script of some thousand commands.
+/// The parser reports once in a hundred steps; this allows a script of some hundred commands.
 const MOST_REPORTS: usize = 1_000;
 /// Recovering from a syntax error takes quadratic time, so it gets far fewer.
 const MOST_REPORTS_IN_ERROR: usize = 100;
+/// A single token, such as a here-document, is read without any report.
+const MOST_BYTES: usize = 64 << 10;
 
-/// Stands for the unknown value of a variable or a substitution.
-pub(super) const UNKNOWN: char = '$';
-
-enum WalkStep<'tree> {
-    Visit(Node<'tree>),
-    /// A subshell ends, and its `cd` with it.
-    ReturnTo(Option<String>),
+enum Pending<'tree> {
+    Node(Node<'tree>),
+    EndOfSubshell,
 }
 
-/// Adds the effects of `script`, which starts in `folder` if that is known.
-pub(super) fn read(script: &str, mut folder: Option<String>, depth: usize, effects: &mut Effects) {
-    let Some(tree) = parse(script) else { return };
-    let mut steps = vec![WalkStep::Visit(tree.root_node())];
-    while let Some(step) = steps.pop() {
-        let node = match step {
-            WalkStep::Visit(node) => node,
-            WalkStep::ReturnTo(outer) => {
-                folder = outer;
-                continue;
-            }
+/// `None` if `script` has a syntax error, or would take long to parse.
+pub(super) fn steps(script: &str) -> Option<Vec<Step>> {
+    let tree = (script.len() <= MOST_BYTES).then(|| parse(script))??;
+    let (mut steps, mut pending) = (Vec::new(), vec![Pending::Node(tree.root_node())]);
+    let mut uncalled = HashMap::new();
+    while let Some(next) = pending.pop() {
+        let Pending::Node(node) = next else {
+            steps.push(Step::LeaveSubshell);
+            continue;
         };
         match node.kind() {
-            "function_definition" => continue,
+            "function_definition" => {
+                let name = node.child_by_field_name("name").map(|name| unquoted(name, script));
+                uncalled.extend(name.zip(node.child_by_field_name("body")));
+                continue;
+            }
             "subshell" | "command_substitution" | "process_substitution" => {
-                steps.push(WalkStep::ReturnTo(folder.clone()));
+                steps.push(Step::EnterSubshell);
+                pending.push(Pending::EndOfSubshell);
             }
-            "file_redirect" => {
-                let target = redirect_target(node, script);
-                effects.written.extend(target.and_then(|path| resolve(folder.as_deref(), &path)));
+            "file_redirect" => steps.extend(redirect_target(node, script).map(Step::Write)),
+            "heredoc_redirect" => steps.extend(fed_script(node, script, &steps).map(Step::Feed)),
+            "command" => {
+                let words = words(node, script);
+                let body = words.first().and_then(|name| uncalled.remove(name));
+                pending.extend(body.map(Pending::Node));
+                steps.push(Step::Run { settings: settings(node, script), words });
             }
-            "command" => match &words(node, script)[..] {
-                [program, rest @ ..] if matches!(program.as_str(), "cd" | "pushd" | "popd") => {
-                    let target = rest.iter().find(|word| !word.starts_with('-'));
-                    folder = target.and_then(|target| resolve(folder.as_deref(), target));
-                }
-                words => {
-                    command::read(&settings(node, script), words, folder.as_deref(), depth, effects)
-                }
-            },
             _ => {}
         }
-        let first_child = steps.len();
-        steps.extend(node.named_children(&mut node.walk()).map(WalkStep::Visit));
-        steps[first_child..].reverse();
+        let first_child = pending.len();
+        pending.extend(node.named_children(&mut node.walk()).map(Pending::Node));
+        pending[first_child..].reverse();
     }
+    Some(steps)
 }
 
 fn parse(script: &str) -> Option<Tree> {
@@ -95,8 +93,16 @@ fn settings(command: Node, script: &str) -> Vec<String> {
 fn redirect_target(redirect: Node, script: &str) -> Option<String> {
     let is_output = |child: Node| matches!(child.kind(), ">" | ">>" | ">|" | "&>" | "&>>");
     let writes = redirect.children(&mut redirect.walk()).any(is_output);
-    let target = unquoted(redirect.child_by_field_name("destination")?, script);
-    (writes && !target.starts_with("/dev/")).then_some(target)
+    let target = redirect.child_by_field_name("destination").filter(|_| writes)?;
+    Some(unquoted(target, script))
+}
+
+/// The text of a here-document, if the last of the `earlier` steps is a shell that runs it.
+fn fed_script(redirect: Node, script: &str, earlier: &[Step]) -> Option<String> {
+    let Step::Run { words, .. } = earlier.last()? else { return None };
+    let body =
+        redirect.children(&mut redirect.walk()).find(|part| part.kind() == "heredoc_body")?;
+    script.get(body.byte_range()).filter(|_| runs_its_input(words)).map(str::to_owned)
 }
 
 /// A word as the program receives it.

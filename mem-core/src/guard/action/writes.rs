@@ -1,6 +1,9 @@
 //! The files that a command changes, and where they are.
 
-use super::shell::UNKNOWN;
+use super::script::UNKNOWN;
+
+/// Linux takes no longer one. Without an end to it, a chain of `cd` would take quadratic time.
+const LONGEST_PATH: usize = 4_096;
 
 /// The arguments that name what `program` changes.
 pub(super) fn targets<'a>(program: &str, arguments: &'a [String]) -> Vec<&'a str> {
@@ -22,7 +25,11 @@ pub(super) fn resolve(folder: Option<&str>, path: &str) -> Option<String> {
     if path.is_empty() || path.contains(UNKNOWN) || path.starts_with('~') {
         return None;
     }
-    let base = if path.starts_with('/') { "/" } else { folder? };
+    let base = match path.as_bytes() {
+        [b'/', ..] => "/",
+        [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => "",
+        _ => folder?,
+    };
     let mut parts = Vec::new();
     for part in base.split('/').chain(path.split('/')) {
         match part {
@@ -31,7 +38,8 @@ pub(super) fn resolve(folder: Option<&str>, path: &str) -> Option<String> {
             _ => parts.push(part),
         }
     }
-    Some(format!("{}{}", if base.starts_with('/') { "/" } else { "" }, parts.join("/")))
+    let root = if base.starts_with('/') { "/" } else { "" };
+    Some(format!("{root}{}", parts.join("/"))).filter(|path| path.len() <= LONGEST_PATH)
 }
 
 fn is_in_place(flag: &str) -> bool {
