@@ -10,7 +10,7 @@ use mem_hooks::Host;
 use mem_store::{Environment, Home, Place};
 
 use crate::import::Destination;
-use crate::view;
+use crate::{program, view};
 
 /// Hand edits indexed in one transaction.
 const EDITS_AT_ONCE: usize = 4_096;
@@ -38,6 +38,7 @@ pub(crate) struct Launch {
 impl Launch {
     pub(crate) fn new(folder: Option<PathBuf>) -> Result<Self> {
         let mut host = host()?;
+        host.binary = program::as_found(&host.binary).unwrap_or(host.binary);
         // An explicit folder wins over that of the session around this command.
         host.start = host.start.filter(|_| folder.is_none());
         let folder = std::path::absolute(folder.unwrap_or_else(|| ".".into()))

@@ -8,6 +8,7 @@ mod editor;
 mod erasure;
 mod export;
 mod import;
+mod program;
 mod view;
 
 use std::io;

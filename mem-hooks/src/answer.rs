@@ -14,6 +14,8 @@ pub(crate) struct Answer {
     pub(crate) objection: Option<Objection>,
     /// Lines for the person alone.
     pub(crate) messages: Vec<String>,
+    /// The keys of the notes in the state that those lines tell of, and that go once they are printed.
+    pub(crate) settled: Vec<String>,
     /// The first thing that went wrong without stopping the answer, for the log.
     pub(crate) failure: Option<String>,
 }

@@ -50,6 +50,7 @@ pub(crate) enum StartReason {
 #[derive(Debug)]
 pub(crate) enum ToolUse {
     Run { command: String },
+    RunPowerShell { command: String },
     Read { path: String },
     Edit { path: String, before: String, after: String },
     Write { path: String, content: String },

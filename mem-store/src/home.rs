@@ -68,7 +68,7 @@ impl Home {
             Ok(embedder) => (engine.with_embedder(embedder), None),
             Err(problem) => (engine, Some(problem)),
         };
-        let state_file = environment.home.join("state.db");
+        let state_file = State::file(environment);
         let state = State::open(&state_file, pace)?;
         let engine =
             engine.with_observer(move |batch| mirror::note_changes(&state_file, pace, batch));

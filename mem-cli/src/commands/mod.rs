@@ -91,6 +91,10 @@ impl Cli {
             if stdin().is_terminal() && stdout().is_terminal() {
                 return browser::run(Launch::new(self.folder)?.open()?);
             }
+            if hook::is_called_bare() {
+                hook::run();
+                return Ok(());
+            }
             return Ok(Self::command().print_help()?);
         };
         let launch = Launch::new(self.folder)?;

@@ -37,6 +37,8 @@ impl WhyArgs {
         if app.place.ignored || app.host.environment.off {
             let cause = if app.place.ignored { "capture.ignore" } else { "MEM_OFF" };
             view::notice(format!("Hooks inject nothing here, because of {cause}."));
+        } else if !app.home.config.recall.inject {
+            view::notice("Hooks inject nothing, because recall.inject is false.");
         }
         if self.prompt.is_empty() { self.last_session(&app) } else { self.try_prompt(&mut app) }
     }
@@ -56,6 +58,11 @@ impl WhyArgs {
             }
         }
         explained.extend(retired_matches(app, &prompt, selection.threshold)?);
+        for one in explained.iter_mut().filter(|one| one.injected && !app.home.config.recall.inject)
+        {
+            (one.injected, one.why) =
+                (false, format!("recall.inject is false; otherwise {}", one.why));
+        }
         if self.json {
             return view::json(&explained);
         }

@@ -133,3 +133,54 @@ fn an_imported_rule_is_only_a_note() {
     let answer = bash(&shop, "s", "npm install");
     assert!(decision(&answer) == "none" && context(&answer).contains("Use pnpm"), "{answer}");
 }
+
+#[test]
+fn every_command_and_every_write_of_a_long_script_is_checked() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    shop.add(&["Use pnpm, not npm."]);
+    shop.add(&["The seeds took a week to make.", "--forbids", "Edit(db/seeds/*.sql)"]);
+    let filler = String::from_iter((0..1_500).map(|n| format!("(cd app{n} && cp a b{n})\n")));
+    assert!(!shop.pauses("s", &filler));
+    for command in ["(cd last && npm ci)", "rm db/seeds/users.sql"] {
+        assert!(shop.pauses("s", &format!("{filler}{command}")), "{command}");
+        assert!(shop.pauses("s", &format!("{command}\n{filler}echo 'open")), "{command}");
+    }
+}
+
+#[test]
+fn neither_a_small_budget_nor_many_rules_switch_it_off() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    sandbox.configure("[recall]\nmax_tokens = 10");
+    let rule = |n| json!({ "text": format!("Rule {n} of the team."), "forbids": [format!("Bash(git task{n})")] });
+    write(
+        &shop.path.join("m.jsonl"),
+        String::from_iter((0..100).map(|n| format!("{}\n", rule(n)))),
+    );
+    shop.ok(&["import", "--mine", "m.jsonl"]);
+    assert!((0..100).step_by(11).all(|n| shop.pauses("s", &format!("git task{n}"))));
+}
+
+#[test]
+fn powershell_is_held_to_the_same_rules() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    shop.add(&["Never edit src/generated/ by hand."]);
+    shop.add(&[
+        "Keep these.",
+        "--forbids",
+        "Bash(git push --force)",
+        "--forbids",
+        "Bash(rm -rf dist)",
+    ]);
+    for (command, expected) in [
+        ("git fetch; & git.exe push `\n  -f origin main", "deny"),
+        (r"'x' | Set-Content -Path .\src\generated\api.ts", "deny"),
+        (r"Remove-Item .\dist -Recurse -Force", "deny"),
+        (r"Get-Content src\generated\api.ts > copy.ts; Write-Host 'git push -f'", "none"),
+    ] {
+        let answer = call(&shop, "s", "PowerShell", json!({ "command": command }));
+        assert_eq!(decision(&answer), expected, "{command}");
+    }
+}

@@ -267,3 +267,52 @@ fn memories_saved_without_the_model_are_found_by_meaning_once_it_arrives() {
             .contains("数据库迁移")
     );
 }
+
+#[test]
+fn with_injection_off_nothing_is_added_and_the_rest_works() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    shop.add(&["The invoice renderer needs wkhtmltopdf.", "--file", "pdf.py"]);
+    sandbox.configure("[recall]\ninject = false");
+    let question = "why does the invoice renderer need wkhtmltopdf";
+    let saved =
+        shop.hook("UserPromptSubmit", "s", json!({ "prompt": "Remember: use pnpm, not npm." }));
+    assert!(saved["systemMessage"].as_str().unwrap().starts_with("mem saved"), "{saved}");
+    assert_eq!(context(&saved) + &shop.briefing("t") + &shop.prompt("t", question), "");
+    let call = |tool, input| {
+        shop.hook("PreToolUse", "t", json!({ "tool_name": tool, "tool_input": input }))
+    };
+    assert_eq!(call("Read", json!({ "file_path": "pdf.py" })), Value::Null);
+    assert_eq!(call("Bash", json!({ "command": "pnpm test" })), Value::Null);
+    assert_eq!(shop.hook("SubagentStart", "t", json!({ "agent_id": "a" })), Value::Null);
+
+    assert!(shop.pauses("t", "npm ci"));
+    assert!(shop.tool("overview", json!({})).contains("wkhtmltopdf"));
+    assert!(shop.run(&["status"]).stdout.contains("recall.inject"));
+    assert!(shop.run(&["why", question]).stderr.contains("recall.inject"));
+    assert_eq!(shop.json(&["why", question])[0]["injected"], false);
+    sandbox.configure("[recall]\ninject = false\n[guard]\nmode = \"note\"");
+    let install = json!({ "tool_name": "Bash", "tool_input": { "command": "npm i" } });
+    assert!(context(&shop.hook("PreToolUse", "u", install)).contains("not npm"));
+}
+
+#[test]
+fn bare_mem_is_a_hook_to_a_client_and_help_to_anyone_else() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    shop.add(&["Deploys go out on Tuesdays."]);
+    let bare = |input: &str| {
+        let output = run(shop.command(&[]), input.as_bytes());
+        assert_eq!((output.code, &*output.stderr), (Some(0), ""));
+        output.stdout
+    };
+    let start = format!("\u{feff}{:#}", shop.event("SessionStart", "s", json!({})));
+    assert!(context(&bare(&start).parse().unwrap()).contains("Tuesdays"));
+    assert_eq!(bare(r#"{"conversation_id": "c", "hook_event_name": "preToolUse"}"#), "");
+    assert!(bare("").contains("Usage:") && bare("yes\n").contains("Usage:"));
+
+    let piped = std::process::Stdio::piped;
+    let mut child = shop.command(&[]).stdin(piped()).stdout(piped()).spawn().unwrap();
+    let _open = child.stdin.take();
+    assert!(String::from_utf8_lossy(&child.wait_with_output().unwrap().stdout).contains("Usage:"));
+}

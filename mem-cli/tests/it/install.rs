@@ -60,3 +60,95 @@ fn init_keeps_the_settings_that_are_there() {
         "[recall]\ntop_k = 2\n"
     );
 }
+
+#[cfg(unix)]
+mod through_a_link {
+    use std::ffi::OsStr;
+    use std::path::PathBuf;
+    use std::process::Command;
+
+    use serde_json::{Value, json};
+
+    use crate::sandbox::{MEM, Output, Sandbox, run, write};
+
+    const FILES: [&str; 2] = [".claude/settings.json", ".claude.json"];
+
+    fn link(sandbox: &Sandbox) -> PathBuf {
+        let link = sandbox.root.join("张's \"$HOME\" `bin` \\!/mem");
+        std::fs::create_dir(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(MEM, &link).unwrap();
+        link
+    }
+
+    /// Runs `line` in a shell that finds `link` on its `PATH`.
+    fn shell(sandbox: &Sandbox, link: &std::path::Path, line: &str, input: &str) -> Output {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", line]).current_dir(sandbox.project("shop").path).env_clear();
+        let path = [link.parent().unwrap().as_os_str(), OsStr::new("/usr/bin:/bin")];
+        command.envs(sandbox.env.iter().cloned()).env("PATH", path.join(OsStr::new(":")));
+        let output = run(command, input.as_bytes());
+        assert_eq!(output.code, Some(0), "{line}: {output:?}");
+        output
+    }
+
+    fn read(sandbox: &Sandbox) -> [Value; 2] {
+        FILES.map(|file| std::fs::read_to_string(sandbox.home.join(file)).unwrap().parse().unwrap())
+    }
+
+    #[test]
+    fn the_link_is_written_and_a_shell_runs_it() {
+        for call in ["mem", "../../张*/mem"] {
+            let sandbox = Sandbox::new();
+            let link = link(&sandbox);
+            shell(&sandbox, &link, &format!("{call} install --no-model"), "");
+            let [settings, servers] = read(&sandbox);
+            assert_eq!(servers["mcpServers"]["mem"]["command"], json!(link));
+            let hook = &settings["hooks"]["UserPromptSubmit"][0]["hooks"][0];
+            let prompt = json!({ "prompt": "Remember: deploys go out on Tuesdays." });
+            let event = sandbox.project("shop").event("UserPromptSubmit", "s", prompt).to_string();
+            let answer = shell(&sandbox, &link, hook["command"].as_str().unwrap(), &event).stdout;
+            assert!(hook["args"].is_null() && answer.contains("mem saved"), "{hook}: {answer}");
+            assert!(
+                shell(&sandbox, &link, "mem install --no-model", "").stdout.contains("already")
+            );
+            shell(&sandbox, &link, "mem uninstall", "");
+            assert!(FILES.iter().all(|file| !sandbox.home.join(file).exists()));
+        }
+    }
+
+    #[test]
+    fn an_earlier_install_is_healthy_and_is_mended_or_removed() {
+        let sandbox = Sandbox::new();
+        let link = link(&sandbox);
+        shell(&sandbox, &link, "mem install --no-model", "");
+        let today = read(&sandbox);
+        let real = std::fs::canonicalize(MEM).unwrap();
+        let age = |program: &std::path::Path, args: Option<Value>| {
+            let [mut settings, mut servers] = today.clone();
+            for groups in settings["hooks"].as_object_mut().unwrap().values_mut() {
+                let hook = groups[0]["hooks"][0].as_object_mut().unwrap();
+                hook["command"] = json!(program);
+                hook.extend(args.clone().map(|args| ("args".to_owned(), args)));
+            }
+            settings["hooks"]["PreToolUse"][0]["matcher"] =
+                json!("Bash|Read|Edit|MultiEdit|Write|NotebookEdit");
+            servers["mcpServers"]["mem"]["command"] = json!(program);
+            write(&sandbox.home.join(FILES[0]), format!("{settings:#}"));
+            write(&sandbox.home.join(FILES[1]), format!("{servers:#}"));
+        };
+        for (program, args) in
+            [(&real, Some(json!(["hook"]))), (&link, Some(json!(["hook"]))), (&link, None)]
+        {
+            for mend in ["mem status --fix", "mem install --no-model"] {
+                age(program, args.clone());
+                assert!(shell(&sandbox, &link, "mem status", "").stdout.contains("status --fix"));
+                shell(&sandbox, &link, mend, "");
+                assert_eq!(read(&sandbox), today, "{mend}");
+            }
+            assert!(!shell(&sandbox, &link, "mem status", "").stdout.contains("status --fix"));
+            age(program, args);
+            shell(&sandbox, &link, "mem uninstall", "");
+            assert!(FILES.iter().all(|file| !sandbox.home.join(file).exists()));
+        }
+    }
+}

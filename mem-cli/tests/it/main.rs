@@ -16,6 +16,7 @@ mod install;
 mod learning;
 mod llm;
 mod mirror;
+mod notices;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod project_files;

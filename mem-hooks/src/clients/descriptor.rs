@@ -58,7 +58,11 @@ pub(crate) trait HookSettings {
     /// All that the client reads in the project at `root`.
     fn layers(&self, places: &Places, root: &Path) -> Layers<PathBuf>;
 
-    fn has_hooks(&self, file: &SettingsFile) -> bool;
+    /// The programs that its hooks run.
+    fn programs(&self, file: &SettingsFile) -> Vec<PathBuf>;
+
+    /// Whether any of its hooks is not in the form that [`add`](Self::add) gives it.
+    fn is_outdated(&self, file: &SettingsFile) -> bool;
 
     /// Makes `file` run `program` for each event, and allow its tools.
     fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error>;
@@ -85,8 +89,8 @@ pub(crate) trait TranscriptFormat {
     /// Reads only the person's part, fast enough for a hook. A missing transcript has none.
     fn user_messages(&self, transcript: &Path) -> io::Result<UserMessages>;
 
-    /// The transcripts of the session's subagents, in order of path.
-    fn subagents(&self, transcript: &Path) -> Vec<PathBuf>;
+    /// The transcripts of the session's subagents, each after a name that no other has.
+    fn subagents(&self, transcript: &Path) -> Vec<(String, PathBuf)>;
 
     /// The sessions' transcripts in `folder`, whose history a fork there may have copied.
     fn sessions_in(&self, folder: &Path) -> Vec<PathBuf>;

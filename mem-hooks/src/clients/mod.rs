@@ -13,7 +13,7 @@ mod places;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-pub(crate) use self::descriptor::{Descriptor, HookProtocol, TranscriptFormat};
+pub(crate) use self::descriptor::{Descriptor, HookProtocol, HookSettings, TranscriptFormat};
 pub(crate) use self::places::Launch;
 pub use self::places::Places;
 use crate::event::Event;

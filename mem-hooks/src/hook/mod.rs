@@ -1,20 +1,23 @@
 //! Handling one event from a client. Whatever goes wrong, the client gets valid output or none.
 
+mod deadline;
 mod model_save;
 mod notice;
+mod overdue;
 mod prompt;
 mod receipt;
 mod start;
 mod tool;
 
 use std::io::{self, Read};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use jiff::Timestamp;
 use mem_core::{Context, Injection};
-use mem_store::{Channel, Error, Home, Log, Place};
+use mem_store::{Channel, Error, Home, Log, Place, text};
 
+use self::deadline::{Outlet, Output, await_output};
 use crate::answer::Answer;
 use crate::clients;
 use crate::event::{Event, EventKind};
@@ -30,50 +33,53 @@ const ADVICE_UNITS: usize = 400;
 
 /// Reads one event from `input`, and returns what to print for the client.
 ///
-/// It returns by the environment's `hook_deadline` even if the work is not done, so exit soon after. Failures go to the log.
+/// It returns at the environment's `hook_deadline` even if the work is not done, with what it can say
+/// by then, so exit soon after. Failures go to the log.
 pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> Option<String> {
-    let (log, deadline) = (Log::new(&host.environment), host.environment.hook_deadline);
-    let (sender, receiver) = mpsc::channel();
-    let spawned =
-        std::thread::Builder::new().spawn(move || sender.send(read_and_answer(input, &host, now)));
-    let cause = match spawned.map(|_| receiver.recv_timeout(deadline)) {
-        Ok(Ok(output)) => return output,
-        Ok(Err(RecvTimeoutError::Timeout)) => "gave up at the deadline".to_owned(),
-        Ok(Err(RecvTimeoutError::Disconnected)) => "panicked; please report this".to_owned(),
-        Err(cause) => format!("cannot start a thread: {cause}"),
-    };
-    log.record(now, "hook", Err(&cause));
-    None
+    let environment = host.environment.clone();
+    let (output, finished) = await_output(environment.hook_deadline, move |sender| {
+        read_and_answer(input, &host, now, sender);
+    });
+    if let Err(cause) = finished {
+        Log::new(&environment).record(now, "hook", Err(&cause));
+    }
+    output.deliver(environment)
 }
 
-fn read_and_answer(input: impl Read, host: &Host, now: Timestamp) -> Option<String> {
+fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sender<Option<Output>>) {
     let (started, log) = (Instant::now(), Log::new(&host.environment));
-    // Other programs run these hooks too, so input that is not ours is no failure.
-    let (event, protocol) = read(input)
-        .and_then(|input| clients::parse(&input))
-        .inspect_err(|cause| log.record(now, "hook", Ok(&format!("skipped: {cause}"))))
-        .ok()??;
-    let answer = answer(&event, host, now).unwrap_or_else(|cause| {
+    let (event, protocol) = match read(input).and_then(|input| clients::parse(&input)) {
+        Ok(Some(parsed)) => parsed,
+        Ok(None) => return,
+        // Other programs run these hooks too, so input that is not ours is no failure.
+        Err(cause) => return log.record(now, "hook", Ok(&format!("skipped: {cause}"))),
+    };
+    let outlet = Outlet { event: &event, protocol, sender };
+    let answer = answer(&outlet, host, now).unwrap_or_else(|cause| {
         let cause = cause.to_string();
         let messages = Vec::from_iter(notice::failure(&event, host, &cause, &log));
         Answer { messages, failure: Some(cause), ..Answer::default() }
     });
+    outlet.offer(&answer);
     let outcome = format!("{} in {} ms", answer.outcome(), started.elapsed().as_millis());
     log.record(now, &event.name, answer.failure.as_deref().map_or(Ok(&outcome), Err));
-    protocol.render(&event, &answer)
 }
 
 fn read(input: impl Read) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    match input.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes) {
+    match text::decode(input).take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes) {
         Ok(length) if length as u64 > MAX_INPUT_BYTES => Err("the input is over 64 MiB".to_owned()),
         read => read.map(|_| bytes).map_err(|cause| cause.to_string()),
     }
 }
 
-fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Answer, Error> {
+fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error> {
+    let event = outlet.event;
     if host.environment.off {
         return Ok(exclude(event, host, now));
+    }
+    if let Some(line) = notice::unfinished(event) {
+        outlet.offer_with(&Answer::default(), line);
     }
     let handler: &dyn Fn(&mut HookRun) -> Result<Answer, Error> = match &event.kind {
         EventKind::SessionStart(reason) => &|run| start::session(run, *reason),
@@ -98,7 +104,7 @@ fn answer(event: &Event, host: &Host, now: Timestamp) -> Result<Answer, Error> {
     cx.max_length = event.max_units - ADVICE_UNITS;
     // Reading goes on without them if the store cannot be written now.
     let absorbed = home.engine.absorb_edits(&cx, MAX_EDITS);
-    let mut answer = handler(&mut HookRun { event, host, home, place, cx })?;
+    let mut answer = handler(&mut HookRun { event, outlet, host, home, place, cx })?;
     answer.note_failure(absorbed);
     Ok(answer)
 }
@@ -130,6 +136,7 @@ fn queued(event: &Event, host: &Host) -> QueuedSession {
 /// One event, with the home open and the project known.
 struct HookRun<'a> {
     event: &'a Event,
+    outlet: &'a Outlet<'a>,
     host: &'a Host,
     home: Home,
     place: Place,

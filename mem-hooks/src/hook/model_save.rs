@@ -9,6 +9,7 @@ use super::{HookRun, receipt};
 use crate::answer::Answer;
 use crate::event::ToolUse;
 use crate::transcript::UserMessages;
+use crate::worker::requests::{OpenRequest, Wish};
 
 /// A client may write its transcript late: 100 ms is the most that was measured.
 const WRITE_LAG: Duration = Duration::from_millis(150);
@@ -16,14 +17,28 @@ const WRITE_LAG: Duration = Duration::from_millis(150);
 pub(super) fn after(run: &mut HookRun, tool: &ToolUse, output: &str) -> Result<Answer, Error> {
     let ToolUse::ChangeMemory { quote } = tool else { return Ok(Answer::default()) };
     let Some(memory) = subject(run, output) else { return Ok(Answer::default()) };
+    let request = request_for(run, &memory);
     let mut answer = if memory.is_active() {
         check(run, &memory, quote.as_deref().filter(|quote| !quote.trim().is_empty()))?
     } else {
         Answer { messages: vec![receipt::archived(&memory)], ..Answer::default() }
     };
+    let key = answer.note_failure(request);
+    answer.settled.extend(key);
+    run.outlet.offer(&answer);
     let (state, ids) = (&run.home.state, [memory.id]);
     answer.note_failure(state.record_ids(&run.cx, run.subagent(), Channel::Prompt, &ids, 0));
     Ok(answer)
+}
+
+/// Adds `memory` to the request that the model has served, or to one of its own, and returns its key.
+fn request_for(run: &HookRun, memory: &Memory) -> Result<String, Error> {
+    let (state, wish) =
+        (&run.home.state, if memory.is_active() { Wish::Save } else { Wish::Forget });
+    let asked = OpenRequest::unserved(state, &run.cx, wish)?;
+    let own = || OpenRequest::of(state, &run.cx, wish, memory.id.as_str());
+    let mut request = asked.map_or_else(own, Ok)?;
+    request.add(state, &memory.id).map(|()| request.key)
 }
 
 /// The output of `remember` and `forget` names their memory before any other.

@@ -1,6 +1,6 @@
 //! What a hook tells the person about mem's own state.
 
-use mem_core::capture::requested;
+use mem_core::capture::{pointing, requested};
 use mem_core::language::is_chinese;
 use mem_core::{EmbedError, Memory, one_line};
 use mem_store::{Error, Home, Log, MirrorNotice, ModelProblem};
@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::receipt::not_saved;
-use crate::event::{Event, EventKind};
+use crate::event::{Event, EventKind, ToolUse};
 use crate::host::Host;
 use crate::worker::{llm, outbox};
 
@@ -75,11 +75,44 @@ pub(super) fn failure(event: &Event, host: &Host, cause: &str, log: &Log) -> Opt
                 last_start.is_some_and(|line| line.failed && line.detail == Log::loggable(cause));
             (!was_told).then(|| format!("mem is not working: {}", one_line(cause)))
         }
-        EventKind::Prompt { typed: Some(typed), .. } => {
-            (!requested(typed).is_empty()).then(|| not_saved(typed, cause))
+        EventKind::Prompt { typed: Some(typed), .. } if !requested(typed).is_empty() => {
+            Some(not_saved(typed, cause))
         }
+        EventKind::Prompt { typed: Some(typed), .. } => pointing(typed).map(|_| {
+            let opening = if is_chinese(typed) {
+                "mem 没能处理这个请求："
+            } else {
+                "mem could not act on this: "
+            };
+            format!("{opening}{}", one_line(cause))
+        }),
         _ => None,
     }
+}
+
+/// What the person is told if the hook meets its deadline before it has dealt with their request.
+pub(super) fn unfinished(event: &Event) -> Option<String> {
+    let line = match &event.kind {
+        EventKind::Prompt { typed: Some(typed), .. } if !requested(typed).is_empty() => {
+            match is_chinese(typed) {
+                false => {
+                    "mem did not finish saving this in time, and tries again when the turn ends"
+                }
+                true => "mem 没来得及保存完这条记忆，本轮结束后会再试",
+            }
+        }
+        EventKind::Prompt { typed: Some(typed), .. } => {
+            match pointing(typed).map(|_| is_chinese(typed))? {
+                false => "mem did not get to this request in time (see: mem list)",
+                true => "mem 没来得及处理这个请求（查看：mem list）",
+            }
+        }
+        EventKind::AfterTool { tool: ToolUse::ChangeMemory { .. }, .. } => {
+            "mem did not get to check in time what the model saved or archived (see: mem list)"
+        }
+        _ => return None,
+    };
+    Some(line.to_owned())
 }
 
 /// Keeps `value` in the state's note `key`, and returns it unless that held it already.

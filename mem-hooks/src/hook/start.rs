@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use mem_core::{BriefingOptions, MemoryId};
 use mem_store::{Channel, Error};
 
-use super::{HookRun, notice, queued, receipt};
+use super::{HookRun, notice, overdue, queued, receipt};
 use crate::answer::Answer;
 use crate::event::StartReason;
 use crate::worker::outbox::{self, Unannounced};
@@ -28,21 +28,27 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     answer.note_failure(mirrored);
 
     let (home, project, lines) = (&run.home, &run.place.project.id, receipt::max_lines(run.event));
-    let learned = Unannounced::Learned.take(home, project);
+    let told = overdue::tell(run, &mut answer);
+    answer.note_failure(told);
+    let learned = Unannounced::Learned.read(home, project, &mut answer.settled);
     answer.tell(learned.map(|memories| receipt::learned(&home.engine, &memories, lines)));
-    let guarded = Unannounced::Guarded.take(home, project);
+    let guarded = Unannounced::Guarded.read(home, project, &mut answer.settled);
     answer.tell(guarded.map(|memories| receipt::guarded(&memories, lines)));
     answer.tell(notice::about_tool_output(home));
     answer.tell(notice::about_scan(home));
     answer.tell(outbox::take_set_aside(home).map(|aside| aside.map(notice::set_aside)));
     answer.tell(notice::about_model(home));
     answer.tell(run.home.take_mirror_news().map(|notices| notice::mirrored(&notices)));
+    run.outlet.offer(&answer);
     // It picks up whatever a killed session or worker left unread.
     answer.note_failure(queued(run.event, run.host).wake_worker(run.host));
     Ok(answer)
 }
 
 pub(super) fn brief(run: &HookRun, is_under_way: bool) -> Result<Answer, Error> {
+    if !run.home.config.recall.inject {
+        return Ok(Answer::default());
+    }
     let since = run.cx.now.saturating_sub(LATELY).unwrap_or_default();
     // Uses only order the briefing, so it goes out without them too.
     let used =

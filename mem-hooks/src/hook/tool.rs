@@ -12,6 +12,7 @@ use crate::event::ToolUse;
 
 /// No manifest is larger, and only a manifest's old content matters.
 const MAX_READ_BYTES: u64 = 1 << 20;
+const UNCHECKED: &str = "mem did not get to check this call against your rules in time";
 
 pub(super) fn before(run: &HookRun, tool: &ToolUse) -> Result<Answer, Error> {
     let HookRun { event, home, place, cx, .. } = run;
@@ -19,6 +20,7 @@ pub(super) fn before(run: &HookRun, tool: &ToolUse) -> Result<Answer, Error> {
     let present;
     let action = match tool {
         ToolUse::Run { command } => Action::Run { command },
+        ToolUse::RunPowerShell { command } => Action::RunPowerShell { command },
         ToolUse::Read { path } | ToolUse::Edit { path, .. } | ToolUse::Write { path, .. }
             if home.ignores(&event.cwd.join(path)) =>
         {
@@ -35,6 +37,9 @@ pub(super) fn before(run: &HookRun, tool: &ToolUse) -> Result<Answer, Error> {
     let locate = |path: &str| place.relative(&event.cwd.join(path));
     let mut call = ToolCall::new(action, &locate);
     let mode = home.config.guard.mode;
+    if mode != GuardMode::Off && !matches!(action, Action::Read { .. }) {
+        run.outlet.offer_with(&answer, UNCHECKED.to_owned());
+    }
     // A rule comes back at the action that it governs, even if the briefing had it.
     call.noted = home.state.in_context(
         &event.session_id,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::clients::{Client, Descriptor, Places};
+use crate::clients::{Client, Descriptor, HookSettings, Places};
 use crate::settings::server::is_gone;
 use crate::settings::{Diagnosis, Layers, Problem, Scope, Server, SettingsFile, Syntax};
 use crate::transcript::modified;
@@ -24,6 +24,12 @@ pub struct Wiring {
     pub server_is_shared: bool,
     /// When any of the files that can hold hooks last changed.
     pub changed: Option<Timestamp>,
+    /// Whether hooks in those scopes are in an earlier form, which works, and which installing again replaces.
+    #[doc(hidden)]
+    pub is_outdated: bool,
+    /// The programs that the entries in those scopes run.
+    #[doc(hidden)]
+    pub programs: Vec<PathBuf>,
     /// What is broken. Where mem is not installed, only unreadable files are listed.
     pub problems: Vec<Problem>,
 }
@@ -33,7 +39,9 @@ pub fn inspect(client: Client, places: &Places, project_root: &Path) -> Wiring {
     let (descriptor, mut problems) = (client.descriptor(), Vec::new());
     let files = ClientFiles::read(descriptor, places, project_root, &mut problems);
     let mut scopes = vec![Scope::User, Scope::Project(project_root.into())];
-    scopes.retain(|scope| files.has_entries(places, scope));
+    scopes.retain(|scope| {
+        files.server_of(scope).is_some() || files.hooks_of(places, scope).is_some()
+    });
     let installed = files.server_entries().any(|(_, entry)| Server::ours(entry).is_some())
         || files.with_hooks().next().is_some();
     // An unreadable file may hold whatever seems to be missing.
@@ -48,8 +56,13 @@ pub fn inspect(client: Client, places: &Places, project_root: &Path) -> Wiring {
         descriptor.hook_settings.inspect(|settings| settings.check(&mut diagnosis));
     }
     let first = files.server_entries().next();
+    let hooks = || scopes.iter().filter_map(|scope| files.hooks_of(places, scope));
+    let servers = scopes.iter().filter_map(|scope| files.server_of(scope));
+    let programs = hooks().flat_map(|(settings, file)| settings.programs(file));
     Wiring {
         installed,
+        is_outdated: hooks().any(|(settings, file)| settings.is_outdated(file)),
+        programs: programs.chain(servers.map(|server| server.command)).collect(),
         scopes,
         server: first.and_then(|(_, entry)| Server::ours(entry)),
         server_is_shared: first.is_some_and(|(file, _)| !files.is_users(file)),
@@ -116,7 +129,9 @@ impl<'a> ClientFiles<'a> {
 
     fn with_hooks(&self) -> impl Iterator<Item = &SettingsFile> {
         let settings = self.client.hook_settings;
-        self.layers.all().filter(move |file| settings.is_some_and(|hooks| hooks.has_hooks(file)))
+        self.layers
+            .all()
+            .filter(move |file| settings.is_some_and(|hooks| !hooks.programs(file).is_empty()))
     }
 
     /// Whether `file` is the user's own list of servers.
@@ -124,10 +139,20 @@ impl<'a> ClientFiles<'a> {
         self.user_servers.as_ref().is_some_and(|user| user.path == file.path)
     }
 
-    fn has_entries(&self, places: &Places, scope: &Scope) -> bool {
-        let path = self.client.hook_settings.map(|settings| settings.file(places, scope));
-        self.server_entry(&self.user_servers, scope).and_then(Server::ours).is_some()
-            || self.with_hooks().any(|file| Some(&file.path) == path.as_ref())
+    /// mem's server as the user's own file has it for `scope`.
+    fn server_of(&self, scope: &Scope) -> Option<Server> {
+        self.server_entry(&self.user_servers, scope).and_then(Server::ours)
+    }
+
+    /// The file that mem writes for `scope`, if that has hooks of mem's.
+    fn hooks_of(
+        &self,
+        places: &Places,
+        scope: &Scope,
+    ) -> Option<(&dyn HookSettings, &SettingsFile)> {
+        let settings = self.client.hook_settings?;
+        let path = settings.file(places, scope);
+        Some((settings, self.with_hooks().find(|file| file.path == path)?))
     }
 
     fn check_server(&self, diagnosis: &mut Diagnosis) {

@@ -49,7 +49,7 @@ impl Fingerprint {
     pub(super) fn of(transcript: &Path) -> Option<Self> {
         let main = transcript.metadata().ok()?;
         let subagents = format_of(transcript).subagents(transcript);
-        let subagents = subagents.iter().filter_map(|path| path.metadata().ok());
+        let subagents = subagents.iter().filter_map(|(_, path)| path.metadata().ok());
         let bytes = main.len() + subagents.map(|file| file.len()).sum::<u64>();
         Some(Self { bytes, modified: main.modified().ok() })
     }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use mem_core::capture::Statement;
+use mem_core::capture::{Statement, pointing};
 use mem_core::{Context, Draft, Kind, Memory, MemoryId, Origin, Recap, SessionSummary, Trust};
 use mem_store::{Home, Place};
 
 use super::checkpoint::Checkpoint;
 use super::outbox::Unannounced;
 use super::redaction::{has_private_part, redacted};
+use super::requests::{OpenRequest, Wish};
 use super::{Error, Report, unless_refused};
 use crate::request::{not_saved_together, requests};
 use crate::transcript::{Activity, TurnEntry};
@@ -133,7 +134,7 @@ impl<'a> Extractor<'a> {
                 self.mark_workday(&place, cx.date(cx.now))?;
                 let asked = requests(&typed, self.home.engine.redactor(), is_scripted);
                 let new = not_saved_together(&self.home.engine, &cx, &typed, &asked)?;
-                self.capture(&cx, &new, Origin::Direct)?;
+                self.serve(&cx, &typed, new)?;
                 if is_auto {
                     self.learn_unasked(&cx, &typed, previous_reply.as_deref(), asked, recap)?;
                 }
@@ -179,7 +180,10 @@ impl<'a> Extractor<'a> {
         let message = redacted(self.home, typed);
         let mut lasting = self.home.engine.lasting(&message, previous_reply)?;
         lasting.extend(self.home.engine.changes_of_mind(cx, &message)?);
-        self.capture(cx, &lasting, Origin::Auto)?;
+        // What is kept of the reply before "remember that" is the outcome of that request.
+        let request =
+            pointing(typed).map(|_| OpenRequest::unserved(&self.home.state, cx, Wish::Save));
+        self.capture(cx, &lasting, request.transpose()?.flatten())?;
         kept.extend(lasting);
         let mut saved = self.memories_of(cx.session.as_deref().unwrap_or_default(), &kept)?;
         // A doubtful capture is often the complaint that the session is about.
@@ -211,17 +215,45 @@ impl<'a> Extractor<'a> {
         Ok(reply)
     }
 
+    /// Saves the `statements` that `typed` asks for, where the prompt hook has not.
+    fn serve(
+        &mut self,
+        cx: &Context,
+        typed: &str,
+        statements: Vec<Statement>,
+    ) -> Result<(), Error> {
+        for statement in statements {
+            let draft = Draft::from_statement(statement, Origin::Direct);
+            let (captured, state) = (self.home.engine.capture(cx, &draft), &self.home.state);
+            let request = || OpenRequest::of(state, cx, Wish::Stated, typed);
+            match captured {
+                Ok(None) => {}
+                Ok(Some(saved)) => {
+                    request()?.add_late(state, &saved)?;
+                    self.report.learned.extend((!saved.repeated).then_some(saved.memory));
+                }
+                Err(mem_core::Error::Invalid(_)) => request()?.refuse(state)?,
+                Err(cause) => return Err(cause.into()),
+            }
+        }
+        Ok(())
+    }
+
     fn capture(
         &mut self,
         cx: &Context,
         statements: &[Statement],
-        origin: Origin,
+        mut request: Option<OpenRequest>,
     ) -> Result<(), Error> {
         for statement in statements {
-            let draft = Draft::from_statement(statement.clone(), origin);
+            let draft = Draft::from_statement(statement.clone(), Origin::Auto);
             let saved = unless_refused(self.home.engine.capture(cx, &draft))?;
             if let Some(saved) = saved.filter(|saved| !saved.repeated) {
-                Unannounced::Learned.add(self.home, &self.place.project.id, &saved.memory.id)?;
+                let (home, id) = (&*self.home, &saved.memory.id);
+                match &mut request {
+                    Some(request) => request.add(&home.state, id)?,
+                    None => Unannounced::Learned.add(home, &self.place.project.id, id)?,
+                }
                 self.report.learned.push(saved.memory);
             }
         }

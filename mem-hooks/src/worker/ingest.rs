@@ -78,8 +78,7 @@ pub(super) fn transcript(
 /// The files that the session's subagents changed since `checkpoint`, which moves past them, in order of time.
 fn subagent_changes(path: &Path, checkpoint: &mut Checkpoint) -> io::Result<VecDeque<TurnEntry>> {
     let mut changes = Vec::new();
-    for subagent in clients::format_of(path).subagents(path) {
-        let name = subagent.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    for (name, subagent) in clients::format_of(path).subagents(path) {
         let position = checkpoint.subagents.entry(name).or_default();
         let mut reader = clients::open(&subagent, position)?;
         while let Some(entry) = reader.next().transpose()? {

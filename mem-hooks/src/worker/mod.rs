@@ -13,6 +13,7 @@ pub(crate) mod outbox;
 mod project_files;
 mod queue;
 mod redaction;
+pub(crate) mod requests;
 mod scanner;
 mod upkeep;
 

@@ -16,23 +16,31 @@ pub(crate) enum Unannounced {
 }
 
 impl Unannounced {
+    /// Each has a note of its own, with its place in the list, so that telling of one loses no other.
     pub(super) fn add(self, home: &Home, project: &ProjectId, id: &MemoryId) -> Result<(), Error> {
-        let mut ids: Vec<MemoryId> = home.state.note(&self.key(project))?.unwrap_or_default();
-        ids.push(id.clone());
-        home.state.set_note(&self.key(project), &ids)
+        let place = home.state.notes::<usize>(&self.prefix(project))?.len();
+        home.state.set_note(&format!("{}{id}", self.prefix(project)), &place)
     }
 
-    /// Empties the list, and returns those on it that are still active, newest first.
-    pub(crate) fn take(self, home: &Home, project: &ProjectId) -> Result<Vec<Memory>, Error> {
-        let ids = take_ids(&home.state, &self.key(project))?;
-        let kept = ids.iter().rev().filter_map(|id| home.engine.find(id.as_str()).ok());
+    /// Those on the list that are still active, newest first. Adds the keys of all to `settled`.
+    pub(crate) fn read(
+        self,
+        home: &Home,
+        project: &ProjectId,
+        settled: &mut Vec<String>,
+    ) -> Result<Vec<Memory>, Error> {
+        let prefix = self.prefix(project);
+        let mut notes = home.state.notes::<usize>(&prefix)?;
+        notes.sort_by_key(|&(_, place)| place);
+        settled.extend(notes.iter().map(|(id, _)| format!("{prefix}{id}")));
+        let kept = notes.iter().rev().filter_map(|(id, _)| home.engine.find(id).ok());
         Ok(kept.filter(Memory::is_active).collect())
     }
 
-    fn key(self, project: &ProjectId) -> String {
+    fn prefix(self, project: &ProjectId) -> String {
         match self {
-            Self::Learned => format!("learned:{project}"),
-            Self::Guarded => format!("guarded:{project}"),
+            Self::Learned => format!("learned:{project}:"),
+            Self::Guarded => format!("guarded:{project}:"),
         }
     }
 }

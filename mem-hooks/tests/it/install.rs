@@ -58,6 +58,11 @@ impl Machine {
             .unwrap()
     }
 
+    /// The command line of a hook.
+    fn hook(&self) -> String {
+        format!("\"{}\" hook", self.binary.to_str().unwrap().replace('\\', "/"))
+    }
+
     fn uninstall(&self, client: Client, scope: &Scope) {
         uninstall(client, scope, &self.places).unwrap().apply(&self.path("backups")).unwrap();
     }
@@ -81,8 +86,7 @@ fn claude_code_gets_hooks_a_server_and_a_permission() {
     plan.apply(&machine.path("backups")).unwrap();
 
     let settings = machine.json(SETTINGS);
-    let handler =
-        json!({"type": "command", "command": machine.binary, "args": ["hook"], "timeout": 5});
+    let handler = json!({"type": "command", "command": machine.hook(), "timeout": 5});
     assert_eq!(settings["hooks"].as_object().unwrap().len(), 9);
     assert_eq!(settings["hooks"]["Stop"], json!([{"hooks": [handler]}]));
     assert_eq!(
@@ -229,8 +233,8 @@ fn a_moved_binary_is_updated_in_place() {
         CODEX,
         machine.read(CODEX).replace("/mem\"", "/mem\" # mine") + "env = { MEM_HOME = \"/m\" }\n",
     );
-    let expected = files.map(|file| machine.read(file).replace("张 三's bin", "new"));
-    machine.binary = machine.path("new/mem");
+    let expected = files.map(|file| machine.read(file).replace("张 三's bin", "李 四's bin"));
+    machine.binary = machine.path("李 四's bin/mem");
     install_both(&machine);
     assert_eq!(files.map(|file| machine.read(file)), expected);
 }
@@ -250,7 +254,7 @@ fn hand_written_and_outdated_entries_are_not_doubled() {
     machine.write(SETTINGS, json!({"hooks": hooks}).to_string());
     machine.write(STATE, r#"{"mcpServers": {"mem": {"command": "mem-mcp"}}}"#);
     machine.install(Client::ClaudeCode, &Scope::User);
-    let ours = json!({"type": "command", "command": machine.binary, "args": ["hook"]});
+    let ours = json!({"type": "command", "command": machine.hook()});
     assert_eq!(machine.json(SETTINGS)["hooks"]["Stop"], json!([{"hooks": [ours, theirs]}]));
     assert!(!machine.read(SETTINGS).contains("/a b/mem"));
     assert_eq!(

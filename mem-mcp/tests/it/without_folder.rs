@@ -54,3 +54,13 @@ async fn standing_preferences_are_in_the_instructions_up_to_their_limit() {
     assert_has(&instructions, &[&rule, "unconfirmed", "overview has more"], &[]);
     assert!(instructions.len() <= 2_000);
 }
+
+#[tokio::test]
+async fn with_injection_off_the_instructions_hold_no_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.say(None, "Always answer briefly.");
+    sandbox.configure("[recall]\ninject = false");
+    let client = Client::start("claude-ai", sandbox.command(&sandbox.folder("app"))).await;
+    assert_has(&client.instructions(), &["Call remember"], &["briefly", "without being asked"]);
+    assert_has(&client.answer("overview", json!({})).await, &["briefly"], &[]);
+}

@@ -17,6 +17,7 @@ pub(super) fn check(launch: &Launch) -> (Vec<Check>, Wiring) {
     for &client in Client::EVERY {
         let wiring = inspect(client, &launch.host.places, &root);
         checks.extend(settings(client, &wiring));
+        checks.extend(dated(client, &wiring, &launch.host.binary));
         match &wiring.server {
             // A cloned repository must not get to run a program of its choice.
             Some(server) if wiring.server_is_shared => {
@@ -58,6 +59,22 @@ fn settings(client: Client, wiring: &Wiring) -> Vec<Check> {
         }
         (false, false) => Vec::new(),
     }
+}
+
+/// Entries that work today, but not in every client or not after the next upgrade.
+fn dated(client: Client, wiring: &Wiring, binary: &Path) -> Option<Check> {
+    let real = mem_store::platform::real_path(binary);
+    let detail = if real != binary && wiring.programs.contains(&real) {
+        let (real, link) = (real.display(), binary.display());
+        format!("it runs {real}, which an upgrade may remove, and not the link {link}")
+    } else if wiring.is_outdated {
+        "its hooks are in an earlier form, which misses PowerShell and which other clients misread"
+            .into()
+    } else {
+        return None;
+    };
+    let check = Check::note(&client.to_string(), detail).remedy("run `mem status --fix`");
+    Some(check.repair(Repair::Install(client)))
 }
 
 fn answers(server: &Server, folder: &Path) -> Check {

@@ -54,6 +54,10 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
         Check::note("MEM_OFF", "it is set, so sessions from this shell get and leave no memories")
             .remedy("unset it to use mem")
     }));
+    checks.extend(config.iter().filter(|config| !config.recall.inject).map(|_| {
+        Check::note("recall", "`recall.inject` is false, so nothing reaches the model unasked")
+            .remedy("to get the briefing and notes, set it to true in the settings")
+    }));
     checks.extend(activity::check(&launch.host, home, &claude_code));
     checks.extend(home.map(llm::check));
     checks.extend(contents.iter().flat_map(Contents::checks));

@@ -257,7 +257,8 @@ fn installed_commands_run_from_a_path_with_spaces_quotes_and_chinese_and_no_sear
     Transcript::new(&shop, "s", 1).typed(REQUEST).typed(rule);
     let settings = read(".claude/settings.json");
     for (name, fields) in events(REQUEST, "ls") {
-        let hook = installed(&settings["hooks"][name][0]["hooks"][0]);
+        let line = settings["hooks"][name][0]["hooks"][0]["command"].as_str().unwrap();
+        let hook = replacing(&shop.command(&["-c", line]), Path::new("/bin/sh"), &[]);
         harmless(name, &run(hook, shop.event(name, "s", fields).to_string().as_bytes()));
     }
     settle(&sandbox);

@@ -85,6 +85,7 @@ fn tool_use(name: &str, input: ToolInput) -> ToolUse {
     let ToolInput { command, file_path, old_string, new_string, edits, quote } = input;
     match (name, command, file_path) {
         ("Bash", Some(command), _) => ToolUse::Run { command },
+        ("PowerShell", Some(command), _) => ToolUse::RunPowerShell { command },
         ("Read", _, Some(path)) => ToolUse::Read { path },
         ("Write", _, Some(path)) => ToolUse::Write { path, content: new_string },
         ("Edit" | "NotebookEdit", _, Some(path)) => {

@@ -15,8 +15,8 @@ use serde::de::DeserializeOwned;
 pub use self::injections::{Channel, Given};
 use super::query::after_prefix;
 use super::sqlite::open_private;
-use crate::Error;
 use crate::pace::Pace;
+use crate::{Environment, Error};
 
 const VERSION: u32 = 2;
 const SCHEMA: &str = "
@@ -43,6 +43,16 @@ pub struct State {
 }
 
 impl State {
+    pub(crate) fn file(environment: &Environment) -> PathBuf {
+        environment.home.join("state.db")
+    }
+
+    /// The state alone, for a hook whose home is in the hands of a thread that ran out of time.
+    #[doc(hidden)]
+    pub fn open_in_a_hurry(environment: &Environment) -> Result<Self, Error> {
+        Self::open(&Self::file(environment), Pace::Hurried)
+    }
+
     /// A file that is damaged, or from another release, is replaced by an empty one.
     pub(crate) fn open(path: &Path, pace: Pace) -> Result<Self, Error> {
         let db = match Self::connect(path, pace) {

@@ -1,5 +1,7 @@
 //! mem's hooks in a Claude Code settings file.
 
+use std::path::{MAIN_SEPARATOR, Path};
+
 use serde_json::{Value, json};
 
 use crate::settings::server::is_mem;
@@ -8,13 +10,16 @@ use crate::settings::{END, Error, SettingsFile};
 /// A hook gives up by itself after a second; this leaves room for a cold disk.
 const TIMEOUT_SECONDS: u32 = 5;
 const ANY: &str = "";
+const GUARDED: &str = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit";
+/// The same as the first release wrote it.
+const GUARDED_BEFORE: &str = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit";
 
 /// Each event that mem handles, and the tools for which it does.
 pub(super) const EVENTS: &[(&str, &str)] = &[
     ("SessionStart", ANY),
     ("SubagentStart", ANY),
     ("UserPromptSubmit", ANY),
-    ("PreToolUse", "Bash|Read|Edit|MultiEdit|Write|NotebookEdit"),
+    ("PreToolUse", GUARDED),
     // So that the person is shown what the model saved.
     ("PostToolUse", "mcp__mem__remember|mcp__mem__forget"),
     ("Stop", ANY),
@@ -31,23 +36,30 @@ pub(super) struct Hook {
     group: usize,
     index: usize,
     alone_in_group: bool,
-    exec_form: bool,
+    command: String,
 }
 
-pub(super) fn add(settings: &mut SettingsFile, command: &str) -> Result<(), Error> {
+pub(super) fn add(settings: &mut SettingsFile, program: &str) -> Result<(), Error> {
+    let command = command_line(program);
     // Of each event's hooks, only the first that is as mem would write it stays.
     remove(settings, |hook, kept| {
-        !hook.is_wanted() || kept.iter().any(|earlier| earlier.event == hook.event)
+        // Its group's matcher cannot be changed under another program's hook.
+        let is_stuck = hook.matcher == GUARDED_BEFORE && !hook.alone_in_group;
+        is_stuck || !hook.is_wanted() || kept.iter().any(|earlier| earlier.event == hook.event)
     })?;
     let present = find(settings);
     for &(event, matcher) in EVENTS {
-        let handler = json!({"type": "command", "command": command, "args": ["hook"], "timeout": TIMEOUT_SECONDS});
+        let handler = json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
         let verb = match present.iter().find(|hook| hook.event == event) {
-            Some(hook) if hook.exec_form && hook.program == command => continue,
+            Some(hook) if !hook.is_outdated() && hook.command == command => continue,
             Some(hook) => {
                 settings.set(&hook.keys(&["command"]), json!(command))?;
-                if !hook.exec_form {
-                    settings.set(&hook.keys(&["args"]), json!(["hook"]))?;
+                settings.remove(&hook.keys(&["args"]))?;
+                if hook.matcher != matcher {
+                    settings.set(
+                        &["hooks", event, &hook.group.to_string(), "matcher"],
+                        json!(matcher),
+                    )?;
                 }
                 "update"
             }
@@ -77,12 +89,12 @@ pub(super) fn find(settings: &SettingsFile) -> Vec<Hook> {
             found.extend(handlers.iter().enumerate().filter_map(|(index, handler)| {
                 Some(Hook {
                     event: event.clone(),
-                    program: program(handler)?.into(),
+                    program: program(handler)?,
                     matcher: matcher.into(),
                     group,
                     index,
                     alone_in_group: handlers.len() == 1,
-                    exec_form: handler.get("args").is_some(),
+                    command: handler["command"].as_str()?.into(),
                 })
             }));
         }
@@ -90,21 +102,36 @@ pub(super) fn find(settings: &SettingsFile) -> Vec<Hook> {
     found
 }
 
-/// The path of mem, if `handler` runs `mem hook` and nothing else.
-fn program(handler: &Value) -> Option<&str> {
+/// One line for a POSIX shell, as the clients that borrow these hooks drop a list of `args`.
+fn command_line(program: &str) -> String {
+    let program = program.replace(MAIN_SEPARATOR, "/");
+    // Only a NUL cannot be quoted, and no path holds one.
+    format!("{} hook", shlex::try_quote(&program).unwrap_or_default())
+}
+
+/// The path of mem, if `handler` runs it as a hook and nothing else.
+fn program(handler: &Value) -> Option<String> {
     let command = handler["command"].as_str()?;
-    let program = match handler.get("args") {
-        Some(args) => (*args == json!(["hook"])).then_some(command)?,
+    let first_word = shlex::split(command).and_then(|words| words.into_iter().next());
+    let is_one_word = |text: &str| !text.contains([' ', ';', '&', '|']);
+    let program = match (handler.get("args"), command.strip_suffix(" hook")) {
+        (Some(args), _) => (*args == json!(["hook"])).then_some(command)?,
+        // A client has copied such an entry without its `args`.
+        (None, None) => {
+            (is_one_word(command) || Path::new(command).is_file()).then_some(command)?
+        }
+        (None, Some(_)) if first_word.as_ref().is_some_and(|it| command_line(it) == command) => {
+            first_word.as_deref()?
+        }
         // Someone who added mem by hand would otherwise get every hook twice.
-        None => {
-            let word = command.strip_suffix(" hook")?;
+        (None, Some(word)) => {
             let quoted = ['"', '\''].iter().find_map(|&quote| {
                 word.strip_prefix(quote)?.strip_suffix(quote).filter(|path| !path.contains(quote))
             });
-            quoted.or((!word.contains([' ', ';', '&', '|'])).then_some(word))?
+            quoted.or(is_one_word(word).then_some(word))?
         }
     };
-    is_mem(program).then_some(program)
+    is_mem(program).then(|| program.to_owned())
 }
 
 /// Removes each hook that `is_unwanted`, given those that were kept before it.
@@ -128,7 +155,13 @@ pub(super) fn remove(
 
 impl Hook {
     pub(super) fn is_wanted(&self) -> bool {
-        EVENTS.contains(&(&self.event, &self.matcher))
+        let matcher = if self.matcher == GUARDED_BEFORE { GUARDED } else { &self.matcher };
+        EVENTS.contains(&(&self.event, matcher))
+    }
+
+    /// Whether it works in Claude Code, but not for every tool or not in the clients that read its settings.
+    pub(super) fn is_outdated(&self) -> bool {
+        !self.command.ends_with(" hook") || self.matcher == GUARDED_BEFORE
     }
 
     fn keys(&self, within: &[&str]) -> Vec<String> {

@@ -31,8 +31,12 @@ impl HookSettings for ClaudeCode {
         Layers { managed: managed_files(&places.claude_managed_dir), unmanaged }
     }
 
-    fn has_hooks(&self, file: &SettingsFile) -> bool {
-        !hooks::find(file).is_empty()
+    fn programs(&self, file: &SettingsFile) -> Vec<PathBuf> {
+        hooks::find(file).into_iter().map(|hook| hook.program.into()).collect()
+    }
+
+    fn is_outdated(&self, file: &SettingsFile) -> bool {
+        hooks::find(file).iter().any(hooks::Hook::is_outdated)
     }
 
     fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error> {

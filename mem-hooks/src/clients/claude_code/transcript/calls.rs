@@ -184,7 +184,7 @@ impl PendingCall {
             _ if line.in_subagent() => return None,
             "TodoWrite" => Self::ReplaceTodos(input()?.todos?),
             "TaskCreate" | "TaskUpdate" => Self::ChangeTask(input()?),
-            "Bash" => Self::Run(input()?.command?),
+            "Bash" | "PowerShell" => Self::Run(input()?.command?),
             "AskUserQuestion" => Self::Ask,
             "ExitPlanMode" => Self::ProposePlan,
             _ => return None,

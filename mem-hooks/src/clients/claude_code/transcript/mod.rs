@@ -51,10 +51,21 @@ impl TranscriptFormat for ClaudeCode {
         Ok(UserMessages { is_schedule_firing, ..UserMessages::among(reader)? })
     }
 
-    fn subagents(&self, transcript: &Path) -> Vec<PathBuf> {
-        let mut paths = children(&transcript.with_extension("").join("subagents"));
-        paths.retain(|path| is_transcript(path) && is_of_subagent(path));
-        paths
+    fn subagents(&self, transcript: &Path) -> Vec<(String, PathBuf)> {
+        let root = transcript.with_extension("").join("subagents");
+        let (mut found, mut folders) = (Vec::new(), vec![root.clone()]);
+        // A workflow's agents are in a folder of their own, and may start workflows in turn.
+        while let Some(folder) = folders.pop() {
+            for path in children(&folder) {
+                if is_of_subagent(&path) && is_transcript(&path) {
+                    let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy();
+                    found.push((name.into_owned(), path));
+                } else if path.symlink_metadata().is_ok_and(|entry| entry.is_dir()) {
+                    folders.push(path);
+                }
+            }
+        }
+        found
     }
 
     fn sessions_in(&self, folder: &Path) -> Vec<PathBuf> {

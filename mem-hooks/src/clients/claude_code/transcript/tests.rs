@@ -245,6 +245,7 @@ fn a_command_is_told_with_its_output_only_if_it_ran_and_failed() {
         failed("Bash", make(), "Exit code 2\nno rule"),
         failed("Bash", make(), "Permission denied by a hook"),
         exchange("Bash", make(), json!({})),
+        exchange("PowerShell", make(), json!({})),
     ];
     let ran = |failure: Option<&str>| {
         let failure = failure.map(Into::into);
@@ -252,7 +253,7 @@ fn a_command_is_told_with_its_output_only_if_it_ran_and_failed() {
     };
     assert_eq!(
         activities(file(lines.concat()).path()),
-        [ran(Some("Exit code 2\nno rule")), ran(None)]
+        [ran(Some("Exit code 2\nno rule")), ran(None), ran(None)]
     );
 }
 
@@ -378,6 +379,9 @@ fn sessions_are_found_without_subagents_or_observers() {
     let paths = [
         "-shop/s.jsonl",
         "-shop/s/subagents/agent-1.jsonl",
+        "-shop/s/subagents/workflows/wf_1/agent-1.jsonl",
+        "-shop/s/subagents/workflows/wf_1/workflows/wf_2/agent-2.jsonl",
+        "-shop/s/subagents/workflows/wf_1/journal.jsonl",
         "-shop/s/subagents/agent-1.meta.json",
         "-shop/agent-old.jsonl",
         "-shop/memory/MEMORY.md",
@@ -389,5 +393,7 @@ fn sessions_are_found_without_subagents_or_observers() {
         fs::write(path, "").unwrap();
     }
     assert_eq!(ClaudeCode.find(&places), paths[..1]);
-    assert_eq!(ClaudeCode.subagents(&paths[0]), paths[1..2]);
+    let (names, subagents): (Vec<_>, Vec<_>) = ClaudeCode.subagents(&paths[0]).into_iter().unzip();
+    assert_eq!(subagents, paths[1..4]);
+    assert!(names[0] == "agent-1.jsonl" && names[1] != names[0]);
 }

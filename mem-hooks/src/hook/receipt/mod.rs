@@ -1,11 +1,13 @@
 //! What the person is told of each save, in the language in which they wrote: what it guards and
 //! replaces, and how to undo it.
 
+use jiff::tz::TimeZone;
 use mem_core::capture::{Omission, OmissionReason};
 use mem_core::language::{clip_chars, is_chinese};
 use mem_core::{Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
 use crate::event::Event;
+use crate::worker::requests::{OpenRequest, Wish};
 
 const QUOTE_CHARS: usize = 160;
 /// How many new memories are quoted in the one line about them, and at what length.
@@ -33,16 +35,53 @@ pub(super) fn saved(saved: &[Remembered], max_lines: usize) -> Vec<String> {
     lines
 }
 
-fn one_saved(saved: &Remembered) -> Vec<String> {
-    let Remembered { memory, .. } = saved;
+/// The first `max_lines` of `lines`, and where to find the rest and the outcome of `more` requests.
+pub(super) fn at_most(mut lines: Vec<String>, max_lines: usize, more: usize) -> Vec<String> {
+    if lines.len() > max_lines || more > 0 {
+        lines.truncate(max_lines);
+        lines.push(match (more, lines.first().is_some_and(|first| is_chinese(first))) {
+            (0, false) => "… (see: mem list)".to_owned(),
+            (0, true) => "……（查看：mem list）".to_owned(),
+            (_, false) => format!("… and {more} more of your requests (see: mem list)"),
+            (_, true) => format!("……另有 {more} 个请求已处理（查看：mem list）"),
+        });
+    }
+    lines
+}
+
+/// One memory that the person asked for.
+pub(super) fn of_request(memory: &Memory, is_repeat: bool, replaced: &[Memory]) -> Vec<String> {
     let (id, text, what) = (&memory.id, quote(memory), what(memory));
-    let chinese = is_chinese(&memory.text);
-    let mut lines = vec![match chinese {
-        _ if saved.repeated => already_has(memory),
+    let first = match is_chinese(&memory.text) {
+        _ if is_repeat => already_has(memory),
         false => format!("mem saved a {what}: {text} (undo: mem delete {id})"),
         true => format!("mem 已记住{what}：{text}（撤销：mem delete {id}）"),
-    }];
-    lines.extend(effects(memory, &saved.replaced));
+    };
+    std::iter::once(first).chain(effects(memory, replaced)).collect()
+}
+
+/// A request of which nothing is known to have come.
+pub(super) fn unserved(request: &OpenRequest, zone: &TimeZone) -> String {
+    let at = zone.to_datetime(request.at).strftime("%F %R");
+    match (request.wish, request.is_chinese) {
+        (Wish::Forget, false) => {
+            format!("mem archived nothing for your request of {at} (do it: mem archive ID)")
+        }
+        (Wish::Forget, true) => {
+            format!("mem 没有为你 {at} 的请求归档任何记忆（要归档：mem archive ID）")
+        }
+        (_, false) => format!("mem saved nothing new for your request of {at} (keep it: mem add)"),
+        (_, true) => format!("mem 没有为你 {at} 的请求保存新的记忆（要保存：mem add）"),
+    }
+}
+
+pub(super) fn replaced_by(engine: &Engine, memory: &Memory) -> Vec<Memory> {
+    memory.replaces.iter().filter_map(|id| engine.get(id).ok()).collect()
+}
+
+fn one_saved(saved: &Remembered) -> Vec<String> {
+    let chinese = is_chinese(&saved.memory.text);
+    let mut lines = of_request(&saved.memory, saved.repeated, &saved.replaced);
     lines.extend(saved.neighbours.iter().map(|near| match chinese {
         false => format!("It is close to: {} (settle it: mem review)", quote(near)),
         true => format!("它和这条很接近：{}（处理：mem review）", quote(near)),
@@ -93,9 +132,7 @@ pub(super) fn archived(memory: &Memory) -> String {
 pub(super) fn learned(engine: &Engine, memories: &[Memory], max_lines: usize) -> Option<String> {
     let mut lines = vec![learned_line(memories)?];
     for memory in memories {
-        let replaced: Vec<_> =
-            memory.replaces.iter().filter_map(|id| engine.get(id).ok()).collect();
-        let effects = effects(memory, &replaced);
+        let effects = effects(memory, &replaced_by(engine, memory));
         let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
         let name = match is_chinese(&text) {
             false => format!("{text} (undo: mem delete {id})"),
@@ -234,92 +271,4 @@ fn shorten(text: &str, chars: usize) -> String {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::slice::from_ref;
-
-    use mem_core::capture::{lasting, requested};
-    use mem_core::store::InMemoryStore;
-    use mem_core::{Context, Draft, Project, Timestamp};
-
-    use super::*;
-    use crate::hook::notice::set_aside;
-
-    const LINES: usize = 16;
-    const RULES: [&str; 4] = [
-        "From now on always use pnpm",
-        "以后一律用 pnpm",
-        "Remember: always use pnpm",
-        "记住：一律用 pnpm",
-    ];
-
-    /// `rule`, saved so that it pauses a command, and then saved again.
-    fn remembered(rule: &str) -> (Engine, Remembered, Remembered) {
-        let mut engine = Engine::new(InMemoryStore::default());
-        let cx = Context::new(Some(Project::named("shop")), Timestamp::UNIX_EPOCH);
-        let mut draft = Draft::new(rule, Origin::Direct);
-        draft.forbids = vec!["Bash(npm install)".to_owned()];
-        let [new, repeated] = [(); 2].map(|()| engine.remember(&cx, &draft).unwrap());
-        (engine, new, repeated)
-    }
-
-    /// Every kind of message that can be given about a memory of `rule`.
-    fn messages(rule: &str) -> Vec<String> {
-        let (engine, mut new, repeated) = remembered(rule);
-        let own = new.memory.clone();
-        (new.replaced, new.neighbours) = (vec![own.clone()], vec![own.clone()]);
-        let (mut note, mut plain) = (own.clone(), own.clone());
-        (note.origin, note.trust) = (Origin::Agent, Trust::Doubtful);
-        plain.forbids.clear();
-        let omissions = [
-            OmissionReason::Passing,
-            OmissionReason::Task,
-            OmissionReason::TooShort,
-            OmissionReason::TooMany,
-            OmissionReason::Pasted,
-        ]
-        .map(|why| Omission { text: rule.to_owned(), why });
-
-        let mut messages = vec![
-            saved(from_ref(&new), LINES).join("\n"),
-            saved(&[new, repeated.clone()], 1).join("\n"),
-            saved(&[repeated], LINES).join("\n"),
-            by_model(&note, from_ref(&own), LINES).join("\n"),
-            by_model(&own, &[], LINES).join("\n"),
-            archived(&own),
-            guarded(from_ref(&own), LINES).unwrap(),
-            not_saved(rule, "the store is locked"),
-            set_aside((2, own.clone())),
-        ];
-        for memories in [vec![own], vec![plain.clone(); 2], vec![plain; LEARNED_QUOTES + 1]] {
-            messages.extend(learned(&engine, &memories, LINES));
-        }
-        messages.extend(left_out(&omissions, LINES));
-        messages
-    }
-
-    /// The person may paste a message back, which must not save the rule that it quotes.
-    fn assert_none_is_captured(messages: impl Fn(&str) -> Vec<String>) {
-        let is_captured = |text: &str| {
-            !requested(text).is_empty() || !lasting(text, None, None).unwrap().is_empty()
-        };
-        for rule in RULES {
-            assert!(is_captured(rule), "{rule}");
-            for message in messages(rule) {
-                assert!(!is_captured(&message), "{message}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_message_that_is_pasted_back_saves_nothing() {
-        assert_none_is_captured(messages);
-    }
-
-    #[test]
-    fn nor_does_one_about_several_learned_memories_that_pause_calls() {
-        assert_none_is_captured(|rule| {
-            let (engine, new, _) = remembered(rule);
-            Vec::from_iter(learned(&engine, &vec![new.memory; 2], LINES))
-        });
-    }
-}
+mod tests;
