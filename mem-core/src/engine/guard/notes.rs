@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::guard::ResolvedCall;
 use crate::language::Keywords;
-use crate::memory::files::{covers, matches_all};
+use crate::memory::files::{covering, matches_all};
 use crate::stance::mentions;
 use crate::stance::programs::{everyday_programs, is_everyday};
 use crate::store::{Filter, Query, Store};
@@ -53,5 +53,5 @@ pub(super) fn about_programs(
 pub(super) fn is_note_on(memory: &Memory, paths: &[String]) -> bool {
     let is_note = memory.kind != Kind::Summary && memory.origin != Origin::File;
     let mut bindings = memory.files.iter().filter(|binding| !matches_all(binding));
-    is_note && bindings.any(|binding| paths.iter().any(|path| covers(binding, path)))
+    is_note && bindings.any(|file| paths.iter().map(String::as_str).any(covering(file)))
 }
