@@ -55,6 +55,8 @@ pub use memory::{
 };
 pub use rank::{Breakdown, Hit, Outcome};
 pub use redact::{BadPattern, Redactor};
+#[doc(hidden)]
+pub use redact::{PrivateWords, private_depth};
 pub use stance::mentions;
 pub use summary::{
     Recap, RecapState, SessionSummary, SummarizeError, Summarized, Summarizer, Summary,

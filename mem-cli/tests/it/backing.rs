@@ -171,3 +171,21 @@ fn what_both_mem_and_the_model_save_from_one_sentence_is_one_memory() {
         assert!(shop.pauses("b", "pnpm dev"), "{prompt}");
     }
 }
+
+#[test]
+fn a_save_that_repeats_a_private_word_is_erased_and_both_sides_are_told() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    Transcript::new(&shop, "a", 1)
+        .typed("Fix the export for <private >Wombatco</private >")
+        .typed("Go on");
+    let answer =
+        shop.tool("remember", json!({"text": "Exports are in CSV", "reason": "WOMBATCO asked"}));
+    let call = json!({"tool_name": "mcp__mem__remember", "tool_response": [{"text": answer}]});
+    let told = shop.hook("PostToolUse", "a", call);
+    assert!(told["systemMessage"].as_str().unwrap().contains("kept private"), "{told}");
+    assert!(context(&told).contains("was erased") && !sandbox.holds("WOMBATCO"), "{told}");
+
+    let (saved, _) = remember(&shop, json!({"text": "The export is in CSV"}));
+    assert_eq!(saved["status"], "active");
+}

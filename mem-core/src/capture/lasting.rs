@@ -3,8 +3,8 @@
 use super::claim::{Claim, claims, without_preface};
 use super::classifier::{KEEP, Verdict};
 use super::intent::{before_task, is_passing, is_question, is_task};
+use super::off_the_record::is_off_the_record;
 use super::pointing::{RequestKind, pointing};
-use super::quotation::is_off_the_record;
 use super::request::requests;
 use super::sentence::{Sentence, own_sentences};
 use super::standing::{is_asserted, is_standing};

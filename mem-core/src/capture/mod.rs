@@ -21,6 +21,7 @@ mod features;
 mod intent;
 mod lasting;
 mod list;
+mod off_the_record;
 mod omission;
 mod pasted;
 mod pointing;
@@ -38,12 +39,13 @@ mod trigger;
 pub(crate) use intent::{is_for_once, is_question, is_task, pleads};
 pub(crate) use lasting::remarks;
 pub use lasting::{SURE, lasting};
+pub use off_the_record::is_off_the_record;
 #[doc(hidden)]
 pub use omission::{Omission, OmissionReason, left_out};
 #[doc(hidden)]
 pub use pointing::{IndirectRequest, RequestKind, pointing};
+pub use quotation::quoted;
 pub(crate) use quotation::said;
-pub use quotation::{is_off_the_record, quoted};
 pub(crate) use request::requests;
 pub use request::{opens_with_request, requested};
 pub(crate) use scope::holds_everywhere;

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Statement;
 use super::sentence::{Sentence, own_sentences};
-use crate::language::words::requests::{NO_ORDER, OFF_THE_RECORD};
 use crate::language::{ends_in_question_mark, letters, unquoted};
 
 /// A shorter quotation could be found in anything.
@@ -69,14 +68,6 @@ fn is_voiced(text: &str, part: Range<usize>) -> bool {
         read = at;
         part.contains(&count)
     })
-}
-
-/// Whether `message` asks not to be remembered, so that no model may draw on it either.
-pub fn is_off_the_record(message: &str) -> bool {
-    OFF_THE_RECORD.found_in(message)
-        && message.char_indices().any(|(at, _)| {
-            OFF_THE_RECORD.opens(&message[at..]) && !NO_ORDER.closes(message[..at].trim_end())
-        })
 }
 
 #[cfg(test)]

@@ -1,8 +1,11 @@
-//! Finds keys, tokens and webhook addresses by their shape alone.
+//! Finds keys, tokens and webhook addresses in the formats of known vendors.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use super::Span;
-use super::value::{is_random, last_bytes, prefix_while, words_of};
-use crate::language::words::secrets::PUBLIC_DATA;
+use super::needles::Needles;
+use super::value::{is_random, prefix_while};
 
 struct KeyFormat {
     /// Alternatives, parted by spaces. One with a slash is part of an address, and is kept.
@@ -31,6 +34,8 @@ const KEY_FORMATS: &[KeyFormat] = &[
     // AWS, Aliyun, Tencent, Volcengine.
     key_format("AKIA ASIA ABIA ACCA", 16, ["‹AKIA{16}›", "ASIA_PACIFIC_SOUTHEAST_REGION"]),
     key_format("LTAI AKID AKLT", 12, ["‹LTAI{20}›", "ids start with LTAI"]),
+    // Baidu, whose key has a slash in it.
+    key_format("bce-v3/", 20, ["bce-v3/‹ALTAK-{21}/{40}›", "bce-v3/your-key"]),
     // GitHub and GitLab.
     key_format("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 16, ["‹ghp_{36}›", "ghp_xxxxxxxxxxxxxxxxxxxxxxxx"]),
     key_format("glpat- gldt- glrt- glptt- glcbt- GR1348941", 16, ["‹glpat-{20}›", "a glpat-prefixed token"]),
@@ -60,35 +65,26 @@ const KEY_FORMATS: &[KeyFormat] = &[
         ["https://open.feishu.cn/open-apis/bot/v2/hook/‹{8}-{12}›", "/robot/send?access_token=$TOKEN"]),
 ];
 
-/// A word this long that reads as noise is some vendor's token, whether or not the table has it.
-const MIN_UNKNOWN: usize = 32;
-/// How far back a word such as "sha512" or "public" explains noise.
-const CONTEXT_BYTES: usize = 48;
+static PREFIXES: LazyLock<Needles<usize>> = LazyLock::new(|| {
+    let each = |it: &'static KeyFormat| it.prefixes.split(' ').map(|prefix| (prefix, it.min_body));
+    Needles::new(KEY_FORMATS.iter().flat_map(each))
+});
 
 pub(super) fn find(text: &str) -> Vec<Span> {
-    let mut spans = unknown(text);
-    spans.extend(telegram(text));
-    for format in KEY_FORMATS {
-        for prefix in format.prefixes.split(' ').filter(|prefix| text.contains(prefix)) {
-            spans.extend(prefixed(text, prefix, format.min_body));
-        }
-    }
-    spans
-}
-
-fn prefixed(text: &str, prefix: &str, min_body: usize) -> Vec<Span> {
-    let is_address = prefix.contains('/');
-    let joiners = if is_address { "-_/@" } else { "-_.=" };
-    let (mut spans, mut seen) = (Vec::new(), 0);
-    for (at, _) in text.match_indices(prefix) {
+    let mut spans = Vec::from_iter(telegram(text));
+    // How far each prefix has been followed, so that a word made of it is read once.
+    let mut seen = HashMap::new();
+    for (at, prefix, min_body) in PREFIXES.find(text) {
+        let is_address = prefix.contains('/');
         let inside_word = text[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-        if at < seen || (inside_word && !is_address && !text[..at].ends_with("\\n")) {
+        let seen = seen.entry(prefix).or_default();
+        if at < *seen || (inside_word && !is_address && !text[..at].ends_with("\\n")) {
             continue;
         }
-        let start = at + prefix.len();
+        let (start, joiners) = (at + prefix.len(), if is_address { "-_/@" } else { "-_.=" });
         let body =
             prefix_while(&text[start..], |c| c.is_ascii_alphanumeric() || joiners.contains(c));
-        seen = start + body.len();
+        *seen = start + body.len();
         let body = body.trim_end_matches('.');
         if body.len() >= min_body && body.split(['-', '_', '.', '/', '=']).any(is_generated) {
             spans.push(if is_address { start } else { at }..start + body.len());
@@ -113,31 +109,6 @@ fn telegram(text: &str) -> impl Iterator<Item = Span> {
         let is_key = key.len() >= 30 && (key.starts_with("AA") || key.len() == 35);
         (is_key && (8..=12).contains(&(at - start))).then_some(start..at + 1 + key.len())
     })
-}
-
-/// Long mixed-case noise, such as an AWS secret key. Hexadecimal hashes have one case and stay.
-fn unknown(text: &str) -> Vec<Span> {
-    let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/-_".contains(c);
-    let (mut spans, mut at) = (Vec::new(), 0);
-    while let Some(gap) = text[at..].find(is_base64) {
-        let start = at + gap;
-        let word = prefix_while(&text[start..], is_base64);
-        at = start + word.len();
-        if word.len() < MIN_UNKNOWN || !is_random(word) {
-            continue;
-        }
-        let count = |case: fn(char) -> bool| word.matches(case).count();
-        let has_both_cases =
-            count(char::is_uppercase).min(count(char::is_lowercase)) >= word.len() / 6;
-        let in_address = text[..start].ends_with(['.', ':', ',']) && word.contains('/');
-        let context = last_bytes(&text[..start + MIN_UNKNOWN / 4], CONTEXT_BYTES);
-        let context = context.rsplit(['\n', '。']).next().unwrap_or(context);
-        let context = context.rsplit(". ").next().unwrap_or(context);
-        if has_both_cases && !in_address && !PUBLIC_DATA.found_in(&words_of(context)) {
-            spans.push(start..at + prefix_while(&text[at..], |c| c == '=').len());
-        }
-    }
-    spans
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Long options such as `--password` name themselves, and are found as labels.
 
 use super::Span;
-use super::value::{Secrecy, ValueText, is_value_char, prefix_while};
+use super::value::{Secrecy, ValueText, is_value_char, last_bytes, prefix_while};
 use crate::language::words::secrets::OTHER_PROGRAMS;
 
 /// How an option takes its password.
@@ -11,6 +11,8 @@ use crate::language::words::secrets::OTHER_PROGRAMS;
 enum OptionStyle {
     /// `-pX` only: after a space comes something else.
     Attached,
+    /// `-k X` only: with more letters it is another option.
+    Spaced,
     /// `-p X` or `-pX`.
     Either,
     /// `-u user:X` or `-U user%X`.
@@ -35,6 +37,19 @@ const fn option(
 }
 
 impl PasswordOption {
+    /// Whether the last program that is named `before` the option is one that has it.
+    fn follows_program(&self, before: &str) -> bool {
+        let words = last_bytes(before, MAX_BYTES).rsplit(|c| !is_value_char(c));
+        let words = words.filter(|word| !word.is_empty()).take(MAX_WORDS);
+        let is_program =
+            |name: &&str| OTHER_PROGRAMS.has(name) || OPTIONS.iter().any(|it| it.is_for(name));
+        words
+            .filter(|word| !word.starts_with('-'))
+            .filter_map(|word| word.rsplit(['/', '`', '"', '\'', '(', ':']).next())
+            .find(is_program)
+            .is_some_and(|program| self.is_for(program))
+    }
+
     fn is_for(&self, program: &str) -> bool {
         self.programs.iter().any(|name| name.eq_ignore_ascii_case(program))
     }
@@ -44,12 +59,14 @@ impl PasswordOption {
 const OPTIONS: &[PasswordOption] = &[
     option(&["mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump", "7z", "rar", "unrar"], "-p", OptionStyle::Attached,
         ["mysql -u root -p‹tiger› shop", "mysql -u root -p shop -P3306"]),
-    option(&["sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "login", "cqlsh"], "-p", OptionStyle::Either,
+    option(&["sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "login", "cqlsh", "useradd"], "-p", OptionStyle::Either,
         ["sshpass -p '‹open sesame›' ssh -p 22 host", "sshpass -e ssh -p 2222 host"]),
     option(&["redis-cli", "valkey-cli"], "-a", OptionStyle::Either, ["redis-cli -a ‹tiger› ping", "redis-cli -a $REDIS_AUTH"]),
     option(&["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool"], "-P", OptionStyle::Either,
         ["sqlcmd -U sa -P ‹Tiger1›", "unzip -p logs.zip"]),
     option(&["ldapsearch", "ldapadd", "ldapmodify"], "-w", OptionStyle::Either, ["ldapsearch -w ‹tiger›", "ldapsearch -W -x"]),
+    option(&["openssl"], "-k", OptionStyle::Spaced, ["openssl enc -k ‹tiger›", "openssl req -key a.pem -keyout b"]),
+    option(&["snmpwalk", "snmpget"], "-c", OptionStyle::Either, ["snmpwalk -c ‹tiger› host", "snmpwalk -c $COMMUNITY"]),
     option(&["ssh-keygen"], "-N", OptionStyle::Either, ["ssh-keygen -N \"‹open sesame›\"", "ssh-keygen -N '' -f id"]),
     option(&["curl"], "-u", OptionStyle::AfterUser, ["curl -u bob:‹tiger› host", "curl -u bob:$PASS host"]),
     option(&["curl"], "--user", OptionStyle::AfterUser, ["curl --user 'bob:‹tiger›' host", "curl --user bob host"]),
@@ -59,25 +76,14 @@ const OPTIONS: &[PasswordOption] = &[
 
 /// An option belongs to a program at most this many words before it.
 const MAX_WORDS: usize = 24;
+const MAX_BYTES: usize = 1_024;
 
 pub(super) fn find(text: &str) -> Vec<Span> {
     let mut spans = Vec::new();
-    let (mut program, mut distance, mut at) = ("", 0, 0);
-    while let Some(gap) = text[at..].find(is_value_char) {
-        let start = at + gap;
-        let word = prefix_while(&text[start..], is_value_char);
-        at = start + word.len();
-        distance += 1;
-        if !word.starts_with('-') {
-            let name = word.rsplit(['/', '`', '"', '\'', '(', ':']).next().unwrap_or(word);
-            if OTHER_PROGRAMS.has(name) || OPTIONS.iter().any(|option| option.is_for(name)) {
-                (program, distance) = (name, 0);
-            }
-        } else if distance <= MAX_WORDS {
-            let options = OPTIONS.iter().filter(|option| word.starts_with(option.flag));
-            for option in options.filter(|option| option.is_for(program)) {
-                spans.extend(password(text, start + option.flag.len(), option.style));
-            }
+    for (at, _) in text.match_indices('-').filter(|(at, _)| !text[..*at].ends_with(is_value_char)) {
+        let options = OPTIONS.iter().filter(|option| text[at..].starts_with(option.flag));
+        for option in options.filter(|option| option.follows_program(&text[..at])) {
+            spans.extend(password(text, at + option.flag.len(), option.style));
         }
     }
     spans
@@ -85,6 +91,9 @@ pub(super) fn find(text: &str) -> Vec<Span> {
 
 fn password(text: &str, option_end: usize, style: OptionStyle) -> Option<Span> {
     let spaces = prefix_while(&text[option_end..], |c| c == ' ').len();
+    if style == OptionStyle::Spaced && spaces == 0 {
+        return None;
+    }
     let gap = if style == OptionStyle::Attached { 0 } else { spaces };
     let value = ValueText::at(text, option_end + gap)?;
     let skip = if style == OptionStyle::AfterUser { value.text.find([':', '%'])? + 1 } else { 0 };

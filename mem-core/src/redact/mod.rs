@@ -8,11 +8,15 @@
 mod api_key;
 mod command;
 mod label;
+mod needles;
+mod noise;
 mod number;
 mod pem;
 mod private;
+mod private_words;
 #[cfg(test)]
 mod sample;
+mod shape;
 mod url;
 mod value;
 
@@ -20,6 +24,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use regex::Regex;
+
+pub use private::private_depth;
+pub use private_words::PrivateWords;
 
 /// What stands where a secret was.
 const MARKER: &str = "[redacted]";
@@ -33,8 +40,16 @@ type Span = Range<usize>;
 /// Lists the secrets of one kind, in any order.
 type Finder = fn(&str) -> Vec<Span>;
 
-const FINDERS: [Finder; 6] =
-    [api_key::find, pem::find, url::find, command::find, label::find, number::find];
+const FINDERS: [Finder; 8] = [
+    api_key::find,
+    pem::find,
+    url::find,
+    command::find,
+    label::find,
+    number::find,
+    shape::token::find,
+    shape::grouped::find,
+];
 
 /// Replaces keys, passwords and personal numbers with `[redacted]`, and removes
 /// `<private>…</private>`.
@@ -77,7 +92,11 @@ impl Redactor {
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
         for _ in 0..MAX_PASSES {
-            match private::remove(&text).or_else(|| mask(&text, self.secrets(&text))) {
+            let changed = private::remove(&text)
+                .or_else(|| mask(&text, self.secrets(&text)))
+                // A guess comes last, as the other rules know better where a password ends.
+                .or_else(|| mask(&text, shape::password::find(&text)));
+            match changed {
                 Some(changed) => text = Cow::Owned(changed),
                 None => return text,
             }

@@ -1,8 +1,12 @@
 //! Finds card, identity and phone numbers that show what they are without a label.
 
 use super::Span;
+use super::shape::surroundings::Surroundings;
 use super::value::{first_bytes, last_bytes, prefix_while, words_of};
-use crate::language::words::secrets::{AMOUNTS, CHINESE_AMOUNTS, SERIAL_FILLERS, SERIAL_NUMBERS};
+use crate::language::is_han;
+use crate::language::words::secrets::{
+    AMOUNTS, CHINESE_AMOUNTS, CONTACTS, NAMES_UNIT, QUANTITIES, SERIAL_FILLERS, SERIAL_NUMBERS,
+};
 
 struct NumberFormat {
     /// Alternatives, parted by `|`. `#` is a digit, and `_` is a space or a dash.
@@ -49,6 +53,9 @@ const FORMATS: &[NumberFormat] = &[
 
 /// The length of an international phone number, in digits.
 const INTERNATIONAL: std::ops::RangeInclusive<usize> = 10..=15;
+/// The fewest digits of any format.
+const MIN_DIGITS: usize = 9;
+const MOBILE_DIGITS: usize = 11;
 /// Room for the longest number with its separators.
 const MAX_BYTES: usize = 40;
 /// How far back a word such as "order" explains a number.
@@ -58,9 +65,14 @@ pub(super) fn find(text: &str) -> Vec<Span> {
     let starts = text.match_indices(|c: char| c.is_ascii_digit() || c == '+' || c == '(');
     let spans = starts.filter(|&(at, _)| !joins(text[..at].chars().rev())).filter_map(|(at, _)| {
         let rest = &text[at..];
+        if rest.bytes().take(MAX_BYTES / 2).filter(u8::is_ascii_digit).count() < MIN_DIGITS {
+            return None;
+        }
         let len = international(rest).or_else(|| FORMATS.iter().find_map(|f| f.len_in(rest)))?;
-        let is_personal =
-            !names_serial(last_bytes(&text[..at], CONTEXT_BYTES)) && !is_amount(&rest[len..]);
+        let before = last_bytes(&text[..at], CONTEXT_BYTES);
+        let is_personal = !names_serial(before)
+            && !is_amount(&rest[len..])
+            && !is_quantity(&rest[..len], before, Surroundings::of(text, &(at..at + len)));
         is_personal.then_some(at..at + len)
     });
     spans.collect()
@@ -106,10 +118,33 @@ fn names_serial(before: &str) -> bool {
     SERIAL_NUMBERS.closes(name)
 }
 
+/// Whether unbroken digits count something. Eleven of them are a phone number only in China.
+fn is_quantity(number: &str, before: &str, around: Surroundings) -> bool {
+    if !number.bytes().all(|b| b.is_ascii_digit()) {
+        return false;
+    }
+    let clause = before.rsplit(['\n', '。', '，', ';']).next().unwrap_or(before);
+    let is_about_people = || {
+        around.before.contains(is_han) || around.after.contains(is_han) || around.mention(CONTACTS)
+    };
+    clause.trim_end().ends_with(['$', '¥', '￥', '€', '£'])
+        || (QUANTITIES.found_in(&words_of(clause)) && !CONTACTS.found_in(clause))
+        || NAMES_UNIT.found_in(first_bytes(around.after, CONTEXT_BYTES / 2))
+        || (number.len() == MOBILE_DIGITS && (number.ends_with("00000") || !is_about_people()))
+}
+
 /// Whether the text after a number starts with a unit.
 pub(super) fn is_amount(after: &str) -> bool {
     let after = after.strip_prefix(' ').unwrap_or(after);
-    AMOUNTS.has(prefix_while(after, |c| c.is_ascii_alphabetic())) || CHINESE_AMOUNTS.opens(after)
+    AMOUNTS.has(prefix_while(after, |c| c.is_ascii_alphabetic()))
+        || CHINESE_AMOUNTS.opens(after)
+        || after.strip_prefix('分').is_some_and(|rest| !rest.starts_with(is_han))
+}
+
+/// `2024-05-11` or `20240511`.
+pub(super) fn is_date(number: &str) -> bool {
+    let first = prefix_while(number, |c| c != ' ');
+    matches!(digits(first)[..], [2, 0, _, _, 0 | 1, _, 0..=3, _])
 }
 
 fn international(text: &str) -> Option<usize> {

@@ -29,6 +29,20 @@ pub(super) fn find(text: &str) -> Vec<Span> {
     spans
 }
 
+/// The certificates and public keys, whose base64 is no secret.
+pub(super) fn public_blocks(text: &str) -> Vec<Span> {
+    let is_public = |block: &&str| {
+        let title = prefix_while(block, |c| c != '-');
+        title.contains("PUBLIC") || title.contains("CERTIFICATE")
+    };
+    let blocks = text.split("-----BEGIN ").skip(1).filter(is_public);
+    let spans = blocks.filter_map(|block| {
+        let start = block.as_ptr().addr() - text.as_ptr().addr();
+        Some(start..start + block.find("-----END ")?)
+    });
+    spans.collect()
+}
+
 /// The length of the `BEGIN … PRIVATE KEY-----` or `END …` line that starts the text.
 fn title_len(text: &str) -> Option<usize> {
     let words = prefix_while(first_bytes(text, BEGIN.len() + TITLE_BYTES), |c| {

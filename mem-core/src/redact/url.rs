@@ -5,6 +5,9 @@ use super::value::{Secrecy, is_placeholder, is_value_char, prefix_while};
 use crate::language::words::secrets::{STAND_INS, USERS};
 
 pub(super) fn find(text: &str) -> Vec<Span> {
+    if !text.contains('@') {
+        return Vec::new();
+    }
     let (mut spans, mut at) = (Vec::new(), 0);
     while let Some(gap) = text[at..].find(is_value_char) {
         at += gap;
@@ -56,6 +59,8 @@ fn without_scheme(word: &str) -> Option<Span> {
     let is_server =
         login[colon..].starts_with(':') && !host.starts_with("sha") && host.contains(':');
     let is_secret = match Secrecy::of(password) {
+        // The colon is one of JSON's, and the `@` belongs to a mail address.
+        _ if password.contains('"') => false,
         Secrecy::Reference => false,
         secrecy => is_login || (is_server && secrecy >= Secrecy::Mixed),
     };

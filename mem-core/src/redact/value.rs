@@ -1,5 +1,6 @@
 //! Reads one value out of a note, and grades how much it looks like a secret.
 
+use super::noise::is_noise;
 use super::{MARKER, Span};
 use crate::language::closing_quote;
 use crate::language::words::secrets::{
@@ -54,7 +55,7 @@ impl<'a> ValueText<'a> {
             (end == close).then_some(Self { start, text: &inside[..len], is_quoted: true })
         });
         quoted.or_else(|| {
-            let bare = rest.trim_start_matches(['"', '\'', '`', '\\']);
+            let bare = rest.trim_start_matches("**").trim_start_matches(['"', '\'', '`', '\\']);
             let word = without_punctuation(bare_value(bare));
             let start = text.len() - bare.len();
             (!word.is_empty()).then_some(Self { start, text: word, is_quoted: false })
@@ -90,6 +91,8 @@ fn bare_value(text: &str) -> &str {
 
 fn without_punctuation(word: &str) -> &str {
     let has_bracket = word.contains(['(', '[', '{']);
+    // Two stars close a bold label.
+    let word = word.trim_end_matches([':', '.', ',']).trim_end_matches("**");
     word.trim_end_matches(|c| ".,;:\"'`\\".contains(c) || (!has_bracket && ")]}".contains(c)))
 }
 
@@ -97,7 +100,7 @@ impl Secrecy {
     pub(super) fn of(value: &str) -> Self {
         let has = |kind: fn(char) -> bool| value.chars().any(kind);
         let (has_digit, has_letter) = (has(char::is_numeric), has(char::is_alphabetic));
-        let has_symbol = value.trim_end_matches(['!', '?']).contains(|c| SYMBOLS.contains(c));
+        let has_symbol = value.trim_end_matches(['!', '?', '*']).contains(|c| SYMBOLS.contains(c));
         if is_placeholder(value) || is_code(value) || is_description(value) {
             Self::Reference
         } else if value.chars().all(char::is_numeric) {
@@ -145,8 +148,16 @@ pub(super) fn is_placeholder(value: &str) -> bool {
             value.starts_with(open)
                 && (value.ends_with(close) || !value.contains(char::is_numeric) && open != '%')
         });
+    let last = value.rsplit(['-', '_']).next().unwrap_or(value);
+    let is_blanked = last.len() < value.len()
+        && last.len() >= 4
+        && ['x', 'X', '0'].iter().any(|blank| {
+            last.trim_matches(*blank).is_empty() && (*blank != '0' || last.len() >= 12)
+        });
     is_variable
         || is_wrapped
+        || is_blanked
+        || ["${", "%(", "...", "****"].iter().any(|gap| value.contains(gap) && !is_noise(value))
         || value.contains(MARKER)
         || value.chars().all(|c| !c.is_alphanumeric() || c.eq_ignore_ascii_case(&'x'))
         || (!value.contains(|c: char| c.is_numeric() || c == ' ' || SYMBOLS.contains(c))
@@ -162,7 +173,16 @@ fn is_code(value: &str) -> bool {
             && !is_random(rest)
             && (rest.ends_with([')', ']', '>']) || !rest.contains(char::is_numeric))
     });
-    if is_call || value.contains("://") || value.starts_with("arn:") {
+    // The label stood in an expression, or in quotes that this seems to open.
+    let is_syntax = value.starts_with(['(', ')', ']', '|', ' ', '.'])
+        || value.ends_with('{')
+        || value.contains("?.")
+        || value.contains("\")");
+    if is_call
+        || (is_syntax && !is_noise(value))
+        || value.contains("://")
+        || value.starts_with("arn:")
+    {
         return true;
     }
     if value.trim_start_matches('~').contains(|c| SYMBOLS.contains(c)) || is_random(value) {
@@ -172,7 +192,11 @@ fn is_code(value: &str) -> bool {
         || value.contains(":\\");
     let first = prefix_while(value, |c| c != '.' && c != '/');
     let last = value.rsplit(['.', '/']).next().unwrap_or(value);
-    let is_constant = last.rsplit_once('_').is_some_and(|(_, end)| is_name(end))
+    let last = last
+        .split_once(':')
+        .filter(|(_, line)| line.parse::<u16>().is_ok())
+        .map_or(last, |(file, _)| file);
+    let is_constant = last.rsplit_once('_').is_some_and(|(_, end)| is_name(end) || end.len() <= 2)
         && !last.contains(char::is_lowercase);
     let is_dotted = first != value
         && is_name(first)
@@ -182,7 +206,7 @@ fn is_code(value: &str) -> bool {
 }
 
 fn is_description(value: &str) -> bool {
-    let word = value.trim_end_matches(['!', '?']).trim_start_matches(['&', '(']);
+    let word = value.trim_end_matches(['!', '?']).trim_start_matches(['&', '(', '!']);
     DESCRIPTIONS.has(word) || FUNCTION_WORDS.has(word)
 }
 
@@ -230,9 +254,16 @@ pub(super) fn is_value_char(c: char) -> bool {
     is_full_width || (c < '\u{2000}' && !c.is_whitespace() && !c.is_control())
 }
 
-/// `text` with its identifiers taken apart, so that `next_page` ends with the word "page".
+/// `text` with its identifiers taken apart, so that `next_page` and `nextPage` end with the word "page".
 pub(super) fn words_of(text: &str) -> String {
-    text.replace(['_', '-', '.', '\''], " ")
+    let mut words = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_ascii_uppercase() && words.ends_with(|last: char| last.is_ascii_lowercase()) {
+            words.push(' ');
+        }
+        words.push(if "_-.'".contains(c) { ' ' } else { c });
+    }
+    words
 }
 
 /// The longest start of the text whose characters all pass.

@@ -1,13 +1,16 @@
 //! Secrets go, and everything else stays.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use mem_core::Redactor;
+use mem_core::{PrivateWords, Redactor};
 use proptest::prelude::*;
 use proptest::sample::select;
+use regex::{Captures, Regex};
 
 const MARKER: &str = "[redacted]";
 const FILLER: &str = "q7Zk2Vx9LmB4tR8wYc3HnD6sJf5Gp1Ae0Ku";
+static NOISE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([bhHlmutd])(\d+)\}").unwrap());
 
 fn redact(text: &str) -> Cow<'_, str> {
     Redactor::default().redact(text)
@@ -23,12 +26,42 @@ fn notes(file: &str) -> Vec<String> {
     let file = (1..100).fold(file.replace("{PRIVATE}", "PRIVATE"), |file, len| {
         file.replace(&format!("{{{len}}}"), &FILLER.chars().cycle().take(len).collect::<String>())
     });
-    let lines = file.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    lines.map(|line| line.replace('⏎', "\n")).collect()
+    let lines = file.lines().filter(|line| !line.is_empty() && !line.starts_with("# "));
+    lines.map(|line| with_noise(line).replace('⏎', "\n")).collect()
+}
+
+/// `line` with noise for each mark such as `{h32}`. The line is the seed, so it always gets the same.
+fn with_noise(line: &str) -> String {
+    const DIGITS: &str = "0123456789";
+    let (lower, upper) = (String::from_iter('a'..='z'), String::from_iter('A'..='Z'));
+    let mut state = line.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(31) ^ u64::from(byte));
+    let line = line.replace("{U}", "{h8}-{h4}-{h4}-{h4}-{h12}");
+    let noise = NOISE.replace_all(&line, |mark: &Captures| {
+        let alphabet = match &mark[1] {
+            "b" => [&lower, &upper, DIGITS].concat(),
+            "h" => [DIGITS, "abcdef"].concat(),
+            "H" => [DIGITS, "ABCDEF"].concat(),
+            "l" => lower.clone(),
+            "m" => [&lower, DIGITS].concat(),
+            "u" => [&upper, DIGITS].concat(),
+            "t" => [&upper, "234567"].concat(),
+            _ => DIGITS.to_owned(),
+        };
+        let mut next = || {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            char::from(alphabet.as_bytes()[(state >> 33) as usize % alphabet.len()])
+        };
+        (0..mark[2].parse().unwrap()).map(|_: u8| next()).collect::<String>()
+    });
+    noise.into_owned()
 }
 
 fn secret_notes() -> Vec<String> {
     notes(include_str!("redact/secrets.txt"))
+}
+
+fn all_secret_notes() -> Vec<String> {
+    [secret_notes(), notes(include_str!("redact/shapes.txt"))].concat()
 }
 
 fn unmarked(note: &str) -> String {
@@ -37,7 +70,7 @@ fn unmarked(note: &str) -> String {
 
 #[test]
 fn each_secret_becomes_a_marker_and_the_rest_is_kept() {
-    let wrong = secret_notes().into_iter().filter_map(|note| {
+    let wrong = all_secret_notes().into_iter().filter_map(|note| {
         let expected = note.split(['‹', '›']).step_by(2).collect::<Vec<_>>().join(MARKER);
         let actual = redact(&unmarked(&note)).into_owned();
         (actual != expected).then(|| format!("{note:?} became {actual:?}\n"))
@@ -48,7 +81,9 @@ fn each_secret_becomes_a_marker_and_the_rest_is_kept() {
 
 #[test]
 fn harmless_notes_are_borrowed_unchanged() {
-    let notes = notes(include_str!("redact/harmless.txt"));
+    let notes = [include_str!("redact/harmless.txt"), include_str!("redact/look_alikes.txt")]
+        .map(notes)
+        .concat();
     let changed =
         notes.iter().map(|note| redact(note)).filter(|note| matches!(note, Cow::Owned(_)));
     let changed: Vec<_> = changed.collect();
@@ -61,12 +96,40 @@ fn private_parts_are_removed() {
         ("a<private>b</private>c<PRIVATE>d\ne</Private>f", "acf"),
         ("甲<private>乙<private>丙</private>丁</private>戊", "甲戊"),
         ("a<private>b<private>c</private>d", "a"),
+        ("a<private >b</private >c< Private\n>d< / private>e", "ace"),
+        ("a<private reason=\"nda\">b</private>c<private why='x'>d", "ac"),
+        ("a<private nda>b <private key> c</private>d", "ad"),
+        (
+            "ssh -i <private key> <private-ip> <PrivateRoute>",
+            "ssh -i <private key> <private-ip> <PrivateRoute>",
+        ),
         ("a</private>b", "a</private>b"),
         ("a<pri<private>b</private>vate>c", "a"),
         ("password=<private>b</private>Tiger1", "password=[redacted]"),
     ] {
         assert_eq!(redact(text), public);
     }
+}
+
+#[test]
+fn private_words_are_hidden_where_they_are_repeated() {
+    let mut words = PrivateWords::default();
+    assert!(words.hear(
+        "Fix the export for <private why=\"nda\">the Quillmore export, 星河科技的王总</private>"
+    ));
+    for (text, hidden) in [
+        ("Sent the export to QUILLMORE's team", "Sent the export to [redacted]'s team"),
+        (
+            "cat quillmore_v2.csv QuillmoreClient quillmores",
+            "cat [redacted]_v2.csv [redacted] [redacted]",
+        ),
+        ("已通知王总，星河的导出好了", "已通知[redacted]，[redacted]的导出好了"),
+        ("Why is it private?", "Why is it private?"),
+    ] {
+        assert_eq!(words.hide(text), hidden);
+    }
+    assert!(!words.hear("Quillmore is public now"));
+    assert_eq!(words.hide("Quillmore"), "Quillmore");
 }
 
 #[test]
@@ -109,7 +172,7 @@ fn text_that_never_settles_becomes_one_marker() {
 
 /// Scraps of secret notes, cut anywhere and joined to arbitrary characters.
 fn scraps() -> impl Strategy<Value = String> {
-    let scrap = (select(secret_notes()), 0..40_usize, 1..60_usize)
+    let scrap = (select(all_secret_notes()), 0..40_usize, 1..60_usize)
         .prop_map(|(note, from, len)| unmarked(&note).chars().skip(from).take(len).collect());
     let sign = select(vec![" ", "\n", "\"", "=", "：", MARKER, "<private>", "</private>"]);
     let piece = prop_oneof![3 => scrap, 1 => sign.prop_map(String::from), 1 => "(?s).{0,4}"];

@@ -2,16 +2,19 @@
 
 use std::time::Duration;
 
-use mem_core::{Backing, Memory, Trust, Unbacked};
+use jiff::{SignedDuration, Timestamp};
+use mem_core::{Backing, Memory, Origin, Trust, Unbacked};
 use mem_store::{Channel, Error};
 
 use super::{HookRun, receipt};
 use crate::answer::Answer;
 use crate::event::ToolUse;
-use crate::transcript::UserMessages;
+use crate::transcript::{Privacy, UserMessages};
 
 /// A client may write its transcript late: 100 ms is the most that was measured.
 const WRITE_LAG: Duration = Duration::from_millis(150);
+/// A memory that is older than this was not made by the call before this hook.
+const JUST_SAVED: SignedDuration = SignedDuration::from_mins(1);
 
 pub(super) fn after(run: &mut HookRun, tool: &ToolUse, output: &str) -> Result<Answer, Error> {
     let ToolUse::ChangeMemory { quote } = tool else { return Ok(Answer::default()) };
@@ -35,17 +38,20 @@ fn subject(run: &HookRun, output: &str) -> Option<Memory> {
 fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answer, Error> {
     let (mut answer, has_end) = (Answer::default(), memory.expires_at.is_some());
     let mut look = || {
-        let messages = quotable(run, &mut answer);
+        let (messages, privacy) = quotable(run, &mut answer);
         let grounds = |quote| run.home.engine.grounds(&memory.text, has_end, quote, &messages.said);
-        (quote.map(grounds), messages)
+        (quote.map(grounds), messages, privacy)
     };
-    let (found, messages) = match look() {
-        (Some(Err(Unbacked::NotSaid)), _) => {
+    let (found, messages, privacy) = match look() {
+        (Some(Err(Unbacked::NotSaid)), ..) => {
             std::thread::sleep(WRITE_LAG);
             look()
         }
         looked => looked,
     };
+    if repeats_private_words(memory, &privacy, run.cx.now) {
+        return erase(run, memory, answer);
+    }
     run.cx.turn = Some(messages.turn()).filter(|&turn| turn > 0);
     let grounds = match found.clone() {
         Some(Ok(grounds)) => Some(grounds),
@@ -67,14 +73,38 @@ fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answ
     Ok(answer)
 }
 
-/// A script's prompt may quote anything, so only its first line counts.
-fn quotable(run: &HookRun, answer: &mut Answer) -> UserMessages {
+/// Only a new save counts: the call may as well have named a memory that was there before.
+fn repeats_private_words(memory: &Memory, privacy: &Privacy, now: Timestamp) -> bool {
+    let Memory { text, reason, topics, files, rejects, when, forbids, .. } = memory;
+    let lists = [topics, files, rejects, when, forbids].into_iter().flatten();
+    memory.origin == Origin::Agent
+        && memory.session_id.is_none()
+        && now.duration_since(memory.created_at) < JUST_SAVED
+        && lists.chain(reason).chain([text]).any(|text| privacy.is_repeated_in(text))
+}
+
+/// The server cannot see what was private, so its save is taken back here.
+fn erase(run: &mut HookRun, memory: &Memory, mut answer: Answer) -> Result<Answer, Error> {
+    run.home.engine.erase(&run.cx, std::slice::from_ref(&memory.id))?;
+    answer.note_failure(run.home.update_mirror(run.cx.now));
+    answer.messages =
+        vec!["mem: erased the model's note, as it repeated what you kept private.".to_owned()];
+    answer.advice = format!(
+        "mem: {} repeated words that the user kept private, and was erased. Save it again only if it makes sense without them.",
+        memory.id
+    );
+    Ok(answer)
+}
+
+/// A script's prompt may quote anything, so only its first line counts. Any line may be private.
+fn quotable(run: &HookRun, answer: &mut Answer) -> (UserMessages, Privacy) {
     let read = run.user_messages().map_err(|cause| format!("cannot read the transcript: {cause}"));
     let mut messages = answer.note_failure(read).unwrap_or_default();
+    let privacy = Privacy::after(messages.said.iter().map(|(_, words)| words.as_str()));
     for (_, words) in messages.said.iter_mut().filter(|_| run.is_scripted()) {
         words.truncate(words.find('\n').unwrap_or(words.len()));
     }
-    messages
+    (messages, privacy)
 }
 
 fn invitation(run: &HookRun, messages: &UserMessages) -> Result<Option<Backing>, Error> {

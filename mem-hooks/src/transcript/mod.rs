@@ -1,6 +1,7 @@
 //! What happened in a session, whichever client recorded it: a stream of entries, in turns.
 
 mod lines;
+mod privacy;
 mod turn;
 mod user_messages;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use self::lines::{CheckedOffset, LineReader};
+pub(crate) use self::privacy::Privacy;
 pub(crate) use self::turn::{Activity, ShellCommand, Turn, TurnEntry, UserResponse};
 pub(crate) use self::user_messages::UserMessages;
 

@@ -11,10 +11,10 @@ use mem_store::{Home, Place};
 
 use super::checkpoint::Checkpoint;
 use super::outbox::Unannounced;
-use super::redaction::{has_private_part, redacted};
+use super::redaction::redacted;
 use super::{Error, Report, unless_refused};
 use crate::request::{not_saved_together, requests};
-use crate::transcript::{Activity, TurnEntry};
+use crate::transcript::{Activity, Privacy, TurnEntry};
 
 /// More files than a decision is bound to.
 const MAX_TURN_FILES: usize = 16;
@@ -31,6 +31,7 @@ pub(super) struct Extractor<'a> {
     session: Option<SessionState>,
     turn: OpenTurn,
     workday: Option<Date>,
+    privacy: Privacy,
 }
 
 /// What is known once the first new entry has named the session.
@@ -64,14 +65,27 @@ impl<'a> Extractor<'a> {
         start: &'a Path,
         checkpoint: &'a Checkpoint,
         report: &'a mut Report,
+        privacy: Privacy,
     ) -> Self {
         let turn = OpenTurn { decisions: checkpoint.decisions.clone(), ..OpenTurn::default() };
         let places = HashMap::from([(start.to_owned(), place.clone())]);
-        Self { home, place, start, checkpoint, report, places, session: None, turn, workday: None }
+        Self {
+            home,
+            place,
+            start,
+            checkpoint,
+            report,
+            places,
+            session: None,
+            turn,
+            workday: None,
+            privacy,
+        }
     }
 
     /// Takes in an entry that was dealt with before, for what the next message may refer to.
     pub(super) fn replay(&mut self, entry: TurnEntry) {
+        let Some(entry) = self.privacy.screen(entry) else { return };
         match entry.activity {
             Activity::Reply(reply) => self.turn.reply = Some(reply),
             Activity::Typed(_) => self.turn.reply = None,
@@ -80,6 +94,7 @@ impl<'a> Extractor<'a> {
     }
 
     pub(super) fn learn(&mut self, entry: TurnEntry) -> Result<(), Error> {
+        let Some(entry) = self.privacy.screen(entry) else { return Ok(()) };
         let mut session = self.session.take().map_or_else(|| self.load_session(&entry), Ok)?;
         if !session.is_excluded {
             self.learn_in(&mut session, entry)?;
@@ -91,6 +106,7 @@ impl<'a> Extractor<'a> {
     /// Saves the summary, and notes in `next` what the next scan needs. Returns whether the
     /// session is too trivial for a summary so far.
     pub(super) fn finish(mut self, next: &mut Checkpoint) -> Result<bool, Error> {
+        next.has_confided = self.privacy.has_confided();
         let Some(mut session) = self.session.take() else { return Ok(false) };
         next.decisions.clone_from(&self.turn.decisions);
         self.end_turn(&mut session)?;
@@ -127,7 +143,10 @@ impl<'a> Extractor<'a> {
             Activity::Typed(_) => self.end_turn(session)?,
             _ => None,
         };
-        let recap = counts.then(|| session.recap_at(&entry, self.checkpoint));
+        let mut recap = counts.then(|| session.recap_at(&entry, self.checkpoint));
+        if let Some(recap) = recap.as_mut().filter(|_| self.privacy.has_confided()) {
+            recap.confided();
+        }
         match entry.activity {
             Activity::Typed(typed) => {
                 self.mark_workday(&place, cx.date(cx.now))?;
@@ -188,9 +207,6 @@ impl<'a> Extractor<'a> {
         }
         if let Some(recap) = recap {
             recap.typed(&message, &kept);
-            if has_private_part(typed) {
-                recap.confided();
-            }
         }
         saved.retain(|memory| memory.scope.project_id() == Some(&self.place.project.id));
         let decisions = saved.into_iter().filter(|memory| memory.kind == Kind::Decision);

@@ -11,7 +11,7 @@ use super::extract::Extractor;
 use super::forks::Forks;
 use super::{Error, Report};
 use crate::clients::{self, first_entry};
-use crate::transcript::{Activity, TurnEntry};
+use crate::transcript::{Activity, Privacy, TurnEntry};
 
 /// Up to this size, a session that has no summary yet is read again, as its goal is kept nowhere else.
 const REREAD_BYTES: u64 = 4 << 20;
@@ -48,7 +48,8 @@ pub(super) fn transcript(
     let (done, resumed_at) = (checkpoint.done.unwrap_or_default(), reader.offset());
     let mut next = checkpoint.clone();
     let mut changes = subagent_changes(path, &mut next)?;
-    let mut extractor = Extractor::new(home, &place, &start, &checkpoint, report);
+    let privacy = privacy_at(path, &checkpoint)?;
+    let mut extractor = Extractor::new(home, &place, &start, &checkpoint, report, privacy);
     let mut before_reply = None;
     while let Some(entry) = reader.next().transpose()? {
         match entry.activity {
@@ -73,6 +74,16 @@ pub(super) fn transcript(
     }
     checkpoint.save(&home.state, path)?;
     Ok(Some(place))
+}
+
+/// Private words are kept nowhere, so those from before `checkpoint` are read from the transcript.
+fn privacy_at(path: &Path, checkpoint: &Checkpoint) -> io::Result<Privacy> {
+    if !checkpoint.has_confided {
+        return Ok(Privacy::default());
+    }
+    let mut said = clients::format_of(path).user_messages(path)?.said;
+    said.retain(|(turn, _)| checkpoint.position.turn.is_none_or(|last| *turn <= last));
+    Ok(Privacy::after(said.iter().map(|(_, words)| words.as_str())))
 }
 
 /// The files that the session's subagents changed since `checkpoint`, which moves past them, in order of time.

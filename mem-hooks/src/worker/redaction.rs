@@ -6,8 +6,3 @@ use mem_store::Home;
 pub(super) fn redacted(home: &Home, text: &str) -> String {
     home.engine.redactor().redact(&printable(text)).into_owned()
 }
-
-/// Whether the person marked a part of what they `typed` as private.
-pub(super) fn has_private_part(typed: &str) -> bool {
-    typed.to_ascii_lowercase().contains("<private>")
-}

@@ -127,7 +127,7 @@ struct OpenBlock {
     is_item: bool,
     is_wrapped: bool,
     in_fence: bool,
-    in_private: bool,
+    private_depth: usize,
     blank_lines: usize,
 }
 
@@ -204,7 +204,7 @@ impl OpenBlock {
         let is_item = after_bullet(content).is_some();
         if self.ends_with_mark() {
             is_deeper && !is_item
-        } else if self.in_fence || self.in_private {
+        } else if self.in_fence || self.private_depth > 0 {
             // One that is never closed must not swallow the memories after it.
             is_deeper || comments(content, ItemMark::parse).next().is_none()
         } else if self.is_item && is_deeper {
@@ -245,9 +245,7 @@ impl OpenBlock {
     fn add(&mut self, content: &str) {
         self.words += content;
         self.in_fence ^= is_fence(content.trim_start());
-        let lower = content.to_ascii_lowercase();
-        let (opened, closed) = (lower.rfind("<private>"), lower.rfind("</private>"));
-        self.in_private = opened > closed || (self.in_private && closed.is_none());
+        self.private_depth = mem_core::private_depth(self.private_depth, content);
     }
 }
 

@@ -104,9 +104,11 @@ fn after_private_words_none_of_the_models_are_kept() {
             .reply("Gift cards are on sale.")
             .typed(said);
         shop.ok(&["scan"]);
-        session.reply("Wombatco is dealt with.\n\nNext steps:\n- Write to Wombatco");
+        session
+            .edit("wombatco_export.js")
+            .reply("Wombatco is dealt with.\n\nNext steps:\n- Write to Wombatco");
         session.typed("Update the docs as well").reply("The docs name Wombatco now.");
-        assert!(scanned(&shop)[0].contains("on sale") && !sandbox.holds("Wombatco"), "{said}");
+        assert!(scanned(&shop)[0].contains("on sale") && !sandbox.holds("ombatco"), "{said}");
     }
 }
 

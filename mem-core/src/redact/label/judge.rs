@@ -1,5 +1,6 @@
 //! Decides which of the values after a label is the secret that it announces.
 
+use super::item::is_key;
 use super::link::Link;
 use super::phrase::{MIN_PASSPHRASE, passphrase, recovery_phrase, saying};
 use super::table::SecretKind;
@@ -7,12 +8,16 @@ use crate::language::words::secrets::{
     AFTER_PASSWORD, ATTRIBUTES, CHINESE_AFTER_PASSWORD, COOKIE_ATTRIBUTES, DESCRIPTIVE_ENDINGS,
     PRESENTS_PASSWORD, SCHEMES, USERS,
 };
-use crate::redact::number::{self, is_amount};
-use crate::redact::value::{Secrecy, ValueText, is_random, is_value_char, prefix_while};
+use crate::redact::noise::{has_both_cases, has_letter, is_hex, is_noise};
+use crate::redact::number::{self, is_amount, is_date};
+use crate::redact::value::{
+    Secrecy, ValueText, is_random, is_value_char, last_bytes, prefix_while,
+};
 use crate::redact::{MARKER, Span};
 
 /// A personal number with no connector stands at most this many words after its label.
 const NUMBER_REACH: usize = 3;
+const NETRC_BYTES: usize = 96;
 
 pub(super) fn secrets(kind: SecretKind, text: &str, candidates: &[(Link, ValueText)]) -> Vec<Span> {
     let Some(&(first_link, first)) = candidates.first() else { return Vec::new() };
@@ -40,7 +45,7 @@ pub(super) fn secrets(kind: SecretKind, text: &str, candidates: &[(Link, ValueTe
             SecretKind::Number(min) if is_firm || is_within(NUMBER_REACH) => {
                 personal_number(text, value, min)
             }
-            SecretKind::Code(_) | SecretKind::Number(_) => None,
+            SecretKind::Code(_) | SecretKind::Number(_) | SecretKind::Recovery => None,
             SecretKind::Login => login(text, value, Secrecy::Word),
             SecretKind::User => login(text, value, Secrecy::Number),
             SecretKind::Password => password(text, link, value),
@@ -59,8 +64,12 @@ fn password(text: &str, link: Link, value: ValueText) -> Option<Span> {
     if starts_login(text, value) {
         return login(text, value, Secrecy::Word);
     }
-    let words = passphrase(text, value, MIN_PASSPHRASE + 1).filter(|_| link >= Link::Stated);
-    words.or_else(|| single(SecretKind::Password, text, link, value))
+    let ends_in_number = |words: &Span| text[words.clone()].ends_with(char::is_numeric);
+    let numbered = || passphrase(text, value, MIN_PASSPHRASE).filter(ends_in_number);
+    let words = passphrase(text, value, MIN_PASSPHRASE + 1).or_else(numbered);
+    words
+        .filter(|_| link >= Link::Stated)
+        .or_else(|| single(SecretKind::Password, text, link, value))
 }
 
 fn phrase(text: &str, link: Link, first: ValueText) -> Option<Span> {
@@ -72,25 +81,40 @@ fn phrase(text: &str, link: Link, first: ValueText) -> Option<Span> {
 
 /// Whether `value`, linked this firmly, is a secret whatever follows it.
 pub(super) fn fits(kind: SecretKind, link: Link, value: &str) -> bool {
-    let is_hex = value.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
+    let is_hex = is_hex(value);
     let is_uuid = is_hex && value.contains('-');
     let (least, min_len) = match (kind, link) {
         // Without a firm link these are commits and identifiers.
         (_, Link::Aside) if is_hex => return false,
         (_, Link::Near) if is_uuid => return false,
+        (SecretKind::Ambiguous, _) if value.starts_with("pk_") => return false,
         (SecretKind::Password, Link::Assigned) => (Secrecy::Word, 3),
         (SecretKind::Password, Link::Stated) => (Secrecy::Number, 4),
         (SecretKind::Password, Link::Adjacent) => (Secrecy::Number, 6),
-        (SecretKind::Password, Link::Near | Link::Aside) if is_word_and_digits(value) => {
+        (SecretKind::Password, Link::Near)
+            if has_both_cases(value) && value.contains(['-', '_']) =>
+        {
+            (Secrecy::Mixed, 10)
+        }
+        (SecretKind::Password, Link::Near)
+            if is_word_and_digits(value, 2) && !has_both_cases(value) =>
+        {
+            (Secrecy::Mixed, 8)
+        }
+        (SecretKind::Password, Link::Near | Link::Aside) if is_word_and_digits(value, 3) => {
             (Secrecy::Mixed, 7)
         }
         (SecretKind::Password, Link::Near | Link::Aside) => (Secrecy::Strong, 8),
         (SecretKind::Key, Link::Assigned) => (Secrecy::Word, 8),
+        (SecretKind::Key, Link::Stated) if value.len() >= 12 && is_noise(value) => {
+            (Secrecy::Name, 12)
+        }
         (SecretKind::Key, Link::Stated) if value.len() >= 16 => (Secrecy::Word, 16),
         (SecretKind::Key, Link::Stated) => (Secrecy::Number, 8),
         (SecretKind::Key, Link::Adjacent) if !value.contains(['-', '_']) => (Secrecy::Mixed, 8),
         (SecretKind::Key, Link::Adjacent) => (Secrecy::Strong, 8),
-        (SecretKind::Key, Link::Near | Link::Aside) => (Secrecy::Random, 0),
+        (SecretKind::Key, Link::Near | Link::Aside) if is_key(value, kind) => (Secrecy::Random, 0),
+        (SecretKind::Abbreviation, _) if value.contains(' ') => return false,
         (SecretKind::Abbreviation, Link::Stated | Link::Assigned) => (Secrecy::Mixed, 6),
         (SecretKind::Abbreviation, Link::Adjacent) => (Secrecy::Strong, 8),
         (SecretKind::Ambiguous, Link::Assigned) if is_random(value) => (Secrecy::Mixed, 10),
@@ -101,9 +125,9 @@ pub(super) fn fits(kind: SecretKind, link: Link, value: &str) -> bool {
 }
 
 /// `tiger123`. Products and hosts are numbered with fewer digits, or after a dash.
-fn is_word_and_digits(value: &str) -> bool {
+fn is_word_and_digits(value: &str, min_digits: usize) -> bool {
     let digits = value.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    digits.len() >= 3 && digits.chars().all(|c| c.is_ascii_digit())
+    digits.len() >= min_digits && digits.chars().all(|c| c.is_ascii_digit())
 }
 
 fn single(kind: SecretKind, text: &str, link: Link, value: ValueText) -> Option<Span> {
@@ -120,7 +144,7 @@ fn single(kind: SecretKind, text: &str, link: Link, value: ValueText) -> Option<
     let is_secret = fits(kind, link, value.text)
         || match kind {
             SecretKind::Password => {
-                is_setting
+                (is_setting && value.text.len() > 1)
                     || (is_literal && link >= Link::Adjacent)
                     || (is_introduced(&text[..value.start], link)
                         && is_plain_password(value, after))
@@ -137,7 +161,11 @@ fn single(kind: SecretKind, text: &str, link: Link, value: ValueText) -> Option<
 fn is_introduced(before: &str, link: Link) -> bool {
     let before = before.trim_end();
     match link {
-        Link::Adjacent => PRESENTS_PASSWORD.is_suffix_of(before),
+        // An entry of `.netrc` starts with "machine".
+        Link::Adjacent => {
+            PRESENTS_PASSWORD.is_suffix_of(before)
+                || last_bytes(before, NETRC_BYTES).lines().any(|line| line.starts_with("machine "))
+        }
         _ => link >= Link::Stated && !before.ends_with('用'),
     }
 }
@@ -171,11 +199,23 @@ fn login(text: &str, first: ValueText, least_for_usual_user: Secrecy) -> Option<
         (false, true) => Secrecy::Number,
         (false, false) => Secrecy::Strong,
     };
+    let is_issue = after.starts_with('/')
+        && !USERS.has(user)
+        && password
+            .text
+            .split_once('#')
+            .is_some_and(|(name, number)| !has_both_cases(name) && !has_letter(number));
     let is_role = USERS.has(password.text) && password.text != user;
     // In `user:password@host` the address rules find the password and keep the host.
     let has_host = after.starts_with(':') && password.text.contains('@');
     let is_secret = password.text.len() >= 4 && Secrecy::of(password.text) >= least;
-    (is_secret && !user.is_empty() && !is_role && !has_host).then(|| password.span())
+    (is_secret
+        && (has_letter(user) || user.len() > 4)
+        && !rest.starts_with("//")
+        && !is_role
+        && !is_issue
+        && !has_host)
+        .then(|| password.span())
 }
 
 /// In "账号密码：admin / X" the first value is the user.
@@ -220,7 +260,7 @@ fn cookies(text: &str, mut at: usize) -> Vec<Span> {
 fn code(text: &str, value: ValueText, min_digits: usize) -> Option<Span> {
     let number = number::leading(&text[value.start..]);
     let end = value.start + number.len();
-    if end < value.end() {
+    if end < value.start + value.text.trim_end_matches('#').len() {
         // Backup codes are groups of letters and digits.
         let is_grouped = value.text.contains('-') && is_random(value.text);
         return is_grouped.then(|| value.span());
@@ -241,10 +281,4 @@ fn personal_number(text: &str, value: ValueText, min_digits: usize) -> Option<Sp
         && number::digits(&text[value.start..end]).len() >= min_digits;
     (is_whole && is_number && !is_date(number) && !is_amount(&text[end..]))
         .then_some(value.start..end)
-}
-
-/// `2024-05-11` or `20240511`.
-fn is_date(number: &str) -> bool {
-    let first = prefix_while(number, |c| c != ' ');
-    matches!(number::digits(first)[..], [2, 0, _, _, 0 | 1, _, 0..=3, _])
 }

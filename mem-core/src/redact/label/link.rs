@@ -10,11 +10,12 @@ use crate::redact::value::{ValueText, is_value_char, last_bytes, prefix_while, w
 /// Chinese text up to this long after a label has room for a verb, but not for a noun as well.
 const MAX_VERB_CHARS: usize = 4;
 const SENTENCE_ENDS: [char; 5] = ['\n', '。', '；', '！', '？'];
-const SIGNS: [(&str, Link); 11] = [
+const SIGNS: [(&str, Link); 12] = [
     (": &str =", Link::Assigned),
     (": str =", Link::Assigned),
     (": string =", Link::Assigned),
     ("value:", Link::Stated),
+    ("value=", Link::Assigned),
     ("=>", Link::Assigned),
     (":=", Link::Assigned),
     ("=", Link::Assigned),

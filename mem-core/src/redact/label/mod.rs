@@ -1,11 +1,18 @@
 //! Finds secrets by the label that announces them, in prose and in settings.
 
+mod column;
+mod item;
 mod judge;
 mod link;
+mod list;
 mod phrase;
 mod table;
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::Span;
+use super::needles::Needles;
 use super::value::{
     Secrecy, ValueText, first_bytes, is_value_char, last_bytes, prefix_while, words_of,
 };
@@ -23,6 +30,7 @@ const LOOK_BACK_BYTES: usize = 64;
 const MIN_DISTINCT: usize = 5;
 /// The longest ending of a name after its label.
 const MAX_SUFFIX_BYTES: usize = 32;
+const MAX_QUALIFIER_BYTES: usize = 16;
 
 /// What the name that holds a label is the name of.
 #[derive(PartialEq)]
@@ -33,24 +41,63 @@ enum NameKind {
     Unclear,
 }
 
+/// A label that stands for secrets, which may be in the lines below it.
+struct Mention {
+    place: Span,
+    kind: SecretKind,
+    is_plural: bool,
+}
+
+static NAMES: LazyLock<Needles<SecretKind>> = LazyLock::new(|| {
+    Needles::new(LABELS.iter().flat_map(|&(labels, kind)| labels.iter().map(move |it| (it, kind))))
+});
+
 pub(super) fn find(text: &str) -> Vec<Span> {
-    let lower = text.to_ascii_lowercase();
-    let mut spans = Vec::new();
-    for &(labels, kind) in LABELS {
-        for name in labels.iter().filter(|name| lower.contains(name)) {
-            let mut done = 0;
-            for (at, _) in lower.match_indices(name) {
-                if at >= done {
-                    // A sign in the table is a condition, and is read again as the value's link.
-                    let place = at..at + name.trim_end_matches('=').len();
-                    let found = announced(text, place, kind);
-                    done = found.last().map_or(done, |span| span.end);
-                    spans.extend(found);
-                }
-            }
+    let (mut spans, mut mentions) = (Vec::new(), Vec::new());
+    // How far the secrets of each label reach, so that one inside a secret is not read again.
+    let mut done = HashMap::new();
+    for (at, name, kind) in NAMES.find(&text.to_ascii_lowercase()) {
+        // A sign in the table is a condition, and is read again as the value's link.
+        let place = at..at + name.trim_end_matches('=').len();
+        mentions.extend(Mention::at(text, place.clone(), kind));
+        if done.get(&(name, kind)).is_none_or(|&end| at >= end) {
+            let found = announced(text, place, kind);
+            done.extend(found.last().map(|span| ((name, kind), span.end)));
+            spans.extend(found);
         }
     }
+    if !mentions.is_empty() {
+        spans.extend(list::find(text, &mentions));
+        spans.extend(column::find(text, &mentions));
+    }
     spans
+}
+
+impl Mention {
+    fn at(text: &str, mut place: Span, kind: SecretKind) -> Option<Self> {
+        place.end += usize::from(text[place.end..].starts_with(['s', 'S']));
+        let is_plural =
+            text[place.clone()].ends_with(['s', 'S']) && !text[place.clone()].ends_with("ss");
+        let (name, end) = name_around(text, &place)?;
+        let before = last_bytes(&text[..place.start], LOOK_BACK_BYTES);
+        let place = place.start..end;
+        (name == NameKind::Secret && !is_in_path(text, &place, kind) && !is_qualified(before, kind))
+            .then_some(Self { place, kind, is_plural })
+    }
+}
+
+/// Where each line is, without its break, and the `mentions` in it.
+fn lines<'a>(
+    text: &'a str,
+    mut mentions: &'a [Mention],
+) -> impl Iterator<Item = (Span, &'a [Mention])> {
+    let mut at = 0;
+    text.split('\n').map(move |line| {
+        let (start, here);
+        (start, at) = (at, at + line.len() + 1);
+        (here, mentions) = mentions.split_at(mentions.partition_point(|it| it.place.start < at));
+        (start..start + line.trim_end_matches('\r').len(), here)
+    })
 }
 
 /// The secrets that the label at this place announces.
@@ -58,12 +105,14 @@ fn announced(text: &str, label: Span, kind: SecretKind) -> Vec<Span> {
     let window = first_bytes(text, label.end + WINDOW_BYTES);
     let before = last_bytes(&text[..label.start], LOOK_BACK_BYTES);
     let Some((name, end)) = name_around(window, &label) else { return Vec::new() };
-    if is_qualified(before, kind) {
+    if is_in_path(text, &(label.start..end), kind) || is_qualified(before, kind) {
         return Vec::new();
     }
     let name_start = before.trim_end_matches(is_name_char).len();
     let is_option = before[name_start..].starts_with('-') || DIRECTIVES.has(&text[label.clone()]);
-    let unsigned = if is_option { Link::Assigned } else { Link::Adjacent };
+    let is_setter = before.ends_with("set") && window[end..].starts_with("(\"");
+    let end = end + usize::from(is_setter);
+    let unsigned = if is_option || is_setter { Link::Assigned } else { Link::Adjacent };
 
     let mut values = match kind {
         SecretKind::User => {
@@ -118,6 +167,20 @@ fn name_around(text: &str, label: &Span) -> Option<(NameKind, usize)> {
     (is_own || is_setting).then_some((name, label.end + suffix.len() + closing_quote))
 }
 
+/// `/reset-password/…`, `/etc/passwd` or `REPO_ROOT / …`, but not `admin/password`.
+fn is_in_path(text: &str, name: &Span, kind: SecretKind) -> bool {
+    let before = &text[..name.start];
+    match kind {
+        SecretKind::User => {
+            before.ends_with(|c: char| c.is_ascii_alphanumeric() || "/_".contains(c))
+        }
+        _ => {
+            before.ends_with("/etc/")
+                || (text[name.clone()].is_ascii() && text[name.end..].starts_with('/'))
+        }
+    }
+}
+
 fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '-' || c == '_'
 }
@@ -130,12 +193,16 @@ fn is_one_word(left: &str, right: &str) -> bool {
 }
 
 fn is_qualified(before: &str, kind: SecretKind) -> bool {
-    let before = before.trim_end_matches([' ', '-', '_', '的']);
+    let qualifier = || {
+        words_of(last_bytes(before.trim_end_matches([' ', '-', '_', '的']), MAX_QUALIFIER_BYTES))
+    };
     match kind {
         SecretKind::Ambiguous => {
-            QUALIFIERS.closes(&words_of(before)) || KEY_QUALIFIERS.closes(&words_of(before))
+            [QUALIFIERS, KEY_QUALIFIERS].iter().any(|it| it.closes(&qualifier()))
         }
-        SecretKind::Key => QUALIFIERS.closes(&words_of(before)),
+        SecretKind::Key => QUALIFIERS.closes(&qualifier()),
+        // A line of a test report.
+        SecretKind::Abbreviation => before.ends_with("--- "),
         _ => false,
     }
 }

@@ -4,7 +4,7 @@ use crate::language::Phrases;
 use crate::language::words::labels;
 
 /// What a label announces, which decides what its value must look like.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum SecretKind {
     /// Chosen by a person, so even a plain word may be one.
     Password,
@@ -24,6 +24,8 @@ pub(super) enum SecretKind {
     Authorization,
     /// `name=value; name=value`.
     Cookie,
+    /// Several codes that each open an account once.
+    Recovery,
     /// A short code of at least this many digits, right after its label.
     Code(usize),
     /// A personal number of at least this many digits.
@@ -40,6 +42,7 @@ pub(super) const LABELS: &[(Phrases, SecretKind)] = &[
     (labels::USER, SecretKind::User),
     (labels::AUTHORIZATION, SecretKind::Authorization),
     (labels::COOKIE, SecretKind::Cookie),
+    (labels::RECOVERY, SecretKind::Recovery),
     (labels::CODE, SecretKind::Code(4)),
     (labels::CARD_CODE, SecretKind::Code(3)),
     (labels::IDENTITY, SecretKind::Number(6)),

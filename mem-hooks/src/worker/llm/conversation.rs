@@ -10,10 +10,10 @@ use mem_store::{Home, Place};
 
 use super::fixes::{Attempts, Fix};
 use crate::clients;
-use crate::transcript::{Activity, Position, ShellCommand, Turn, UserResponse};
+use crate::transcript::{Activity, Position, Privacy, ShellCommand, Turn, UserResponse};
 use crate::worker::Error;
 use crate::worker::forks::Forks;
-use crate::worker::redaction::{has_private_part, redacted};
+use crate::worker::redaction::redacted;
 
 /// Shorter messages are greetings and heartbeats. A session of nothing else is worth no call.
 const MIN_BYTES: usize = 12;
@@ -85,10 +85,9 @@ fn own_turns(
 ) -> Result<Vec<Turn>, Error> {
     let (mut reader, mut turns) = (clients::open(transcript, &Position::default())?, Vec::new());
     let (mut folder, mut is_here, mut withheld) = (start.to_owned(), true, None);
-    // From then on, the agent may repeat the private words in any reply or command.
-    let mut is_private = false;
+    let mut privacy = Privacy::default();
     while let Some(entry) = reader.next().transpose()? {
-        is_private |= matches!(&entry.activity, Activity::Typed(typed) if has_private_part(typed));
+        let Some(entry) = privacy.screen(entry) else { continue };
         if entry.cwd != folder {
             let there = home.locate_session(&entry.cwd, start)?;
             is_here = !there.ignored && there.project == place.project;
@@ -102,7 +101,8 @@ fn own_turns(
         } else if withheld != Some(entry.turn.unwrap_or_default()) {
             let turn = Turn::of(&entry, &mut turns);
             match entry.activity {
-                Activity::Reply(_) | Activity::Ran(_) if is_private => {}
+                // A paraphrase of private words cannot be told, and this text leaves the machine.
+                Activity::Reply(_) | Activity::Ran(_) if privacy.has_confided() => {}
                 Activity::Ran(_) if home.config.summary.tool_output != Some(true) => {}
                 activity => turn.add(activity),
             }
