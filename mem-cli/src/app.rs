@@ -56,6 +56,9 @@ impl Launch {
         if let Some(Err(cause)) = absorbed.find(|count| !matches!(count, Ok(1..))) {
             view::notice(format!("Changes made by hand are not indexed yet: {cause}"));
         }
+        if let Err(cause) = home.engine.archive_ended(&cx) {
+            view::notice(format!("Memories past their end date are not archived yet: {cause}"));
+        }
         let mut app =
             App { host: self.host, folder: self.folder, home, place, cx, mirror_failure: None };
         app.update_mirror();

@@ -35,7 +35,7 @@ pub mod sync;
 
 pub use embed::{EmbedError, Embedder, Embedding, Profile};
 #[doc(hidden)]
-pub use engine::{Backing, BriefingOptions, Unbacked};
+pub use engine::{Backing, BriefingOptions, Unbacked, Undone};
 pub use engine::{
     Caution, Concern, Considered, Draft, Edit, Engine, FileFact, Found, ImportOptions, Imported,
     Landmarks, Prompt, Record, Remembered, Resolution, Search, Selection,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use mem_core::{Context, Engine};
+use mem_core::{Context, Engine, ProjectId};
 
 use crate::config::{CompiledConfig, Config, Ignore};
 use crate::mirror::{self, Mirror, MirrorNotice};
@@ -11,7 +11,7 @@ use crate::model::{self, ModelProblem};
 use crate::pace::Pace;
 use crate::project::{self, Locator, Place};
 use crate::sync::{self, Audience, Remote, RemoteList, Syncer};
-use crate::{Environment, Error, SqliteStore, State, partial, platform};
+use crate::{Environment, Error, JournalEntry, SqliteStore, State, partial, platform};
 
 /// Memories indexed or embedded in one transaction.
 const CATCH_UP_BATCH: usize = 128;
@@ -70,8 +70,13 @@ impl Home {
         };
         let state_file = environment.home.join("state.db");
         let state = State::open(&state_file, pace)?;
-        let engine =
-            engine.with_observer(move |batch| mirror::note_changes(&state_file, pace, batch));
+        let engine = engine.with_observer(move |batch| {
+            mirror::note_changes(&state_file, pace, batch);
+            // The save has landed, and must not fail for want of a note.
+            if batch.act.is_some() {
+                let _ = State::open(&state_file, pace).and_then(|state| state.record_act(batch));
+            }
+        });
         Ok(Self {
             engine,
             config,
@@ -156,12 +161,25 @@ impl Home {
         Ok(())
     }
 
+    /// The latest save or import made on this machine in `project`, or in one that was merged into it.
+    #[doc(hidden)]
+    pub fn latest_act(&self, project: &ProjectId) -> Result<Option<JournalEntry>, Error> {
+        let mut own = Vec::new();
+        for id in self.state.projects_with_acts()? {
+            if self.engine.project_by_id(&id)?.map_or(id.clone(), |now| now.id) == *project {
+                own.push(id);
+            }
+        }
+        self.state.latest_act(&own)
+    }
+
     /// Drops the per-machine state that nothing can need any more, and files that were left half written.
     pub fn prune(&self, now: Timestamp) -> Result<(), Error> {
         for folder in [&self.environment.home, &self.environment.backups()] {
             partial::sweep(folder, now);
         }
         self.state.prune(now)?;
+        self.state.prune_acts()?;
         project::prune_notes(&self.state)
     }
 

@@ -36,6 +36,8 @@ pub mod sync;
 #[doc(hidden)]
 pub mod text;
 
+#[doc(hidden)]
+pub use database::JournalEntry;
 #[cfg(feature = "postgres")]
 pub use database::PostgresStore;
 pub use database::{Channel, Given, SqliteStore, State};

@@ -4,27 +4,42 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use mem_core::Status;
 
+use super::matches::Treatment;
+use super::options::FilterArgs;
 use crate::app::{App, ids};
 use crate::{erasure, view};
+
+const ERASING: Treatment = Treatment {
+    retired: true,
+    question: "Erase all that match for good? No import brings them back.",
+    participle: "erased",
+};
 
 /// Erase memories for good; no scan, import or sync brings them back
 #[derive(Debug, Args)]
 pub(super) struct DeleteArgs {
     /// Their ids, or the starts of them
-    #[arg(required_unless_present = "session", conflicts_with = "session", value_name = "ID")]
+    #[arg(required_unless_present_any = ["session", "FilterArgs"], conflicts_with_all = ["session", "FilterArgs"], value_name = "ID")]
     ids: Vec<String>,
     /// All that came from this client session, which is never read again
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with = "FilterArgs")]
     session: Option<String>,
-    /// Do not ask first on a terminal
+    /// Do not ask first; filters need it where there is no terminal
     #[arg(long, short)]
     yes: bool,
+    #[command(
+        flatten,
+        next_help_heading = "Filters, which cover this project unless they name a scope"
+    )]
+    filters: FilterArgs,
 }
 
 impl DeleteArgs {
     pub(super) fn run(self, mut app: App) -> Result<()> {
+        let is_filtered = self.ids.is_empty() && self.session.is_none();
         let targets = match &self.session {
             Some(session) => app.home.engine.from_session(session)?,
+            None if is_filtered => ERASING.agreed(&mut app, &self.filters, self.yes)?,
             None => app.find_all(&self.ids)?,
         };
         if let Some(session) = self.session.as_ref().filter(|_| targets.is_empty()) {
@@ -35,7 +50,10 @@ impl DeleteArgs {
                 "no memory or transcript is from the session {session:?}; `mem show ID` gives a memory's session"
             );
         }
-        if !self.yes && !targets.is_empty() && view::is_interactive() {
+        if is_filtered && targets.is_empty() {
+            return view::line("Nothing was erased.");
+        }
+        if !self.yes && !is_filtered && !targets.is_empty() && view::is_interactive() {
             view::memory::list(&app.cx, &targets)?;
             let question = format!("Erase {} for good?", view::count(targets.len(), "memory"));
             ensure!(
@@ -47,7 +65,11 @@ impl DeleteArgs {
             Some(session) => app.home.engine.erase_session(&app.cx, session)?,
             None => app.home.engine.erase(&app.cx, &ids(&targets))?,
         };
-        erased.iter().try_for_each(|memory| view::line(format!("Erased {}.", memory.id)))?;
+        if is_filtered {
+            view::line(format!("Erased {}.", view::count(erased.len(), "memory")))?;
+        } else {
+            erased.iter().try_for_each(|memory| view::line(format!("Erased {}.", memory.id)))?;
+        }
         let replaced =
             erased.iter().filter(|memory| memory.is_active()).flat_map(|it| &it.replaces);
         for old in replaced.filter_map(|id| app.home.engine.get(id).ok()) {

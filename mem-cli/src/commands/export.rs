@@ -31,11 +31,11 @@ enum ExportFormat {
 }
 
 impl ExportArgs {
-    pub(super) fn run(self, app: &App) -> Result<()> {
-        let filter = self.filters.to_filter(app, true)?;
+    pub(super) fn run(self, mut app: App) -> Result<()> {
+        let filter = self.filters.to_filter(&mut app, true)?;
         let memories = app.home.engine.list(&filter, Page::ALL)?;
         if memories.is_empty() {
-            explain_nothing(app, &filter)?;
+            explain_nothing(&app, &filter)?;
         }
         let document = || ExportDocument::new(&app.home.engine, &app.cx, &filter, &memories);
         let mut out = BufWriter::new(io::stdout().lock());

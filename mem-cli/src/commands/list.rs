@@ -25,14 +25,14 @@ pub(super) struct ListArgs {
 }
 
 impl ListArgs {
-    pub(super) fn run(self, app: &App) -> Result<()> {
-        let filter = self.filters.to_filter(app, self.all)?;
+    pub(super) fn run(self, mut app: App) -> Result<()> {
+        let filter = self.filters.to_filter(&mut app, self.all)?;
         let memories = app.home.engine.list(&filter, self.limit.map_or(Page::ALL, Page::first))?;
         if self.json {
             return view::json(&memories);
         }
         if memories.is_empty() {
-            explain_nothing(app, &filter)?;
+            explain_nothing(&app, &filter)?;
         }
         view::memory::list(&app.cx, &memories)
     }

@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod install;
 mod list;
+mod matches;
 mod options;
 mod project;
 mod restore;
@@ -22,6 +23,7 @@ mod search;
 mod show;
 mod status;
 mod sync;
+mod undo;
 mod uninstall;
 mod why;
 
@@ -62,6 +64,7 @@ enum Verb {
     List(list::ListArgs),
     Show(show::ShowArgs),
     Edit(edit::EditArgs),
+    Undo(undo::UndoArgs),
     Archive(archive::ArchiveArgs),
     Restore(restore::RestoreArgs),
     Delete(delete::DeleteArgs),
@@ -100,9 +103,10 @@ impl Cli {
             Verb::Init(args) => args.run(launch),
             Verb::Add(args) => args.run(launch.open()?),
             Verb::Search(args) => args.run(launch.open()?),
-            Verb::List(args) => args.run(&launch.open()?),
+            Verb::List(args) => args.run(launch.open()?),
             Verb::Show(args) => args.run(&launch.open()?),
             Verb::Edit(args) => args.run(launch.open()?),
+            Verb::Undo(args) => args.run(launch.open()?),
             Verb::Archive(args) => args.run(launch.open()?),
             Verb::Restore(args) => args.run(launch.open()?),
             Verb::Delete(args) => args.run(launch.open()?),
@@ -112,7 +116,7 @@ impl Cli {
             Verb::Status(args) => args.run(&launch),
             Verb::Scan(args) => args.run(launch.open()?),
             Verb::Import(args) => args.run(launch.open()?),
-            Verb::Export(args) => args.run(&launch.open()?),
+            Verb::Export(args) => args.run(launch.open()?),
             Verb::Backup(args) => args.run(&launch.open()?),
             Verb::Sync(args) => args.run(launch.open()?),
             Verb::Completions(args) => args.run(),

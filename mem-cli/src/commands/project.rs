@@ -122,7 +122,7 @@ fn only(id: &ProjectId) -> Scopes {
     Scopes::Only(vec![Some(id.clone())])
 }
 
-fn find(app: &mut App, name: &str) -> Result<Project> {
+pub(super) fn find(app: &mut App, name: &str) -> Result<Project> {
     let folder = app.folder.join(name);
     match app.home.engine.find_project(name) {
         Err(mem_core::Error::UnknownProject { count: 0, .. }) if folder.is_dir() => {

@@ -13,8 +13,8 @@ use crate::view;
 /// Rank memories by meaning and keywords
 #[derive(Debug, Args)]
 pub(super) struct SearchArgs {
-    /// Plain text in any language; may be left out with --file or --topic
-    #[arg(required_unless_present_any = ["file", "topic"])]
+    /// Plain text in any language; may be left out with --file, --topic, --source, --since or --before
+    #[arg(required_unless_present_any = ["file", "topic", "source", "since", "before"])]
     query: Vec<String>,
     /// The most to show
     #[arg(long, short = 'n', value_name = "N", default_value_t = 10)]
@@ -50,7 +50,7 @@ impl SearchArgs {
             self.threshold.is_none_or(f32::is_finite),
             "--threshold must be a number such as 0.7"
         );
-        let filter = self.filters.to_filter(&app, self.all)?;
+        let filter = self.filters.to_filter(&mut app, self.all)?;
         let found: Vec<ScoredMemory> = if self.query.is_empty() {
             let all = app.home.engine.list(&filter, Page::first(self.limit))?;
             all.into_iter().map(|memory| ScoredMemory { memory, score: 1.0 }).collect()

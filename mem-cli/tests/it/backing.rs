@@ -6,7 +6,7 @@ use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Sandbox, context, run};
 
 /// Calls `remember` in session `a`, and returns the memory and the answer of the hook after it.
-fn remember(folder: &Folder<'_>, arguments: Value) -> (Value, Value) {
+pub(crate) fn remember(folder: &Folder<'_>, arguments: Value) -> (Value, Value) {
     let answer = folder.tool("remember", arguments.clone());
     let response = [json!({"type": "text", "text": answer})];
     let event = json!({"tool_name": "mcp__mem__remember", "tool_input": arguments, "tool_response": response});

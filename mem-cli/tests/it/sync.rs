@@ -6,6 +6,7 @@ mod interrupted;
 mod personal;
 mod poison;
 mod team;
+mod undo;
 mod upgrade;
 
 use std::path::{Path, PathBuf};

@@ -6,6 +6,8 @@ use crate::relation::Relation::{Repeats, Rewords};
 use crate::relation::relate;
 use crate::{Change, Context, Error, Kind, Memory, Origin, Problem, Trust};
 
+pub(super) const ANNOTATED: &str = "a model said when it applies";
+
 #[doc(hidden)]
 impl Memory {
     /// Whether a model may be asked about it. The rest follow a file, a session or a teammate.
@@ -35,7 +37,7 @@ impl Engine {
     ) -> Result<(), Error> {
         self.commit(cx.now, |engine, plan| {
             let Some(stored) = engine.unchanged(read)? else { return Ok(()) };
-            let memory = plan.change(&stored, Change::Edited, Some("a model said when it applies"));
+            let memory = plan.change(&stored, Change::Edited, Some(ANNOTATED));
             if stored.when.is_empty() {
                 memory.when = when.to_vec();
             }

@@ -7,6 +7,7 @@ use super::reconcile::{merge_labels, take_place_of};
 use super::{Engine, WritePlan};
 use crate::capture::{self, RequestKind, holds_everywhere, is_for_once, is_off_the_record, pleads};
 use crate::language::{Keywords, ends_in_question_mark, sentences};
+use crate::store::Act;
 use crate::{Change, Context, Error, Kind, Memory, MemoryId, Origin, Problem, Trust};
 
 /// Marks a save that the person asked for in words that do not say what it is.
@@ -128,6 +129,8 @@ impl Engine {
                 }
                 replaced = engine.retire_awaiting(plan, &save, &mut saved, backing)?;
             }
+            let completes = vec![id.clone(), stored.id.clone()];
+            plan.batch.act = Act::save(cx).map(|act| Act { completes, ..act });
             let why = backing.map(|_| "the person's words were checked");
             *plan.change(&stored, Change::Edited, why) = saved;
             Ok((stored.id, replaced))

@@ -5,13 +5,21 @@ use jiff::civil::Date;
 
 use super::Engine;
 use super::clean_up::is_set_aside;
-use crate::store::{Filter, Page};
+use crate::store::{Filter, Key, Page};
 use crate::{Context, Error, Kind, Memory, MemoryId, Origin, Retention, Scope, Scopes, Trust};
 
 /// The reason in the history of a memory that was archived at its end date.
 pub(super) const ENDED: &str = "its end date has come";
 
 impl Engine {
+    /// Archives the memories in sight whose end date has come. It reads only those that have one.
+    #[doc(hidden)]
+    pub fn archive_ended(&mut self, cx: &Context) -> Result<(), Error> {
+        let ending = self.store.lookup(&cx.scopes(), &[Key::ending()], usize::MAX)?;
+        let ended = ending.into_iter().filter(|memory| memory.is_over(cx.now));
+        self.archive(cx, &Vec::from_iter(ended.map(|memory| memory.id)), Some(ENDED)).map(drop)
+    }
+
     /// Archives the memories of `scope` whose end date has come, and the automatic ones that went
     /// unused for too many of its `workdays`, and returns them. Days without work do not count, and
     /// what the person asked for, confirmed or pinned never expires through disuse.

@@ -14,10 +14,10 @@ use crate::language::printable;
 use crate::memory::id::{digest, is_well_formed};
 use crate::memory::write_gate::{Validated, extend};
 use crate::relation::repeats;
-use crate::store::{Key, Put};
+use crate::store::{Act, Key, Put};
 use crate::{
-    Context, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision, Scope,
-    Status, Trust,
+    Change, Context, Error, Invalid, Kind, Memory, MemoryId, Origin, Project, ProjectId, Revision,
+    Scope, Status, Trust,
 };
 
 /// One memory to import. It has the fields of a [`Memory`], of which only `text` is needed.
@@ -165,7 +165,10 @@ impl Engine {
             if options.dry_run {
                 report.preview.extend(fresh.into_iter().map(Validated::into_memory));
             } else {
-                self.commit(cx.now, |engine, plan| engine.plan_import(plan, &fresh))?;
+                self.commit(cx.now, |engine, plan| {
+                    plan.batch.act = Act::import(cx);
+                    engine.plan_import(plan, &fresh)
+                })?;
             }
             done += chunk.len();
             progress(done);
@@ -186,6 +189,10 @@ impl Engine {
                     memory.scope.project().filter(|project| projects.insert(project.id.clone()))
                 {
                     plan.register(project);
+                }
+                if let Some(undone) = self.store.get(&memory.id)? {
+                    *plan.change(&undone, Change::Restored, None) = memory.in_place_of(&undone);
+                    continue;
                 }
                 let put = if has_twin { Put::beside_twin(*memory) } else { Put::create(*memory) };
                 plan.batch.puts.push(put.with_vectors(vectors));
@@ -231,7 +238,8 @@ impl Engine {
             memory.rename(MemoryId::new(digest(&[memory.id.as_str(), &memory.text])));
             stored = self.store.get(&memory.id)?;
         }
-        if stored.is_some() || !accepted.ids.insert(memory.id.clone()) {
+        let is_here = stored.map_or(Ok(false), |it| self.is_undone(&it).map(|undone| !undone))?;
+        if is_here || !accepted.ids.insert(memory.id.clone()) {
             return Ok(Admission::Repeated);
         }
         Ok(Admission::New(Box::new(memory), !twins.is_empty()))

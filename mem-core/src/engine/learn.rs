@@ -8,6 +8,7 @@ use crate::{Change, Context, Error, MemoryId};
 
 /// A decision is brought up at each of its files, so it gets only the first few.
 const MAX_BOUND: usize = 4;
+pub(super) const BOUND: &str = "bound to the files that were changed for it";
 
 impl Engine {
     /// [`capture::lasting`](crate::capture::lasting), judged with this engine's model.
@@ -32,8 +33,7 @@ impl Engine {
                     && stored.updated_at <= plan.now
                     && confining_folders(&stored).is_empty()
                 {
-                    let why = "bound to the files that were changed for it";
-                    let bound = &mut plan.change(&stored, Change::Edited, Some(why)).files;
+                    let bound = &mut plan.change(&stored, Change::Edited, Some(BOUND)).files;
                     extend(bound, &files);
                     bound.truncate(MAX_BOUND.max(stored.files.len()));
                 }

@@ -25,6 +25,7 @@ mod select;
 mod summarize;
 mod sync;
 mod team;
+mod undo;
 mod vectorizer;
 
 pub use backing::{Backing, Unbacked};
@@ -39,6 +40,7 @@ pub use recall::{Found, Search};
 pub use remember::Remembered;
 pub use review::{Concern, Resolution};
 pub use select::{Considered, Prompt, Selection};
+pub use undo::Undone;
 use vectorizer::Vectorizer;
 
 use crate::language::one_line;
@@ -52,6 +54,9 @@ use crate::{
 const MAX_ATTEMPTS: usize = 100;
 /// Memories written in one transaction: few enough that a hook never waits long for the lock.
 const BATCH: usize = 256;
+/// The same for memories that only change their status. Each transaction rebuilds the part of the
+/// index that it touches, which for scattered memories is all of it.
+const BULK: usize = 4_096;
 
 type Observer = dyn Fn(&Batch) + Send;
 

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::Engine;
-use crate::language::{Keywords, Period, is_prose};
+use crate::language::words::dates::EVENTS;
+use crate::language::{Keywords, Period, Tense, is_prose};
 use crate::rank::{self, Cutoff, QueryPart, query_parts};
-use crate::store::{Candidate, Filter, Key, Query};
+use crate::store::{Candidate, Filter, Key, Page, Query};
 use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Trust};
 
 /// Candidates fetched beyond the limit, since their dates and sessions can bring them to the top.
@@ -45,21 +46,31 @@ pub struct Found {
 impl Engine {
     /// The best matches, with none of the cutoffs that apply at a prompt.
     pub fn recall(&self, cx: &Context, search: &Search) -> Result<Found, Error> {
-        let period = Period::named_in(&query_parts(&search.query).join("\n"), cx.date(cx.now));
-        // "What did we do last week?" resembles no memory, so those of a recent period are fetched apart.
-        let start = period.as_ref().and_then(|period| period.recent_start(cx.date(cx.now)));
-        let since = start.and_then(|day| cx.zone.to_timestamp(day.into()).ok());
+        let (typed, today) = (query_parts(&search.query).join("\n"), cx.date(cx.now));
+        let (period, rest) = Period::split_from(&typed, today, Tense::Past).unzip();
+        // Many older memories may be closer to the query, so those of a recent period are fetched apart.
+        let since = period.filter(|it| it.is_recent(today)).and_then(|it| cx.times_of(&it));
+        let since = since.map(|times| times.start);
         let recent =
             (since > search.filter.since).then(|| Filter { since, ..search.filter.clone() });
         let filters: Vec<Filter> = recent.into_iter().chain([search.filter.clone()]).collect();
         let pool = search.limit.saturating_add(SLACK);
         let mut found = self.rank(cx, &search.query, &filters, pool, |_| None)?;
 
-        if !search.filter.retired {
-            let overridden = self.overridden(&search.filter.scopes)?;
-            found.hits.retain(|hit| !overridden.contains(&hit.memory.id));
-        }
+        let overridden = match search.filter.retired {
+            true => HashSet::new(),
+            false => self.overridden(&search.filter.scopes)?,
+        };
+        let holds = |hit: &Hit| {
+            !overridden.contains(&hit.memory.id)
+                && (search.filter.retired || !hit.memory.is_over(cx.now))
+        };
+        found.hits.retain(holds);
         rank::rerank(&mut found.hits, period.as_ref(), cx);
+        if let Some(period) = period.filter(|_| !names_subject(&rest.unwrap_or_default())) {
+            found.hits = self.all_from(cx, &period, search, found.hits)?;
+            found.hits.retain(holds);
+        }
         found.hits.retain(|hit| match search.threshold {
             Some(least) => hit.score.max(0.0) >= least,
             None => !Cutoff::is_noise(self.profile(), hit),
@@ -73,6 +84,33 @@ impl Engine {
         }
         found.hits.truncate(search.limit);
         Ok(found)
+    }
+
+    /// The answer to a query that is only a period: its memories, newest first, and those of the
+    /// `ranked` that have the query's words.
+    fn all_from(
+        &self,
+        cx: &Context,
+        period: &Period,
+        search: &Search,
+        mut ranked: Vec<Hit>,
+    ) -> Result<Vec<Hit>, Error> {
+        let Some(times) = cx.times_of(period) else { return Ok(ranked) };
+        let mut filter = search.filter.clone();
+        filter.since = filter.since.max(Some(times.start));
+        filter.before = Some(filter.before.map_or(times.end, |before| before.min(times.end)));
+        let dated = self.store.list(&filter, Page::first(search.limit.saturating_add(SLACK)))?;
+
+        let words = Keywords::of(&search.query);
+        ranked.retain(|hit| words.are_all_in(&hit.memory.body()));
+        // "Friday" is more often what a memory is about than when it was said.
+        let scores = ranked.iter().map(|hit| hit.score);
+        let score = match period.recurs() {
+            true => scores.map(|score| score.next_down()).fold(1.0, f32::min),
+            false => scores.map(|score| score.next_up()).fold(1.0, f32::max),
+        };
+        ranked.extend(dated.into_iter().map(|memory| Hit::dated(memory, score)));
+        Ok(distinct(ranked))
     }
 
     /// The store's best matches for `keywords` and, with a model, for `vector`.
@@ -118,10 +156,7 @@ impl Engine {
                 }
             }
         }
-        rank::sort(&mut hits);
-        let mut seen = HashSet::new();
-        hits.retain(|hit| seen.insert(hit.memory.id.clone()));
-        Ok(Found { hits, embed_error })
+        Ok(Found { hits: distinct(hits), embed_error })
     }
 
     /// The global memories that give way to a project's own. Across all projects, none does.
@@ -133,6 +168,20 @@ impl Engine {
         overriding.retain(|memory| !memory.scope.is_global() && memory.trust != Trust::Doubtful);
         Ok(overriding.into_iter().flat_map(|memory| memory.overrides).collect())
     }
+}
+
+/// Best first, and each memory with its best score.
+fn distinct(mut hits: Vec<Hit>) -> Vec<Hit> {
+    rank::sort(&mut hits);
+    let mut seen = HashSet::new();
+    hits.retain(|hit| seen.insert(hit.memory.id.clone()));
+    hits
+}
+
+/// Whether what a query has beside its period asks for more than "what happened".
+fn names_subject(rest: &str) -> bool {
+    let events = Vec::from_iter(EVENTS.iter()).join(" ");
+    Keywords::of(rest).has_subject_beyond(&Keywords::of(&events))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use crate::capture::{Statement, kind_of, remarks};
 use crate::memory::id::digest;
 use crate::memory::to_millisecond;
 use crate::relation::{Relation, announces_change};
-use crate::store::Tombstone;
+use crate::store::{Act, Tombstone};
 use crate::{Context, Draft, Error, Memory, MemoryId, Origin};
 
 /// A longer capture gets its vectors later, as a hook has no time for them.
@@ -36,6 +36,7 @@ impl Engine {
         let mut incoming = self.prepare(cx, draft)?;
         incoming.vectors = self.vectorizer.vectors(&incoming.memory);
         let saved = self.commit(cx.now, |engine, plan| {
+            plan.batch.act = Act::save(cx);
             let id = engine.unused_id(&incoming.memory)?;
             engine.reconcile(plan, &incoming, id)
         })?;
@@ -56,6 +57,7 @@ impl Engine {
             incoming.vectors = self.vectorizer.vectors(&incoming.memory);
         }
         let save = |engine: &Self, plan: &mut WritePlan| {
+            plan.batch.act = Act::save(cx);
             let said = &incoming.memory;
             let Some(id) = engine.capture_id(cx, said)? else { return Ok(None) };
             // The memory that takes it in may have other words, now or after an edit.
@@ -93,6 +95,10 @@ impl Engine {
         memory.forbids.iter().try_for_each(|pattern| crate::check_forbids(pattern))?;
         memory.kind = draft.kind.unwrap_or_else(|| kind_of(&memory.body()));
         add_implied(&mut memory);
+        // A model gives the end itself, and its wording is no word of the person's.
+        if memory.expires_at.is_none() && memory.origin <= Origin::Auto {
+            memory.expires_at = cx.end_named_in(&memory.text);
+        }
         let mut replaces = Vec::new();
         for id in &draft.replaces {
             let old = self.find(id)?;

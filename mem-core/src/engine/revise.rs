@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::reconcile::lift_rejections;
-use super::{Engine, WritePlan};
+use super::{BULK, Engine, WritePlan};
 use crate::store::Key;
 use crate::{Change, Context, Edit, Error, Memory, MemoryId, Problem, Scopes, Status, Trust};
 
@@ -53,6 +53,21 @@ impl Engine {
         })
     }
 
+    /// The same for any number, in several transactions, so that other writers get their turn.
+    /// One that was erased meanwhile is passed over.
+    #[doc(hidden)]
+    pub fn archive_many(&mut self, cx: &Context, ids: &[MemoryId]) -> Result<(), Error> {
+        ids.chunks(BULK).try_for_each(|chunk| {
+            self.commit(cx.now, |engine, plan| {
+                for id in chunk {
+                    let active = engine.store.get(id)?.filter(Memory::is_active);
+                    active.iter().for_each(|stored| plan.archive(stored, None));
+                }
+                Ok(())
+            })
+        })
+    }
+
     /// Makes retired memories active again. Whatever replaced one stays active too, but no longer
     /// counts as replacing it, nor as rejecting what it chose.
     pub fn restore(&mut self, cx: &Context, ids: &[MemoryId]) -> Result<Vec<Memory>, Error> {
@@ -83,18 +98,11 @@ impl Engine {
             for (before, after) in versions {
                 let stored = engine.get(&before.id)?;
                 // Fields are compared and not revisions, so that several changes can be taken back in turn.
-                let as_stored = |version: &Memory| Memory {
-                    updated_at: stored.updated_at,
-                    revision: stored.revision.clone(),
-                    parents: stored.parents.clone(),
-                    tokens: stored.tokens,
-                    ..version.clone()
-                };
-                if as_stored(after) != stored {
+                if after.in_place_of(&stored) != stored {
                     return Err(Error::ChangedSince(stored.id));
                 }
                 let change = Change::between(stored.status, before.status);
-                *plan.change(&stored, change, Some("by an undo")) = as_stored(before);
+                *plan.change(&stored, change, Some("by an undo")) = before.in_place_of(&stored);
             }
             Ok(())
         })
@@ -130,7 +138,7 @@ impl Engine {
     }
 
     /// Asks the person about an active memory that has the same text as `memory` is about to have.
-    fn queue_twin(&self, plan: &mut WritePlan, memory: &Memory) -> Result<(), Error> {
+    pub(super) fn queue_twin(&self, plan: &mut WritePlan, memory: &Memory) -> Result<(), Error> {
         if let Some(twin) = self.twins(memory, 2)?.into_iter().find(|twin| twin.id != memory.id) {
             plan.flag(Problem::Duplicate, vec![memory.id.clone(), twin.id], None);
         }

@@ -44,6 +44,11 @@ impl Keywords {
         self.distinctive().next().is_some()
     }
 
+    /// Whether it names anything that `other` does not.
+    pub(crate) fn has_subject_beyond(&self, other: &Self) -> bool {
+        self.distinctive().any(|term| !other.terms.contains(&term))
+    }
+
     /// Whether the query has a subject, and `text` has every word of it.
     pub(crate) fn are_all_in(&self, text: &str) -> bool {
         let terms = Terms::of(text);

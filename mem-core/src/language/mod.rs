@@ -23,7 +23,7 @@ pub mod words;
 pub(crate) use clauses::{clause_starts, is_pause, is_punctuation, trim};
 pub(crate) use clean::{canonical, letters};
 pub use clean::{one_line, printable};
-pub(crate) use dates::{Period, coming_day};
+pub(crate) use dates::{Period, Tense, last_day};
 pub(crate) use keywords::Keywords;
 pub(crate) use length::{clip, head, tail};
 pub use length::{clip_chars, word_count};

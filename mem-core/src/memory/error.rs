@@ -46,7 +46,9 @@ pub enum Error {
     #[error("there is no current project; name one, or use the global scope")]
     NoProject,
     /// The start of a period is neither a span nor a date.
-    #[error("{0:?} is not a time; give a span (12h, 7d, 2w, 3mo, 1y) or a date (2026-03-01)")]
+    #[error(
+        "{0:?} is not a time; give a span (12h, 7d, 2w, 3mo, 1y) or a date (2026-03-01, yesterday, tuesday, last week)"
+    )]
     Since(String),
     /// An end is neither a span nor a day, or it is past.
     #[error(

@@ -9,6 +9,7 @@ mod format;
 pub(crate) mod id;
 mod scope;
 mod settings;
+mod times;
 mod vocabulary;
 pub(crate) mod write_gate;
 

@@ -49,7 +49,10 @@ impl Cutoff {
     }
 
     pub(crate) fn is_noise(profile: Option<&Profile>, hit: &Hit) -> bool {
-        profile.is_some_and(Profile::is_tuned) && hit.breakdown.keywords == 0.0 && hit.score < NOISE
+        profile.is_some_and(Profile::is_tuned)
+            && hit.breakdown.meaning.is_some()
+            && hit.breakdown.keywords == 0.0
+            && hit.score < NOISE
     }
 }
 

@@ -116,6 +116,11 @@ impl Hit {
         Self { memory, score: breakdown.total(), breakdown }
     }
 
+    /// A memory from the period that is all that the query asks for.
+    pub(crate) fn dated(memory: Memory, score: f32) -> Self {
+        Self { memory, score, breakdown: Breakdown { date: score, ..Breakdown::default() } }
+    }
+
     /// The summary of the session that the query asks to go on with.
     pub(crate) fn resumed(memory: Memory, score: f32) -> Self {
         Self { memory, score, breakdown: Breakdown { session: score, ..Breakdown::default() } }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Key, Vectors};
+use super::{Act, Entry, Key, Vectors};
 use crate::memory::id::digest;
 use crate::memory::write_gate::Validated;
 use crate::{
@@ -28,11 +28,14 @@ pub struct Batch {
     pub unlink: Vec<(ProjectId, String)>,
     /// Aliases to give to projects.
     pub link: Vec<(Project, String)>,
+    /// The save or the import of which it is a part. A store has no use for it.
+    #[doc(hidden)]
+    pub act: Option<Act>,
 }
 
 impl Batch {
     pub(crate) fn is_empty(&self) -> bool {
-        let Self { erase, puts, erase_history, tombstones, flags, unlink, link } = self;
+        let Self { erase, puts, erase_history, tombstones, flags, unlink, link, act: _ } = self;
         [
             erase.len(),
             puts.len(),

@@ -85,7 +85,7 @@ pub fn lists_by_filter_and_page(store: &mut dyn Store) {
     };
     let in_shop = |name, day| memory(name, Some("shop"), name, day);
     let memories = [
-        memory("a", None, "a", 1),
+        Memory { source: Some("docs/adr/1.md".into()), ..memory("a", None, "a", 1) },
         Memory { kind: Kind::Decision, ..labelled(in_shop("b", 2)) },
         Memory { origin: Origin::Auto, files: vec!["src/".into()], ..in_shop("c", 2) },
         Memory { status: Status::Archived, ..labelled(in_shop("d", 4)) },
@@ -101,6 +101,11 @@ pub fn lists_by_filter_and_page(store: &mut dyn Store) {
         (Filter { kind: Some(Kind::Decision), ..shop() }, "b"),
         (Filter { origin: Some(Origin::Auto), ..shop() }, "c"),
         (Filter { since: Some(time(2)), ..shop() }, "b c"),
+        (Filter { before: Some(time(2)), ..shop() }, "a"),
+        (Filter { source: Some("docs/".into()), ..shop() }, "a"),
+        (Filter { source: Some("docs/adr/1.md".into()), ..shop() }, "a"),
+        (Filter { source: Some("docs/ad".into()), ..shop() }, ""),
+        (Filter { source: Some(String::new()), ..shop() }, "a"),
         (Filter { topic: Some("PAY".into()), ..shop() }, "b"),
         (Filter { topic: Some("pay".into()), retired: true, ..shop() }, "d b"),
         (Filter { file: Some("src/pay".into()), ..shop() }, "b c"),

@@ -20,6 +20,10 @@ pub struct Filter {
     pub origin: Option<Origin>,
     /// The earliest time at which it was first said.
     pub since: Option<Timestamp>,
+    /// A time before which it was first said.
+    pub before: Option<Timestamp>,
+    /// The file that it was imported from, or a folder with that file, as its `source` has it.
+    pub source: Option<String>,
     /// A topic that it has, in any letter case.
     pub topic: Option<String>,
     /// A file that it is bound to, or a folder with such a file, relative to the project.
@@ -35,6 +39,8 @@ impl Filter {
             kind: None,
             origin: None,
             since: None,
+            before: None,
+            source: None,
             topic: None,
             file: None,
         }
@@ -53,11 +59,14 @@ impl Filter {
         let is_bound = |path: &str| {
             memory.files.iter().any(|file| covers(file, path) || is_inside(fixed_part(file), path))
         };
+        let is_from = |path: &str| memory.source.as_deref().is_some_and(|it| is_inside(it, path));
         self.scopes.contains(memory.scope.project_id())
             && (self.retired || memory.is_active())
             && self.kind.is_none_or(|kind| memory.kind == kind)
             && self.origin.is_none_or(|origin| memory.origin == origin)
             && self.since.is_none_or(|since| memory.created_at >= since)
+            && self.before.is_none_or(|before| memory.created_at < before)
+            && self.source.as_deref().is_none_or(is_from)
             && self.topic.as_deref().is_none_or(has_topic)
             && self.file.as_deref().is_none_or(is_bound)
     }

@@ -46,6 +46,7 @@ impl Key {
             _ => Self::briefed(memory.kind),
         });
         keys.extend(memory.overrides.first().map(|_| Self::overriding()));
+        keys.extend(memory.expires_at.map(|_| Self::ending()));
         keys.extend(memory.topics.iter().map(|topic| Self::topic(topic)));
         for binding in memory.files.iter().map(|binding| fixed_part(binding)) {
             keys.insert(Self::bound(binding));
@@ -109,6 +110,11 @@ impl Key {
     /// The project rules to which a global one gives way.
     pub(crate) fn overriding() -> Self {
         Self::new("overriding")
+    }
+
+    /// The memories that have an end date.
+    pub(crate) fn ending() -> Self {
+        Self::new("ending")
     }
 
     pub(crate) fn topic(topic: &str) -> Self {

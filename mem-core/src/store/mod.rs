@@ -3,6 +3,7 @@
 //! Only a program that adds a back end needs this module. With the `contract` feature,
 //! `store_contract!` gives it the tests that every store must pass.
 
+mod act;
 mod batch;
 #[cfg(any(test, feature = "contract"))]
 #[doc(hidden)]
@@ -12,6 +13,8 @@ mod filter;
 mod in_memory;
 mod key;
 
+#[doc(hidden)]
+pub use act::{Act, Step};
 pub(crate) use batch::revision_of;
 pub use batch::{Batch, Flag, Put, Tombstone};
 pub use entry::{Entry, Vectors};

@@ -19,12 +19,20 @@ impl QuotedText {
 
     /// Whether `text` holds all of these words, or one of its sentences is a piece of them.
     pub(crate) fn is_in(&self, text: &str) -> bool {
+        Self::any_in(&[self], text)
+    }
+
+    /// The same for any of `quotes`. They may be many, so `text` is prepared once.
+    fn any_in(quotes: &[&Self], text: &str) -> bool {
         let whole = Self::of(text).0;
-        let is_piece = |piece: &str| piece.len() >= MIN_PIECE && self.0.contains(piece);
-        (whole == self.0 && !whole.is_empty())
-            || (self.0.len() >= MIN_WHOLE && whole.contains(&self.0))
-            || sentences(text).any(|sentence| is_piece(&Self::of(sentence).0))
-            || self.is_cut_off_in(text, &whole)
+        let pieces = sentences(text).map(|sentence| Self::of(sentence).0);
+        let pieces = Vec::from_iter(pieces.filter(|piece| piece.len() >= MIN_PIECE));
+        quotes.iter().any(|quote| {
+            (whole == quote.0 && !whole.is_empty())
+                || (quote.0.len() >= MIN_WHOLE && whole.contains(&quote.0))
+                || pieces.iter().any(|piece| quote.0.contains(piece))
+                || quote.is_cut_off_in(text, &whole)
+        })
     }
 
     /// Whether `text` was clipped in the middle of these words.
@@ -37,7 +45,7 @@ impl QuotedText {
 /// The text of a summary without the items that repeat any of `quotes`; `None` if none does.
 /// A roll-up, or a summary that someone else wrote, loses whole lines.
 pub(crate) fn unquote(text: &str, quotes: &[&QuotedText]) -> Option<String> {
-    let is_clean = |item: &str| !quotes.iter().any(|quote| quote.is_in(item));
+    let is_clean = |item: &str| !QuotedText::any_in(quotes, item);
     let Some(before) = SessionSummary::parse(text) else {
         let clean: Vec<&str> = text.lines().filter(|line| is_clean(line)).collect();
         return (clean.len() < text.lines().count()).then(|| clean.join("\n"));
@@ -46,7 +54,10 @@ pub(crate) fn unquote(text: &str, quotes: &[&QuotedText]) -> Option<String> {
     after.retain_work(is_clean);
     after.decided.retain(|item| is_clean(item));
     // A memory that names a file does not make the file's name its own.
-    after.changed.retain(|file| !quotes.iter().any(|quote| quote.0 == QuotedText::of(file).0));
+    after.changed.retain(|file| {
+        let name = QuotedText::of(file).0;
+        quotes.iter().all(|quote| quote.0 != name)
+    });
     (after != before).then(|| after.to_string())
 }
 

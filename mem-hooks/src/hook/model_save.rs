@@ -55,6 +55,7 @@ fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answ
     let backed = run.home.engine.back(&run.cx, &memory.id, grounds.as_ref());
     let (memory, replaced) = backed.as_ref().map_or((memory, &[][..]), |(new, old)| (new, old));
     answer.messages = receipt::by_model(memory, replaced, receipt::max_lines(run.event));
+    answer.messages.extend(receipt::ends(&run.cx, [memory]));
     answer.advice = match found {
         Some(Err(cause)) if grounds.is_none() => format!(
             "mem: the quote does not back {}: {cause}. It is kept as your own note, and guards and replaces nothing of theirs.",

@@ -81,6 +81,7 @@ fn serve_requests(
     answer.messages.dedup();
     let lines = receipt::max_lines(run.event);
     answer.messages.extend(receipt::saved(&saved, lines));
+    answer.messages.extend(receipt::ends(&run.cx, saved.iter().map(|saved| &saved.memory)));
     answer.messages.extend(receipt::left_out(&left_out, lines));
     saved
 }

@@ -1,9 +1,10 @@
 //! What the person is told of each save, in the language in which they wrote: what it guards and
 //! replaces, and how to undo it.
 
+use jiff::SignedDuration;
 use mem_core::capture::{Omission, OmissionReason};
 use mem_core::language::{clip_chars, is_chinese};
-use mem_core::{Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
+use mem_core::{Context, Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
 use crate::event::Event;
 
@@ -148,6 +149,25 @@ pub(super) fn guarded(memories: &[Memory], max_lines: usize) -> Option<String> {
     lines.take(max_lines / 2).reduce(|lines, line| lines + "\n" + &line)
 }
 
+/// When each of `memories` ends, if it does.
+pub(super) fn ends<'a>(
+    cx: &Context,
+    memories: impl IntoIterator<Item = &'a Memory>,
+) -> impl Iterator<Item = String> {
+    let line = |memory: &Memory| {
+        let last = cx.zone.to_datetime(memory.expires_at? - SignedDuration::from_millis(1));
+        let (id, day) = (&memory.id, last.date());
+        Some(match is_chinese(&memory.text) {
+            false => format!(
+                "mem keeps {id} until {} {day} (for good: mem edit {id} --until \"\")",
+                last.strftime("%A")
+            ),
+            true => format!("mem 会把 {id} 保留到 {day}（长期保留：mem edit {id} --until \"\"）"),
+        })
+    };
+    memories.into_iter().filter_map(line).take(LEARNED_QUOTES)
+}
+
 /// The parts of a request that were not saved.
 pub(super) fn left_out(omissions: &[Omission], max_lines: usize) -> impl Iterator<Item = String> {
     omissions.iter().take(max_lines).map(|Omission { text, why }| {
@@ -239,7 +259,7 @@ mod tests {
 
     use mem_core::capture::{lasting, requested};
     use mem_core::store::InMemoryStore;
-    use mem_core::{Context, Draft, Project, Timestamp};
+    use mem_core::{Draft, Project, Timestamp};
 
     use super::*;
     use crate::hook::notice::set_aside;
@@ -290,6 +310,9 @@ mod tests {
             not_saved(rule, "the store is locked"),
             set_aside((2, own.clone())),
         ];
+        let mut ending = own.clone();
+        ending.expires_at = Some(Timestamp::UNIX_EPOCH);
+        messages.extend(ends(&Context::new(None, Timestamp::UNIX_EPOCH), [&ending]));
         for memories in [vec![own], vec![plain.clone(); 2], vec![plain; LEARNED_QUOTES + 1]] {
             messages.extend(learned(&engine, &memories, LINES));
         }

@@ -29,7 +29,9 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
 
     let (home, project, lines) = (&run.home, &run.place.project.id, receipt::max_lines(run.event));
     let learned = Unannounced::Learned.take(home, project);
+    let ends = Vec::from_iter(receipt::ends(&run.cx, learned.iter().flatten()));
     answer.tell(learned.map(|memories| receipt::learned(&home.engine, &memories, lines)));
+    answer.messages.extend(ends);
     let guarded = Unannounced::Guarded.take(home, project);
     answer.tell(guarded.map(|memories| receipt::guarded(&memories, lines)));
     answer.tell(notice::about_tool_output(home));

@@ -25,6 +25,8 @@ pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -
     let limit = limit.map(|limit| limit.get().min(MAX_MEMORIES));
     filter.retired = arguments.optional("history")?.unwrap_or_default();
     arguments.finish()?;
+    // A listing would show what has ended since the last upkeep, and can do so if this fails.
+    let _ = request.home.engine.archive_ended(&request.cx);
     match query {
         Some(query) => search(request, query, filter, limit),
         None if filter.is_narrow() => list(request, &filter, limit),

@@ -53,6 +53,7 @@ fn report(request: &McpRequest<'_>, draft: &Draft, saved: &Remembered, is_checke
     };
     let lost_conditions = (draft.expires_at.is_some() && memory.expires_at.is_none())
         || draft.forbids.iter().any(|call| !memory.forbids.contains(call));
+    let end = memory.expires_at.map(|end| cx.zone.to_datetime(end).strftime("%F %R").to_string());
     let lines = [
         (true, format!("{verb} {id} ({} {}).", memory.scope.as_str(), memory.kind)),
         (!replaced.is_empty(), Notes::new("It replaced:", replaced, cx).text),
@@ -67,6 +68,7 @@ fn report(request: &McpRequest<'_>, draft: &Draft, saved: &Remembered, is_checke
             saved.repeated && lost_conditions,
             "It is the user's own, so `forbids` and `until` were not added. To add them, word the text anew and give their `quote`.".to_owned(),
         ),
+        (end.is_some(), format!("It ends at {}.", end.unwrap_or_default())),
         (saved.redacted, "A secret or private part was removed before saving.".to_owned()),
         (
             memory.is_overlong(),

@@ -10,4 +10,4 @@ mod state;
 #[cfg(feature = "postgres")]
 pub use self::postgres::PostgresStore;
 pub use self::sqlite::SqliteStore;
-pub use self::state::{Channel, Given, State};
+pub use self::state::{Channel, Given, JournalEntry, State};

@@ -118,6 +118,21 @@ fn a_recent_period_is_searched_even_among_many_closer_memories() {
 }
 
 #[test]
+fn a_query_that_is_only_a_period_gives_what_is_from_it_newest_first() {
+    let (earlier, later, rule) =
+        ("Moved the queue.", "缓存改到磁盘。", "Deploys go out on Tuesdays.");
+    let records = [(earlier, 30), (later, 20), ("Fixed the cart.", 1), (rule, 900)];
+    let engine = holding(keywords(), records.map(|(text, hours)| said(text, hours, None)));
+    for query in ["yesterday", "What happened yesterday?", "昨天", "昨天发生了什么", "这周二的决定"]
+    {
+        assert_eq!(found(&engine, query), [later, earlier], "{query}");
+    }
+    assert_eq!(found(&engine, "tuesday"), [rule, later, earlier]);
+    assert_eq!(found(&engine, "the queue yesterday"), [earlier]);
+    assert_eq!(found(&engine, "last week"), [""; 0]);
+}
+
+#[test]
 fn a_reply_follows_its_question_in_a_search_but_not_at_a_prompt() {
     let engine = with_cosines(&[("Which", 0.9), ("Frankfurt", 0.6), ("Logs", 0.7), ("Hi", 0.6)]);
     let records = [

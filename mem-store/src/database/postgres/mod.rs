@@ -22,6 +22,7 @@ use mem_core::{Memory, MemoryId, Past, Scopes};
 use self::connection::Connection;
 use self::error::{Result, ServerError};
 use self::local_fields::LocalFields;
+use super::query::page_of;
 use crate::config::ServerUrl;
 use crate::pace::Pace;
 use crate::{Environment, Error};
@@ -96,6 +97,12 @@ impl PostgresStore {
     }
 }
 
+/// Whether `filter` has conditions that are checked here and not on the server, which in format 1
+/// has no `source`.
+fn is_beyond_sql(filter: &Filter) -> bool {
+    filter.before.is_some() || filter.source.is_some()
+}
+
 impl Store for PostgresStore {
     fn get(&self, id: &MemoryId) -> Result<Option<Memory>, StoreError> {
         Ok(self.memories(|db| read::memories(db, [id]))?.pop())
@@ -106,10 +113,18 @@ impl Store for PostgresStore {
     }
 
     fn list(&self, filter: &Filter, page: Page) -> Result<Vec<Memory>, StoreError> {
-        self.memories(|db| read::list(db, filter, page))
+        if !is_beyond_sql(filter) {
+            return self.memories(|db| read::list(db, filter, page));
+        }
+        let mut wider = filter.clone();
+        (wider.before, wider.source) = (None, None);
+        Ok(page_of(self.list(&wider, Page::ALL)?, filter, page))
     }
 
     fn count(&self, filter: &Filter) -> Result<usize, StoreError> {
+        if is_beyond_sql(filter) {
+            return Ok(self.list(filter, Page::ALL)?.len());
+        }
         self.run(|db| read::count(db, filter))
     }
 

@@ -44,10 +44,16 @@ pub(super) fn conditions(filter: &Filter) -> (String, Vec<Option<String>>) {
         sql.push(format!("({})", if scopes.is_empty() { "0" } else { &any }));
         values.extend(scopes.iter().map(|scope| scope.as_ref().map(ProjectId::to_string)));
     }
+    let folder = |path: &str| match path.trim_end_matches('/') {
+        "" => String::new(),
+        path => format!("{path}/"),
+    };
     let others = [
         ("kind = ?", filter.kind.map(|kind| kind.to_string())),
         ("origin = ?", filter.origin.map(|origin| origin.to_string())),
         ("created_at >= ?", filter.since.map(row::time)),
+        ("created_at < ?", filter.before.map(row::time)),
+        ("instr(source || '/', ?) = 1", filter.source.as_deref().map(folder)),
     ];
     for (condition, value) in others.into_iter().filter(|(_, value)| value.is_some()) {
         sql.push(condition.to_owned());

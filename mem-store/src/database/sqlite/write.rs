@@ -19,10 +19,14 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
     for id in &batch.erase {
         index.remove(id)?;
         cached::execute(db, "DELETE FROM memories WHERE id = ?", [id.as_str()])?;
-        let sql = "DELETE FROM flags WHERE ? IN (SELECT value FROM json_each(ids))";
-        cached::execute(db, sql, [id.as_str()])?;
         erase_history(db, id)?;
         mark_indexed(db, id)?;
+    }
+    if !batch.erase.is_empty() {
+        let sql = "DELETE FROM flags WHERE EXISTS (
+            SELECT 1 FROM json_each(ids) WHERE value IN (SELECT value FROM json_each(?))
+        )";
+        cached::execute(db, sql, [row::json(&batch.erase)?])?;
     }
     for put in &batch.puts {
         let memory = put.memory();

@@ -1,6 +1,7 @@
 //! `state.db`: what this machine has shown, used and read. It holds no text, and can be deleted.
 
 mod injections;
+mod journal;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::injections::{Channel, Given};
+pub use self::journal::JournalEntry;
 use super::query::after_prefix;
 use super::sqlite::open_private;
 use crate::Error;
