@@ -100,7 +100,7 @@ impl Engine {
             }
             let change = Change::between(stored.status, next.status);
             plan.change(&stored, change, Some(UNDONE)).clone_from(&next);
-            if step.before.is_none() {
+            if step.before.is_none() && !step.is_import {
                 // A model that reviews the session would save it again in other words.
                 plan.batch.tombstones.extend(Tombstone::of_turn(&stored, plan.now));
             }

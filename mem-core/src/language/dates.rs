@@ -1,5 +1,6 @@
 //! The days that a text names: "last week", "in March", "on Tuesday", 上周二, 5月8日.
 
+mod amounts;
 mod last_day;
 mod reader;
 #[cfg(test)]

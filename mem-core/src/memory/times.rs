@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::{Span, Timestamp};
 
 use crate::language::{Period, Tense, last_day};
@@ -64,9 +64,18 @@ impl Context {
             return self.times_of(&period);
         } else {
             let local = || self.zone.to_timestamp(text.parse::<DateTime>().ok()?).ok();
-            text.parse().ok().or_else(local)?
+            text.parse().ok().or_else(local).or_else(|| self.day_and_hour(text, tense))?
         };
         Some(instant..instant)
+    }
+
+    /// "Friday 5pm", "yesterday at 14:30".
+    fn day_and_hour(&self, text: &str, tense: Tense) -> Option<Timestamp> {
+        let (day, hour) = text.rsplit_once(' ')?;
+        let day = Period::parse(day.trim_end_matches(" at"), self.date(self.now), tense)?;
+        let formats = ["%H:%M", "%I%p", "%I:%M%p"];
+        let hour = formats.iter().find_map(|format| Time::strptime(format, hour).ok())?;
+        self.zone.to_timestamp(day.first.to_datetime(hour)).ok().filter(|_| day.first == day.last)
     }
 }
 
@@ -120,6 +129,9 @@ mod tests {
             ("Friday", "2026-03-20T16:00:00Z"),
             ("周五", "2026-03-20T16:00:00Z"),
             ("星期天", "2026-03-15T16:00:00Z"),
+            ("明天下午", "2026-03-16T16:00:00Z"),
+            ("friday 5pm", "2026-03-20T09:00:00Z"),
+            ("tomorrow at 14:30", "2026-03-16T06:30:00Z"),
             ("tomorrow", "2026-03-16T16:00:00Z"),
             ("2026-03-20T09:00", "2026-03-20T01:00:00Z"),
             ("2026-03-20T09:00:00Z", "2026-03-20T09:00:00Z"),

@@ -38,6 +38,7 @@ pub struct Step {
     /// `None` if the act made it.
     pub(crate) before: Option<Revision>,
     pub(crate) after: Revision,
+    pub(crate) is_import: bool,
 }
 
 impl Batch {
@@ -58,6 +59,7 @@ impl Batch {
             id: put.memory().id.clone(),
             before: put.expected().cloned(),
             after: put.memory().revision.clone(),
+            is_import: act.is_import,
         };
         own.map(step).collect()
     }

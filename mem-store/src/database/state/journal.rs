@@ -84,28 +84,30 @@ impl State {
 #[cfg(test)]
 mod tests {
     use jiff::{Timestamp, ToSpan};
-    use mem_core::{Context, Draft, Origin, Project};
+    use mem_core::store::InMemoryStore;
+    use mem_core::{Context, Engine, ImportOptions, Project, Record};
 
     use super::*;
-    use crate::{Environment, Home};
+    use crate::pace::Pace;
 
     #[test]
     fn a_busy_project_loses_its_oldest_acts_and_no_other_projects() {
         let folder = tempfile::tempdir().unwrap();
-        let mut home = Home::open(&Environment::new(folder.path())).unwrap();
-        for (name, saves) in [("quiet", 1), ("busy", MAX_ACTS + 2)] {
-            for number in 0..saves {
+        let open = || State::open(&folder.path().join("state.db"), Pace::Patient).unwrap();
+        let (state, writer) = (open(), open());
+        let mut engine = Engine::new(InMemoryStore::default())
+            .with_observer(move |batch| writer.record_act(batch).unwrap());
+        for (name, imports) in [("quiet", 1), ("busy", MAX_ACTS + 2)] {
+            for number in 0..imports {
                 let now = Timestamp::UNIX_EPOCH + number.seconds();
-                let mut draft = Draft::new(format!("Task {number}"), Origin::Direct);
-                draft.kind = Some(mem_core::Kind::Summary);
-                home.engine
-                    .remember(&Context::new(Some(Project::named(name)), now), &draft)
-                    .unwrap();
+                let cx = Context::new(Some(Project::named(name)), now);
+                let records = vec![Record::new(format!("Task {number}"))];
+                engine.import(&cx, records, ImportOptions::default(), |_| ()).unwrap();
             }
         }
-        home.state.prune_acts().unwrap();
+        state.prune_acts().unwrap();
         let sql = "SELECT count(*), min(number) FROM journal GROUP BY project_id ORDER BY 1";
-        let kept = home.state.query(sql, [], |row| <(i64, i64)>::try_from(row)).unwrap();
+        let kept = state.query(sql, [], |row| <(i64, i64)>::try_from(row)).unwrap();
         assert_eq!(kept, [(1, 1), (MAX_ACTS, 4)]);
     }
 }
