@@ -114,6 +114,7 @@ fn save(
     }
     answer.messages.dedup();
     answer.messages.extend(receipt::saved(&saved, receipt::max_lines(run.event)));
+    answer.messages.extend(receipt::ends(&run.cx, saved.iter().map(|saved| &saved.memory)));
     let is_told = answer.messages.len() > earlier;
     answer.settled.extend(request.filter(|_| is_told).map(|request| request.key));
     saved

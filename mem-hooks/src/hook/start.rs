@@ -32,7 +32,9 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     let told = overdue::tell(run, &mut answer);
     answer.note_failure(told);
     let learned = Unannounced::Learned.read(home, project, &mut answer.settled);
+    let ends = Vec::from_iter(receipt::ends(&run.cx, learned.iter().flatten()));
     answer.tell(learned.map(|memories| receipt::learned(&home.engine, &memories, lines)));
+    answer.messages.extend(ends);
     let guarded = Unannounced::Guarded.read(home, project, &mut answer.settled);
     answer.tell(guarded.map(|memories| receipt::guarded(&memories, lines)));
     answer.tell(notice::about_tool_output(home));

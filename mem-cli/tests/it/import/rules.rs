@@ -204,3 +204,19 @@ fn rules_that_came_in_without_headings_or_a_source_give_way_to_their_file() {
     shop.ok(&["import", "AGENTS.md"]);
     assert_eq!(shop.texts(&["list"]), ["Logs: Never log a token.", early[3], "Log initials."]);
 }
+
+#[test]
+fn undo_takes_back_all_that_an_import_did_to_a_file_and_it_can_be_done_again() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let import = |rules| {
+        save(&shop, &[("AGENTS.md", rules)]);
+        shop.ok(&["import", "AGENTS.md"]);
+        shop.texts(&["list"])
+    };
+    let first = import("- Never guess.");
+    let second = import("- Never rush.");
+    shop.ok(&["undo"]);
+    assert_eq!(shop.texts(&["list"]), first);
+    assert_eq!((import("- Never rush."), import("- Never guess.")), (second, first));
+}

@@ -4,14 +4,15 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::record::derived_id;
-use super::{Accepted, ImportOptions, Imported, Record, guess, milliseconds_ago};
+use super::{AGAIN, Accepted, ImportOptions, Imported, Record, guess, milliseconds_ago};
+use crate::engine::undo::UNDONE;
 use crate::engine::{BATCH, Engine, WritePlan};
 use crate::language::Wording;
 use crate::memory::files::matches_all;
 use crate::memory::id::digest;
 use crate::memory::write_gate::{Validated, extend};
 use crate::stance::same_option;
-use crate::store::{Filter, Page};
+use crate::store::{Act, Filter, Page};
 use crate::{Change, Context, Error, Kind, Memory, MemoryId, Scope, Scopes, Status};
 
 /// The reasons in a memory's history by which an import's changes are told from the person's.
@@ -98,7 +99,10 @@ impl Engine {
 
         let Changes { new, revised, retired, report } = changes;
         for chunk in revised.chunks(BATCH).filter(|_| !options.dry_run) {
-            self.commit(cx.now, |engine, plan| engine.plan_revisions(plan, chunk))?;
+            self.commit(cx.now, |engine, plan| {
+                plan.batch.act = Act::import(cx);
+                engine.plan_revisions(plan, chunk)
+            })?;
         }
         let retired_count = retired.len();
         let accepted = Accepted { retired, ..Accepted::default() };
@@ -176,6 +180,7 @@ impl Engine {
             let is_first = ids.insert(memory.id.clone());
             match stored {
                 _ if !is_first => report.repeated += 1,
+                Some(stored) if self.is_undone(&stored)? => changes.new.push(memory),
                 Some(stored) if says_the_same(&stored, &memory) => report.repeated += 1,
                 Some(stored) if self.is_the_persons(&stored)? => report.kept += 1,
                 // The record that superseded this one may be in a file that was not given.
@@ -229,12 +234,7 @@ impl Engine {
             if self.store.get(&stored.id)?.is_none_or(|now| now.revision != stored.revision) {
                 continue;
             }
-            let change = match next.status {
-                _ if next.status == stored.status => Change::Edited,
-                Status::Active => Change::Restored,
-                Status::Superseded => Change::Superseded,
-                _ => Change::Archived,
-            };
+            let change = Change::between(stored.status, next.status);
             let memory = plan.change(stored, change, Some(why));
             if memory.text != next.text {
                 memory.when.clear();
@@ -253,7 +253,7 @@ impl Engine {
         let history = self.store.history(&stored.id)?;
         let next_versions = history.iter().skip(1).map(|past| &past.memory).chain([stored]);
         let is_changed = history.iter().zip(next_versions).any(|(past, next)| {
-            !matches!(past.why.as_deref(), Some(CHANGED | GONE | REREAD))
+            !matches!(past.why.as_deref(), Some(CHANGED | GONE | REREAD | AGAIN | UNDONE))
                 && !says_the_same(&past.memory, next)
         });
         Ok(is_changed || stored.pinned || stored.repeats > 0 || stored.author.is_some())

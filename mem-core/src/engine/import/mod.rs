@@ -16,8 +16,11 @@ use super::{BATCH, Engine, WritePlan};
 use crate::memory::id::digest;
 use crate::memory::write_gate::Validated;
 use crate::relation::repeats;
-use crate::store::{Key, Put};
-use crate::{Context, Error, Memory, MemoryId, ProjectId};
+use crate::store::{Act, Key, Put};
+use crate::{Change, Context, Error, Memory, MemoryId, ProjectId};
+
+/// The reason in the history of a memory that came back after an undo.
+const AGAIN: &str = "it was imported again";
 
 /// How to import.
 #[derive(Debug, Clone, Copy, Default)]
@@ -159,7 +162,10 @@ impl Engine {
             if options.dry_run {
                 report.preview.extend(fresh.into_iter().map(Validated::into_memory));
             } else {
-                self.commit(cx.now, |engine, plan| engine.plan_import(plan, &fresh))?;
+                self.commit(cx.now, |engine, plan| {
+                    plan.batch.act = Act::import(cx);
+                    engine.plan_import(plan, &fresh)
+                })?;
             }
             done += chunk.len();
             progress(done);
@@ -180,6 +186,11 @@ impl Engine {
                     memory.scope.project().filter(|project| projects.insert(project.id.clone()))
                 {
                     plan.register(project);
+                }
+                if let Some(undone) = self.store.get(&memory.id)? {
+                    let restored = plan.change(&undone, Change::Restored, Some(AGAIN));
+                    *restored = memory.in_place_of(&undone);
+                    continue;
                 }
                 let put = if has_twin { Put::beside_twin(*memory) } else { Put::create(*memory) };
                 plan.batch.puts.push(put.with_vectors(vectors));
@@ -226,7 +237,8 @@ impl Engine {
             memory.rename(MemoryId::new(digest(&[memory.id.as_str(), &memory.text])));
             stored = self.store.get(&memory.id)?;
         }
-        if stored.is_some() || !accepted.ids.insert(memory.id.clone()) {
+        let is_here = stored.map_or(Ok(false), |it| self.is_undone(&it).map(|undone| !undone))?;
+        if is_here || !accepted.ids.insert(memory.id.clone()) {
             return Ok(Admission::Repeated);
         }
         Ok(Admission::New(Box::new(memory), !twins.is_empty()))

@@ -1,10 +1,11 @@
 //! What the person is told of each save, in the language in which they wrote: what it guards and
 //! replaces, and how to undo it.
 
+use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use mem_core::capture::{Omission, OmissionReason};
 use mem_core::language::{clip_chars, is_chinese};
-use mem_core::{Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
+use mem_core::{Context, Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
 use crate::event::Event;
 use crate::worker::requests::{OpenRequest, Wish};
@@ -183,6 +184,25 @@ pub(super) fn guarded(memories: &[Memory], max_lines: usize) -> Option<String> {
         })
     });
     lines.take(max_lines / 2).reduce(|lines, line| lines + "\n" + &line)
+}
+
+/// When each of `memories` ends, if it does.
+pub(super) fn ends<'a>(
+    cx: &Context,
+    memories: impl IntoIterator<Item = &'a Memory>,
+) -> impl Iterator<Item = String> {
+    let line = |memory: &Memory| {
+        let last = cx.zone.to_datetime(memory.expires_at? - SignedDuration::from_millis(1));
+        let (id, day) = (&memory.id, last.date());
+        Some(match is_chinese(&memory.text) {
+            false => format!(
+                "mem keeps {id} until {} {day} (for good: mem edit {id} --until \"\")",
+                last.strftime("%A")
+            ),
+            true => format!("mem 会把 {id} 保留到 {day}（长期保留：mem edit {id} --until \"\"）"),
+        })
+    };
+    memories.into_iter().filter_map(line).take(LEARNED_QUOTES)
 }
 
 /// The parts of a request that were not saved.

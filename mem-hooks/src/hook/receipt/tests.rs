@@ -53,6 +53,9 @@ fn messages(rule: &str) -> Vec<String> {
         not_saved(rule, "the store is locked"),
         set_aside((2, own.clone())),
     ];
+    let mut ending = own.clone();
+    ending.expires_at = Some(Timestamp::UNIX_EPOCH);
+    messages.extend(ends(&Context::new(None, Timestamp::UNIX_EPOCH), [&ending]));
     for memories in [vec![own], vec![plain.clone(); 2], vec![plain; LEARNED_QUOTES + 1]] {
         messages.extend(learned(&engine, &memories, LINES));
     }
