@@ -12,7 +12,7 @@ use crate::config::ServerUrl;
 use crate::pace::Pace;
 use crate::{Environment, Error, platform};
 
-const SET_UP: &str = "PRAGMA secure_delete = ON;
+const SET_UP: &str = "PRAGMA secure_delete = ON; PRAGMA fullfsync = ON;
     CREATE TABLE IF NOT EXISTS memories (
       server TEXT, id TEXT, revision TEXT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (server, id)
     )";

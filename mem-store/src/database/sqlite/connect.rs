@@ -36,9 +36,14 @@ pub(super) fn open(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Conne
 /// Opens any SQLite file, creating it for its owner alone. SQLite gives its side files the same mode.
 pub(crate) fn open_private(path: &Path, pace: Pace) -> Result<Connection, Error> {
     platform::touch_private(path).map_err(Error::io("create", path))?;
-    let db =
-        Connection::open(path).and_then(|db| db.busy_timeout(pace.lock_timeout()).map(|()| db));
-    db.map_err(|cause| Error::database(path, cause))
+    let open = || {
+        let db = Connection::open(path)?;
+        db.busy_timeout(pace.lock_timeout())?;
+        // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore these.
+        db.execute_batch("PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON")?;
+        Ok(db)
+    };
+    open().map_err(|cause| Error::database(path, cause))
 }
 
 fn configure(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
@@ -92,6 +97,17 @@ mod tests {
 
     fn count(db: &Connection) -> i64 {
         db.query_row("SELECT count(*) FROM memories", [], |row| row.get(0)).unwrap()
+    }
+
+    #[test]
+    fn a_commit_and_a_checkpoint_ask_for_the_fullest_sync() {
+        let folder = tempfile::tempdir().unwrap();
+        for pace in [Pace::Patient, Pace::Hurried] {
+            let db = open(&folder.path().join("memories.db"), pace, MIGRATIONS).unwrap();
+            let value =
+                |name| db.pragma_query_value(None, name, |row| row.get::<_, i64>(0)).unwrap();
+            assert_eq!(["synchronous", "fullfsync", "checkpoint_fullfsync"].map(value), [2, 1, 1]);
+        }
     }
 
     #[test]
