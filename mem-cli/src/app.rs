@@ -59,6 +59,8 @@ impl Launch {
         let mut app =
             App { host: self.host, folder: self.folder, home, place, cx, mirror_failure: None };
         app.update_mirror();
+        // It is only news, so a failure stops no command.
+        let _ = app.tell_of_storage();
         Ok(app)
     }
 }
@@ -146,6 +148,18 @@ impl App {
         if let Err(cause) = self.embed_missing() {
             view::notice(format!("Some memories are matched by keywords only: {cause}"));
         }
+    }
+
+    /// Says once that a change of the storage settings left memories behind. A session start does
+    /// too, as this command may be an agent's.
+    fn tell_of_storage(&self) -> Result<()> {
+        const TOLD: &str = "told:storage:command";
+        let news = self.home.left_behind()?;
+        if self.home.state.note::<String>(TOLD)? != news {
+            news.iter().for_each(|news| view::notice(format!("Note: {news}.")));
+            self.home.state.set_note(TOLD, &news)?;
+        }
+        Ok(())
     }
 
     /// Takes in the edits to the mirror and writes what has changed. A failure stops no command.

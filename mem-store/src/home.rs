@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use mem_core::{Context, Engine};
 
 use crate::config::{CompiledConfig, Config, Ignore};
+use crate::database::{FormerDatabases, note_store};
 use crate::mirror::{self, Mirror, MirrorNotice};
 use crate::model::{self, ModelProblem};
 use crate::pace::Pace;
@@ -70,6 +71,10 @@ impl Home {
         };
         let state_file = environment.home.join("state.db");
         let state = State::open(&state_file, pace)?;
+        // A state that cannot be written stops nothing, and the next process tries again.
+        if note_store(&state, &config, environment).unwrap_or(false) {
+            let _ = mirror::note_new_store(&state);
+        }
         let engine =
             engine.with_observer(move |batch| mirror::note_changes(&state_file, pace, batch));
         Ok(Self {
@@ -99,6 +104,14 @@ impl Home {
         self.config.server(&self.environment)
     }
 
+    /// Names a database that a change of the storage settings left behind with its memories, and
+    /// after a semicolon, says how to bring them over.
+    #[doc(hidden)]
+    pub fn left_behind(&self) -> Result<Option<String>, Error> {
+        FormerDatabases::open(&self.state, &self.config, &self.environment)?
+            .left_behind(&self.engine)
+    }
+
     /// Whether that server has a format that an older mem can use too.
     #[doc(hidden)]
     pub fn is_server_upgradable(&self) -> bool {
@@ -126,10 +139,19 @@ impl Home {
     }
 
     /// The project of a session that started in `start` and now works in `folder`: the repository
-    /// around `folder`, or else that around `start`, or else `start` itself.
+    /// around `folder`, or else that around `start`, or else `start` itself. A repository that lies
+    /// inside the one around `start`, such as a submodule, is part of it.
     pub fn locate_session(&mut self, folder: &Path, start: &Path) -> Result<Place, Error> {
-        let Self { engine, state, ignore, pace, .. } = self;
-        Locator { engine, state, ignore, pace: *pace }.locate(folder, start)
+        let Self { engine, state, ignore, environment, pace, .. } = self;
+        let user_home = &environment.user_home;
+        Locator { engine, state, ignore, user_home, pace: *pace }.locate(folder, start)
+    }
+
+    /// Names another project whose memories a person may expect at `place`, and after a semicolon,
+    /// says how to join the two.
+    #[doc(hidden)]
+    pub fn project_hint(&self, place: &Place) -> Result<Option<String>, Error> {
+        project::hint(&self.engine, &self.ignore, &self.environment.user_home, place)
     }
 
     /// The context of a call at `place`, or outside any project.
@@ -216,7 +238,7 @@ impl Home {
 
     fn as_mirror(&mut self) -> Mirror<'_> {
         let Self { engine, state, environment, config, .. } = self;
-        Mirror { engine, state, environment, is_on_server: config.storage.url.is_some() }
+        Mirror { engine, state, environment, config }
     }
 }
 

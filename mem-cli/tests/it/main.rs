@@ -4,6 +4,7 @@ mod backing;
 mod browser;
 mod claude;
 mod commands;
+mod elsewhere;
 mod endpoint;
 mod export;
 mod faults;

@@ -1,5 +1,6 @@
 //! The Markdown mirror, as a person edits it.
 
+mod editors;
 mod safety;
 
 use std::fs;

@@ -27,6 +27,8 @@ pub struct Landmarks {
     pub is_repository: bool,
     /// Its remote, normalised.
     pub remote: Option<String>,
+    /// Other spellings of that remote, such as by an SSH alias, under which it may be known.
+    pub other_remotes: Vec<String>,
     /// Its root commit.
     pub root: Option<String>,
 }
@@ -44,13 +46,15 @@ impl Landmarks {
 
     /// The strongest across machines first.
     fn aliases(&self) -> Vec<String> {
-        let marks = [
-            (REMOTE, self.remote.as_ref()),
-            (ROOT, self.root.as_ref()),
-            (INODE, self.inode.as_ref()),
-            (PATH, Some(&self.path)),
-        ];
-        marks.into_iter().filter_map(|(sort, value)| Some(format!("{sort}{}", value?))).collect()
+        let marks =
+            [(ROOT, self.root.as_ref()), (INODE, self.inode.as_ref()), (PATH, Some(&self.path))];
+        let marks = marks.into_iter().filter_map(|(sort, value)| Some((sort, value?)));
+        let remotes = self.remotes().map(|remote| (REMOTE, remote));
+        remotes.chain(marks).map(|(sort, value)| format!("{sort}{value}")).collect()
+    }
+
+    fn remotes(&self) -> impl Iterator<Item = &String> {
+        self.remote.iter().chain(&self.other_remotes)
     }
 }
 
@@ -63,6 +67,7 @@ impl Engine {
                 return Ok(known.project);
             }
             let aliases = landmarks.aliases();
+            let is_repointed = !known.remotes().any(|had| landmarks.remotes().any(|it| it == had));
             for alias in aliases.iter().filter(|alias| !known.aliases.contains(alias)) {
                 // A path is one project's at a time, and so is a checkout that is pointed at another remote.
                 if alias.starts_with(PATH) {
@@ -73,7 +78,7 @@ impl Engine {
                         plan.unlink(&known.project, &format!("{PATH}{path}"));
                         plan.link(&known.project, &format!("{FORMER_PATH}{path}"));
                     }
-                } else if alias.starts_with(REMOTE) {
+                } else if alias.starts_with(REMOTE) && is_repointed {
                     for former in known.remotes() {
                         plan.unlink(&known.project, &format!("{REMOTE}{former}"));
                     }
@@ -99,29 +104,54 @@ impl Engine {
         let is_gone = landmarks.is_gone();
         let mut same_path = holders(PATH, Some(&landmarks.path))?;
         same_path.retain(|known| is_gone || !(known.has(REMOTE) || known.has(ROOT)));
-        for mut found in [
-            holders(INODE, landmarks.inode.as_ref())?,
-            holders(REMOTE, landmarks.remote.as_ref())?,
-            holders(REMOTE, landmarks.remote.as_deref().map(portable_remote).as_ref())?,
-            same_root,
-            same_path,
-            holders(FORMER_PATH, is_gone.then_some(&landmarks.path))?,
-        ] {
-            if found.len() == 1 {
-                return Ok(found.remove(0));
-            }
+        // Where two spellings were taken for two projects, a clone goes with its own spelling.
+        let mut candidates = vec![holders(INODE, landmarks.inode.as_ref())?];
+        for remote in landmarks.other_remotes.iter().chain(&landmarks.remote) {
+            candidates.push(holders(REMOTE, Some(remote))?);
+            candidates.push(holders(REMOTE, Some(&portable_remote(remote)))?);
+        }
+        let once_here = holders(FORMER_PATH, is_gone.then_some(&landmarks.path))?;
+        candidates.extend([same_root, same_path, once_here]);
+        if let Some(mut found) = candidates.into_iter().find(|found| found.len() == 1) {
+            return Ok(found.remove(0));
         }
         // The id follows from the strongest alias, so that processes and machines agree without talking.
         let aliases = landmarks.aliases();
         let mut id = ProjectId::new(digest(&[&aliases[0]]));
         while let Some(taken) = self.store.projects(Some(&id_alias(&id)))?.pop() {
             let came_by_import = taken.aliases.iter().all(|alias| alias.starts_with(ID));
-            if came_by_import || aliases.iter().all(|alias| taken.aliases.contains(alias)) {
+            let has = |alias| taken.aliases.contains(alias);
+            let has_remote = landmarks.remote.is_some() && has(&aliases[0]);
+            if came_by_import || has_remote || aliases.iter().all(has) {
                 return Ok(taken);
             }
             id = ProjectId::new(digest(&[id.as_str(), &aliases.concat()]));
         }
         Ok(KnownProject::new(Project::new(id, one_line(&landmarks.name)), Vec::new()))
+    }
+
+    /// Records the folders of a project's worktrees, by which it is recognised once they are gone.
+    #[doc(hidden)]
+    pub fn note_worktrees(&mut self, project: &Project, paths: &[String]) -> Result<(), Error> {
+        self.commit(jiff::Timestamp::UNIX_EPOCH, |engine, plan| {
+            for alias in paths.iter().map(|path| format!("{FORMER_PATH}{path}")) {
+                for holder in engine.store.projects(Some(&alias))? {
+                    plan.unlink(&holder.project, &alias);
+                }
+                plan.link(project, &alias);
+            }
+            Ok(())
+        })
+    }
+
+    /// The projects that have one of this one's remotes, itself among them.
+    #[doc(hidden)]
+    pub fn projects_sharing_a_remote(&self, id: &ProjectId) -> Result<Vec<KnownProject>, Error> {
+        let mut sharing = Vec::new();
+        for remote in self.store.projects(Some(&id_alias(id)))?.iter().flat_map(|it| it.remotes()) {
+            sharing.extend(self.store.projects(Some(&format!("{REMOTE}{remote}")))?);
+        }
+        Ok(sharing)
     }
 
     /// Every project that has been seen.

@@ -3,7 +3,7 @@
 use mem_core::capture::requested;
 use mem_core::language::is_chinese;
 use mem_core::{EmbedError, Memory, one_line};
-use mem_store::{Error, Home, Log, MirrorNotice, ModelProblem};
+use mem_store::{Error, Home, Log, MirrorNotice, ModelProblem, Place};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -30,6 +30,17 @@ pub(super) fn set_aside((count, one): (usize, Memory)) -> String {
 
 pub(super) fn mirrored(notices: &[MirrorNotice]) -> Option<String> {
     notices.iter().map(|notice| format!("mem: {notice}")).reduce(|lines, line| lines + "\n" + &line)
+}
+
+/// Says once that a change of the storage settings left memories behind.
+pub(super) fn about_storage(home: &Home) -> Result<Option<String>, Error> {
+    Ok(if_changed(home, "told:storage", home.left_behind()?)?.map(|news| format!("mem: {news}")))
+}
+
+/// Says once that the memories which the person may expect here are another project's.
+pub(super) fn about_project(home: &Home, place: &Place) -> Result<Option<String>, Error> {
+    let key = format!("told:project:{}", place.project.id);
+    Ok(if_changed(home, &key, home.project_hint(place)?)?.map(|hint| format!("mem: {hint}")))
 }
 
 /// Says once that a scan failed, and again only if the cause changes.

@@ -36,6 +36,8 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     answer.tell(notice::about_scan(home));
     answer.tell(outbox::take_set_aside(home).map(|aside| aside.map(notice::set_aside)));
     answer.tell(notice::about_model(home));
+    answer.tell(notice::about_storage(home));
+    answer.tell(notice::about_project(home, &run.place));
     answer.tell(run.home.take_mirror_news().map(|notices| notice::mirrored(&notices)));
     // It picks up whatever a killed session or worker left unread.
     answer.note_failure(queued(run.event, run.host).wake_worker(run.host));

@@ -1,12 +1,14 @@
 //! The databases: a [`Store`](mem_core::store::Store) in a SQLite file or on a PostgreSQL server, and
 //! the [`State`] of this machine.
 
+mod former;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod query;
 mod sqlite;
 mod state;
 
+pub(crate) use self::former::{FormerDatabases, note_store};
 #[cfg(feature = "postgres")]
 pub use self::postgres::PostgresStore;
 pub use self::sqlite::SqliteStore;

@@ -45,7 +45,7 @@ pub(super) fn in_comment(text: &str) -> String {
 }
 
 /// Whether each backtick surely opens or closes a code span, in which tags need no escape.
-fn has_plain_spans(text: &str) -> bool {
+pub(super) fn has_plain_spans(text: &str) -> bool {
     let is_paired = |line: &str| line.matches('`').count().is_multiple_of(2);
     !["``", "\\`", "]("].iter().any(|odd| text.contains(odd)) && text.lines().all(is_paired)
 }
@@ -62,11 +62,18 @@ fn encode_line(line: &str, has_spans: bool) -> String {
         let is_ours = OURS.as_flattened().iter().any(|ours| rest.starts_with(ours));
         let is_tag =
             c == '<' && after.starts_with(|c: char| c.is_alphabetic() || "/!?".contains(c));
-        let is_markup = !in_span && (is_tag || rest.starts_with("!["));
-        let opens = OPENERS.contains(&c) || FENCES.iter().any(|fence| rest.starts_with(fence));
+        // A linter takes `f(x)[0]` for a link that was written backwards, and turns it round.
+        let is_link = rest.starts_with("![") || (c == '[' && line[..at].ends_with(')'));
+        let is_markup = !in_span && (is_tag || is_link);
+        let is_underline = at == 0 && "=-".contains(c) && line.chars().all(|other| other == c);
+        let opens = OPENERS.contains(&c)
+            || is_underline
+            || FENCES.iter().any(|fence| rest.starts_with(fence));
         let is_margin = c.is_whitespace() && (at == 0 || after.is_empty());
         match c {
-            '&' if reference(rest).is_some() => encoded += "&amp;",
+            '&' if reference(rest).is_some() || (!in_span && is_entity(after)) => {
+                encoded += "&amp;"
+            }
             '<' if is_ours || is_markup => encoded += "&lt;",
             _ if is_ours || is_markup || is_margin || (at == 0 && opens) => {
                 let _ = write!(encoded, "&#{};", u32::from(c));
@@ -75,6 +82,12 @@ fn encode_line(line: &str, has_spans: bool) -> String {
         }
     }
     encoded
+}
+
+/// Whether `text`, after an `&`, may be the name of a character, which a formatter would put there.
+fn is_entity(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#');
+    rest.len() < text.len() && rest.starts_with(';')
 }
 
 fn unescape(mut rest: &str) -> String {
@@ -88,7 +101,7 @@ fn unescape(mut rest: &str) -> String {
 }
 
 /// The character for which the start of `text` stands, and the length of that reference.
-fn reference(text: &str) -> Option<(char, usize)> {
+pub(super) fn reference(text: &str) -> Option<(char, usize)> {
     const LONGEST: usize = "#1114111;".len();
     let rest = text.strip_prefix('&')?;
     let name = &rest[..rest.bytes().take(LONGEST).position(|byte| byte == b';')?];

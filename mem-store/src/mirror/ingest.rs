@@ -2,20 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mem_core::{Draft, Edit, Kind, Memory, MemoryId, Origin, Scope, Status};
+use mem_core::{Draft, Edit, MemoryId, Origin, Scope};
 
 use super::MirrorSeverity::{Mended, Saved};
 use super::Pass;
-use super::conditions::Conditions;
+use super::block::PageBlock;
+use super::edit::FORMATTED;
 use super::load::LoadedPage;
-use super::names::{self, PagePath};
-use super::page::{ItemMark, RenderedItem};
-use super::parse::PageBlock;
-use super::unsaved::UNKNOWN;
+use super::names::PagePath;
+use super::page::ItemMark;
 use crate::Error;
 
-/// The cause in a memory's history, by which putting its item back is known to restore it.
-const REMOVED: &str = "removed from the Markdown mirror";
+const HIDDEN: &str = "an item in a comment is no memory; take it out of the comment, or remove it";
 const NOT_AN_ITEM: &str = "only a list item is a memory; start the line with \"- \", or remove it";
 const MAX_IDS_TOLD: usize = 5;
 /// How many of the memories that wait for a page are compared with a new item.
@@ -38,7 +36,7 @@ impl Pass<'_> {
         pages.iter_mut().try_for_each(|page| self.ingest_marked(page, &mut claims))?;
         for page in pages {
             if !self.effort.is_spent() {
-                self.ingest_removals(page, &claims)?;
+                self.ingest_removals(page, &claims.taken)?;
             }
             self.skip_added(page)?;
             for block in std::mem::take(&mut page.fresh) {
@@ -46,6 +44,7 @@ impl Pass<'_> {
                     self.add(page, &block)?;
                 }
             }
+            self.note_midway(page)?;
             self.notify_tally(page)?;
             if !page.is_untouched {
                 self.seen.extend(page.entries.keys().cloned());
@@ -59,9 +58,14 @@ impl Pass<'_> {
     fn ingest_marked(&mut self, page: &mut LoadedPage, claims: &mut Claims) -> Result<(), Error> {
         let mut blocks = page.parsed.blocks.clone();
         let placements = self.manifest().pages_of(page.parsed.ids())?;
+        blocks.iter_mut().try_for_each(|block| self.unformat(page, block))?;
         // A line that was copied to write a new one has the same mark as its original.
         blocks.sort_by_cached_key(|block| !block.is_as_written());
         for mut block in blocks {
+            if block.is_hidden {
+                self.keep_unless_erased(page, &block, HIDDEN)?;
+                continue;
+            }
             let Some(mark) = block.mark.clone() else {
                 page.fresh.push(block);
                 continue;
@@ -70,9 +74,7 @@ impl Pass<'_> {
                 continue;
             }
             let Some(stored) = self.stored(&mark.id)? else {
-                if !self.is_erased(&block, &page.scope)? {
-                    self.keep(page, &block, UNKNOWN);
-                }
+                self.keep_unless_elsewhere(page, &block, &mark.id)?;
                 continue;
             };
             let edit = self.edit_in(&block, &mark, &stored);
@@ -89,13 +91,14 @@ impl Pass<'_> {
                     (block.mark, block.is_item) = (None, true);
                     page.fresh.push(block);
                 } else if !page.is_untouched {
+                    page.pasted.push((mark.id.clone(), block.kind));
                     page.tally.entry("dropped a copy of").or_default().push(mark.id);
                 }
                 continue;
             }
             let is_put_back = !page.is_untouched && self.was_removed(&stored)?;
             if is_moved || is_put_back {
-                self.move_to(page, &stored, &mut edit)?;
+                self.move_to(&page.path, &page.scope, &stored, &mut edit)?;
             }
             if !page.entries.contains_key(&mark.id) {
                 self.seen.insert(mark.id.clone());
@@ -124,115 +127,6 @@ impl Pass<'_> {
         Ok(())
     }
 
-    /// What the person changed in an item since mem wrote it, and the store does not have yet.
-    fn edit_in(
-        &self,
-        block: &PageBlock,
-        mark: &ItemMark,
-        stored: &Memory,
-    ) -> Result<Edit, mem_core::Error> {
-        let mut edit = Edit::default();
-        if block.is_as_written() {
-            return Ok(edit);
-        }
-        let is_marked = |version: &&Memory| ItemMark::of(version) == *mark;
-        let history =
-            if is_marked(&stored) { Vec::new() } else { self.engine.history(&mark.id)? };
-        let written = history.iter().map(|past| &past.memory).find(is_marked);
-        let versions = [stored, written.unwrap_or(stored)];
-        if !versions.iter().any(|version| block.has_text(&version.text)) {
-            edit.text = Some(block.text.clone());
-        }
-        if !versions.iter().any(|version| block.has_reason(version.reason.as_deref())) {
-            edit.reason = Some(block.reason.clone().unwrap_or_default());
-        }
-        let known = versions.map(Conditions::of);
-        let is_new = |list| !known.iter().any(|known| block.has_list(known, list));
-        edit.when = is_new(|of| &of.when).then(|| block.conditions.when.clone());
-        edit.forbids = is_new(|of| &of.forbids).then(|| block.conditions.forbids.clone());
-        edit.expires_at =
-            is_new(|of| &of.until).then(|| block.conditions.end(&self.cx)).transpose()?;
-        edit.kind = block.kind.filter(|&kind| versions.iter().all(|version| version.kind != kind));
-        Ok(edit)
-    }
-
-    /// Adds to `edit` what makes the memory belong on this page.
-    fn move_to(&self, page: &LoadedPage, stored: &Memory, edit: &mut Edit) -> Result<(), Error> {
-        if stored.scope.project_id() != page.scope.project_id() {
-            edit.scope = Some(page.scope.clone());
-        }
-        if stored.kind != Kind::Summary && names::subject(stored, &self.cx) != page.path.subject() {
-            let others = stored.topics.iter().skip(1).cloned();
-            let topics =
-                self.topic_of(page)?.map(|topic| [topic].into_iter().chain(others).collect());
-            edit.topics = Some(topics.unwrap_or_default());
-        }
-        Ok(())
-    }
-
-    /// The topic as the page's memories spell it, which a file's name cannot always.
-    fn topic_of(&self, page: &LoadedPage) -> Result<Option<String>, Error> {
-        let Some(named) = page.path.topic() else { return Ok(None) };
-        for id in page.entries.keys() {
-            let belongs = |memory: &Memory| names::subject(memory, &self.cx) == page.path.subject();
-            if let Some(memory) = self.stored(id)?.filter(belongs) {
-                return Ok(memory.topics.into_iter().next());
-            }
-        }
-        Ok(Some(named.to_owned()))
-    }
-
-    fn was_removed(&self, stored: &Memory) -> Result<bool, Error> {
-        if stored.status != Status::Archived {
-            return Ok(false);
-        }
-        let last = self.engine.history(&stored.id)?.pop();
-        Ok(last.is_some_and(|past| past.why.as_deref() == Some(REMOVED)))
-    }
-
-    /// Archives the memories whose items are gone from a whole page, and takes from `fresh` what
-    /// is only one of them without its mark.
-    fn ingest_removals(&mut self, page: &mut LoadedPage, claims: &Claims) -> Result<(), Error> {
-        let last = self.records.get(&page.path).map_or(0, |record| record.edition);
-        let edition = page.parsed.edition.as_ref().and_then(|edition| edition.of(&page.path));
-        let (mut removed, mut is_damaged) = (Vec::new(), false);
-        for (id, since) in page.entries.iter().filter(|(id, _)| !claims.taken.contains(id)) {
-            let Some(stored) = self.stored(id)? else { continue };
-            let count = page.fresh.len();
-            page.fresh.retain(|block| !block.says(&stored));
-            if page.fresh.len() < count || !stored.is_active() {
-                continue;
-            }
-            match edition {
-                // A later edition than the manifest's is one that mem wrote just before a crash.
-                Some(edition) => {
-                    removed.extend((*since..=last).contains(&edition).then_some(stored.id))
-                }
-                None => {
-                    is_damaged = true;
-                    let item = RenderedItem::of(&stored, &self.cx).markdown;
-                    page.fresh.retain(|block| !item.starts_with(&block.source));
-                }
-            }
-        }
-        if is_damaged {
-            let state = match page.bytes.as_deref() {
-                None => "was missing",
-                Some(bytes) if bytes.trim_ascii().is_empty() => "was empty",
-                Some(_) => "was damaged or had lost its last line",
-            };
-            let message = format!(
-                "it {state}, so its memories are kept and written again; to archive one, remove only its item"
-            );
-            self.notify(&page.path, Mended, &message)?;
-        }
-        if !removed.is_empty() {
-            self.engine.archive(&self.cx, &removed, Some(REMOVED))?;
-            page.tally.insert("archived", removed);
-        }
-        Ok(())
-    }
-
     /// Takes from `fresh` what a pass that was cut short has saved, which would count as said twice.
     fn skip_added(&mut self, page: &mut LoadedPage) -> Result<(), Error> {
         if page.fresh.is_empty() {
@@ -252,15 +146,12 @@ impl Pass<'_> {
 
     fn add(&mut self, page: &mut LoadedPage, block: &PageBlock) -> Result<(), Error> {
         if !block.is_item {
-            if !self.is_erased(block, &page.scope)? {
-                self.keep(page, block, NOT_AN_ITEM);
-            }
-            return Ok(());
+            return self.keep_unless_erased(page, block, NOT_AN_ITEM);
         }
         let mut draft = Draft::new(&block.text, Origin::Direct);
         (draft.kind, draft.global) = (block.kind, page.scope == Scope::Global);
         draft.reason.clone_from(&block.reason);
-        draft.topics.extend(self.topic_of(page)?);
+        draft.topics.extend(self.topic_of(&page.path)?);
         let cx = self.context_in(&page.scope);
         draft.when.clone_from(&block.conditions.when);
         draft.forbids.clone_from(&block.conditions.forbids);
@@ -271,6 +162,7 @@ impl Pass<'_> {
         if let Some(saved) = self.unless_refused(page, block, saved)? {
             let verb = if saved.repeated { "already had" } else { "added" };
             page.tally.entry(verb).or_default().push(saved.memory.id.clone());
+            page.typed.extend((!saved.repeated).then(|| ItemMark::of(&saved.memory)));
             if saved.redacted {
                 page.tally.entry("took a secret out of").or_default().push(saved.memory.id);
             }
@@ -290,10 +182,14 @@ impl Pass<'_> {
             count => format!("{verb} {count} memories"),
         });
         let can_undo = tally.contains_key("archived") || tally.contains_key("retired");
-        let undo = if can_undo { "; `mem restore ID` brings one back" } else { "" };
+        let advice = match (can_undo, tally.contains_key(FORMATTED)) {
+            (true, _) => "; `mem restore ID` brings one back",
+            (false, true) => "; `mem edit ID` changes spacing and markup",
+            (false, false) => "",
+        };
         match Vec::from_iter(told).join(", ") {
             told if told.is_empty() => Ok(()),
-            told => self.notify(&page.path, Saved, &(told + undo)),
+            told => self.notify(&page.path, Saved, &(told + advice)),
         }
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use mem_core::{Memory, MemoryId, Project, Scope};
+use mem_core::{Kind, Memory, MemoryId, Project, Scope};
 
 use super::MirrorSeverity::{Blocked, Mended};
+use super::block::PageBlock;
 use super::manifest::PageRecord;
 use super::names::{self, PagePath};
-use super::parse::{PageBlock, ParsedPage, parse, parse_lossy};
+use super::page::ItemMark;
+use super::parse::{ParsedPage, parse, parse_lossy};
 use super::unsaved::Unsaved;
 use super::{Pass, disk};
 use crate::{Error, text};
@@ -33,6 +35,22 @@ pub(super) struct LoadedPage {
     /// What became of its items, by the words for it.
     pub(super) tally: BTreeMap<&'static str, Vec<MemoryId>>,
     pub(super) unsaved: Vec<Unsaved>,
+    /// The memories that its new items became.
+    pub(super) typed: Vec<ItemMark>,
+    /// The copies of other pages' items, each with the kind of its section.
+    pub(super) pasted: Vec<(MemoryId, Option<Kind>)>,
+}
+
+impl LoadedPage {
+    /// Its number, if the file ends as an edition of this page.
+    pub(super) fn edition(&self) -> Option<i64> {
+        self.parsed.edition.as_ref()?.of(&self.path)
+    }
+
+    /// Whether mem wrote the file under another name.
+    pub(super) fn is_renamed(&self) -> bool {
+        self.parsed.edition.is_some() && self.edition().is_none()
+    }
 }
 
 impl Pass<'_> {
@@ -72,7 +90,7 @@ impl Pass<'_> {
         let entries = self.manifest().entries(path)?;
         let record = self.records.entry(path.clone()).or_default();
         (record.owner, record.obstacle) = (scope.project_id().cloned(), None);
-        let (path, (fresh, tally, unsaved)) = (path.clone(), Default::default());
+        let (path, (fresh, tally, unsaved, typed, pasted)) = (path.clone(), Default::default());
         Ok(Some(LoadedPage {
             path,
             scope,
@@ -83,6 +101,8 @@ impl Pass<'_> {
             fresh,
             tally,
             unsaved,
+            typed,
+            pasted,
         }))
     }
 

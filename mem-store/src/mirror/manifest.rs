@@ -59,6 +59,11 @@ pub(crate) fn note_changes(state: &Path, pace: Pace, batch: &Batch) {
     });
 }
 
+/// Has the next update compare every page with the store, which is another than they were written from.
+pub(crate) fn note_new_store(state: &State) -> Result<(), Error> {
+    state.remove_note(COMPLETE_NOTE)
+}
+
 pub(super) struct Manifest<'a>(pub(super) &'a State);
 
 impl Manifest<'_> {

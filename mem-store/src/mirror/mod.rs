@@ -4,17 +4,24 @@
 //! pages whose memories changed (`publish`). The `manifest` tells which those are, so a pass with
 //! nothing to do opens no page.
 
+mod aside;
+mod block;
 mod conditions;
 mod disk;
+mod edit;
 mod escape;
+mod formatting;
 mod ingest;
+mod lines;
 mod load;
 mod manifest;
+mod midway;
 mod names;
 mod notice;
 mod page;
 mod parse;
 mod publish;
+mod removal;
 mod rewrite;
 mod sweep;
 mod unsaved;
@@ -27,11 +34,13 @@ use jiff::Timestamp;
 use mem_core::{Context, Engine, MemoryId, ProjectId, Scope};
 
 use self::load::LoadedPage;
-pub(crate) use self::manifest::note_changes;
 use self::manifest::{Manifest, PageRecord};
+pub(crate) use self::manifest::{note_changes, note_new_store};
 use self::names::PagePath;
 pub use self::notice::{MirrorNotice, MirrorSeverity};
 pub(crate) use self::notice::{problems, take_notices};
+use crate::config::Config;
+use crate::database::FormerDatabases;
 use crate::{Environment, Error, State, platform};
 
 /// How long a client is held up for edits. What is left waits for the next full update.
@@ -44,8 +53,7 @@ pub(crate) struct Mirror<'a> {
     pub(crate) engine: &'a mut Engine,
     pub(crate) state: &'a State,
     pub(crate) environment: &'a Environment,
-    /// Whether the store is a server, which holds other people's projects too.
-    pub(crate) is_on_server: bool,
+    pub(crate) config: &'a Config,
 }
 
 impl Mirror<'_> {
@@ -129,7 +137,9 @@ impl Effort {
 struct Pass<'a> {
     engine: &'a mut Engine,
     state: &'a State,
+    /// Whether the store is a server, which holds other people's projects too.
     is_on_server: bool,
+    former: FormerDatabases,
     cx: Context,
     effort: Effort,
     root: PathBuf,
@@ -140,11 +150,23 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn new(mirror: &'a mut Mirror<'_>, now: Timestamp, effort: Effort) -> Result<Self, Error> {
-        let Mirror { ref mut engine, state, environment, is_on_server } = *mirror;
+        let Mirror { ref mut engine, state, environment, config } = *mirror;
+        let is_on_server = config.storage.url.is_some();
+        let former = FormerDatabases::open(state, config, environment)?;
         let mut cx = Context::new(None, now);
         cx.zone = environment.zone.clone();
         let (root, records) = (root(environment), Manifest(state).pages()?);
-        Ok(Self { engine, state, is_on_server, cx, effort, root, records, seen: BTreeSet::new() })
+        Ok(Self {
+            engine,
+            state,
+            is_on_server,
+            former,
+            cx,
+            effort,
+            root,
+            records,
+            seen: BTreeSet::new(),
+        })
     }
 
     /// Returns whether it got to the end with no edit landing meanwhile.

@@ -15,10 +15,10 @@ use std::fmt;
 use jiff::civil::Date;
 use mem_core::{Context, Kind, Memory, MemoryId};
 
+use super::block::PageBlock;
 use super::conditions::Conditions;
 use super::escape;
 use super::names::{PagePath, digest};
-use super::parse::PageBlock;
 
 /// In the order of a page, each with the other name that a person may give it.
 const SECTIONS: [(Kind, &str, &str); 3] = [
@@ -123,6 +123,11 @@ pub(super) fn is_section(heading: &str) -> bool {
         || heading.parse::<Date>().is_ok()
 }
 
+/// What stands between the bullet and the mark of a memory's item.
+pub(super) fn words(memory: &Memory) -> String {
+    escape::encode(&memory.text, memory.reason.as_deref()) + &Conditions::of(memory).encode()
+}
+
 /// A memory as it stands on a page.
 #[derive(Debug)]
 pub(super) struct RenderedItem {
@@ -142,9 +147,7 @@ impl RenderedItem {
         comment.extend(memory.source.iter().map(|file| quoted("from", file)));
         comment.extend(memory.turn.map(|turn| format!(" turn {turn}")));
         comment.extend(memory.quote.iter().map(|quote| quoted("quote", quote)));
-        let words = escape::encode(&memory.text, memory.reason.as_deref())
-            + &Conditions::of(memory).encode();
-        Self::new(&memory.id, Some(memory.kind), &words, &comment)
+        Self::new(&memory.id, Some(memory.kind), &words(memory), &comment)
     }
 
     /// From a block that is as mem wrote it.
@@ -170,11 +173,11 @@ impl RenderedItem {
     }
 }
 
-/// All of a page but its edition, with the items of a section in the order given. `title` and
-/// `unsaved` are Markdown already.
-pub(super) fn body(title: &str, mut items: Vec<&RenderedItem>, unsaved: &[&str]) -> String {
+/// All of a page but its edition, with the items of a section in the order given. `head`, which
+/// has the title, and `unsaved` are Markdown already.
+pub(super) fn body(head: &str, mut items: Vec<&RenderedItem>, unsaved: &[&str]) -> String {
     items.sort_by_key(|&item| (item.section, item.heading()));
-    let mut body = format!("# {title}\n");
+    let mut body = head.to_owned();
     for section in items.chunk_by(|one, next| one.heading() == next.heading()) {
         body += &format!("\n## {}\n\n", section[0].heading());
         body.extend(section.iter().map(|item| &*item.markdown));

@@ -58,24 +58,26 @@ impl Pass<'_> {
             let staying = BTreeSet::from_iter(items.iter().map(|item| &item.id));
             self.keep_unknown(&mut page, &staying)?;
         }
-        let title = self.title(&page, memories.first());
-        self.write(&page, &title, &items)
+        let head = self.head(&page, memories.first());
+        self.write(&page, &head, &items)
     }
 
     fn write(
         &mut self,
         page: &LoadedPage,
-        title: &str,
+        head: &str,
         items: &[RenderedItem],
     ) -> Result<bool, Error> {
         let (path, file, old) = (&page.path, self.file(&page.path), page.bytes.as_deref());
-        if items.is_empty() && page.unsaved.is_empty() {
+        let has_own_lines =
+            !(page.parsed.front_matter.is_empty() && page.parsed.preface.is_empty());
+        if items.is_empty() && page.unsaved.is_empty() && !has_own_lines {
             return self.remove(page);
         }
         let held: BTreeSet<_> = page.unsaved.iter().filter_map(|it| it.id.as_ref()).collect();
         let shown = items.iter().filter(|item| !held.contains(&item.id)).collect();
         let unsaved = Vec::from_iter(page.unsaved.iter().map(|unsaved| &*unsaved.markdown));
-        let body = page::body(title, shown, &unsaved);
+        let body = page::body(head, shown, &unsaved);
         let edition = |number| body.clone() + &page::footer(&Edition::new(path, number));
 
         let mut record = self.records.get(path).cloned().unwrap_or_default();
@@ -110,13 +112,22 @@ impl Pass<'_> {
         self.manifest().remove_page(&page.path).map(|()| true)
     }
 
+    /// The title, with the person's front matter above it and their preface below.
+    fn head(&self, page: &LoadedPage, first: Option<&Memory>) -> String {
+        let redact = |text: &str| self.engine.redactor().redact(text).trim_end().to_owned();
+        let title = format!("# {}", self.title(page, first));
+        let preface = page.parsed.preface.trim_start_matches('\n');
+        let mut parts = vec![redact(&page.parsed.front_matter), title, redact(preface)];
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n\n") + "\n"
+    }
+
     /// The title that the page has, or else its project and its subject.
     fn title(&self, page: &LoadedPage, first: Option<&Memory>) -> String {
         let redactor = self.engine.redactor();
         let own =
             page.parsed.title.as_deref().map(|title| redactor.redact(title).trim().to_owned());
-        let is_renamed = page.parsed.edition.as_ref().is_some_and(|it| it.of(&page.path).is_none());
-        own.filter(|title| !title.is_empty() && !is_renamed).unwrap_or_else(|| {
+        own.filter(|title| !title.is_empty() && !page.is_renamed()).unwrap_or_else(|| {
             let scope = page.scope.project().map_or("Every project", |project| &project.name);
             let spelled = first.and_then(|memory| memory.topics.first());
             let subject = match spelled.filter(|_| page.path.topic().is_some()) {

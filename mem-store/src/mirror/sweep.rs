@@ -6,7 +6,8 @@ use std::path::Path;
 
 use mem_core::Scope;
 
-use super::parse::{PageBlock, parse_lossy};
+use super::block::PageBlock;
+use super::parse::parse_lossy;
 use super::{Pass, disk};
 use crate::{Error, partial};
 

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use mem_core::MemoryId;
 
+use super::block::PageBlock;
 use super::conditions::Conditions;
 use super::load::LoadedPage;
-use super::parse::PageBlock;
 use super::{Pass, escape};
 use crate::Error;
 
-pub(super) const UNKNOWN: &str =
+const UNKNOWN: &str =
     "the store has no memory with an item's id; remove its comment to save it, or remove the item";
 
 /// What a person typed that is not in the store, and so must stay on the page.
@@ -33,10 +33,35 @@ impl Pass<'_> {
         for block in std::mem::take(&mut page.parsed.blocks) {
             if let Some(mark) = block.mark.as_ref().filter(|mark| !staying.contains(&mark.id))
                 && self.stored(&mark.id)?.is_none()
-                && !self.is_erased(&block, &page.scope)?
             {
-                self.keep(page, &block, UNKNOWN);
+                self.keep_unless_elsewhere(page, &block, &mark.id)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Keeps an item whose memory is not in the store, unless that is erased, or is in the database
+    /// that the settings named before.
+    pub(super) fn keep_unless_elsewhere(
+        &self,
+        page: &mut LoadedPage,
+        block: &PageBlock,
+        id: &MemoryId,
+    ) -> Result<(), Error> {
+        if block.is_as_written() && self.former.hold(id) {
+            return Ok(());
+        }
+        self.keep_unless_erased(page, block, UNKNOWN)
+    }
+
+    pub(super) fn keep_unless_erased(
+        &self,
+        page: &mut LoadedPage,
+        block: &PageBlock,
+        cause: &str,
+    ) -> Result<(), Error> {
+        if !self.is_erased(block, &page.scope)? {
+            self.keep(page, block, cause);
         }
         Ok(())
     }
@@ -57,7 +82,7 @@ impl Pass<'_> {
         }
     }
 
-    pub(super) fn keep(&self, page: &mut LoadedPage, block: &PageBlock, cause: &str) {
+    fn keep(&self, page: &mut LoadedPage, block: &PageBlock, cause: &str) {
         let redact = |text: &str| self.engine.redactor().redact(text).trim().to_owned();
         let markdown = if block.is_item || block.mark.is_some() {
             let (text, reason) = (redact(&block.text), block.reason.as_deref().map(redact));
@@ -69,12 +94,17 @@ impl Pass<'_> {
             let Conditions { when, forbids, until } = &mut conditions;
             [when, forbids, until].into_iter().flatten().for_each(|entry| *entry = redact(entry));
             let words = escape::encode(&text, reason.as_deref()) + &conditions.encode();
-            format!("- {words}{}", mark.unwrap_or_default())
+            match (block.is_hidden, mark.unwrap_or_default()) {
+                (true, mark) => format!("<!-- - {}{mark} -->", words.replace("-->", "--&#62;")),
+                (false, mark) => format!("- {words}{mark}"),
+            }
+        } else if block.is_hidden {
+            format!("<!-- {} -->", redact(&block.text).replace("--", "-&#45;"))
         } else {
             redact(&block.source)
         };
         if !markdown.is_empty() {
-            let id = block.mark.as_ref().map(|mark| mark.id.clone());
+            let id = block.mark.as_ref().filter(|_| !block.is_hidden).map(|mark| mark.id.clone());
             page.unsaved.push(Unsaved { markdown, id, cause: cause.to_owned() });
         }
     }

@@ -1,13 +1,18 @@
 //! Which project a folder belongs to.
 
+mod kin;
 mod remote;
 mod repository;
+mod resolve;
+mod ssh;
 
 use std::path::{Component, Path, PathBuf};
 
+use mem_core::store::KnownProject;
 use mem_core::{Engine, Landmarks, Project, ProjectId};
-use repository::Repository;
 
+pub(crate) use self::kin::hint;
+use self::repository::Repository;
 use crate::config::Ignore;
 use crate::pace::Pace;
 use crate::{Error, State, platform};
@@ -54,17 +59,25 @@ pub(crate) struct Locator<'a> {
     pub(crate) engine: &'a mut Engine,
     pub(crate) state: &'a State,
     pub(crate) ignore: &'a Ignore,
+    pub(crate) user_home: &'a Path,
     pub(crate) pace: Pace,
 }
 
 impl Locator<'_> {
-    /// The repository around `folder`, or else that around `start`, or else `start` itself.
+    /// See [`Home::locate_session`](crate::Home::locate_session).
     pub(crate) fn locate(&mut self, folder: &Path, start: &Path) -> Result<Place, Error> {
         let (folder, start) = (platform::real_path(folder), platform::real_path(start));
-        let repository = Repository::around(&folder).or_else(|| Repository::around(&start));
-        let root = repository.as_ref().map_or(start, |repository| repository.root.clone());
+        let mut ignored = self.ignore.covers(&folder)
+            || Repository::around(&folder).is_some_and(|it| self.ignore.covers(it.main_folder()));
+        let repository = self.repository_of(&folder, &start);
+        let mut root = repository.as_ref().map_or(start, |repository| repository.root.clone());
+        if let Some((top, known)) = self.once_around(&root)? {
+            // A removed worktree is ignored if its main checkout is.
+            ignored |= known.paths().any(|path| self.ignore.covers(Path::new(path)));
+            root = top;
+        }
         let main = repository.as_ref().map_or(&*root, Repository::main_folder);
-        let ignored = self.ignore.covers(&folder) || self.ignore.covers(main);
+        ignored |= self.ignore.covers(main);
 
         let name = main.file_name().unwrap_or(main.as_os_str()).to_string_lossy();
         let mut landmarks =
@@ -75,10 +88,49 @@ impl Locator<'_> {
         let project = if ignored {
             self.engine.recognise(&landmarks)?.project
         } else {
-            self.identify(landmarks, repository.as_ref())?
+            let project = self.identify(landmarks, repository.as_ref())?;
+            // A failure is tried again next time, and matters only once a worktree is gone.
+            let _ = repository.as_ref().map(|it| self.note_worktrees(it, &project));
+            project
         };
         let branch = repository.as_ref().and_then(Repository::branch);
         Ok(Place { project, root, branch, ignored })
+    }
+
+    /// A session keeps its repository in any other that lies inside it. One in the home folder, as
+    /// for dotfiles, is around every project, and keeps none.
+    fn repository_of(&self, folder: &Path, start: &Path) -> Option<Repository> {
+        let Some(first) = Repository::around(start) else { return Repository::around(folder) };
+        let is_first = |it: &Repository| it.common == first.common;
+        let around = Repository::outwards(folder).enumerate().find(|(_, it)| is_first(it));
+        match around {
+            Some((0, same)) => Some(same),
+            Some((_, outer)) if outer.root != platform::real_path(self.user_home) => Some(outer),
+            _ => Repository::around(folder).or(Some(first)),
+        }
+    }
+
+    /// For a folder that is gone, the top of the project that went with it.
+    fn once_around(&self, folder: &Path) -> Result<Option<(PathBuf, KnownProject)>, Error> {
+        for top in folder.ancestors().take_while(|folder| !folder.exists()) {
+            let known = self.engine.recognise(&Landmarks::new("", top.to_string_lossy()))?;
+            if known.paths().next().is_some() {
+                return Ok(Some((top.to_owned(), known)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Transcripts outlast the worktrees that they name.
+    fn note_worktrees(&mut self, repository: &Repository, project: &Project) -> Result<(), Error> {
+        let Some(changed) = repository.worktrees_changed() else { return Ok(()) };
+        let key = format!("{FOLDER_NOTE}{}", repository.own_file().display());
+        let stamp = format!("{changed:?} {:?} {}", repository.root, project.id);
+        if self.state.note::<String>(&key)?.as_ref() == Some(&stamp) {
+            return Ok(());
+        }
+        self.engine.note_worktrees(project, &repository.worktrees())?;
+        self.state.set_note(&key, &stamp)
     }
 
     /// Asks git only when the folder is new, or its remote or its root commit may have changed.
@@ -88,7 +140,8 @@ impl Locator<'_> {
         repository: Option<&Repository>,
     ) -> Result<Project, Error> {
         let key = format!("{FOLDER_NOTE}{}", landmarks.path);
-        let stamp = format!("{:?} {:?}", landmarks.inode, repository.map(Repository::stamp));
+        let settings = repository.map(|repository| repository.stamp(self.user_home));
+        let stamp = format!("{:?} {settings:?}", landmarks.inode);
         // The note only saves time, so a state that cannot be read or written stops nothing.
         if let Ok(Some((known, id))) = self.state.note::<(String, ProjectId)>(&key)
             && known == stamp
@@ -96,8 +149,13 @@ impl Locator<'_> {
         {
             return Ok(project);
         }
-        let is_complete = repository
-            .is_none_or(|repository| repository.ask_git(&mut landmarks, self.pace.lock_timeout()));
+        let is_complete = match repository {
+            Some(repository) => {
+                let (known, patience) = (self.engine.projects()?, self.pace.lock_timeout());
+                repository.ask_git(&mut landmarks, &known, self.user_home, patience)
+            }
+            None => true,
+        };
         match self.engine.identify(&landmarks) {
             Ok(project) => {
                 if is_complete {

@@ -3,12 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use mem_core::Landmarks;
+use mem_core::store::KnownProject;
 use wait_timeout::ChildExt;
 
-use super::remote;
+use super::resolve::Resolver;
+use super::{remote, ssh};
 use crate::platform::real_path;
 
 pub(super) struct Repository {
@@ -37,6 +39,11 @@ impl Repository {
         })
     }
 
+    /// The repository around `folder`, and then each one that it lies in, as a submodule does.
+    pub(super) fn outwards(folder: &Path) -> impl Iterator<Item = Self> {
+        std::iter::successors(Self::around(folder), |inner| Self::around(inner.root.parent()?))
+    }
+
     /// The main checkout, or the git folder itself if it has none.
     pub(super) fn main_folder(&self) -> &Path {
         let is_hidden =
@@ -51,28 +58,79 @@ impl Repository {
             .filter(|branch| branch != ".invalid")
     }
 
-    /// Changes when a remote does, at the first commit, and when a shallow clone is deepened.
-    pub(super) fn stamp(&self) -> impl std::fmt::Debug {
-        let config = self.common.join("config").metadata().ok();
+    /// Changes when a remote or the way to it does, at the first commit, and when a shallow clone
+    /// is deepened.
+    pub(super) fn stamp(&self, user_home: &Path) -> impl std::fmt::Debug + use<> {
+        let settings =
+            [self.common.join("config"), user_home.join(".gitconfig"), ssh::config_file(user_home)];
+        let settings =
+            settings.map(|file| file.metadata().ok().map(|it| (it.len(), it.modified().ok())));
         let has_branch =
             self.common.join("refs/heads").read_dir().is_ok_and(|mut heads| heads.next().is_some());
         let has_commit = has_branch || self.common.join("packed-refs").exists();
-        (config.map(|config| (config.len(), config.modified().ok())), has_commit, self.is_shallow())
+        (settings, has_commit, self.is_shallow())
     }
 
-    /// Adds the remote and the root commit, and returns whether git could be asked for the remote.
-    pub(super) fn ask_git(&self, landmarks: &mut Landmarks, patience: Duration) -> bool {
+    /// A file that is this checkout's alone, and goes when it does.
+    pub(super) fn own_file(&self) -> PathBuf {
+        self.git.join("HEAD")
+    }
+
+    /// When a worktree was last added or removed; `None` if it has none.
+    pub(super) fn worktrees_changed(&self) -> Option<SystemTime> {
+        self.common.join("worktrees").metadata().ok()?.modified().ok()
+    }
+
+    /// The real paths of its worktrees, apart from the main checkout.
+    pub(super) fn worktrees(&self) -> Vec<String> {
+        let folder = |entry: fs::DirEntry| {
+            let pointer = fs::read_to_string(entry.path().join("gitdir")).ok()?;
+            let folder = real_path(entry.path().join(pointer.trim()).parent()?);
+            Some(folder.to_string_lossy().into_owned())
+        };
+        let entries = self.common.join("worktrees").read_dir().into_iter().flatten().flatten();
+        entries.filter_map(folder).collect()
+    }
+
+    /// Adds the remote, its spellings here and in `known`, and the root commit. Returns whether git
+    /// could be asked for the remote.
+    pub(super) fn ask_git(
+        &self,
+        landmarks: &mut Landmarks,
+        known: &[KnownProject],
+        user_home: &Path,
+        patience: Duration,
+    ) -> bool {
         let deadline = Instant::now() + patience;
-        let list_remotes = ["config", "--local", "--get-regexp", r"^remote\..*\.url$"];
-        let Some(remotes) = self.git_output(&list_remotes, deadline) else { return false };
-        let urls: Vec<(&str, &str)> =
-            remotes.lines().filter_map(|line| line.split_once(' ')).collect();
-        let url = urls.iter().find(|(key, _)| *key == "remote.origin.url").or(urls.first());
-        landmarks.remote = url.and_then(|(_, url)| remote::normalise(url, self.main_folder()));
+        let ask = |arguments: &[&str]| self.git_output(arguments, user_home, deadline);
+        let keys = r"^(remote\..*\.url|url\..*\.insteadof)$";
+        let Some(settings) = ask(&["config", "-z", "--get-regexp", keys]) else { return false };
+        let settings = settings.split('\0').filter_map(|setting| setting.split_once('\n'));
+        let rewrites = settings.clone().filter_map(|(key, prefix)| {
+            Some((prefix, key.strip_prefix("url.")?.strip_suffix(".insteadof")?))
+        });
+        let checkout = self.main_folder();
+        let resolver = Resolver { user_home, checkout, rewrites: rewrites.collect() };
+        let mut urls = settings.filter(|(key, _)| key.starts_with("remote."));
+        let origin = urls.clone().find(|(key, _)| *key == "remote.origin.url");
+        if let Some((_, url)) = origin.or(urls.next()) {
+            let written = remote::normalise(url, checkout);
+            landmarks.remote = resolver.resolve(url).or(written.clone());
+            let remote = landmarks.remote.as_deref().unwrap_or_default();
+            let stored = known.iter().flat_map(KnownProject::remotes);
+            let stored = stored.filter(|it| resolver.leads_to(it, remote)).map(str::to_owned);
+            // Another project's spelling is taken only if this one's own finds no project.
+            let is_known = known
+                .iter()
+                .flat_map(KnownProject::remotes)
+                .any(|it| Some(it) == written.as_deref());
+            let spellings = written.iter().cloned().chain(stored.filter(|_| !is_known));
+            landmarks.other_remotes = spellings.filter(|it| it != remote).collect();
+        }
         // The oldest commit of a shallow clone is not its root.
         if !self.is_shallow() {
             let list_roots = ["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"];
-            let roots = self.git_output(&list_roots, deadline);
+            let roots = ask(&list_roots);
             landmarks.root = roots.and_then(|roots| roots.lines().next().map(str::to_owned));
         }
         true
@@ -83,11 +141,17 @@ impl Repository {
     }
 
     /// What git prints, or `None` if it is missing or too slow.
-    fn git_output(&self, arguments: &[&str], deadline: Instant) -> Option<String> {
+    fn git_output(
+        &self,
+        arguments: &[&str],
+        user_home: &Path,
+        deadline: Instant,
+    ) -> Option<String> {
         let mut git = Command::new("git");
         git.arg("--git-dir")
             .arg(&self.git)
             .args(arguments)
+            .env("HOME", user_home)
             // A partial clone fetches what it lacks, with whatever programs its own settings name.
             .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")])
             .stdin(Stdio::null())

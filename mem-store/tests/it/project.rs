@@ -1,5 +1,7 @@
 //! Which project a folder is, with real git. No remote here is ever contacted.
 
+mod remotes;
+
 use std::fs;
 use std::process::Command;
 
@@ -156,6 +158,55 @@ fn a_session_outside_git_stays_in_the_folder_where_it_started() {
     let locate = |folder| user.open().locate_session(folder, &start).unwrap().project;
     assert_eq!(locate(&inside), user.project("notes"));
     assert_eq!(locate(&user.path("notes/shop")), user.project("notes/shop"));
+}
+
+#[test]
+fn a_session_keeps_its_repository_in_a_submodule_or_any_other_inside_it() {
+    let user = User::new();
+    for folder in ["shop", "widgets", "shop/vendor/lib"] {
+        user.repository(folder, folder);
+    }
+    user.git("shop", "-c protocol.file.allow=always submodule add ../widgets widgets");
+    user.git("shop", "worktree add -b login trees/login");
+    user.repository("shop/trees/login/lib", "lib");
+    let locate = |folder, start| {
+        user.open().locate_session(&user.folder(folder), &user.folder(start)).unwrap()
+    };
+    let shop = locate("shop", "shop");
+    for folder in ["shop/widgets", "shop/vendor/lib/src"] {
+        assert_eq!(locate(folder, "shop/docs"), shop);
+        assert_ne!(locate(folder, folder).project, shop.project);
+    }
+    let in_worktree = locate("shop/trees/login/lib", "shop");
+    assert_eq!(
+        (in_worktree.project, in_worktree.branch),
+        (shop.project.clone(), Some("login".into()))
+    );
+    assert_eq!(locate("widgets", "shop").project, user.project("widgets"));
+
+    user.repository("", "dotfiles");
+    assert_eq!(locate("shop", ""), shop);
+}
+
+#[test]
+fn a_removed_worktree_is_still_its_repository_and_ignored_with_it() {
+    let user = User::new();
+    user.repository("shop", "first");
+    let project = user.project("shop");
+    for (name, seen_from) in [("login", "login"), ("cart", "shop")] {
+        user.git("shop", &format!("worktree add ../{name}"));
+        user.project(seen_from);
+        user.git("shop", &format!("worktree remove ../{name}"));
+        assert_eq!(
+            [user.project(name), user.project(&format!("{name}/src"))],
+            [project.clone(), project.clone()]
+        );
+    }
+    user.folder("cart");
+    assert_ne!(user.project("cart"), project);
+
+    fs::write(user.environment.config_file(), "capture.ignore = ['~/shop']").unwrap();
+    assert!(user.open().locate(&user.path("login/src")).unwrap().ignored);
 }
 
 #[test]

@@ -42,6 +42,14 @@ impl Check {
         Self::ok(name, detail).at(Level::Broken).remedy(remedy)
     }
 
+    /// A note from a sentence that may end in a next step, after a semicolon.
+    pub(super) fn advice(name: &str, text: &str) -> Self {
+        match text.rsplit_once("; ") {
+            Some((detail, remedy)) => Self::note(name, detail).remedy(remedy),
+            None => Self::note(name, text),
+        }
+    }
+
     /// From one of mem's errors, which end in their next step.
     pub(super) fn failure(name: &str, error: impl Display) -> Self {
         let error = error.to_string();

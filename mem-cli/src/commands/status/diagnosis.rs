@@ -44,6 +44,8 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
     // While the database is broken, so is whatever reads it.
     let mirrored = mirrored.filter(|_| stored.level != Level::Broken);
     checks.push(stored);
+    let left_behind = home.and_then(|home| home.left_behind().ok()?);
+    checks.extend(left_behind.map(|news| Check::advice("storage", &news)));
     checks.extend(mirrored.into_iter().flatten());
     checks.extend(model::check(environment, config.as_ref().ok(), home));
     let (wired, claude_code) = clients::check(launch);
@@ -95,6 +97,8 @@ fn project(app: &App) -> Check {
         let detail = format!("{root} is ignored, so mem neither records nor recalls here");
         let remedy = "to use mem here, change `capture.ignore` in the settings";
         Check::note("project", detail).remedy(remedy)
+    } else if let Ok(Some(hint)) = app.home.project_hint(&app.place) {
+        Check::advice("project", &format!("{name}, at {root}: {hint}"))
     } else {
         Check::ok("project", format!("{name}, at {root}"))
     }

@@ -23,9 +23,5 @@ pub(super) fn check(home: &mut Home) -> Vec<Check> {
 fn describe(problem: &MirrorNotice) -> Check {
     let level =
         if problem.severity == MirrorSeverity::Blocked { Level::Broken } else { Level::Note };
-    let text = problem.to_string();
-    match text.rsplit_once("; ") {
-        Some((detail, remedy)) => Check::ok(NAME, detail).at(level).remedy(remedy),
-        None => Check::ok(NAME, text).at(level),
-    }
+    Check::advice(NAME, &problem.to_string()).at(level)
 }
