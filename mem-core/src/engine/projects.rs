@@ -31,6 +31,8 @@ pub struct Landmarks {
     pub other_remotes: Vec<String>,
     /// Its root commit.
     pub root: Option<String>,
+    /// The id that this very folder had before, perhaps in another store.
+    pub former_id: Option<ProjectId>,
 }
 
 impl Landmarks {
@@ -51,6 +53,12 @@ impl Landmarks {
         let marks = marks.into_iter().filter_map(|(sort, value)| Some((sort, value?)));
         let remotes = self.remotes().map(|remote| (REMOTE, remote));
         remotes.chain(marks).map(|(sort, value)| format!("{sort}{value}")).collect()
+    }
+
+    /// The other ids by which an export may name it.
+    fn other_ids(&self) -> impl Iterator<Item = ProjectId> {
+        let id_of = |remote| ProjectId::new(digest(&[&format!("{REMOTE}{remote}")]));
+        self.former_id.iter().cloned().chain(self.other_remotes.iter().map(id_of))
     }
 
     fn remotes(&self) -> impl Iterator<Item = &String> {
@@ -86,6 +94,11 @@ impl Engine {
                 plan.register(&known.project);
                 plan.link(&known.project, alias);
             }
+            for id in landmarks.other_ids() {
+                if engine.project_by_id(&id)?.is_none() {
+                    plan.link(&known.project, &id_alias(&id));
+                }
+            }
             Ok(known.project)
         })
     }
@@ -115,14 +128,19 @@ impl Engine {
         if let Some(mut found) = candidates.into_iter().find(|found| found.len() == 1) {
             return Ok(found.remove(0));
         }
+        for id in landmarks.other_ids() {
+            let named = self.store.projects(Some(&id_alias(&id)))?.pop();
+            if let Some(imported) = named.filter(KnownProject::came_by_import) {
+                return Ok(imported);
+            }
+        }
         // The id follows from the strongest alias, so that processes and machines agree without talking.
         let aliases = landmarks.aliases();
         let mut id = ProjectId::new(digest(&[&aliases[0]]));
         while let Some(taken) = self.store.projects(Some(&id_alias(&id)))?.pop() {
-            let came_by_import = taken.aliases.iter().all(|alias| alias.starts_with(ID));
             let has = |alias| taken.aliases.contains(alias);
             let has_remote = landmarks.remote.is_some() && has(&aliases[0]);
-            if came_by_import || has_remote || aliases.iter().all(has) {
+            if taken.came_by_import() || has_remote || aliases.iter().all(has) {
                 return Ok(taken);
             }
             id = ProjectId::new(digest(&[id.as_str(), &aliases.concat()]));
@@ -249,6 +267,11 @@ impl KnownProject {
         let is_same_folder =
             self.aliases.contains(&format!("{INODE}{}", landmarks.inode.as_ref()?));
         self.paths().next().filter(|_| is_same_folder && self.paths().count() == 1)
+    }
+
+    /// Whether it has only been named, and never seen.
+    fn came_by_import(&self) -> bool {
+        self.aliases.iter().all(|alias| alias.starts_with(ID))
     }
 
     /// Whether it has an alias of this sort.

@@ -141,13 +141,17 @@ impl Locator<'_> {
     ) -> Result<Project, Error> {
         let key = format!("{FOLDER_NOTE}{}", landmarks.path);
         let settings = repository.map(|repository| repository.stamp(self.user_home));
-        let stamp = format!("{:?} {settings:?}", landmarks.inode);
-        // The note only saves time, so a state that cannot be read or written stops nothing.
-        if let Ok(Some((known, id))) = self.state.note::<(String, ProjectId)>(&key)
-            && known == stamp
-            && let Some(project) = self.engine.project_by_id(&id)?
-        {
-            return Ok(project);
+        let inode = format!("{:?} ", landmarks.inode);
+        let stamp = format!("{inode}{settings:?}");
+        // A state that cannot be read or written stops nothing.
+        if let Ok(Some((known, id))) = self.state.note::<(String, ProjectId)>(&key) {
+            if known == stamp
+                && let Some(project) = self.engine.project_by_id(&id)?
+            {
+                return Ok(project);
+            }
+            let is_same_folder = landmarks.inode.is_some() && known.starts_with(&inode);
+            landmarks.former_id = is_same_folder.then_some(id);
         }
         let is_complete = match repository {
             Some(repository) => {

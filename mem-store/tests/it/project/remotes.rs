@@ -3,7 +3,7 @@
 use std::fs;
 
 use mem_core::sync::Replica;
-use mem_core::{Context, Draft, Landmarks, Origin, Project, Timestamp};
+use mem_core::{Context, Draft, ImportOptions, Landmarks, Origin, Project, Record, Timestamp};
 
 use crate::user::User;
 
@@ -105,4 +105,33 @@ fn two_projects_that_were_one_repository_keep_their_memories_and_the_person_is_t
     let place = home.locate(&user.path("one")).unwrap();
     let hint = home.project_hint(&place).unwrap().unwrap();
     assert!(hint.contains(&format!("mem project merge {} {}", old[0].id, old[1].id)), "{hint}");
+}
+
+/// Imports one memory of `project`, as an export names it, and returns where it went.
+fn import(user: &User, project: &Project) -> Project {
+    let mut record = Record::new("Deploys go out on Tuesdays.");
+    record.project_id = Some(project.id.clone());
+    let (mut home, cx) = (user.open(), Context::new(None, Timestamp::now()));
+    home.engine.import(&cx, vec![record], ImportOptions::default(), |_| {}).unwrap();
+    home.engine.project_by_id(&project.id).unwrap().unwrap()
+}
+
+#[test]
+fn an_export_of_format_1_finds_its_checkout_before_or_after_that_is_seen() {
+    let (url, written, _) = ROUTES[0];
+    let old = User::new().project_of_format_1(written);
+    let user = user_with_aliases();
+    assert_eq!(user.checkout("shop", url), import(&user, &old));
+    let user = user_with_aliases();
+    assert_eq!(import(&user, &old), user.checkout("shop", url));
+}
+
+#[test]
+fn an_export_finds_its_checkout_in_another_store_though_the_remote_came_later() {
+    let user = User::new();
+    user.folder("shop");
+    let old = user.project("shop");
+    assert_eq!(user.checkout("shop", GITHUB), old);
+    fs::write(user.environment.config_file(), "storage.path = 'second'").unwrap();
+    assert_eq!(user.project("shop"), import(&user, &old));
 }
