@@ -27,8 +27,12 @@ pub struct Landmarks {
     pub is_repository: bool,
     /// Its remote, normalised.
     pub remote: Option<String>,
+    /// Other spellings of that remote, such as by an SSH alias, under which it may be known.
+    pub other_remotes: Vec<String>,
     /// Its root commit.
     pub root: Option<String>,
+    /// The id that this very folder had before, perhaps in another store.
+    pub former_id: Option<ProjectId>,
 }
 
 impl Landmarks {
@@ -44,13 +48,21 @@ impl Landmarks {
 
     /// The strongest across machines first.
     fn aliases(&self) -> Vec<String> {
-        let marks = [
-            (REMOTE, self.remote.as_ref()),
-            (ROOT, self.root.as_ref()),
-            (INODE, self.inode.as_ref()),
-            (PATH, Some(&self.path)),
-        ];
-        marks.into_iter().filter_map(|(sort, value)| Some(format!("{sort}{}", value?))).collect()
+        let marks =
+            [(ROOT, self.root.as_ref()), (INODE, self.inode.as_ref()), (PATH, Some(&self.path))];
+        let marks = marks.into_iter().filter_map(|(sort, value)| Some((sort, value?)));
+        let remotes = self.remotes().map(|remote| (REMOTE, remote));
+        remotes.chain(marks).map(|(sort, value)| format!("{sort}{value}")).collect()
+    }
+
+    /// The other ids by which an export may name it.
+    fn other_ids(&self) -> impl Iterator<Item = ProjectId> {
+        let id_of = |remote| ProjectId::new(digest(&[&format!("{REMOTE}{remote}")]));
+        self.former_id.iter().cloned().chain(self.other_remotes.iter().map(id_of))
+    }
+
+    fn remotes(&self) -> impl Iterator<Item = &String> {
+        self.remote.iter().chain(&self.other_remotes)
     }
 }
 
@@ -63,6 +75,7 @@ impl Engine {
                 return Ok(known.project);
             }
             let aliases = landmarks.aliases();
+            let is_repointed = !known.remotes().any(|had| landmarks.remotes().any(|it| it == had));
             for alias in aliases.iter().filter(|alias| !known.aliases.contains(alias)) {
                 // A path is one project's at a time, and so is a checkout that is pointed at another remote.
                 if alias.starts_with(PATH) {
@@ -73,13 +86,18 @@ impl Engine {
                         plan.unlink(&known.project, &format!("{PATH}{path}"));
                         plan.link(&known.project, &format!("{FORMER_PATH}{path}"));
                     }
-                } else if alias.starts_with(REMOTE) {
+                } else if alias.starts_with(REMOTE) && is_repointed {
                     for former in known.remotes() {
                         plan.unlink(&known.project, &format!("{REMOTE}{former}"));
                     }
                 }
                 plan.register(&known.project);
                 plan.link(&known.project, alias);
+            }
+            for id in landmarks.other_ids() {
+                if engine.project_by_id(&id)?.is_none() {
+                    plan.link(&known.project, &id_alias(&id));
+                }
             }
             Ok(known.project)
         })
@@ -99,29 +117,59 @@ impl Engine {
         let is_gone = landmarks.is_gone();
         let mut same_path = holders(PATH, Some(&landmarks.path))?;
         same_path.retain(|known| is_gone || !(known.has(REMOTE) || known.has(ROOT)));
-        for mut found in [
-            holders(INODE, landmarks.inode.as_ref())?,
-            holders(REMOTE, landmarks.remote.as_ref())?,
-            holders(REMOTE, landmarks.remote.as_deref().map(portable_remote).as_ref())?,
-            same_root,
-            same_path,
-            holders(FORMER_PATH, is_gone.then_some(&landmarks.path))?,
-        ] {
-            if found.len() == 1 {
-                return Ok(found.remove(0));
+        // Where two spellings were taken for two projects, a clone goes with its own spelling.
+        let mut candidates = vec![holders(INODE, landmarks.inode.as_ref())?];
+        for remote in landmarks.other_remotes.iter().chain(&landmarks.remote) {
+            candidates.push(holders(REMOTE, Some(remote))?);
+            candidates.push(holders(REMOTE, Some(&portable_remote(remote)))?);
+        }
+        let once_here = holders(FORMER_PATH, is_gone.then_some(&landmarks.path))?;
+        candidates.extend([same_root, same_path, once_here]);
+        if let Some(mut found) = candidates.into_iter().find(|found| found.len() == 1) {
+            return Ok(found.remove(0));
+        }
+        for id in landmarks.other_ids() {
+            let named = self.store.projects(Some(&id_alias(&id)))?.pop();
+            if let Some(imported) = named.filter(KnownProject::came_by_import) {
+                return Ok(imported);
             }
         }
         // The id follows from the strongest alias, so that processes and machines agree without talking.
         let aliases = landmarks.aliases();
         let mut id = ProjectId::new(digest(&[&aliases[0]]));
         while let Some(taken) = self.store.projects(Some(&id_alias(&id)))?.pop() {
-            let came_by_import = taken.aliases.iter().all(|alias| alias.starts_with(ID));
-            if came_by_import || aliases.iter().all(|alias| taken.aliases.contains(alias)) {
+            let has = |alias| taken.aliases.contains(alias);
+            let has_remote = landmarks.remote.is_some() && has(&aliases[0]);
+            if taken.came_by_import() || has_remote || aliases.iter().all(has) {
                 return Ok(taken);
             }
             id = ProjectId::new(digest(&[id.as_str(), &aliases.concat()]));
         }
         Ok(KnownProject::new(Project::new(id, one_line(&landmarks.name)), Vec::new()))
+    }
+
+    /// Records the folders of a project's worktrees, by which it is recognised once they are gone.
+    #[doc(hidden)]
+    pub fn note_worktrees(&mut self, project: &Project, paths: &[String]) -> Result<(), Error> {
+        self.commit(jiff::Timestamp::UNIX_EPOCH, |engine, plan| {
+            for alias in paths.iter().map(|path| format!("{FORMER_PATH}{path}")) {
+                for holder in engine.store.projects(Some(&alias))? {
+                    plan.unlink(&holder.project, &alias);
+                }
+                plan.link(project, &alias);
+            }
+            Ok(())
+        })
+    }
+
+    /// The projects that have one of this one's remotes, itself among them.
+    #[doc(hidden)]
+    pub fn projects_sharing_a_remote(&self, id: &ProjectId) -> Result<Vec<KnownProject>, Error> {
+        let mut sharing = Vec::new();
+        for remote in self.store.projects(Some(&id_alias(id)))?.iter().flat_map(|it| it.remotes()) {
+            sharing.extend(self.store.projects(Some(&format!("{REMOTE}{remote}")))?);
+        }
+        Ok(sharing)
     }
 
     /// Every project that has been seen.
@@ -219,6 +267,11 @@ impl KnownProject {
         let is_same_folder =
             self.aliases.contains(&format!("{INODE}{}", landmarks.inode.as_ref()?));
         self.paths().next().filter(|_| is_same_folder && self.paths().count() == 1)
+    }
+
+    /// Whether it has only been named, and never seen.
+    fn came_by_import(&self) -> bool {
+        self.aliases.iter().all(|alias| alias.starts_with(ID))
     }
 
     /// Whether it has an alias of this sort.
