@@ -47,7 +47,7 @@ impl OpenBlock {
         let is_item = after_bullet(content).is_some();
         if self.ends_with_mark() {
             is_deeper && !is_item
-        } else if self.in_fence || self.in_private {
+        } else if self.in_fence || self.private_depth > 0 {
             // One that is never closed must not swallow the memories after it.
             is_deeper || !has_mark(content)
         } else if self.is_item && is_deeper {
