@@ -15,7 +15,7 @@ FLOORS = {
         "summary",
         "inject",
         "store",
-        "sync",
+        "sync history",
         "engine",
     ],
     "mem-store": [

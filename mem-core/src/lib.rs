@@ -21,6 +21,8 @@ pub mod capture;
 mod embed;
 mod engine;
 mod guard;
+#[doc(hidden)]
+pub mod history;
 mod inject;
 #[doc(hidden)]
 pub mod language;

@@ -12,7 +12,7 @@ use crate::model::{self, ModelProblem};
 use crate::pace::Pace;
 use crate::project::{self, Locator, Place};
 use crate::sync::{self, Audience, Remote, RemoteList, Syncer};
-use crate::{Environment, Error, JournalEntry, SqliteStore, State, partial, platform};
+use crate::{Environment, Error, History, JournalEntry, SqliteStore, State, partial, platform};
 
 /// Memories indexed or embedded in one transaction.
 const CATCH_UP_BATCH: usize = 128;
@@ -216,6 +216,16 @@ impl Home {
     pub fn install_model(&self, progress: &mut dyn FnMut(model::Progress)) -> Result<Self, Error> {
         model::install(&self.config.embedding, &self.environment, progress)?;
         Self::open_at(&self.environment, self.pace)
+    }
+}
+
+/// The history of sessions.
+impl Home {
+    /// Opens it, unless it is off.
+    #[doc(hidden)]
+    pub fn history(&self) -> Result<Option<History>, Error> {
+        let is_on = self.config.history.enabled == Some(true);
+        is_on.then(|| History::open(&History::file(&self.environment), self.pace)).transpose()
     }
 }
 

@@ -40,6 +40,8 @@ pub mod text;
 pub use database::JournalEntry;
 #[cfg(feature = "postgres")]
 pub use database::PostgresStore;
+#[doc(hidden)]
+pub use database::{Addition, History};
 pub use database::{Channel, Given, SqliteStore, State};
 pub use environment::{Environment, Secret};
 pub use error::Error;

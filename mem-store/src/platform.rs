@@ -97,6 +97,13 @@ pub fn detach(command: &mut Command) {
     }
 }
 
+/// Lets every other program go first, if this process was [detached](detach).
+pub fn lower_priority() {
+    // On Linux a process's priority is that of one thread, and its group's is that of all.
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    let _ = rustix::process::setpriority_pgrp(Some(rustix::process::getpid()), 19);
+}
+
 /// Ends a process that was [detached](detach), and on Unix whatever it started.
 pub fn kill_group(child: &mut Child) {
     // Each step fails only if the process is gone already.

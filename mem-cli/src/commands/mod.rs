@@ -7,7 +7,8 @@ mod completions;
 mod delete;
 mod edit;
 mod export;
-pub(crate) mod hook;
+pub(crate) mod history;
+mod hook;
 mod import;
 mod init;
 mod install;
@@ -73,6 +74,7 @@ enum Verb {
     Project(project::ProjectArgs),
     #[command(visible_alias = "doctor")]
     Status(status::StatusArgs),
+    History(history::HistoryArgs),
     Scan(scan::ScanArgs),
     Import(import::ImportArgs),
     Export(export::ExportArgs),
@@ -118,6 +120,7 @@ impl Cli {
             Verb::Why(args) => args.run(launch.open()?),
             Verb::Project(args) => args.run(launch.open()?),
             Verb::Status(args) => args.run(&launch),
+            Verb::History(args) => args.run(launch),
             Verb::Scan(args) => args.run(launch.open()?),
             Verb::Import(args) => args.run(launch.open()?),
             Verb::Export(args) => args.run(launch.open()?),

@@ -96,6 +96,7 @@ fn scan(app: &mut App, all_projects: bool) -> Result<Report> {
             let bar = bar.get_or_insert_with(|| view::progress("Reading transcripts", total));
             bar.set_position(done as u64);
         }
+        Progress::Indexing { .. } | Progress::Embedding { .. } => {}
         _ => view::notice("Waiting for the background worker to finish."),
     };
     let report = worker::scan(&mut app.home, &app.host, history, Timestamp::now, show)?;

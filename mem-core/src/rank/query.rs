@@ -68,7 +68,7 @@ impl QueryPart {
     }
 
     /// The similarity in meaning of a memory that has this cosine to [`QueryPart::direction`].
-    pub(super) fn similarity(&self, cosine: f32) -> f32 {
+    pub(crate) fn similarity(&self, cosine: f32) -> f32 {
         self.scale * cosine + self.offset
     }
 

@@ -187,6 +187,7 @@ pub struct Tombstone {
 
 impl Tombstone {
     pub(crate) const TEAM: &str = "team:";
+    pub(crate) const SESSION: &str = "session:";
     pub(crate) const TURN: &str = "turn:";
 
     /// For a store to read one back. Only the engine knows how to make a new `mark`.
@@ -223,7 +224,7 @@ impl Tombstone {
     }
 
     pub(crate) fn session_mark(session: &str) -> String {
-        format!("session:{}", digest(&[session]))
+        format!("{}{}", Self::SESSION, digest(&[session]))
     }
 }
 

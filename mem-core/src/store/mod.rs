@@ -163,6 +163,15 @@ impl Candidate {
     }
 }
 
+/// An entry of the keyword index that has a term. It carries the entry's length, so that scoring reads nothing else.
+#[doc(hidden)]
+#[derive(Debug, Clone, Copy)]
+pub struct Posting {
+    pub position: u32,
+    pub count: u8,
+    pub length: u16,
+}
+
 /// A project with the aliases by which it is recognised.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]

@@ -92,9 +92,15 @@ pub(crate) fn transcripts(places: &Places) -> impl Iterator<Item = PathBuf> {
     descriptors().filter_map(|client| client.transcripts).flat_map(|format| format.find(places))
 }
 
+/// The client that wrote `transcript`.
+pub(crate) fn owner_of(transcript: &Path) -> &'static Descriptor {
+    let is_owner =
+        |client: &&Descriptor| client.transcripts.is_some_and(|it| it.recognises(transcript));
+    descriptors().rfind(is_owner).expect("the default client takes any")
+}
+
 pub(crate) fn format_of(transcript: &Path) -> &'static dyn TranscriptFormat {
-    let mut formats = descriptors().filter_map(|client| client.transcripts);
-    formats.rfind(|format| format.recognises(transcript)).expect("the default client takes any")
+    owner_of(transcript).transcripts.expect("an owner has a format")
 }
 
 /// Opens a transcript at `from`, or at its start if it no longer holds what was read before.

@@ -16,7 +16,7 @@ pub use self::error::Error;
 pub use self::inspect::{Wiring, inspect};
 pub use self::plan::{Change, Plan};
 #[doc(hidden)]
-pub use self::review::set_review;
+pub use self::review::{set_review, set_settings};
 pub use crate::clients::{Client, Places};
 use crate::settings::server::is_mem;
 pub use crate::settings::{Problem, Scope, Server};

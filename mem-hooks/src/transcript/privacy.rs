@@ -42,7 +42,10 @@ impl Privacy {
                     response.question.iter_mut().for_each(|question| self.hide(question));
                 }
             }
-            Activity::Reply(text) | Activity::Scheduled(text) => self.hide(text),
+            Activity::Reply(text)
+            | Activity::Planned(text)
+            | Activity::Reported(text)
+            | Activity::Scheduled(text) => self.hide(text),
             Activity::Todos(items) => items.iter_mut().for_each(|item| self.hide(item)),
             Activity::Ran(ShellCommand { line, failure, .. }) => {
                 failure.iter_mut().chain([line]).for_each(|text| self.hide(text));
@@ -96,7 +99,8 @@ mod tests {
     fn no_kind_of_entry_repeats_a_private_word() {
         let text = || "Export for WombatcoLtd".to_owned();
         let answer = UserResponse { question: Some(text()), words: "yes".to_owned() };
-        let command = ShellCommand { line: text(), folder: "/shop".into(), failure: Some(text()) };
+        let command =
+            ShellCommand { line: text(), folder: "/shop".into(), exit: 1, failure: Some(text()) };
         for said in ["Bill <private>Wombatco</private>", "Off the record: Wombatco left"] {
             let mut privacy = Privacy::after([said, "Go on"]);
             for activity in [

@@ -45,6 +45,10 @@ pub(crate) enum Activity {
     Typed(String),
     /// What the model said to the person.
     Reply(String),
+    /// A plan that the person approved.
+    Planned(String),
+    /// What a subagent said to the model.
+    Reported(String),
     /// A file that the model or a subagent edited or wrote.
     FileChanged(PathBuf),
     /// The unfinished items of the model's todo list, after each change to it.
@@ -69,6 +73,7 @@ pub(crate) struct ShellCommand {
     pub(crate) line: String,
     /// The client's working folder when it had run.
     pub(crate) folder: PathBuf,
+    pub(crate) exit: i32,
     /// Its output, if it failed.
     pub(crate) failure: Option<String>,
 }
@@ -93,7 +98,10 @@ impl Turn {
             Activity::FileChanged(path) => self.changed_files.push(path),
             Activity::Responded(responses) => self.responses.extend(responses),
             Activity::Ran(command) => self.commands.push(command),
-            Activity::Todos(_) | Activity::Scheduled(_) => {}
+            Activity::Planned(_)
+            | Activity::Reported(_)
+            | Activity::Todos(_)
+            | Activity::Scheduled(_) => {}
         }
     }
 

@@ -182,7 +182,11 @@ impl<'a> Extractor<'a> {
                     recap.listed(open.iter().map(|item| redacted(self.home, item)).collect());
                 }
             }
-            Activity::Responded(_) | Activity::Ran(_) | Activity::Scheduled(_) => {}
+            Activity::Planned(_)
+            | Activity::Reported(_)
+            | Activity::Responded(_)
+            | Activity::Ran(_)
+            | Activity::Scheduled(_) => {}
         }
         Ok(())
     }

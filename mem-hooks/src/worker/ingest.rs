@@ -1,6 +1,6 @@
 //! Reading what is new in one transcript, and moving its checkpoint once all of that is saved.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::path::Path;
 
@@ -9,9 +9,10 @@ use mem_store::{Home, Place};
 use super::checkpoint::{Checkpoint, Fingerprint};
 use super::extract::Extractor;
 use super::forks::Forks;
+use super::screen::privacy_until;
 use super::{Error, Report};
 use crate::clients::{self, first_entry};
-use crate::transcript::{Activity, Privacy, TurnEntry};
+use crate::transcript::{Activity, Position, Privacy, TurnEntry};
 
 /// Up to this size, a session that has no summary yet is read again, as its goal is kept nowhere else.
 const REREAD_BYTES: u64 = 4 << 20;
@@ -47,14 +48,18 @@ pub(super) fn transcript(
 
     let (done, resumed_at) = (checkpoint.done.unwrap_or_default(), reader.offset());
     let mut next = checkpoint.clone();
-    let mut changes = subagent_changes(path, &mut next)?;
-    let privacy = privacy_at(path, &checkpoint)?;
+    let mut changes = subagent_changes(path, &mut next.subagents)?;
+    let privacy = match checkpoint.has_confided {
+        true => privacy_until(path, checkpoint.position.turn)?,
+        false => Privacy::default(),
+    };
     let mut extractor = Extractor::new(home, &place, &start, &checkpoint, report, privacy);
     let mut before_reply = None;
     while let Some(entry) = reader.next().transpose()? {
         match entry.activity {
             Activity::Reply(_) => before_reply = Some(reader.position_before_reply()),
             Activity::Typed(_) => before_reply = None,
+            Activity::Planned(_) | Activity::Reported(_) => continue,
             _ => {}
         }
         if reader.offset() <= done {
@@ -76,21 +81,14 @@ pub(super) fn transcript(
     Ok(Some(place))
 }
 
-/// Private words are kept nowhere, so those from before `checkpoint` are read from the transcript.
-fn privacy_at(path: &Path, checkpoint: &Checkpoint) -> io::Result<Privacy> {
-    if !checkpoint.has_confided {
-        return Ok(Privacy::default());
-    }
-    let mut said = clients::format_of(path).user_messages(path)?.said;
-    said.retain(|(turn, _)| checkpoint.position.turn.is_none_or(|last| *turn <= last));
-    Ok(Privacy::after(said.iter().map(|(_, words)| words.as_str())))
-}
-
-/// The files that the session's subagents changed since `checkpoint`, which moves past them, in order of time.
-fn subagent_changes(path: &Path, checkpoint: &mut Checkpoint) -> io::Result<VecDeque<TurnEntry>> {
+/// The files that the session's subagents changed since `positions`, which move past them, in order of time.
+pub(super) fn subagent_changes(
+    path: &Path,
+    positions: &mut BTreeMap<String, Position>,
+) -> io::Result<VecDeque<TurnEntry>> {
     let mut changes = Vec::new();
     for (name, subagent) in clients::format_of(path).subagents(path) {
-        let position = checkpoint.subagents.entry(name).or_default();
+        let position = positions.entry(name).or_default();
         let mut reader = clients::open(&subagent, position)?;
         while let Some(entry) = reader.next().transpose()? {
             changes.extend(matches!(entry.activity, Activity::FileChanged(_)).then_some(entry));

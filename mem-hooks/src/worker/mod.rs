@@ -6,6 +6,8 @@
 mod checkpoint;
 mod extract;
 mod forks;
+#[doc(hidden)]
+pub mod history;
 mod ingest;
 #[doc(hidden)]
 pub mod llm;
@@ -15,6 +17,7 @@ mod queue;
 mod redaction;
 pub(crate) mod requests;
 mod scanner;
+mod screen;
 mod upkeep;
 
 use std::path::PathBuf;
@@ -22,7 +25,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mem_core::Memory;
-use mem_store::{Home, Log, Place, Queue};
+use mem_store::{Home, Log, Place, Queue, QueueLock};
 
 use self::checkpoint::Checkpoint;
 pub(crate) use self::queue::QueuedSession;
@@ -83,6 +86,12 @@ pub enum Progress {
     /// It has read `done` of `total` transcripts.
     #[expect(missing_docs, reason = "the variant documents its fields")]
     Reading { done: usize, total: usize },
+    /// It has added `done` of `total` transcripts to the history.
+    #[doc(hidden)]
+    Indexing { done: usize, total: usize },
+    /// It has given `done` of `total` passages of the history their vectors.
+    #[doc(hidden)]
+    Embedding { done: usize, total: usize },
 }
 
 /// What a scan did.
@@ -144,6 +153,7 @@ pub fn work(host: &Host, clock: Clock) {
             if queue.waiting() == 0 {
                 scan()?;
             }
+            history::embed(&home, true, |_| {})?;
         }
         Ok(())
     };
@@ -152,35 +162,43 @@ pub fn work(host: &Host, clock: Clock) {
     }
 }
 
-/// Reads all that is unread, in the known transcripts and in `history`, oldest first.
+/// Reads all that is unread, in the known transcripts and the `earlier` ones, oldest first.
 pub fn scan(
     home: &mut Home,
     host: &Host,
-    history: History<'_>,
+    earlier: History<'_>,
     clock: Clock,
     mut progress: impl FnMut(Progress),
 ) -> Result<Report, Error> {
     let queue = Queue::new(&host.environment);
-    let lock = match queue.try_lock()? {
-        Some(lock) => lock,
-        None => {
-            progress(Progress::Waiting);
-            queue.lock()?
-        }
-    };
+    let lock = lock_queue(host, &mut progress)?;
     let mut found = unread_history(home, host)?;
     let mut scanner = Scanner::new(home, host, clock, ScanMode::Requested);
-    match history {
+    match earlier {
         History::Of(place) => scanner.confine(&mut found, place)?,
         History::All => scanner.visit_every_project()?,
         History::Only(wanted) => found.retain(|path| wanted.contains(path)),
     }
-    let report = scanner.run(found, progress)?;
+    let mut report = scanner.run(found, &mut progress)?;
+    let embedded = history::embed(home, false, progress);
+    report
+        .failures
+        .extend(embedded.err().map(|cause| format!("cannot embed the history: {cause}")));
     drop(lock);
     if queue.waiting() > 0 {
         queue::spawn_worker(host)?;
     }
     Ok(report)
+}
+
+/// Waits for the worker, if it is running.
+fn lock_queue(host: &Host, mut progress: impl FnMut(Progress)) -> Result<QueueLock, Error> {
+    let queue = Queue::new(&host.environment);
+    if let Some(lock) = queue.try_lock()? {
+        return Ok(lock);
+    }
+    progress(Progress::Waiting);
+    Ok(queue.lock()?)
 }
 
 /// The transcripts on disk, of any project, that have unread content.

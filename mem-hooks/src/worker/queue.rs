@@ -24,6 +24,11 @@ pub(crate) struct QueuedSession {
 }
 
 impl QueuedSession {
+    /// Only has the worker look at the project in `folder`, and do whatever is due.
+    pub(super) fn errand(folder: PathBuf) -> Self {
+        Self { transcript: None, folder, is_closing: false, excluded: None }
+    }
+
     /// Leaves it for whenever the worker next runs.
     pub(crate) fn push(&self, host: &Host) -> Result<(), Error> {
         let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(self);

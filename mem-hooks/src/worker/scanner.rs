@@ -11,7 +11,7 @@ use mem_store::{Home, Log, Place, Queue};
 use super::checkpoint::Checkpoint;
 use super::forks::Forks;
 use super::{
-    Clock, Error, Progress, QueuedSession, Report, ScanMode, TASK, ingest, llm, outbox,
+    Clock, Error, Progress, QueuedSession, Report, ScanMode, TASK, history, ingest, llm, outbox,
     project_files, upkeep,
 };
 use crate::clients::{first_entry, session_folder};
@@ -63,10 +63,10 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Reads the known transcripts and `history`. Only a failure of the queue or the state ends it early.
+    /// Reads the known transcripts and the `earlier` ones. Only a failure of the queue or the state ends it early.
     pub(super) fn run(
         mut self,
-        history: Vec<PathBuf>,
+        earlier: Vec<PathBuf>,
         mut progress: impl FnMut(Progress),
     ) -> Result<Report, Error> {
         for folder in self.drain_queue()? {
@@ -81,7 +81,7 @@ impl<'a> Scanner<'a> {
         let cleaned = upkeep::clean_up_once(self.home, (self.clock)());
         self.attempt("cannot clean up after the upgrade", cleaned);
 
-        let unread = self.unread(history)?;
+        let unread = self.unread(earlier)?;
         let mut forks = Forks::default();
         for (done, path) in unread.iter().enumerate() {
             progress(Progress::Reading { done, total: unread.len() });
@@ -93,6 +93,9 @@ impl<'a> Scanner<'a> {
                 place.into_iter().for_each(|place| self.visit(place));
             }
         }
+        let indexed = history::index(self.home, self.host, (self.clock)(), progress);
+        let failures = self.attempt("cannot keep the history", indexed);
+        self.report.failures.extend(failures.into_iter().flatten());
         let followed = self.follow_files();
         self.attempt("cannot save facts from project files", followed);
         let Self { home, host, projects, mode, clock, report, .. } = &mut self;
@@ -130,9 +133,9 @@ impl<'a> Scanner<'a> {
     }
 
     /// Oldest first, so that a later statement meets the one that it replaces.
-    fn unread(&self, history: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
+    fn unread(&self, earlier: Vec<PathBuf>) -> Result<Vec<PathBuf>, Error> {
         let known = Checkpoint::behind(&self.home.state)?;
-        let mut unread = Vec::from_iter(known.chain(history).collect::<BTreeSet<_>>());
+        let mut unread = Vec::from_iter(known.chain(earlier).collect::<BTreeSet<_>>());
         unread.sort_by_cached_key(|path| first_entry(path).ok().flatten().map(|first| first.at));
         Ok(unread)
     }

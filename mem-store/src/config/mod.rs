@@ -34,6 +34,18 @@ pub struct Config {
     pub summary: Summary,
     pub retention: Retention,
     pub guard: Guard,
+    pub history: History,
+}
+
+/// The history of past sessions.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct History {
+    /// Whether it is kept and searched. `None` until the person has said, and it is off until then.
+    pub enabled: Option<bool>,
+    /// For how many days a turn is kept. 0 keeps everything.
+    pub keep_days: u32,
 }
 
 /// Where memories are kept.

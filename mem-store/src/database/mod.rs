@@ -1,7 +1,9 @@
-//! The databases: a [`Store`](mem_core::store::Store) in a SQLite file or on a PostgreSQL server, and
-//! the [`State`] of this machine.
+//! The databases: a [`Store`](mem_core::store::Store) in a SQLite file or on a PostgreSQL server, the
+//! [`History`] of sessions, and the [`State`] of this machine.
 
 mod former;
+mod history;
+mod index;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod query;
@@ -9,6 +11,7 @@ mod sqlite;
 mod state;
 
 pub(crate) use self::former::{FormerDatabases, note_store};
+pub use self::history::{Addition, History};
 #[cfg(feature = "postgres")]
 pub use self::postgres::PostgresStore;
 pub use self::sqlite::SqliteStore;

@@ -14,6 +14,7 @@ use crate::transcript::{Activity, Position, Privacy, ShellCommand, Turn, UserRes
 use crate::worker::Error;
 use crate::worker::forks::Forks;
 use crate::worker::redaction::redacted;
+use crate::worker::screen::{Screen, names_ignored_file};
 
 /// Shorter messages are greetings and heartbeats. A session of nothing else is worth no call.
 const MIN_BYTES: usize = 12;
@@ -51,9 +52,12 @@ impl Conversation {
         for mut turn in all {
             // A fix can complete a failure of an earlier turn, so every command is taken in.
             let mut found = Vec::new();
-            for ShellCommand { line, folder, failure } in turn.commands.drain(..) {
-                let fix = attempts.ran(line, failure);
-                found.extend(fix.filter(|fix| !names_ignored_file(home, &folder, fix)));
+            for ShellCommand { line, folder, exit, failure } in turn.commands.drain(..) {
+                let fix =
+                    attempts.ran(line, failure.map(|output| format!("Exit code {exit}\n{output}")));
+                let is_ignored = |command: &str| names_ignored_file(home, &folder, command);
+                found
+                    .extend(fix.filter(|fix| !is_ignored(&fix.failed) && !is_ignored(&fix.worked)));
             }
             found.truncate(MAX_FIXES);
             if turn.ended > through {
@@ -84,28 +88,18 @@ fn own_turns(
     copied: u64,
 ) -> Result<Vec<Turn>, Error> {
     let (mut reader, mut turns) = (clients::open(transcript, &Position::default())?, Vec::new());
-    let (mut folder, mut is_here, mut withheld) = (start.to_owned(), true, None);
-    let mut privacy = Privacy::default();
+    let mut screen = Screen::new(place, start, Privacy::default());
     while let Some(entry) = reader.next().transpose()? {
-        let Some(entry) = privacy.screen(entry) else { continue };
-        if entry.cwd != folder {
-            let there = home.locate_session(&entry.cwd, start)?;
-            is_here = !there.ignored && there.project == place.project;
-            folder.clone_from(&entry.cwd);
+        let Some(entry) = screen.pass(home, entry, reader.offset() <= copied)? else { continue };
+        if matches!(entry.activity, Activity::Planned(_) | Activity::Reported(_)) {
+            continue;
         }
-        let is_scripted = entry.headless && !home.config.capture.headless;
-        if !is_here || is_scripted || reader.offset() <= copied {
-            // The reply to a message can give it away.
-            withheld =
-                entry.turn.filter(|_| matches!(entry.activity, Activity::Typed(_))).or(withheld);
-        } else if withheld != Some(entry.turn.unwrap_or_default()) {
-            let turn = Turn::of(&entry, &mut turns);
-            match entry.activity {
-                // A paraphrase of private words cannot be told, and this text leaves the machine.
-                Activity::Reply(_) | Activity::Ran(_) if privacy.has_confided() => {}
-                Activity::Ran(_) if home.config.summary.tool_output != Some(true) => {}
-                activity => turn.add(activity),
-            }
+        let turn = Turn::of(&entry, &mut turns);
+        match entry.activity {
+            // A paraphrase of private words cannot be told, and this text leaves the machine.
+            Activity::Reply(_) | Activity::Ran(_) if screen.privacy.has_confided() => {}
+            Activity::Ran(_) if home.config.summary.tool_output != Some(true) => {}
+            activity => turn.add(activity),
         }
     }
     Ok(turns)
@@ -134,11 +128,4 @@ pub(super) fn is_withheld(
         is_withheld |= home.engine.is_erased(cx, &said.text)?;
     }
     Ok(is_withheld)
-}
-
-fn names_ignored_file(home: &Home, folder: &Path, fix: &Fix) -> bool {
-    let is_separator = |c: char| c.is_whitespace() || "\"'<>=;|&()".contains(c);
-    let mut words =
-        [&fix.failed, &fix.worked].into_iter().flat_map(|command| command.split(is_separator));
-    words.any(|word| home.ignores(&folder.join(word)))
 }

@@ -62,8 +62,7 @@ pub fn waiting(home: &Home) -> Result<usize, Error> {
 /// Has the worker ask the model for the hints of what was just imported at `place`.
 pub fn hint_imported(home: &Home, host: &Host, place: &Place) -> Result<(), Error> {
     home.state.set_note(&format!("{IMPORTED_NOTE}{}", place.project.id), &true)?;
-    let folder = place.root.clone();
-    QueuedSession { transcript: None, folder, is_closing: false, excluded: None }.wake_worker(host)
+    QueuedSession::errand(place.root.clone()).wake_worker(host)
 }
 
 /// Notes that a scan has found new turns in `transcript`.

@@ -7,7 +7,8 @@ use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 
-use super::{index, wipe};
+use super::entries;
+use crate::database::index::{meta, wipe};
 use crate::pace::Pace;
 use crate::{Error, platform};
 
@@ -17,6 +18,23 @@ pub(super) const MIGRATIONS: &[&str] =
 
 pub(super) fn open(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Connection, Error> {
     let failed = |cause| Error::database(path, cause);
+    let db = open_migrated(path, pace, migrations)?;
+    if meta(&db, "version").map_err(failed)? != Some(Entry::VERSION) {
+        entries::mark_all_stale(&db).map_err(failed)?;
+    }
+    if pace == Pace::Patient {
+        wipe::resume(&db, pace.lock_timeout()).map_err(failed)?;
+    }
+    Ok(db)
+}
+
+/// Opens a file of stored data, and brings it to the last of its `migrations`.
+pub(in crate::database) fn open_migrated(
+    path: &Path,
+    pace: Pace,
+    migrations: &[&str],
+) -> Result<Connection, Error> {
+    let failed = |cause| Error::database(path, cause);
     let mut db = open_private(path, pace)?;
     // Until the file is known to be ours to change, closing must not write to it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(failed)?;
@@ -24,12 +42,6 @@ pub(super) fn open(path: &Path, pace: Pace, migrations: &[&str]) -> Result<Conne
         migrate(&mut db, path, migrations)?;
     }
     configure(&db, pace).map_err(failed)?;
-    if index::meta(&db, "version").map_err(failed)? != Some(Entry::VERSION) {
-        index::mark_all_stale(&db).map_err(failed)?;
-    }
-    if pace == Pace::Patient {
-        wipe::resume(&db, pace.lock_timeout()).map_err(failed)?;
-    }
     Ok(db)
 }
 
@@ -79,7 +91,8 @@ fn migrate(db: &mut Connection, path: &Path, migrations: &[&str]) -> Result<(), 
         return Ok(());
     }
     if found > 0 {
-        let backup = path.with_file_name("backups").join(format!("memories-format-{found}.db"));
+        let name = path.file_stem().unwrap_or_default().display();
+        let backup = path.with_file_name("backups").join(format!("{name}-format-{found}.db"));
         super::health::copy(db, path, &backup)?;
     }
     db.pragma_update(None, "journal_mode", "WAL").map_err(failed)?;

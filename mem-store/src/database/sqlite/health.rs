@@ -4,7 +4,8 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::{SqliteStore, index};
+use super::{SqliteStore, entries};
+use crate::database::index::meta;
 use crate::{Error, partial, platform};
 
 /// Counts the rows on which the table and the index disagree, apart from hand edits still to be absorbed.
@@ -34,7 +35,7 @@ impl SqliteStore {
 
     /// Whether any model has given vectors to these memories.
     pub fn has_vectors(&self) -> Result<bool, Error> {
-        let model = index::meta::<String>(&self.db, "model");
+        let model = meta::<String>(&self.db, "model");
         Ok(model.map_err(|cause| Error::database(&self.path, cause))?.is_some())
     }
 
@@ -45,7 +46,7 @@ impl SqliteStore {
             for table in ["meta", "shelves", "entries", "keys", "postings", "sketches"] {
                 db.execute(&format!("DELETE FROM index_{table}"), [])?;
             }
-            index::mark_all_stale(db)
+            entries::mark_all_stale(db)
         };
         self.write(reset).map_err(|cause| Error::database(&self.path, cause))
     }

@@ -1,17 +1,12 @@
 //! The store in one SQLite file.
 
-mod cached;
-mod connect;
+pub(super) mod connect;
+mod entries;
 mod health;
-mod index;
 mod partition;
-mod postings;
 mod read;
 mod row;
 mod search;
-mod sketch;
-mod vectors;
-mod wipe;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +20,7 @@ use rusqlite::{Connection, Result, Transaction, TransactionBehavior};
 
 pub(super) use self::connect::open_private;
 use crate::Error;
+use crate::database::index::wipe;
 use crate::pace::Pace;
 
 /// Memories in a SQLite file, which any number of processes may share.
@@ -92,11 +88,11 @@ impl Store for SqliteStore {
         keys: &[Key],
         limit: usize,
     ) -> Result<Vec<Memory>, StoreError> {
-        self.read(|db| index::lookup(db, scopes, keys, limit))
+        self.read(|db| entries::lookup(db, scopes, keys, limit))
     }
 
     fn keys(&self, scopes: &Scopes, prefix: &str) -> Result<Vec<Key>, StoreError> {
-        self.read(|db| index::keys(db, scopes, prefix))
+        self.read(|db| entries::keys(db, scopes, prefix))
     }
 
     fn candidates(&self, query: &Query<'_>) -> Result<Vec<Candidate>, StoreError> {
@@ -124,7 +120,7 @@ impl Store for SqliteStore {
     }
 
     fn unembedded(&self, model: &str, limit: usize) -> Result<Vec<MemoryId>, StoreError> {
-        self.read(|db| index::unembedded(db, model, limit))
+        self.read(|db| entries::unembedded(db, model, limit))
     }
 
     fn apply(&mut self, batch: &Batch) -> Result<(), StoreError> {

@@ -6,32 +6,13 @@ use std::ops::Range;
 use mem_core::{Memory, Scopes};
 use rusqlite::{Connection, Result, Row, params};
 
-use super::cached;
+use crate::database::index::{Slot, cached};
 use crate::database::query::scope_key;
 
-/// A partition has room for 16 million memories.
-const POSITION_BITS: u32 = 24;
-
-/// A memory's place in the index: its partition in the high bits, its position there in the low ones.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Slot(pub(super) i64);
-
 impl Slot {
-    pub(super) fn new(partition: i64, position: usize) -> Self {
-        Self(partition << POSITION_BITS | position as i64)
-    }
-
-    pub(super) fn partition(self) -> i64 {
-        self.0 >> POSITION_BITS
-    }
-
     /// The number that the two partitions of a scope share.
     pub(super) fn scope(self) -> i64 {
         self.partition() >> 1
-    }
-
-    pub(super) fn position(self) -> usize {
-        (self.0 & ((1 << POSITION_BITS) - 1)) as usize
     }
 }
 
@@ -80,14 +61,9 @@ impl Partition {
         Ok(active + i64::from(!memory.is_active()))
     }
 
-    /// Every slot that the partition can have.
-    pub(super) fn slots(number: i64) -> Range<i64> {
-        Slot::new(number, 0).0..Slot::new(number + 1, 0).0
-    }
-
     /// The slot after the last one in use.
     pub(super) fn end(db: &Connection, number: i64) -> Result<Slot> {
-        let Range { start, end } = Self::slots(number);
+        let Range { start, end } = Slot::all_in(number);
         let sql = "SELECT slot + 1 FROM index_entries WHERE slot >= ? AND slot < ? ORDER BY slot DESC LIMIT 1";
         Ok(Slot(cached::first(db, sql, [start, end], |row| row.get(0))?.unwrap_or(start)))
     }

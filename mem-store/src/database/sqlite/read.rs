@@ -4,7 +4,8 @@ use mem_core::store::{Filter, Flag, KnownProject, Page, Tombstone, Unindexed};
 use mem_core::{Memory, MemoryId, Past, Project, ProjectId, Scopes};
 use rusqlite::{Connection, Result, Row, params, params_from_iter};
 
-use super::{cached, index, row};
+use super::{entries, row};
+use crate::database::index::cached;
 use crate::database::query::{after_prefix, page_of, sql_limit};
 
 pub(super) fn ids(db: &Connection, prefix: &str, limit: usize) -> Result<Vec<MemoryId>> {
@@ -14,7 +15,7 @@ pub(super) fn ids(db: &Connection, prefix: &str, limit: usize) -> Result<Vec<Mem
 
 pub(super) fn list(db: &Connection, filter: &Filter, page: Page) -> Result<Vec<Memory>> {
     if let Some(keys) = filter.keys() {
-        let found = index::lookup(db, &filter.scopes, &keys, usize::MAX)?;
+        let found = entries::lookup(db, &filter.scopes, &keys, usize::MAX)?;
         return Ok(page_of(found, filter, page));
     }
     let (conditions, values) = conditions(filter);

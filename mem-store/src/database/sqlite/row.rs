@@ -2,14 +2,13 @@
 
 use std::str::FromStr;
 
+use crate::database::index::cached;
 use jiff::Timestamp;
 use mem_core::{Memory, MemoryId, Project, ProjectId, Revision, Scope};
 use rusqlite::types::Type;
 use rusqlite::{Connection, Result, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-use super::cached;
 
 /// What [`read`] expects. SQLite turns a time that was typed in by hand into the one form.
 pub(super) const COLUMNS: &str = "id, kind, project_id, project, text, reason, topics, files, rejects, origin, status, pinned, \

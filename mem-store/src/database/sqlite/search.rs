@@ -6,8 +6,9 @@ use mem_core::Embedding;
 use mem_core::store::{Candidate, Filter, Page, Query};
 use rusqlite::{Connection, Result, params_from_iter};
 
-use super::partition::{Partition, Slot};
-use super::{cached, index, postings, read, sketch, vectors};
+use super::partition::Partition;
+use super::{entries, read};
+use crate::database::index::{Slot, cached, meta, postings, sketch, vectors};
 
 /// How many memories beyond the limit have their vectors read.
 const SHORTLIST: usize = 200;
@@ -61,7 +62,7 @@ impl TopMatches {
 }
 
 pub(super) fn candidates(db: &Connection, query: &Query<'_>) -> Result<Vec<Candidate>> {
-    let model: Option<String> = index::meta(db, "model")?;
+    let model: Option<String> = meta(db, "model")?;
     let meaning =
         query.meaning.filter(|(name, _)| model.as_deref() == Some(name)).map(|(_, vector)| vector);
     let mut best = TopMatches::new(query.limit);
@@ -78,7 +79,7 @@ pub(super) fn candidates(db: &Connection, query: &Query<'_>) -> Result<Vec<Candi
     }
     let mut candidates = Vec::new();
     for Match { slot, cosine, lexical } in best.finish() {
-        let memory = index::memory_at(db, slot, &query.filter.scopes)?
+        let memory = entries::memory_at(db, slot, &query.filter.scopes)?
             .filter(|memory| query.filter.matches(memory));
         candidates.extend(memory.map(|memory| Candidate::new(memory, cosine, lexical)));
     }

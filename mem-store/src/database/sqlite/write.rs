@@ -4,8 +4,9 @@ use mem_core::store::{Batch, Flag, Put, Tombstone};
 use mem_core::{MemoryId, Revision, Scopes};
 use rusqlite::{Connection, Result, params};
 
-use super::index::{self, IndexWriter};
-use super::{cached, row, wipe};
+use super::entries::{self, IndexWriter};
+use super::row;
+use crate::database::index::{cached, wipe};
 use crate::database::query::scope_key;
 
 /// Writes `batch`, or nothing and `false` if one of its preconditions fails.
@@ -67,7 +68,7 @@ fn preconditions_hold(db: &Connection, put: &Put) -> Result<bool> {
     let stored: Option<String> =
         cached::first(db, sql, [put.memory().id.as_str()], |row| row.get(0))?;
     let has_twin = match put.unique_key() {
-        Some(key) => !index::lookup(db, &Scopes::of(&put.memory().scope), &[key], 1)?.is_empty(),
+        Some(key) => !entries::lookup(db, &Scopes::of(&put.memory().scope), &[key], 1)?.is_empty(),
         None => false,
     };
     Ok(stored.as_deref() == put.expected().map(Revision::as_str) && !has_twin)

@@ -56,13 +56,15 @@ enum PendingCall {
     ChangeTask(CallInput),
     Run(String),
     Ask,
-    ProposePlan,
+    ProposePlan(Option<String>),
+    Delegate,
 }
 
 /// The fields that mem reads, of any of these tools. A file's new content is stepped over.
 #[derive(Deserialize)]
 struct CallInput {
     command: Option<String>,
+    plan: Option<String>,
     #[serde(alias = "notebook_path")]
     file_path: Option<PathBuf>,
     todos: Option<Vec<Todo>>,
@@ -105,10 +107,18 @@ impl CallTracker {
         let did_run = failure.as_ref().is_none_or(|output| output.starts_with(FAILED));
         Some(match call {
             PendingCall::Run(command) if did_run => {
-                Activity::Ran(ShellCommand { line: command, folder: line.cwd(), failure })
+                let (exit, failure) = failure.as_deref().map(exit_and_output).unzip();
+                Activity::Ran(ShellCommand {
+                    line: command,
+                    folder: line.cwd(),
+                    exit: exit.unwrap_or(0),
+                    failure,
+                })
             }
-            PendingCall::Run(_) | PendingCall::ProposePlan => return None,
+            PendingCall::Run(_) => return None,
             _ if failure.is_some() => return None,
+            PendingCall::ProposePlan(plan) => Activity::Planned(plan?),
+            PendingCall::Delegate => Activity::Reported(report(&result.output()?)?.to_owned()),
             PendingCall::Ask => Activity::Responded(answers(&line.record()?)?),
             PendingCall::ChangeFile(path) => Activity::FileChanged(path),
             PendingCall::ReplaceTodos(todos) => {
@@ -186,7 +196,8 @@ impl PendingCall {
             "TaskCreate" | "TaskUpdate" => Self::ChangeTask(input()?),
             "Bash" | "PowerShell" => Self::Run(input()?.command?),
             "AskUserQuestion" => Self::Ask,
-            "ExitPlanMode" => Self::ProposePlan,
+            "ExitPlanMode" => Self::ProposePlan(input().and_then(|input| input.plan)),
+            "Task" | "Agent" => Self::Delegate,
             _ => return None,
         })
     }
@@ -201,6 +212,21 @@ impl CallPlace {
             PendingCall::of(block, &line)
         }))
     }
+}
+
+/// The two parts of the result of a command that failed.
+pub(in crate::clients::claude_code) fn exit_and_output(result: &str) -> (i32, String) {
+    let (first, output) = result.split_once('\n').unwrap_or((result, ""));
+    match first.strip_prefix(FAILED).and_then(|code| code.trim().parse().ok()) {
+        Some(exit) => (exit, output.to_owned()),
+        None => (1, result.to_owned()),
+    }
+}
+
+/// A subagent's own words in the result of its call. One that runs in the background has none yet.
+fn report(result: &str) -> Option<&str> {
+    let words = result.rsplit_once("agentId: ").map_or(result, |(words, _)| words).trim();
+    (!words.starts_with("Async agent launched")).then_some(words)
 }
 
 fn refusing(refusal: &str) -> Option<UserResponse> {

@@ -150,8 +150,10 @@ impl<'a> TranscriptLine<'a> {
                 .scheduled()
                 .map(Activity::Scheduled)
                 .or_else(|| self.reply().map(Activity::Reply)),
-            _ if self.is_from_person() => typed::recorded_text(self.texts()).map(Activity::Typed),
-            _ => None,
+            _ => {
+                let typed = self.is_from_person().then(|| typed::recorded_text(self.texts()));
+                typed.flatten().map(Activity::Typed).or_else(|| self.texts().find_map(relayed))
+            }
         }
     }
 
@@ -218,6 +220,16 @@ impl<'a> TranscriptLine<'a> {
     fn blocks(&self, kind: &'static str) -> impl Iterator<Item = &ContentBlock<'a>> {
         self.blocks.iter().filter(move |block| block.kind == kind)
     }
+}
+
+/// A plan that a new session starts from, or the report of a subagent that ran in the background.
+fn relayed(text: &str) -> Option<Activity> {
+    if let Some(plan) = text.strip_prefix("Implement the following plan:") {
+        let plan = plan.split("If you need specific details from before").next().unwrap_or(plan);
+        return Some(Activity::Planned(plan.trim().to_owned()));
+    }
+    let (_, rest) = text.strip_prefix("<task-notification>")?.split_once("<result>")?;
+    Some(Activity::Reported(rest.rsplit_once("</result>")?.0.trim().to_owned()))
 }
 
 impl<'a> ContentBlock<'a> {

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use mem_core::store::{Entry, Key, Term};
 use mem_core::{Memory, MemoryId, Scopes};
-use rusqlite::types::FromSql;
 use rusqlite::{Connection, Result, params};
 
-use super::partition::{Partition, Slot};
-use super::postings::PostingsWriter;
-use super::{cached, read, row, sketch, vectors};
+use super::partition::Partition;
+use super::{read, row};
+use crate::database::index::{Slot, cached, meta, postings::PostingsWriter, sketch, vectors};
 use crate::database::query::{after_prefix, sql_limit};
 
 /// Changes the index within one transaction. Nothing is searchable before [`IndexWriter::finish`].
@@ -59,7 +58,7 @@ impl<'a> IndexWriter<'a> {
             cached::execute(db, "INSERT INTO index_keys VALUES (?, ?, ?, ?)", values)?;
         }
         let length = entry.terms.length();
-        entry.terms.iter().for_each(|(term, count)| self.postings.add(term, slot, count, length));
+        self.postings.add_all(&entry.terms, slot);
         self.changed_blocks.extend(vectors.map(|_| sketch::block(slot)));
         Partition::grow(db, partition, 1, length.into())
     }
@@ -144,10 +143,6 @@ pub(super) fn unembedded(db: &Connection, model: &str, limit: usize) -> Result<V
         "SELECT memory_id FROM index_entries WHERE {lacking} AND memory_id NOT IN unindexed ORDER BY slot LIMIT ?"
     );
     cached::all(db, &sql, [sql_limit(limit)], read::memory_id)
-}
-
-pub(super) fn meta<T: FromSql>(db: &Connection, name: &str) -> Result<Option<T>> {
-    cached::first(db, "SELECT value FROM index_meta WHERE name = ?", [name], |row| row.get(0))
 }
 
 /// Has every entry derived again, by this release's rules.

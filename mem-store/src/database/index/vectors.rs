@@ -4,7 +4,7 @@ use mem_core::Embedding;
 
 /// The dimension as two bytes, then the components of each vector. No scale is kept, as a vector
 /// is brought back to length one when it is read.
-pub(super) fn pack(passages: &[Embedding]) -> Vec<u8> {
+pub(in crate::database) fn pack(passages: &[Embedding]) -> Vec<u8> {
     let dimension = passages.first().map_or(0, |first| first.values().len()) as u16;
     let components = passages.iter().flat_map(|passage| {
         let values = passage.values();
@@ -14,7 +14,7 @@ pub(super) fn pack(passages: &[Embedding]) -> Vec<u8> {
     dimension.to_le_bytes().into_iter().chain(components).collect()
 }
 
-pub(super) fn unpack(packed: &[u8]) -> impl Iterator<Item = Embedding> {
+pub(in crate::database) fn unpack(packed: &[u8]) -> impl Iterator<Item = Embedding> {
     let (dimension, components) = packed
         .split_first_chunk()
         .map_or((1, packed), |(head, rest)| (u16::from_le_bytes(*head).max(1), rest));

@@ -8,19 +8,18 @@
 use mem_core::Embedding;
 use rusqlite::{Connection, Result, params};
 
-use super::partition::{Partition, Slot};
-use super::{cached, vectors};
+use super::{Slot, cached, vectors};
 
 /// A block covers 1,024 slots. It is rebuilt whole when one of them changes, in about 2 ms.
 const OFFSET_BITS: u32 = 10;
 /// Before a vector's signs come its offset in the block, `c·(v - c)` and the weight of one sign.
 const HEAD: usize = 2 + 4 + 4;
 
-pub(super) fn block(slot: Slot) -> i64 {
+pub(in crate::database) fn block(slot: Slot) -> i64 {
     slot.0 >> OFFSET_BITS
 }
 
-pub(super) fn rebuild(db: &Connection, block: i64) -> Result<()> {
+pub(in crate::database) fn rebuild(db: &Connection, block: i64) -> Result<()> {
     let first = block << OFFSET_BITS;
     let mut select = db.prepare_cached(
         "SELECT slot, vectors FROM index_entries WHERE slot >= ? AND slot < ? AND vectors NOT NULL",
@@ -43,13 +42,13 @@ pub(super) fn rebuild(db: &Connection, block: i64) -> Result<()> {
 }
 
 /// Tells `each` the position and the estimated cosine of every vector in `partition`.
-pub(super) fn scan(
+pub(in crate::database) fn scan(
     db: &Connection,
     partition: i64,
     query: &Embedding,
     mut each: impl FnMut(usize, f32),
 ) -> Result<()> {
-    let slots = Partition::slots(partition);
+    let slots = Slot::all_in(partition);
     let mut select = db.prepare_cached(
         "SELECT block, sketch FROM index_sketches WHERE block >= ? AND block < ?",
     )?;

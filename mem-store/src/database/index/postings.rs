@@ -1,26 +1,17 @@
-//! The keyword index: for each term, the memories that have it, packed into blobs.
+//! The keyword index: for each term, the entries that have it, packed into blobs.
 //!
 //! FTS5 needs 200 ms for a 15-word query over 100,000 memories; reading these lists takes a few.
 
 use std::collections::BTreeMap;
 
-use mem_core::store::Term;
+use mem_core::store::{Posting, Term, Terms};
 use rusqlite::{Connection, Result, params};
 
-use super::cached;
-use super::partition::Slot;
+use super::{Slot, cached};
 
 /// A list covers 8,192 positions of a partition, which bounds what one save rewrites.
 const OFFSET_BITS: u32 = 13;
 const STRETCH_BITS: u32 = 11;
-
-/// A memory that has a term. It carries the memory's length, so that scoring reads nothing else.
-#[derive(Clone, Copy)]
-pub(super) struct Posting {
-    pub(super) position: u32,
-    pub(super) count: u8,
-    pub(super) length: u16,
-}
 
 /// The offset within the list's stretch, the count and the length.
 type Packed = [u8; 5];
@@ -35,8 +26,12 @@ fn locate(term: Term, slot: Slot) -> (i64, u16) {
     (list(slot.partition(), term, stretch), offset as u16)
 }
 
-/// Every memory in `partition` that has `term`.
-pub(super) fn read(db: &Connection, partition: i64, term: Term) -> Result<Vec<Posting>> {
+/// Every entry in `partition` that has `term`.
+pub(in crate::database) fn read(
+    db: &Connection,
+    partition: i64,
+    term: Term,
+) -> Result<Vec<Posting>> {
     let first = list(partition, term, 0);
     let mut select = db
         .prepare_cached("SELECT list, postings FROM index_postings WHERE list >= ? AND list < ?")?;
@@ -55,25 +50,30 @@ pub(super) fn read(db: &Connection, partition: i64, term: Term) -> Result<Vec<Po
 
 /// Gathers a transaction's changes, so that each list is rewritten once.
 #[derive(Default)]
-pub(super) struct PostingsWriter {
+pub(in crate::database) struct PostingsWriter {
     /// By list and offset; `None` removes.
     changes: BTreeMap<i64, BTreeMap<u16, Option<Packed>>>,
 }
 
 impl PostingsWriter {
-    pub(super) fn add(&mut self, term: Term, slot: Slot, count: u8, length: u32) {
+    pub(in crate::database) fn add_all(&mut self, terms: &Terms, slot: Slot) {
+        let length = terms.length();
+        terms.iter().for_each(|(term, count)| self.add(term, slot, count, length));
+    }
+
+    fn add(&mut self, term: Term, slot: Slot, count: u8, length: u32) {
         let (list, offset) = locate(term, slot);
         let ([a, b], [c, d]) =
             (offset.to_le_bytes(), u16::try_from(length).unwrap_or(u16::MAX).to_le_bytes());
         self.changes.entry(list).or_default().insert(offset, Some([a, b, count, c, d]));
     }
 
-    pub(super) fn remove(&mut self, term: Term, slot: Slot) {
+    pub(in crate::database) fn remove(&mut self, term: Term, slot: Slot) {
         let (list, offset) = locate(term, slot);
         self.changes.entry(list).or_default().insert(offset, None);
     }
 
-    pub(super) fn finish(self, db: &Connection) -> Result<()> {
+    pub(in crate::database) fn finish(self, db: &Connection) -> Result<()> {
         for (list, changes) in self.changes {
             let sql = "SELECT postings FROM index_postings WHERE list = ?";
             let old: Vec<u8> =

@@ -2,12 +2,12 @@
 
 use rusqlite::{Connection, OptionalExtension, Params, Result, Row};
 
-pub(super) fn execute(db: &Connection, sql: &str, values: impl Params) -> Result<()> {
+pub(in crate::database) fn execute(db: &Connection, sql: &str, values: impl Params) -> Result<()> {
     db.prepare_cached(sql)?.execute(values).map(drop)
 }
 
 /// The first row, if there is one.
-pub(super) fn first<T>(
+pub(in crate::database) fn first<T>(
     db: &Connection,
     sql: &str,
     values: impl Params,
@@ -16,7 +16,7 @@ pub(super) fn first<T>(
     db.prepare_cached(sql)?.query_row(values, read).optional()
 }
 
-pub(super) fn all<T>(
+pub(in crate::database) fn all<T>(
     db: &Connection,
     sql: &str,
     values: impl Params,

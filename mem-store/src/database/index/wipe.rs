@@ -4,16 +4,16 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, Result};
 
-use super::index;
+use super::meta;
 
 /// Notes, in the transaction that erases something, that a wipe is pending.
-pub(super) fn schedule(db: &Connection) -> Result<()> {
+pub(in crate::database) fn schedule(db: &Connection) -> Result<()> {
     db.execute("REPLACE INTO index_meta VALUES ('unwiped', random())", []).map(drop)
 }
 
 /// Rewrites the file and empties its log. `false` if another program kept the log in use for all of `patience`.
-pub(super) fn run(db: &Connection, patience: Duration) -> Result<bool> {
-    let pending: Option<i64> = index::meta(db, "unwiped")?;
+pub(in crate::database) fn run(db: &Connection, patience: Duration) -> Result<bool> {
+    let pending: Option<i64> = meta(db, "unwiped")?;
     // `secure_delete` zeroes freed cells, but not the copies that splitting a page leaves behind.
     db.execute_batch("VACUUM")?;
     let started = Instant::now();
@@ -30,8 +30,8 @@ pub(super) fn run(db: &Connection, patience: Duration) -> Result<bool> {
 }
 
 /// Tries a wipe that is pending, without waiting for anyone. If it fails, it stays pending.
-pub(super) fn resume(db: &Connection, patience: Duration) -> Result<()> {
-    if index::meta::<i64>(db, "unwiped")?.is_some() {
+pub(in crate::database) fn resume(db: &Connection, patience: Duration) -> Result<()> {
+    if meta::<i64>(db, "unwiped")?.is_some() {
         db.busy_timeout(Duration::ZERO)?;
         let _ = run(db, Duration::ZERO);
         db.busy_timeout(patience)?;

@@ -1,0 +1,151 @@
+//! What is kept of a message, a command and an error, and which passages get a vector.
+
+use super::{Passage, PassageKind};
+use crate::language::words::history::{ERRORS, WRITES_MESSAGE};
+use crate::language::{clip, fence, head, is_prose, sentences};
+
+/// The size of a passage, in Latin letters.
+const PASSAGE: usize = 700;
+/// So many lines of a block of code stay. The rest is a file's content more often than not.
+const CODE_LINES: usize = 10;
+const LINE: usize = 240;
+const COMMAND: usize = 400;
+const ERROR_LINES: usize = 8;
+/// The start of a passage that its vector stands for, about 64 tokens.
+const EMBEDDED: usize = 280;
+/// A shorter passage, such as "yes, go on", says nothing that a vector could find.
+const MIN_EMBEDDED: usize = 24;
+/// A turn gets one more vector for so many passages, up to `MAX_VECTORS`.
+const PASSAGES_A_VECTOR: usize = 12;
+const MAX_VECTORS: usize = 8;
+
+/// A text of this kind in passages, without the middle of a very long one.
+pub fn pieces(kind: PassageKind, text: &str) -> Vec<String> {
+    let mut pieces = Vec::<String>::new();
+    for line in kept_lines(text) {
+        let is_whole = head(&line, PASSAGE).len() == line.len();
+        let parts = if is_whole { vec![&*line] } else { sentences(&line).collect() };
+        for (at, part) in parts.into_iter().enumerate() {
+            let joined = pieces
+                .last()
+                .map(|last| format!("{last}{}{part}", if at == 0 { "\n" } else { "" }));
+            // A heading belongs to what follows it.
+            let limit = if part.starts_with('#') { PASSAGE / 2 } else { PASSAGE };
+            match joined.filter(|joined| head(joined, limit).len() == joined.len()) {
+                Some(joined) => {
+                    pieces.last_mut().into_iter().for_each(|last| last.clone_from(&joined))
+                }
+                None => pieces.push(clip(part, 2 * PASSAGE)),
+            }
+        }
+    }
+    let most = match kind {
+        PassageKind::Typed | PassageKind::Report => 8,
+        _ => 16,
+    };
+    if pieces.len() > most {
+        pieces.drain(most * 3 / 4..pieces.len() - most / 4);
+    }
+    pieces
+}
+
+/// The lines of `text` that are not blank, with each block of code shortened.
+fn kept_lines(text: &str) -> impl Iterator<Item = String> {
+    let mut code_lines = None;
+    text.lines().map(str::trim_end).filter(|line| !line.is_empty()).filter_map(move |line| {
+        if fence(line).is_some_and(|marks| line.trim_start().starts_with(marks)) {
+            code_lines = code_lines.xor(Some(0));
+            return Some(clip(line, LINE));
+        }
+        code_lines = code_lines.map(|count| count + 1);
+        match code_lines {
+            None => Some(line.to_owned()),
+            Some(..=CODE_LINES) => Some(clip(line, LINE)),
+            Some(count) => (count == CODE_LINES + 1).then(|| "…".to_owned()),
+        }
+    })
+}
+
+/// A command without its here-documents, which are files, unless they are a commit's message.
+pub fn command_line(command: &str) -> String {
+    if WRITES_MESSAGE.found_in(command.lines().next().unwrap_or_default()) {
+        return clip(command.trim(), PASSAGE);
+    }
+    let mut end = None;
+    let lines = command.trim().lines().filter_map(|line| match end {
+        Some(word) => {
+            end = end.filter(|_| line.trim() != word);
+            end.is_none().then_some("…")
+        }
+        None => {
+            let word = line
+                .split_once("<<")
+                .map(|(_, rest)| rest.trim_start_matches(['-', ' ', '\'', '"']));
+            let word =
+                word.and_then(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+            end = word.filter(|word| word.starts_with(char::is_alphabetic));
+            Some(line)
+        }
+    });
+    clip(&Vec::from_iter(lines).join("\n"), COMMAND)
+}
+
+/// The lines of a failed command's output that say what went wrong, or else its last ones.
+pub fn error_lines(output: &str) -> String {
+    let lines = Vec::from_iter(
+        output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic)),
+    );
+    let mut telling = Vec::new();
+    for line in lines.iter().map(|line| head(line, LINE)).filter(|line| is_telling(line)) {
+        telling.extend((!telling.contains(&line)).then_some(line));
+        if telling.len() == ERROR_LINES {
+            break;
+        }
+    }
+    if telling.is_empty() {
+        telling.extend(lines[lines.len().saturating_sub(3)..].iter().map(|line| head(line, LINE)));
+    }
+    clip(&telling.join("\n"), PASSAGE)
+}
+
+/// Whether it has a word for a fault, or opens with a place in a file as a compiler's message does.
+fn is_telling(line: &str) -> bool {
+    let place = line.split(' ').next().unwrap_or_default().trim_end_matches(':');
+    let is_placed = place
+        .rsplit_once(':')
+        .is_some_and(|(file, line)| file.contains('.') && line.parse::<u32>().is_ok());
+    (is_placed && line.len() > place.len() + 1) || ERRORS.is_part_of(&line.to_lowercase())
+}
+
+/// Which of the passages of one turn get a vector: what was asked or planned, how the closing reply
+/// starts and ends, and in a long turn its fullest explanations.
+pub fn embedded(passages: &[Passage]) -> Vec<usize> {
+    let of_kind = |kind| {
+        let is_worth =
+            move |&at: &usize| passages[at].kind == kind && passages[at].text.len() >= MIN_EMBEDDED;
+        (0..passages.len()).filter(is_worth)
+    };
+    let replies = Vec::from_iter(of_kind(PassageKind::Reply));
+    let closing = replies.last().map(|&last| passages[last].at);
+    let (closing, mut earlier): (Vec<usize>, Vec<_>) =
+        replies.iter().partition(|&&at| Some(passages[at].at) == closing);
+    let prose = |&at: &usize| {
+        passages[at].text.lines().filter(|line| is_prose(line)).map(str::len).sum::<usize>()
+    };
+    earlier.extend(closing.iter().skip(1));
+    earlier.sort_by_cached_key(|at| std::cmp::Reverse(prose(at)));
+    earlier.truncate((1 + passages.len() / PASSAGES_A_VECTOR).min(MAX_VECTORS));
+    let openings = [
+        of_kind(PassageKind::Typed).next(),
+        of_kind(PassageKind::Plan).next(),
+        closing.first().copied(),
+    ];
+    openings.into_iter().flatten().chain(earlier).collect()
+}
+
+impl Passage {
+    /// The part of a passage's `text` that is embedded.
+    pub fn gist(text: &str) -> &str {
+        head(text, EMBEDDED)
+    }
+}

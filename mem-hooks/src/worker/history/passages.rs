@@ -1,0 +1,72 @@
+//! The passages that an entry of a transcript leaves in the history.
+
+use mem_core::Context;
+use mem_core::capture::{is_off_the_record, requested};
+use mem_core::history::{Passage, PassageKind, command_line, error_lines, pieces};
+use mem_store::{Home, Place};
+
+use crate::transcript::{Activity, ShellCommand, TurnEntry, UserResponse};
+use crate::worker::Error;
+use crate::worker::redaction::redacted;
+use crate::worker::screen::names_ignored_file;
+
+pub(super) fn is_message(entry: &TurnEntry) -> bool {
+    matches!(entry.activity, Activity::Typed(_))
+}
+
+/// Whether `entry` is a message that is off the record, or that asked for a memory which was erased.
+pub(super) fn is_taken_back(home: &Home, cx: &Context, entry: &TurnEntry) -> Result<bool, Error> {
+    let Activity::Typed(typed) = &entry.activity else { return Ok(false) };
+    let mut is_taken_back = is_off_the_record(typed);
+    for said in requested(typed) {
+        is_taken_back |= home.engine.is_erased(cx, &said.text)?;
+    }
+    Ok(is_taken_back)
+}
+
+/// Adds the passages of `entry` to `found`. Secrets go first, as a cut through one would hide it.
+pub(super) fn add(
+    home: &Home,
+    place: &Place,
+    entry: TurnEntry,
+    turn: u32,
+    found: &mut Vec<Passage>,
+) {
+    let mut push = |kind, text: String, exit| {
+        let is_repeat = |last: &Passage| {
+            (last.turn, last.kind, last.exit, &last.text) == (turn, kind, exit, &text)
+        };
+        if !text.trim().is_empty() && !found.last().is_some_and(is_repeat) {
+            found.push(Passage { turn, kind, text, at: entry.at, exit });
+        }
+    };
+    let mut say = |kind, text: &str| {
+        pieces(kind, &redacted(home, text)).into_iter().for_each(|piece| push(kind, piece, None));
+    };
+    match &entry.activity {
+        Activity::Typed(text) => say(PassageKind::Typed, text),
+        Activity::Planned(text) => say(PassageKind::Plan, text),
+        Activity::Reply(text) => say(PassageKind::Reply, text),
+        Activity::Reported(text) => say(PassageKind::Report, text),
+        Activity::Responded(responses) => {
+            for UserResponse { question, words } in responses {
+                question.iter().for_each(|question| say(PassageKind::Reply, question));
+                say(PassageKind::Typed, words);
+            }
+        }
+        Activity::Ran(ShellCommand { line, folder, exit, failure }) => {
+            if !names_ignored_file(home, folder, line) {
+                push(PassageKind::Command, command_line(&redacted(home, line)), Some(*exit));
+                let lines = failure.as_ref().map(|output| error_lines(&redacted(home, output)));
+                lines.into_iter().for_each(|lines| push(PassageKind::Error, lines, None));
+            }
+        }
+        Activity::FileChanged(path) => {
+            let path = entry.cwd.join(path);
+            if let Some(name) = place.relative(&path).filter(|_| !home.ignores(&path)) {
+                push(PassageKind::File, redacted(home, &name), None);
+            }
+        }
+        Activity::Todos(_) | Activity::Scheduled(_) => {}
+    }
+}

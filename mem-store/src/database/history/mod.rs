@@ -1,0 +1,67 @@
+//! The history of sessions, in a SQLite file of its own.
+
+mod erase;
+mod read;
+mod search;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Result, TransactionBehavior};
+
+pub use self::write::Addition;
+use super::index::wipe;
+use super::sqlite::connect;
+use crate::pace::Pace;
+use crate::{Environment, Error};
+
+/// Migrations only append. The format version is their number.
+const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
+
+/// What was said and done in past sessions on this machine.
+#[derive(Debug)]
+pub struct History {
+    db: Connection,
+    path: PathBuf,
+    pace: Pace,
+}
+
+impl History {
+    /// Where a home keeps it.
+    pub fn file(environment: &Environment) -> PathBuf {
+        environment.home.join("history.db")
+    }
+
+    /// Opens the file, creating it if need be.
+    pub(crate) fn open(path: &Path, pace: Pace) -> Result<Self, Error> {
+        let db = connect::open_migrated(path, pace, MIGRATIONS)?;
+        let history = Self { db, path: path.to_owned(), pace };
+        if pace == Pace::Patient {
+            history.read(|db| wipe::resume(db, pace.lock_timeout()))?;
+        }
+        Ok(history)
+    }
+
+    /// Reads in one transaction, so that a writer cannot come between two statements.
+    fn snapshot<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T, Error> {
+        self.read(|db| work(&*db.unchecked_transaction()?))
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T, Error> {
+        work(&self.db).map_err(|cause| Error::database(&self.path, cause))
+    }
+
+    fn write<T>(&mut self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T, Error> {
+        let written =
+            self.db.transaction_with_behavior(TransactionBehavior::Immediate).and_then(|db| {
+                let outcome = work(&db)?;
+                db.commit().map(|()| outcome)
+            });
+        written.map_err(|cause| Error::database(&self.path, cause))
+    }
+}
+
+fn time(milliseconds: i64) -> Timestamp {
+    Timestamp::from_millisecond(milliseconds).unwrap_or_default()
+}
