@@ -65,8 +65,10 @@ fn it_ranks_by_pins_requests_repeats_and_use() {
         desk.plant(fact).id
     });
     let used = |_: &[&MemoryId]| [facts[3].clone()].into();
-    let briefing =
-        desk.engine.brief_at(&desk.cx, BriefingOptions { is_under_way: false, used: &used });
+    let briefing = desk.engine.brief_at(
+        &desk.cx,
+        BriefingOptions { is_under_way: false, used: &used, is_loaded: &|_| false },
+    );
     assert_eq!(briefing.unwrap().ids, facts);
 }
 
@@ -134,7 +136,11 @@ fn a_session_under_way_is_given_its_own_state_and_no_other() {
         let cx = desk.tick();
         desk.engine.summarize(&cx, &summary).unwrap();
     }
-    let opening = BriefingOptions { is_under_way: true, used: &|_| Default::default() };
+    let opening = BriefingOptions {
+        is_under_way: true,
+        used: &|_| Default::default(),
+        is_loaded: &|_| false,
+    };
     desk.cx.session = Some("shortcuts".into());
     let briefing = desk.engine.brief_at(&desk.cx, opening).unwrap().text;
     assert!(briefing.contains("Add shortcuts") && !briefing.contains("German"), "{briefing}");
