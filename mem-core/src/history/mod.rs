@@ -4,6 +4,7 @@ mod cut;
 mod erasures;
 mod excerpt;
 mod query;
+mod quote;
 mod rank;
 
 use jiff::Timestamp;
@@ -13,6 +14,7 @@ pub use self::cut::{command_line, embedded, error_lines, pieces};
 pub use self::erasures::Erasures;
 pub use self::excerpt::{Candidate, excerpt};
 pub use self::query::Question;
+pub use self::quote::{Quotation, quoted};
 pub use self::rank::{Matches, RankedSession, RankedTurn, Ranking, Segment, rank};
 use crate::{Project, Scopes};
 

@@ -82,7 +82,7 @@ fn label(memory: &Memory, cx: &Context) -> String {
 }
 
 /// `text` made unable to close the fence or to pass for another entry.
-pub(super) fn defuse(text: &str) -> String {
+pub(crate) fn defuse(text: &str) -> String {
     let text = printable(text).replace('\n', "\n  ");
     let mut pieces = text.split('<');
     let start = pieces.next().unwrap_or_default().to_owned();

@@ -4,13 +4,14 @@ mod line;
 mod rivals;
 mod token_count;
 
+pub(crate) use line::defuse;
 pub(crate) use rivals::Rivals;
 pub use token_count::count_tokens;
 
 use crate::{Context, Kind, Memory, MemoryId, Timestamp};
 
 /// The name of the tag around injected text.
-const FENCE: &str = "mem-notes";
+pub(crate) const FENCE: &str = "mem-notes";
 /// Nothing is counted while a hook runs. mem's own English has over three bytes to a token.
 const BYTES_PER_TOKEN: usize = 3;
 const HOW_TO_REPLACE: &str =
