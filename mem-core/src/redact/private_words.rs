@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::value::prefix_while;
 use super::{Span, mask, private};
+use crate::language::words::requests::OFF_THE_RECORD;
 use crate::language::words::secrets::{CHINESE_PARTICLES, FUNCTION_WORDS};
 use crate::language::{fold, is_cjk};
 
@@ -28,16 +29,24 @@ impl PrivateWords {
             let inside = message[part.clone()].split_once('>').map_or("", |(_, inside)| inside);
             self.hear_in_private(inside);
         }
-        let public = private::remove(message).map_or(Cow::Borrowed(message), Cow::Owned);
-        for key in words(&public).map(|word| key(&public[word])) {
-            self.private.remove(&key);
-            self.public.insert(key);
-        }
+        self.hear_in_public(private::remove(message).as_deref().unwrap_or(message));
         !parts.is_empty()
     }
 
-    /// Takes in a message that is private as a whole.
-    pub fn hear_in_private(&mut self, message: &str) {
+    /// Takes in a message that is private as a whole, but for the words that say so.
+    pub fn hear_off_the_record(&mut self, message: &str) {
+        OFF_THE_RECORD.iter().for_each(|phrase| self.hear_in_public(phrase));
+        self.hear_in_private(message);
+    }
+
+    fn hear_in_public(&mut self, message: &str) {
+        for key in words(message).map(|word| key(&message[word])) {
+            self.private.remove(&key);
+            self.public.insert(key);
+        }
+    }
+
+    fn hear_in_private(&mut self, message: &str) {
         let telling = words(message)
             .map(|word| &message[word])
             .filter(|word| !FUNCTION_WORDS.has(word) && !CHINESE_PARTICLES.is_part_of(word));

@@ -128,6 +128,8 @@ fn private_words_are_hidden_where_they_are_repeated() {
     ] {
         assert_eq!(words.hide(text), hidden);
     }
+    words.hear_off_the_record("Off the record, Brandvale");
+    assert_eq!(words.hide("The record of Brandvale"), "The record of [redacted]");
     assert!(!words.hear("Quillmore is public now"));
     assert_eq!(words.hide("Quillmore"), "Quillmore");
 }

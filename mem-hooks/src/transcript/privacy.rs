@@ -60,7 +60,7 @@ impl Privacy {
 
     fn hear(&mut self, message: &str) {
         if is_off_the_record(message) {
-            self.words.hear_in_private(message);
+            self.words.hear_off_the_record(message);
             self.has_confided = true;
         } else {
             self.has_confided |= self.words.hear(message);

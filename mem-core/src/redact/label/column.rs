@@ -4,7 +4,7 @@ use super::Mention;
 use super::item::{MIN_PIN, is_key, is_plain_password, names_attribute};
 use super::table::SecretKind;
 use crate::redact::Span;
-use crate::redact::shape::password::Likeness;
+use crate::redact::shape::likeness::Likeness;
 use crate::redact::value::{Secrecy, is_value_char};
 
 /// What parts the cells of Markdown, a terminal's table, a spreadsheet and CSV.

@@ -1,5 +1,6 @@
 //! Decides which words in an item of a list are the secrets that its lead announced.
 
+use super::phrase::{MIN_PASSPHRASE, passphrase};
 use super::table::SecretKind;
 use crate::language::words::secrets::{
     ATTRIBUTES, CHINESE_ATTRIBUTES, DESCRIPTIVE_ENDINGS, PUBLIC_DATA,
@@ -8,9 +9,10 @@ use crate::language::words::shapes::{ACCOUNTS, NAMED_THINGS};
 use crate::redact::Span;
 use crate::redact::noise::{has_both_cases, has_digit, has_letter, is_hex, is_noise, is_uuid};
 use crate::redact::number::{is_amount, is_date};
-use crate::redact::shape::password::{self, Likeness};
+use crate::redact::shape::likeness::Likeness;
+use crate::redact::shape::password;
 use crate::redact::shape::surroundings::Surroundings;
-use crate::redact::value::{Secrecy, prefix_while, words_of};
+use crate::redact::value::{Secrecy, ValueText, prefix_while, words_of};
 
 /// The fewest characters of a PIN, of a password or code with no other sign of being one, and of a key.
 pub(super) const MIN_PIN: usize = 4;
@@ -24,7 +26,27 @@ pub(super) fn secrets(text: &str, item: Span, kind: SecretKind, is_firm: bool) -
         let (value, around) = (&line[word.clone()], Surroundings::of(line, word));
         value.len() >= MIN_PIN && fits(value, around, kind, is_firm) && !is_other(around, is_firm)
     });
+    let found = found.chain(is_firm.then(|| last_value(line, kind)).flatten());
     found.map(|word| item.start + word.start..item.start + word.end).collect()
+}
+
+/// The value in `name: value`, if it has brackets, slashes or spaces that part it into several words.
+fn last_value(line: &str, kind: SecretKind) -> Option<Span> {
+    let (name, rest) = line.split_once('：').or_else(|| line.split_once(": "))?;
+    let value = ValueText::at(line, line.len() - rest.trim_start().len())?;
+    let span = match kind {
+        SecretKind::Password
+            if is_mixed(value.text) && Secrecy::of(value.text) >= Secrecy::Mixed =>
+        {
+            value.span()
+        }
+        SecretKind::Password => passphrase(line, value, MIN_PASSPHRASE + 1)?,
+        SecretKind::Key if Secrecy::of(value.text) == Secrecy::Random => value.span(),
+        _ => return None,
+    };
+    let around = Surroundings::of(line, &span);
+    let is_last = !around.after.contains(char::is_alphanumeric);
+    (is_last && !names_attribute(name) && !is_other(around, true)).then_some(span)
 }
 
 fn fits(value: &str, around: Surroundings, kind: SecretKind, is_firm: bool) -> bool {
@@ -34,12 +56,12 @@ fn fits(value: &str, around: Surroundings, kind: SecretKind, is_firm: bool) -> b
         SecretKind::Code(_) => Secrecy::of(value) == Secrecy::Number && is_stated(),
         // The first word is the user.
         SecretKind::Login if !is_paired(around) => {
-            let is_mixed = has_both_cases(value) && has_digit(value);
             around.before.contains(char::is_alphabetic)
-                && (Likeness::of(value) >= Some(Likeness::Possible) || (is_mixed && is_stated()))
+                && (Likeness::of(value) >= Some(Likeness::Possible)
+                    || (is_mixed(value) && is_stated()))
         }
         SecretKind::Password | SecretKind::Login => {
-            Likeness::of(value) >= Some(Likeness::Possible)
+            Likeness::of(value) >= Some(if is_firm { Likeness::Joined } else { Likeness::Possible })
                 || (is_key(value, kind) && !is_hex(value))
                 || is_stated()
         }
@@ -60,6 +82,10 @@ fn is_other(around: Surroundings, is_firm: bool) -> bool {
     is_called || password::is_name(around) || (around.embed() && !is_paired(around))
 }
 
+fn is_mixed(value: &str) -> bool {
+    has_both_cases(value) && has_digit(value)
+}
+
 /// `user / X`.
 fn is_paired(around: Surroundings) -> bool {
     let before = around.before.trim_end_matches([' ', '`']);
@@ -75,17 +101,20 @@ pub(super) fn is_key(value: &str, kind: SecretKind) -> bool {
         part.len() >= MIN_KEY
             && (is_noise(part) || (is_hex(part) && has_letter(part) && has_digit(part)))
     };
+    // A list of secrets often gives only their names.
+    let least = if is_noise(value) { Likeness::Likely } else { Likeness::Chosen };
     value.split(['-', '_', '.']).any(is_generated)
         || (has_both_cases(value) && value.len() >= 2 * MIN_KEY && is_noise(value))
-        || (kind == SecretKind::Key
-            && (is_uuid(value) || Likeness::of(value) >= Some(Likeness::Likely)))
+        || (kind == SecretKind::Key && (is_uuid(value) || Likeness::of(value) >= Some(least)))
 }
 
 /// Whether letters alone could be a password, and are no remark such as "Required" or "encrypted".
 pub(super) fn is_plain_password(word: &str) -> bool {
+    let is_several_words =
+        has_both_cases(word) && words_of(word).split(' ').count() >= MIN_PASSPHRASE;
     word.len() >= MIN_PLAIN
         && !has_digit(word)
-        && (!word.starts_with(char::is_uppercase) || word.ends_with('!'))
+        && (!word.starts_with(char::is_uppercase) || word.ends_with('!') || is_several_words)
         && !DESCRIPTIVE_ENDINGS.is_suffix_of(word)
 }
 

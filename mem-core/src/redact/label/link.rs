@@ -119,6 +119,8 @@ fn sign(text: &str) -> Option<(Link, usize)> {
     let next_line = rest.trim_start();
     let word = prefix_while(next_line, is_value_char);
     let stands_alone = !word.contains([':', '='])
-        && (word.ends_with(['.', ',']) || !next_line[word.len()..].starts_with(' '));
+        && (word.ends_with(['.', ','])
+            || !next_line[word.len()..]
+                .starts_with(|c: char| c == ' ' || c == '：' || c.is_alphabetic()));
     Some((link, text.len() - if stands_alone { next_line } else { rest }.len()))
 }

@@ -3,6 +3,7 @@
 //! Each rule tests the shape first, so that the word lists are read for few of a text's words.
 
 pub(super) mod grouped;
+pub(super) mod likeness;
 pub(super) mod password;
 pub(super) mod surroundings;
 pub(super) mod token;

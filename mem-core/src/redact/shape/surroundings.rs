@@ -65,6 +65,7 @@ impl<'a> Surroundings<'a> {
         before.ends_with(SIGNS)
             || self.fill_line()
             || self.lead_with(INTRODUCERS)
+            || self.lead_with(Phrases::new("and"))
             || self.is_new_value()
             || !self.predicate().is_empty()
     }

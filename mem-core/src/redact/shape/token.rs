@@ -3,6 +3,7 @@
 use super::runs;
 use super::surroundings::Surroundings;
 use crate::language::Phrases;
+use crate::language::words::secrets::{KEY_QUALIFIERS, QUALIFIERS};
 use crate::language::words::shapes::{
     ACCESS_TOPICS, KEY_PREFIXES, KEY_TOPICS, PUBLIC_STARTS, RECORD_PREFIXES, RECORDS, SEED_TOPICS,
 };
@@ -18,6 +19,8 @@ const MIN_TAIL: usize = 16;
 const MIN_HEX: usize = 24;
 /// Noise this long is a key unless something says otherwise. Shorter noise is as often an id.
 const MIN_ALONE: usize = 32;
+/// The tails of ids in the style of Stripe's.
+const ID_LENS: [usize; 3] = [14, 24, 26];
 const COMMIT_LEN: usize = 40;
 /// How many more parts a key may have on either side.
 const MAX_PARTS: usize = 3;
@@ -93,7 +96,11 @@ fn is_prefixed_key(prefix: &str, tail: &str, around: Surroundings) -> bool {
     if names_key {
         return !(is_hex(tail) && around.explain());
     }
-    let is_record = words().any(|word| RECORD_PREFIXES.has(word) || RECORDS.has(word));
+    // Two letters could stand for anything, so there the tail must be like an id's too.
+    let is_like_id = is_hex(tail) || (prefix.ends_with('_') && ID_LENS.contains(&tail.len()));
+    let abbreviates =
+        |word: &str| RECORD_PREFIXES.has(word) && (word.len() > 2 || word == "pk" || is_like_id);
+    let is_record = words().any(|word| abbreviates(word) || RECORDS.has(word));
     !is_record && !around.embed() && !around.explain()
 }
 
@@ -122,10 +129,15 @@ fn is_telling(noise: &str, around: Surroundings) -> bool {
     let is_long = has_both_cases(noise) && noise.len() >= MIN_HEX;
     let is_about_keys =
         || [KEY_TOPICS, SEED_TOPICS, ACCESS_TOPICS].into_iter().any(|it| around.mention(it));
+    let is_lookup_key = || {
+        let subject = around.subject();
+        Phrases::new("key")
+            .before(&subject)
+            .is_some_and(|it| QUALIFIERS.closes(it) || KEY_QUALIFIERS.closes(it))
+    };
     noise.len() >= MIN_ALONE
         || is_seed(noise)
-        || (is_long && !around.say(RECORDS))
-        || is_about_keys()
+        || (((is_long && !around.say(RECORDS)) || is_about_keys()) && !is_lookup_key())
 }
 
 /// Base32 as authenticators show it. A name in capitals seldom has more than one digit.
