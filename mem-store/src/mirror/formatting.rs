@@ -127,7 +127,7 @@ impl<'a> Tokens<'a> {
 
     fn sign(&mut self, before: &str, c: char, after: &str) -> Option<Key<'a>> {
         self.in_link = c != ')' && (self.in_link || (c == '(' && before.ends_with(']')));
-        self.in_address &= c.is_ascii_graphic();
+        self.in_address &= c == '>' || !(c.is_whitespace() || before.ends_with('>'));
         let is_step =
             || before.ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(['.', ')']);
         Some(match c {
@@ -195,6 +195,7 @@ mod tests {
             ("Do:<br>\n  1. a<br>\n  2. b<br>\n  * c", "Do:<br>1. a<br>1. b<br>-   c"),
             ("&#96;``sh<br>\n  ls<br>\n  &#96;``", "\\``sh<br>ls<br>``"),
             ("/**<br>\n  &#32;* a<br>\n  &#32;* b", "/**<br>&#32;_ a<br>&#32;_ b"),
+            ("&lt;a href='https://example.com'>", "&lt;a href='<https://example.com>'>"),
             ("Slow **Why:** it  is", "Slow __Why:__ it is"),
         ] {
             assert_eq!(unformat(saved, written), written);
