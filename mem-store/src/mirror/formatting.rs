@@ -60,6 +60,8 @@ enum Key<'a> {
     /// Emphasis or a bullet, which formatters take for each other at the start of a line.
     Star,
     Backticks,
+    /// The bracket after a link, which counts as part of the token before it.
+    AddressEnd,
     /// A backslash that Markdown has no need of. A formatter may drop it, but never adds one.
     Escape,
 }
@@ -98,6 +100,10 @@ impl<'a> Tokens<'a> {
                 None if c == '<' && after.starts_with(&BREAK[1..]) => {
                     (Some(Key::Break), BREAK.len() - 1)
                 }
+                None if first == '<' && !tokens.in_span && opens_address(before, after) => {
+                    tokens.in_address = true;
+                    (None, 0)
+                }
                 None if first.is_ascii_alphanumeric() => {
                     let whole = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
                     (Some(Key::Word(&rest[..whole])), whole - length)
@@ -127,7 +133,7 @@ impl<'a> Tokens<'a> {
 
     fn sign(&mut self, before: &str, c: char, after: &str) -> Option<Key<'a>> {
         self.in_link = c != ')' && (self.in_link || (c == '(' && before.ends_with(']')));
-        self.in_address &= c == '>' || !(c.is_whitespace() || before.ends_with('>'));
+        self.in_address &= !c.is_whitespace();
         let is_step =
             || before.ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(['.', ')']);
         Some(match c {
@@ -138,9 +144,9 @@ impl<'a> Tokens<'a> {
             '\\' if after.starts_with(|c| MARKUP.contains(c)) || is_step() => return None,
             '\\' if after.starts_with(|c: char| c.is_ascii_punctuation()) => Key::Escape,
             '\'' if self.in_link => Key::Char('"'),
-            '<' if starts_with_address(after) => {
-                self.in_address = true;
-                return None;
+            '>' if self.in_address && !word(after).contains('>') => {
+                self.in_address = false;
+                Key::AddressEnd
             }
             _ => Key::Char(c),
         })
@@ -148,8 +154,7 @@ impl<'a> Tokens<'a> {
 
     fn push(&mut self, key: Key<'a>, place: Range<usize>) {
         let last = self.keys.last().copied();
-        let goes_on = (key == Key::Backticks && last == Some(key))
-            || (key == Key::Char('>') && self.in_address);
+        let goes_on = (key == Key::Backticks && last == Some(key)) || key == Key::AddressEnd;
         if let Some(last) = self.places.last_mut().filter(|_| goes_on) {
             last.end = place.end;
         } else if key != Key::Space || last.is_some_and(|last| !last.is_loose()) {
@@ -169,9 +174,13 @@ impl<'a> Tokens<'a> {
 }
 
 /// A linter puts a bare link or mail address in angle brackets.
-fn starts_with_address(text: &str) -> bool {
-    let word = text.split(['>', ' ']).next().unwrap_or_default();
-    ["://", "www.", "@"].iter().any(|sign| word.contains(sign))
+fn opens_address(before: &str, after: &str) -> bool {
+    !before.ends_with('\\') && ["://", "www.", "@"].iter().any(|sign| word(after).contains(sign))
+}
+
+/// As much of `text` as a linter may take for a link.
+fn word(text: &str) -> &str {
+    text.split(['<', ' ']).next().unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -195,7 +204,8 @@ mod tests {
             ("Do:<br>\n  1. a<br>\n  2. b<br>\n  * c", "Do:<br>1. a<br>1. b<br>-   c"),
             ("&#96;``sh<br>\n  ls<br>\n  &#96;``", "\\``sh<br>ls<br>``"),
             ("/**<br>\n  &#32;* a<br>\n  &#32;* b", "/**<br>&#32;_ a<br>&#32;_ b"),
-            ("&lt;a href='https://example.com'>", "&lt;a href='<https://example.com>'>"),
+            ("&lt;a href='https://example.com'>", "&lt;a href='<https://example.com'>>"),
+            ("&lt;a href=http://a.example>&lt;b> c", "&lt;a href=<http://a.example>&lt;b>> c"),
             ("Slow **Why:** it  is", "Slow __Why:__ it is"),
         ] {
             assert_eq!(unformat(saved, written), written);
