@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mem_core::Memory;
+use mem_core::{Memory, MemoryId};
 use mem_store::Home;
 use mem_store::sync::Remote;
 
@@ -27,6 +27,17 @@ pub(crate) fn backups(home: &Home, erased: &[Memory]) -> BTreeSet<PathBuf> {
     // After a move to a server, the file that was left behind is one more copy.
     let former = home.server().map(|_| home.database()).filter(|file| file.exists());
     files.filter(is_recent).map(|file| file.path()).chain(former).filter(is_copy).collect()
+}
+
+/// Names the other memories that still hold words of the `erased`, which are the person's to judge.
+pub(crate) fn advice_on_echoes(home: &Home, erased: &[Memory]) -> Option<String> {
+    let ids = match home.engine.echoes(erased) {
+        Ok(ids) => Vec::from_iter(ids.iter().map(MemoryId::to_string)),
+        Err(cause) => return Some(format!("Other memories may still hold the words: {cause}")),
+    };
+    let holders = ids.join(" ");
+    (!ids.is_empty())
+        .then(|| format!("Some of the same words are still in {holders}; see `mem show ID`."))
 }
 
 /// What to tell the person about each remote that may have had any of `erased`.

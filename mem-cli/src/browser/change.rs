@@ -202,7 +202,10 @@ impl Browser {
         if !backups.is_empty() {
             message += &format!(" A backup may still hold the text: {}", backups.join(", "));
         }
-        for sentence in erasure::advice_on_remotes(&self.app.home, &erased) {
+        let echoes = erasure::advice_on_echoes(&self.app.home, &erased);
+        for sentence in
+            echoes.into_iter().chain(erasure::advice_on_remotes(&self.app.home, &erased))
+        {
             message += &format!(" {sentence}");
         }
         if let Err(cause) = self.app.home.update_mirror(self.app.cx.now) {

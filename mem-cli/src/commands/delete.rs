@@ -69,6 +69,7 @@ impl DeleteArgs {
         for backup in erasure::backups(&app.home, &erased) {
             view::notice(format!("This backup may still hold it: {}", backup.display()));
         }
+        erasure::advice_on_echoes(&app.home, &erased).iter().for_each(view::notice);
         erasure::advice_on_remotes(&app.home, &erased).iter().for_each(view::notice);
         Ok(())
     }

@@ -1,15 +1,19 @@
 //! Erasing for good, and the tombstones that keep erased things from coming back.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Engine, WritePlan};
 use crate::store::Tombstone;
 use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Project};
 
+const MOMENT: SignedDuration = SignedDuration::from_millis(1);
+
 impl Engine {
     /// Erases the memories with their history and their retired copies, and returns what was erased.
+    /// Their words also leave summaries and other memories' histories, and their heirs no longer
+    /// reject what they had taken over.
     /// No capture or import brings them back; [`Engine::remember`] can.
     pub fn erase(&mut self, cx: &Context, ids: &[MemoryId]) -> Result<Vec<Memory>, Error> {
         let erased = self.commit(cx.now, |engine, plan| {
@@ -100,6 +104,16 @@ impl Engine {
             self.plan_erasure(plan, &memory.id, Some(memory))?;
         }
         self.unquote_erased(plan, &erased)?;
+        let versions = self.versions_of(&erased)?;
+        let mut scopes: HashMap<_, Vec<_>> = HashMap::new();
+        for version in &versions {
+            scopes.entry(version.fingerprint()).or_default().push(version.scope.project_id());
+        }
+        self.plan_trace_removal(plan, &versions, |version| {
+            let mut erased_in = scopes.get(&version.fingerprint()).into_iter().flatten();
+            let own = version.scope.project_id();
+            Ok(erased_in.any(|project| project.zip(own).is_none_or(|(one, other)| one == other)))
+        })?;
         Ok(erased)
     }
 
@@ -114,7 +128,13 @@ impl Engine {
         plan.tombstone(Tombstone::id_mark(id), None);
         let history = self.store.history(id)?;
         for version in history.iter().map(|past| &past.memory).chain(memory) {
-            plan.tombstone(Tombstone::text_mark(version), version.scope.project_id());
+            let (mark, project) = (Tombstone::text_mark(version), version.scope.project_id());
+            // Whatever the clocks say, an erasure is later than what it erases, and than the one before.
+            let earlier = self.store.tombstones(std::slice::from_ref(&mark))?.into_iter();
+            let earlier = earlier.filter(|one| one.project.as_ref() == project);
+            let after = earlier.filter_map(|one| one.at.checked_add(MOMENT).ok());
+            let at = after.fold(plan.now.max(version.created_at), Timestamp::max);
+            plan.batch.tombstones.push(Tombstone::new(mark, project.cloned(), at));
             plan.batch.tombstones.extend(Tombstone::of_turn(version, plan.now));
         }
         Ok(())

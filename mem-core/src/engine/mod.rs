@@ -25,6 +25,7 @@ mod select;
 mod summarize;
 mod sync;
 mod team;
+mod traces;
 mod vectorizer;
 
 pub use backing::{Backing, Unbacked};

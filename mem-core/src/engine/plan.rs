@@ -1,6 +1,6 @@
 //! The changes of one verb, gathered so that they pass the write gate and land together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
@@ -58,6 +58,12 @@ impl WritePlan {
         &mut pending
             .or_insert_with(|| Pending { memory: stored.clone(), past: past(), vectors: None })
             .memory
+    }
+
+    /// The memories that it writes or erases so far.
+    pub(super) fn touched(&self) -> HashSet<&MemoryId> {
+        let put = self.batch.puts.iter().map(|put| &put.memory().id);
+        put.chain(self.pending.keys()).chain(&self.batch.erase).collect()
     }
 
     pub(super) fn archive(&mut self, stored: &Memory, why: Option<&str>) {

@@ -194,10 +194,7 @@ impl Engine {
         plan: &mut WritePlan,
         erased: &[Memory],
     ) -> Result<(), Error> {
-        let mut versions = erased.to_vec();
-        for memory in erased {
-            versions.extend(self.store.history(&memory.id)?.into_iter().map(|past| past.memory));
-        }
+        let versions = self.versions_of(erased)?;
         // Another session may have had the same goal, so only a roll-up can be quoting a summary.
         let quotes: Vec<(&Memory, QuotedText)> = versions
             .iter()
@@ -207,7 +204,7 @@ impl Engine {
                     [Some(goal.unwrap_or_else(|| memory.text.clone())), memory.reason.clone()];
                 texts.into_iter().flatten().map(move |text| (memory, QuotedText::of(&text)))
             })
-            .filter(|(memory, _)| !is_roll_up(memory))
+            .filter(|(memory, _)| !is_roll_up(memory) && !memory.is_blank())
             .collect();
         let filter = Filter { kind: Some(Kind::Summary), ..Filter::with_retired(Scopes::All) };
         for summary in self.store.list(&filter, Page::ALL)? {

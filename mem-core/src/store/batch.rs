@@ -16,10 +16,10 @@ use crate::{
 pub struct Batch {
     /// Memories to remove with their entries, their history and the flags that name them.
     pub erase: Vec<MemoryId>,
+    /// Memories whose earlier versions are to be removed. A put may bring others in their place.
+    pub erase_history: Vec<MemoryId>,
     /// Memories to write, each at most once.
     pub puts: Vec<Put>,
-    /// Memories whose earlier versions are to be removed.
-    pub erase_history: Vec<MemoryId>,
     /// Tombstones to write, over any with the same mark and project.
     pub tombstones: Vec<Tombstone>,
     /// Flags to write, over any with the same problem and ids.

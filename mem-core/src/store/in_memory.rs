@@ -140,10 +140,10 @@ impl Store for InMemoryStore {
             self.remove(id);
             self.flags.retain(|flag| !flag.ids.contains(id));
         }
-        batch.puts.iter().for_each(|put| self.put(put));
         for id in &batch.erase_history {
             self.rows.entry(id.clone()).and_modify(|row| row.history.clear());
         }
+        batch.puts.iter().for_each(|put| self.put(put));
         for new in &batch.tombstones {
             self.tombstones.retain(|old| (&old.mark, &old.project) != (&new.mark, &new.project));
             self.tombstones.push(new.clone());

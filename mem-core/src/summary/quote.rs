@@ -19,12 +19,17 @@ impl QuotedText {
 
     /// Whether `text` holds all of these words, or one of its sentences is a piece of them.
     pub(crate) fn is_in(&self, text: &str) -> bool {
-        let whole = Self::of(text).0;
+        let whole = Self::of(text);
         let is_piece = |piece: &str| piece.len() >= MIN_PIECE && self.0.contains(piece);
-        (whole == self.0 && !whole.is_empty())
-            || (self.0.len() >= MIN_WHOLE && whole.contains(&self.0))
+        self.is_part_of(&whole)
             || sentences(text).any(|sentence| is_piece(&Self::of(sentence).0))
-            || self.is_cut_off_in(text, &whole)
+            || self.is_cut_off_in(text, &whole.0)
+    }
+
+    /// Whether `whole` holds all of these words.
+    pub(crate) fn is_part_of(&self, whole: &Self) -> bool {
+        (whole.0 == self.0 && !whole.0.is_empty())
+            || (self.0.len() >= MIN_WHOLE && whole.0.contains(&self.0))
     }
 
     /// Whether `text` was clipped in the middle of these words.

@@ -33,8 +33,4 @@ impl Lineage {
         }
         self.versions_mut().skip(start).for_each(|version| version.refill(&lost));
     }
-
-    fn versions_mut(&mut self) -> impl Iterator<Item = &mut Memory> {
-        self.history.iter_mut().map(|past| &mut past.memory).chain([&mut self.memory])
-    }
 }

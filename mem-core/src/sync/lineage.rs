@@ -24,6 +24,10 @@ impl Lineage {
         self.history.iter().map(|past| &past.memory).chain([&self.memory])
     }
 
+    pub(super) fn versions_mut(&mut self) -> impl Iterator<Item = &mut Memory> {
+        self.history.iter_mut().map(|past| &mut past.memory).chain([&mut self.memory])
+    }
+
     /// The revisions known to be the present one or to precede it. A summary keeps no history of
     /// its rewriting, so some of its own may be missing.
     pub(super) fn ancestry(&self) -> HashSet<&Revision> {
@@ -41,7 +45,7 @@ impl Lineage {
             self.versions().chain(other.versions()).filter(is_common).collect();
         let earlier: HashSet<_> = common.iter().flat_map(|version| &version.parents).collect();
         let latest = common.into_iter().filter(|version| !earlier.contains(&version.revision));
-        latest.max_by_key(|version| (version.updated_at, &version.revision))
+        latest.max_by_key(|version| (version.updated_at, &version.revision, !version.is_blank()))
     }
 }
 

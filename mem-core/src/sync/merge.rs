@@ -29,7 +29,9 @@ pub(crate) fn merge(mut ours: Lineage, mut theirs: Lineage) -> Option<Merged> {
 
 fn merge_levelled(ours: &Lineage, mut theirs: Lineage) -> Option<Merged> {
     let known = ours.versions().find(|version| version.revision == theirs.memory.revision);
-    if let Some(known) = known.filter(|known| !known.reads_like(&theirs.memory)) {
+    if let Some(known) =
+        known.filter(|known| !known.is_blank() && !known.reads_like(&theirs.memory))
+    {
         theirs.history.push(ended(known, Change::Edited, "by hand in the remote", &theirs.memory));
         if !theirs.memory.may_have_quote_of(known) {
             theirs.memory.quote = None;

@@ -8,12 +8,14 @@ mod format;
 mod lineage;
 mod merge;
 mod shared;
+mod traces;
 
 use std::collections::BTreeMap;
 
 pub use lineage::Lineage;
 pub(crate) use merge::{Merged, merge};
 pub use shared::{Removal, Shared, TeamReplica};
+pub(crate) use traces::{quotes_any, remove_traces, wordings};
 
 use crate::store::{Flag, KnownProject, Tombstone};
 use crate::{Invalid, MemoryId, ProjectId};

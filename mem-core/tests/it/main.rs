@@ -15,6 +15,7 @@ mod remember;
 mod review;
 mod rivals;
 mod silence;
+mod soak;
 mod supersede;
 mod sync;
 mod team;

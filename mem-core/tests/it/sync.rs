@@ -1,6 +1,8 @@
 //! One person's machines, with a replica between them.
 
 mod convergence;
+mod diary;
+mod erasure;
 mod formats;
 
 use jiff::SignedDuration;
@@ -40,6 +42,13 @@ impl Desk {
     pub(crate) fn erase(&mut self, memory: &Memory) {
         let cx = self.tick();
         self.engine.erase(&cx, &ids(&[memory])).unwrap();
+    }
+
+    /// Every field of every memory and of its history.
+    pub(crate) fn dump(&self) -> String {
+        let with_history =
+            |memory: &Memory| format!("{memory:?} {:?}", self.engine.history(&memory.id).unwrap());
+        self.all().iter().map(with_history).collect()
     }
 
     /// The text of every version of every memory.

@@ -254,3 +254,26 @@ fn teammates_who_saved_the_same_each_keep_a_copy_however_they_settle_it() {
         }
     }
 }
+
+#[test]
+fn an_erased_rejection_leaves_its_authors_heir_everywhere_but_not_a_teammates_own() {
+    let mut team = Team::new();
+    let rejects = strings(&["Zorblax"]);
+    let old = team.lead.say_with("Use Paddle for billing", |draft| draft.rejects = rejects);
+    let replaces = vec![old.id.to_string()];
+    team.meet();
+    team.lead.say_with("Use Stripe for billing", |draft| draft.replaces = replaces.clone());
+    let mut contractor = Desk::skewed(2);
+    contractor.share("contractor", &mut team.replica);
+    let own = contractor.say_with("Use Adyen for billing", |draft| {
+        (draft.replaces, draft.rejects) = (replaces, strings(&["Zorblax"]));
+    });
+    team.meet();
+    assert!(team.newcomer.dump().matches("Zorblax").count() > 1);
+
+    team.lead.erase(&old);
+    team.meet();
+    assert!(!format!("{} {:?}", team.newcomer.dump(), team.replica).contains("Zorblax"));
+    contractor.share("contractor", &mut team.replica);
+    assert!(contractor.get(&own).rejects.contains(&"Zorblax".to_owned()));
+}

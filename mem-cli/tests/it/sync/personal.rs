@@ -128,3 +128,26 @@ fn a_terminal_asks_before_everything_leaves_for_a_new_repository() {
         assert_eq!(shop.json(&["sync", "--list"]).as_array().unwrap().len(), commits);
     }
 }
+
+#[test]
+fn erasing_names_a_twin_and_takes_its_rejected_option_out_of_an_heir() {
+    let (remote, desk, laptop) = (Remote::new(), Sandbox::of("dev"), Sandbox::of("dev"));
+    let (here, there) = (desk.checkout("shop", "shop"), laptop.checkout("shop", "shop"));
+    let old = here.add(&["Use Paddle for billing.", "--rejects", "Zorblax"]);
+    assert!(
+        here.ok(&["show", &here.add(&["Use Stripe for billing.", "--replaces", &old])])
+            .contains("Zorblax")
+    );
+    let (own, twin) = (here.add(&[RULE]), there.add(&[RULE]));
+    let converge = || [&here, &there, &here].map(|folder| folder.ok(&["sync", &remote.url]));
+    converge();
+    let said = here.run(&["delete", &old, &own]).stderr;
+    assert!(said.contains(&format!("still in {twin};")), "{said}");
+    converge();
+    assert!(
+        !desk.holds("Zorblax")
+            && !laptop.holds("Zorblax")
+            && !remote.contents().contains("Zorblax")
+    );
+    assert_eq!(there.known(), ["Use Stripe for billing.", RULE]);
+}

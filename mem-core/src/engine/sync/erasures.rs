@@ -1,6 +1,6 @@
 //! Erasures that travel. One wins over any edit of the same memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
@@ -8,8 +8,8 @@ use super::{Engine, MemoriesById};
 use crate::memory::id::is_plain;
 use crate::memory::write_gate::EARLIEST;
 use crate::store::Tombstone;
-use crate::sync::{Replica, Synced};
-use crate::{Context, Error, Memory, MemoryId, Origin, ProjectId};
+use crate::sync::{Lineage, Replica, Synced, remove_traces};
+use crate::{Context, Error, Kind, Memory, MemoryId, Origin, ProjectId};
 
 /// `said:` stays behind, as it is about this machine's transcripts.
 const TRAVELLING: [&str; 5] = ["id:", "session:", Tombstone::TEAM, "text:", Tombstone::TURN];
@@ -18,15 +18,31 @@ const TRAVELLING: [&str; 5] = ["id:", "session:", Tombstone::TEAM, "text:", Tomb
 #[derive(Default)]
 struct TombstoneSet(BTreeMap<String, BTreeMap<Option<ProjectId>, Timestamp>>);
 
+/// What the erasures of one sync took out of the replica.
+pub(super) struct Erasures {
+    /// Every version of the memories that left it.
+    versions: Vec<Memory>,
+    /// The memories that lost traces of these, or of any that were erased before.
+    cleaned: BTreeSet<MemoryId>,
+}
+
+impl Erasures {
+    /// Whether the remote's copy of `lineage` may hold erased words that ours does not.
+    pub(super) fn may_linger_in(&self, Lineage { memory, history }: &Lineage) -> bool {
+        self.cleaned.contains(&memory.id)
+            || (memory.kind == Kind::Summary && !history.is_empty() && !self.versions.is_empty())
+    }
+}
+
 impl Engine {
-    /// Erases on both sides what either has erased, and returns the versions that left the replica.
+    /// Erases on both sides what either has erased.
     pub(super) fn take_erasures(
         &mut self,
         cx: &Context,
         stored: &MemoriesById,
         replica: &mut Replica,
         synced: &mut Synced,
-    ) -> Result<Vec<Memory>, Error> {
+    ) -> Result<Erasures, Error> {
         let ours = self.marks()?;
         let theirs: TombstoneSet =
             replica.tombstones.iter().filter(|one| is_sound(one)).cloned().collect();
@@ -47,6 +63,7 @@ impl Engine {
                 there.push(id.clone());
             }
         }
+        let all: TombstoneSet = ours.iter().chain(theirs.iter()).collect();
         self.commit(cx.now, |engine, plan| {
             plan.batch.tombstones.extend(arriving.iter());
             plan.batch.erase.extend(here.iter().map(|memory| memory.id.clone()));
@@ -57,28 +74,45 @@ impl Engine {
             {
                 plan.tombstone(Tombstone::id_mark(id), None);
             }
-            if here.is_empty() { Ok(()) } else { engine.unquote_erased(plan, &here) }
+            if here.is_empty() {
+                return Ok(());
+            }
+            engine.unquote_erased(plan, &here)?;
+            let versions = engine.versions_of(&here)?;
+            engine.plan_trace_removal(plan, &versions, |version| engine.is_trace(version, &all))
         })?;
         if !here.is_empty() {
             self.store.scrub()?;
         }
         let gone = there.iter().filter_map(|id| replica.memories.remove(id));
-        let versions = gone.flat_map(|gone| gone.versions().cloned().collect::<Vec<_>>()).collect();
+        let versions: Vec<_> =
+            gone.flat_map(|gone| gone.versions().cloned().collect::<Vec<_>>()).collect();
+        // Before the merge, to which a trace that only one side has lost would look like an edit.
+        let cleaned = remove_traces(&mut replica.memories, &versions, |version| {
+            self.is_trace(version, &all)
+        })?;
         (synced.erased, synced.removed) = (here.len(), there);
-        Ok(versions)
+        Ok(Erasures { versions, cleaned })
     }
 
-    /// A summary from a machine that had not heard of an erasure may still quote it.
-    pub(super) fn unquote_arrivals(
+    /// A summary from a machine that had not heard of an erasure may still quote it, and a merge
+    /// may have put an erased wording into a history.
+    pub(super) fn clean_arrivals(
         &mut self,
         cx: &Context,
-        erased: &[Memory],
+        erasures: &Erasures,
     ) -> Result<(), Error> {
-        if erased.is_empty() {
+        let marks: TombstoneSet = self.store.tombstones_under("text:")?.into_iter().collect();
+        let erased = &erasures.versions;
+        if erased.is_empty() && marks.0.is_empty() {
             return Ok(());
         }
         let is_reworded = self.commit(cx.now, |engine, plan| {
-            engine.unquote_erased(plan, erased).map(|()| !plan.batch.is_empty())
+            if !erased.is_empty() {
+                engine.unquote_erased(plan, erased)?;
+            }
+            engine.plan_trace_removal(plan, erased, |version| engine.is_trace(version, &marks))?;
+            Ok(!plan.batch.is_empty())
         })?;
         if is_reworded {
             self.store.scrub()?;
@@ -110,20 +144,24 @@ impl Engine {
         Ok(each.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
-    /// Whether `marks` erase its text. As on one machine, a later request from the person stands.
+    /// Whether `marks` erase its text in its scope.
     fn is_blocked(&self, memory: &Memory, marks: &TombstoneSet) -> Result<bool, Error> {
-        if marks.0.is_empty() {
-            return Ok(false);
-        }
-        for (project, &at) in marks.0.get(&Tombstone::text_mark(memory)).into_iter().flatten() {
-            let applies = project.is_none()
-                || self.current_id(project.as_ref())?
-                    == self.current_id(memory.scope.project_id())?;
-            if applies && !(memory.origin == Origin::Direct && memory.created_at > at) {
+        for project in marks.erasing_text_of(memory) {
+            if project.is_none()
+                || self.current_id(project)? == self.current_id(memory.scope.project_id())?
+            {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// The same for an earlier version. A global one may be a copy of what was erased in a project.
+    fn is_trace(&self, version: &Memory, marks: &TombstoneSet) -> Result<bool, Error> {
+        if version.scope.is_global() {
+            return Ok(!marks.erasing_text_of(version).is_empty());
+        }
+        self.is_blocked(version, marks)
     }
 }
 
@@ -136,6 +174,17 @@ fn is_sound(tombstone: &Tombstone) -> bool {
 impl TombstoneSet {
     fn erases(&self, id: &MemoryId) -> bool {
         self.0.contains_key(&Tombstone::id_mark(id))
+    }
+
+    /// Where its text was erased. As on one machine, a later request from the person stands.
+    fn erasing_text_of(&self, memory: &Memory) -> Vec<Option<&ProjectId>> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let marks = self.0.get(&Tombstone::text_mark(memory)).into_iter().flatten();
+        let standing =
+            marks.filter(|&(_, &at)| memory.origin != Origin::Direct || memory.created_at <= at);
+        standing.map(|(project, _)| project.as_ref()).collect()
     }
 
     /// Those that `other` lacks, or has from an earlier time.

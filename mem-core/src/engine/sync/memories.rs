@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::MemoriesById;
+use super::erasures::Erasures;
 use crate::engine::{BATCH, Engine, WritePlan};
 use crate::memory::id::is_plain;
 use crate::store::Put;
 use crate::sync::{Lineage, Merged, Replica, Synced, merge};
-use crate::{Context, Error, Invalid, Kind, Memory, Origin, Past, Problem, Scope, Trust};
+use crate::{Context, Error, Invalid, Memory, Origin, Past, Problem, Scope, Trust};
 
 impl Engine {
     pub(super) fn take_memories(
@@ -118,23 +119,23 @@ impl Engine {
         Ok(self.project_by_id(id)?.map_or_else(|| scope.clone(), Scope::Project))
     }
 
-    /// `after_erasure`, the replica's earlier versions of a summary may quote what ours no longer do.
     pub(super) fn offer_memories(
         &self,
         stored: &MemoriesById,
         replica: &mut Replica,
-        after_erasure: bool,
+        erasures: &Erasures,
         synced: &mut Synced,
     ) -> Result<(), Error> {
         for (id, memory) in stored.iter().filter(|(id, _)| !synced.refused.contains_key(id)) {
             let theirs = replica.memories.get(id);
             let is_due = theirs.map_or_else(
                 || travels(memory),
-                |Lineage { memory: theirs, history }| {
+                |lineage| {
+                    let theirs = &lineage.memory;
                     theirs.revision != memory.revision
                         || !(replica.is_format_1 || theirs.has_format_2_fields_of(memory))
                         || theirs.scope.project_id() != memory.scope.project_id()
-                        || (after_erasure && memory.kind == Kind::Summary && !history.is_empty())
+                        || erasures.may_linger_in(lineage)
                 },
             );
             synced.is_partial |= replica.is_format_1 && !memory.fits_format_1();
@@ -163,7 +164,7 @@ impl Replica {
 }
 
 /// What mem read off a checkout follows that checkout, unless the person has taken it in hand.
-fn travels(memory: &Memory) -> bool {
+pub(super) fn travels(memory: &Memory) -> bool {
     (memory.origin != Origin::File || memory.trust == Trust::Confirmed)
         && memory.scope.project_id().is_none_or(|id| is_plain(id.as_str()))
 }

@@ -24,16 +24,28 @@ impl Engine {
         let mut synced = Synced::default();
         self.join_projects(cx, replica)?;
         let stored = self.stored(Scopes::All)?;
-        let erased = self.take_erasures(cx, &stored, replica, &mut synced)?;
+        let erasures = self.take_erasures(cx, &stored, replica, &mut synced)?;
         self.take_memories(cx, &stored, replica, &mut synced)?;
-        self.unquote_arrivals(cx, &erased)?;
+        self.clean_arrivals(cx, &erasures)?;
 
         let stored = self.stored(Scopes::All)?;
-        self.offer_memories(&stored, replica, !erased.is_empty(), &mut synced)?;
+        self.offer_memories(&stored, replica, &erasures, &mut synced)?;
         self.offer_erasures(replica, &mut synced)?;
         self.exchange_questions(cx, &stored, replica, &mut synced)?;
         self.offer_projects(replica)?;
         Ok(synced)
+    }
+
+    /// The memories that the person's replica is to have, each with a name for its version.
+    #[doc(hidden)]
+    pub fn outgoing(&self) -> Result<Vec<(Memory, String)>, Error> {
+        let travelling = self.stored(Scopes::All)?.into_values().filter(memories::travels);
+        Ok(travelling
+            .map(|memory| {
+                let version = memory.revision.as_str().to_owned();
+                (memory, version)
+            })
+            .collect())
     }
 
     pub(super) fn stored(&self, scopes: Scopes) -> Result<MemoriesById, Error> {

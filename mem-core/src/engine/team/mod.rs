@@ -9,7 +9,7 @@ mod send;
 
 use super::Engine;
 use crate::sync::{Synced, TeamReplica};
-use crate::{Context, Error, Kind, Memory, Origin, Scope};
+use crate::{Context, Error, Kind, Memory, Origin, Project, Scope, Scopes};
 
 /// The project that is shared, and the name under which this person shares.
 struct TeamMember<'a> {
@@ -34,6 +34,17 @@ impl Engine {
         self.receive(cx, &member, replica, &mut synced)?;
         self.send(cx, &member, replica, &mut synced)?;
         Ok(synced)
+    }
+
+    /// The active memories that the team of `project` is to have, each with a name for what it says.
+    #[doc(hidden)]
+    pub fn outgoing_to_team(&self, project: &Project) -> Result<Vec<(Memory, String)>, Error> {
+        let member = TeamMember { scope: Scope::Project(project.clone()), name: "" };
+        let (stored, replica) = (self.stored(Scopes::of(&member.scope))?, TeamReplica::default());
+        let shared = stored.into_values().filter(|it| it.is_active() && member.shares(it));
+        shared
+            .map(|it| self.to_shared(&member, &replica, &it).map(|as_sent| (it, as_sent.content())))
+            .collect()
     }
 }
 

@@ -160,7 +160,7 @@ impl Engine {
         synced: &mut Synced,
     ) -> Result<(), Error> {
         let (archived, erased) = self.commit(cx.now, |engine, plan| {
-            let mut archived = 0;
+            let (mut archived, mut erased) = (0, Vec::new());
             for (id, &removal) in &replica.removed {
                 let is_theirs = |stored: &Memory| member.covers(stored) && !is_own(stored);
                 let Some(stored) = engine.store.get(id)?.filter(is_theirs) else { continue };
@@ -168,12 +168,16 @@ impl Engine {
                     // Its text gets no tombstone, which would bar the person's own use of it.
                     plan.batch.erase.push(id.clone());
                     plan.tombstone(Tombstone::id_mark(id), None);
+                    erased.push(stored);
                 } else if stored.is_active() && !set_status_here(&stored, &engine.history(id)?) {
                     plan.archive(&stored, Some(BY_TEAM));
                     archived += 1;
                 }
             }
-            Ok((archived, plan.batch.erase.len()))
+            if !erased.is_empty() {
+                engine.plan_trace_removal(plan, &engine.versions_of(&erased)?, |_| Ok(false))?;
+            }
+            Ok((archived, erased.len()))
         })?;
         if erased > 0 {
             self.store.scrub()?;

@@ -137,7 +137,7 @@ impl Engine {
 
 impl TeamMember<'_> {
     /// Whether the person asked for it, confirmed it or imported it to stand in the briefing.
-    fn shares(&self, memory: &Memory) -> bool {
+    pub(super) fn shares(&self, memory: &Memory) -> bool {
         let is_chosen = memory.trust == Trust::Confirmed
             || (memory.origin == Origin::Import && !memory.is_background());
         self.covers(memory) && memory.author.is_none() && is_chosen

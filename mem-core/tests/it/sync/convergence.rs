@@ -1,6 +1,5 @@
-//! Three machines with wrong clocks work and sync in any order, and some pushes never arrive.
-
-use std::collections::BTreeSet;
+//! Three machines with wrong clocks work and sync in any order, also at the same time, and some
+//! pushes never arrive. `PROPTEST_RNG_SEED` decides the runs.
 
 use mem_core::sync::Replica;
 use mem_core::{Memory, Resolution, Scope, Summary};
@@ -8,7 +7,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use super::diary::Diary;
 use crate::desk::{Desk, ids};
+use crate::soak::soak;
 
 /// Few enough that machines often say the same, or contradict each other.
 const COMMON: &[&str] = &["Use pnpm, not npm", "We switched from pnpm to npm", "日志保留三十天"];
@@ -30,8 +31,10 @@ enum Step {
     Settle(Resolution),
     Summarize,
     Sync,
-    /// The push is rejected, or the process dies before it.
-    SyncHalfway,
+    /// The first half of a sync. Without a `Push`, its process has died.
+    Fetch,
+    /// The second half, which starts over if another machine has pushed meanwhile.
+    Push,
 }
 
 fn steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
@@ -48,105 +51,144 @@ fn steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
         1 => on(Step::MakeGlobal),
         1 => on(Step::Archive),
         1 => on(Step::Restore),
-        1 => on(Step::Erase),
+        2 => on(Step::Erase),
         1 => select(resolutions).prop_map(Step::Settle),
         1 => Just(Step::Summarize),
         7 => Just(Step::Sync),
-        3 => Just(Step::SyncHalfway),
+        5 => Just(Step::Fetch),
+        4 => Just(Step::Push),
     ];
-    vec((0..3_usize, step), 1..60)
+    vec((0..3_usize, step), 1..80)
 }
 
-/// What the person did, on whichever machine.
-#[derive(Default)]
-struct Diary {
-    /// Each version that they wrote.
-    written: Vec<Memory>,
-    /// The wordings that they wrote over.
-    reworded: BTreeSet<String>,
-    /// Each version of what they erased.
-    erased: Vec<Memory>,
+struct World {
+    desks: [Desk; 3],
+    replica: Replica,
+    /// What each machine last fetched, and what it made of that.
+    unpushed: [Option<(Replica, Replica)>; 3],
+    diary: Diary,
+    /// How many of the oldest memories are worked on. The fewer, the more often machines clash.
+    focus: usize,
 }
 
-impl Diary {
+impl World {
     /// Takes a step. No two have the same `number`, which makes their words their own.
-    fn take(&mut self, desk: &mut Desk, replica: &mut Replica, number: usize, step: &Step) {
-        let (cx, text) = (desk.tick(), format!("w{number}x y{number}z"));
-        let mut all = desk.all();
-        all.retain(|memory| memory.session_id.is_none());
+    fn take(&mut self, machine: usize, number: usize, step: &Step) {
+        let (desk, replica) = (&mut self.desks[machine], &mut self.replica);
         match step {
-            Step::Add => self.written.push(desk.say(&text)),
-            Step::AddCommon(text) => self.written.push(desk.say(text)),
-            Step::Summarize => {
-                let summary = Summary { goal: text, ..Summary::default() };
-                desk.engine.summarize(&desk.at("resumed everywhere", 0), &summary).unwrap();
-            }
             Step::Upgrade => replica.is_format_1 = false,
-            Step::Sync => drop(desk.sync(replica)),
-            Step::SyncHalfway => drop(desk.sync(&mut replica.clone())),
-            Step::Settle(resolution) => {
-                for concern in
-                    desk.engine.review(&cx.scopes(), |_, _| false).unwrap().iter().take(1)
-                {
-                    desk.engine.settle(&cx, concern, *resolution).unwrap();
+            Step::Sync => {
+                self.unpushed[machine] = None;
+                desk.sync(replica);
+            }
+            Step::Fetch => {
+                let mut merged = replica.clone();
+                desk.sync(&mut merged);
+                self.unpushed[machine] = Some((replica.clone(), merged));
+            }
+            Step::Push => match self.unpushed[machine].take() {
+                Some((fetched, merged)) if fetched == *replica => *replica = merged,
+                Some(_) => drop(desk.sync(replica)),
+                None => {}
+            },
+            _ => {
+                let before = desk.all();
+                work(desk, &mut self.diary, self.focus, number, step);
+                for memory in desk.all() {
+                    let old = before.iter().find(|old| old.id == memory.id);
+                    let is_renewed = |old: &Memory| {
+                        !old.is_active()
+                            || old.text != memory.text
+                            || old.replaces != memory.replaces
+                    };
+                    if memory.is_active() && old.is_some_and(is_renewed) {
+                        self.diary.renewed.insert(memory.id);
+                    } else if !memory.is_active() && old.is_none_or(Memory::is_active) {
+                        self.diary.retired.insert(memory.id);
+                    }
                 }
             }
-            _ if all.is_empty() => {}
-            Step::Replace(at) => {
-                let old = at.get(&all).id.to_string();
-                self.written.push(desk.say_with(&text, |draft| draft.replaces = vec![old]));
-            }
-            Step::Reword(at) => {
-                desk.reword(at.get(&all), &text);
-                self.reworded.insert(at.get(&all).text.clone());
-                self.written.push(desk.get(at.get(&all)));
-            }
-            Step::Tag(at) => desk.edit(at.get(&all), |edit| edit.topics = Some(vec![text])),
-            Step::Hint(at) => {
-                let hints = [at.get(&all).when.clone(), vec![text]].concat();
-                desk.edit(at.get(&all), |edit| edit.when = Some(hints));
-                self.written.push(desk.get(at.get(&all)));
-            }
-            Step::MakeGlobal(at) => {
-                desk.edit(at.get(&all), |edit| edit.scope = Some(Scope::Global))
-            }
-            Step::Archive(at) => desk.archive(at.get(&all)),
-            Step::Restore(at) => drop(desk.engine.restore(&cx, &ids(&[at.get(&all)])).unwrap()),
-            Step::Erase(at) => {
-                let history = desk.engine.history(&at.get(&all).id).unwrap();
-                self.erased.extend(history.into_iter().map(|past| past.memory));
-                self.erased.extend(desk.engine.erase(&cx, &ids(&[at.get(&all)])).unwrap());
+        }
+        self.diary.observe(desk);
+    }
+}
+
+fn work(desk: &mut Desk, diary: &mut Diary, focus: usize, number: usize, step: &Step) {
+    let (cx, text) = (desk.tick(), format!("Use W{number}x"));
+    let statements = desk.all().into_iter().rev().filter(|memory| memory.session_id.is_none());
+    let all = Vec::from_iter(statements.take(focus));
+    match step {
+        Step::Add => {
+            let rejects = vec![format!("R{number}q")];
+            diary.written.push(desk.say_with(&text, |draft| draft.rejects = rejects));
+        }
+        Step::AddCommon(text) => diary.written.push(desk.say(text)),
+        Step::Summarize => {
+            let summary = Summary { goal: text, ..Summary::default() };
+            desk.engine.summarize(&desk.at("resumed everywhere", 0), &summary).unwrap();
+        }
+        Step::Settle(resolution) => {
+            for concern in desk.engine.review(&cx.scopes(), |_, _| false).unwrap().iter().take(1) {
+                desk.engine.settle(&cx, concern, *resolution).unwrap();
             }
         }
-    }
-
-    /// Whether `version` is of a memory that was erased, or that once read like one.
-    fn is_erased(&self, version: &Memory) -> bool {
-        let kin = self.written.iter().filter(|other| other.id == version.id);
-        let texts: Vec<&str> = kin.map(|other| &*other.text).collect();
-        self.erased.iter().any(|gone| gone.id == version.id || texts.contains(&&*gone.text))
+        _ if all.is_empty() => {}
+        Step::Replace(at) => {
+            let old = at.get(&all).id.to_string();
+            diary.written.push(desk.say_with(&text, |draft| draft.replaces = vec![old]));
+        }
+        Step::Reword(at) => {
+            desk.reword(at.get(&all), &text);
+            diary.reworded.insert(at.get(&all).text.clone());
+            diary.written.push(desk.get(at.get(&all)));
+        }
+        Step::Tag(at) => {
+            desk.edit(at.get(&all), |edit| edit.topics = Some(vec![format!("t{number}")]))
+        }
+        Step::Hint(at) => {
+            let hints = [at.get(&all).when.clone(), vec![format!("h{number}")]].concat();
+            desk.edit(at.get(&all), |edit| edit.when = Some(hints));
+            diary.written.push(desk.get(at.get(&all)));
+        }
+        Step::MakeGlobal(at) => desk.edit(at.get(&all), |edit| edit.scope = Some(Scope::Global)),
+        Step::Archive(at) => desk.archive(at.get(&all)),
+        Step::Restore(at) => drop(desk.engine.restore(&cx, &ids(&[at.get(&all)])).unwrap()),
+        Step::Erase(at) => {
+            let histories = Vec::from_iter(
+                desk.all().iter().flat_map(|it| desk.engine.history(&it.id).unwrap()),
+            );
+            let mut erased = desk.engine.erase(&cx, &ids(&[at.get(&all)])).unwrap();
+            let gone = ids(&Vec::from_iter(&erased));
+            erased.extend(
+                histories.into_iter().map(|past| past.memory).filter(|it| gone.contains(&it.id)),
+            );
+            let stay = desk.all().into_iter().map(|memory| memory.text);
+            diary.left.extend(stay.filter(|text| erased.iter().any(|gone| gone.text == *text)));
+            diary.erased.extend(erased.into_iter().filter(|gone| gone.text != "[erased]"));
+        }
+        Step::Upgrade | Step::Sync | Step::Fetch | Step::Push => unreachable!(),
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(96))]
+    #![proptest_config(ProptestConfig::with_cases(soak(96, 5_000)))]
 
     #[test]
-    fn three_machines_converge_and_lose_only_what_was_erased(steps in steps()) {
-        let mut desks = [0, -400, 9].map(Desk::skewed);
-        let (mut replica, mut diary) = (Replica::default(), Diary::default());
-        replica.is_format_1 = true;
-        for (number, (machine, step)) in steps.iter().enumerate() {
-            diary.take(&mut desks[*machine], &mut replica, number, step);
-        }
-        replica.is_format_1 = false;
+    fn three_machines_converge_and_lose_only_what_was_erased(steps in steps(), focus in select(&[2, 3, 5, usize::MAX][..])) {
+        let desks = [0, -400, 9].map(Desk::skewed);
+        let (replica, unpushed, diary) = Default::default();
+        let mut world = World { desks, replica, unpushed, diary, focus };
+        world.replica.is_format_1 = true;
         // Once for each to speak, and once for each to hear.
-        for machine in [0, 1, 2, 0, 1] {
-            desks[machine].sync(&mut replica);
+        let ending = [0, 1, 2, 0, 1].map(|machine| (machine, Step::Sync));
+        let start = [(1, Step::Add), (1, Step::Sync), (0, Step::Sync), (2, Step::Sync)];
+        let steps = start.into_iter().chain(steps).chain([(0, Step::Upgrade)]).chain(ending);
+        for (number, (machine, step)) in steps.enumerate() {
+            world.take(machine, number, &step);
         }
 
-        let (settled, all) = (replica.clone(), desks[0].all());
-        let (wordings, problems) = (desks[0].wordings(), desks[0].problems());
+        let World { mut desks, mut replica, diary, .. } = world;
+        let (settled, all, problems) = (replica.clone(), desks[0].all(), desks[0].problems());
         let mut newcomer = Desk::new();
         newcomer.sync(&mut replica.clone());
         prop_assert_eq!(&newcomer.all(), &all);
@@ -155,14 +197,9 @@ proptest! {
             prop_assert_eq!(&desk.problems(), &problems);
             prop_assert_eq!(desk.sync(&mut replica), Default::default());
             prop_assert_eq!(&replica, &settled);
+            diary.assert_no_edit_is_lost(desk);
         }
-        for version in diary.written.iter().filter(|version| !diary.is_erased(version)) {
-            let is_kept = all.iter().any(|memory| memory.text == version.text)
-                || (diary.reworded.contains(&version.text) && wordings.contains(&version.text));
-            prop_assert!(is_kept, "{:?} is lost", version.text);
-            let is_kept = |hint| all.iter().any(|memory| memory.when.contains(hint));
-            prop_assert!(version.when.iter().all(is_kept), "one of {:?} is lost", version.when);
-        }
-        prop_assert!(diary.erased.iter().all(|gone| all.iter().all(|memory| memory.id != gone.id)));
+        let everything = format!("{replica:?} {}", desks.each_ref().map(Desk::dump).concat());
+        diary.assert_erased_stays_erased(&all, &everything);
     }
 }

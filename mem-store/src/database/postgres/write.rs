@@ -21,17 +21,14 @@ struct LockedRow {
 pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<()> {
     let stored = check_preconditions(db, &batch.puts)?;
     let erased_for_all = erase(db, &batch.erase)?;
+    let unshared = erase_history(db, &batch.erase_history)?;
     if !batch.puts.is_empty() {
         write_memories(db, &batch.puts, &stored)?;
         write_keys(db, &batch.puts)?;
-        write_history(db, &batch.puts, &stored)?;
+        write_history(db, &batch.puts, &stored, &unshared)?;
         if !db.is_format_1() {
             write_quotes(db, &batch.puts)?;
         }
-    }
-    if !batch.erase_history.is_empty() {
-        let sql = "DELETE FROM mem.history WHERE memory IN (SELECT number FROM mem.visible WHERE id = ANY ($1))";
-        db.execute(Sql::new(sql).texts(&batch.erase_history))?;
     }
     metadata::write_tombstones(db, &batch.tombstones, &erased_for_all)?;
     metadata::write_flags(db, &batch.flags)?;
@@ -157,18 +154,37 @@ fn write_quotes(db: &Connection, puts: &[Put]) -> Result<()> {
     db.execute(Sql::new(sql).rows(puts.iter().map(row)))
 }
 
+/// Returns the revisions of the private versions among those that it removed.
+fn erase_history(db: &Connection, ids: &[MemoryId]) -> Result<Vec<Revision>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let sql = format!(
+        "WITH erased AS (
+           DELETE FROM mem.history
+           WHERE memory IN (SELECT number FROM mem.visible WHERE id = ANY ($1)) AND {IS_VISIBLE}
+           RETURNING private_to, past
+         ) SELECT past::text FROM erased WHERE private_to <> ''"
+    );
+    db.query(Sql::new(sql).texts(ids), |row| {
+        Ok(serde_json::from_str::<Past>(row.try_get(0)?)?.memory.revision)
+    })
+}
+
 /// A version that the team never saw stays private when its memory is shared. One that the team
 /// can read has no quote.
 fn write_history(
     db: &Connection,
     puts: &[Put],
     stored: &HashMap<MemoryId, LockedRow>,
+    unshared: &[Revision],
 ) -> Result<()> {
     let mut rows = Vec::new();
     for put in puts {
         let id = &put.memory().id;
         let is_private = stored.get(id).is_none_or(|stored| stored.is_private);
         for past in put.pasts() {
+            let is_private = is_private || unshared.contains(&past.memory.revision);
             let mut past = past.clone();
             past.memory.quote.take_if(|_| !is_private);
             let past = serde_json::to_string(&past)?;

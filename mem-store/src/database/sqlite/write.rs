@@ -24,6 +24,7 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
         erase_history(db, id)?;
         mark_indexed(db, id)?;
     }
+    batch.erase_history.iter().try_for_each(|id| erase_history(db, id))?;
     for put in &batch.puts {
         let memory = put.memory();
         row::write(db, memory)?;
@@ -35,7 +36,6 @@ pub(super) fn apply(db: &Connection, batch: &Batch) -> Result<bool> {
         }
     }
     index.finish()?;
-    batch.erase_history.iter().try_for_each(|id| erase_history(db, id))?;
     if !batch.erase.is_empty() || !batch.erase_history.is_empty() {
         wipe::schedule(db)?;
     }

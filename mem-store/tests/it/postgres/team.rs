@@ -145,6 +145,25 @@ fn sharing_leaves_the_past_private_and_erasing_holds_for_everyone() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_history_that_loses_an_erased_wording_keeps_its_private_part_private() {
+    let (mut lead, dev, _database) = team();
+    let memory = say(&mut lead, "A first draft", |draft| draft.global = true);
+    edit(&mut lead, &memory, |edit| {
+        (edit.text, edit.scope) =
+            (Some("Zorblax pays late".into()), shop().project.map(Scope::Project));
+    });
+    edit(&mut lead, &memory, |edit| edit.text = Some("We deploy on Tuesdays".into()));
+    let again = say(&mut lead, "Zorblax pays late", |_| {});
+    lead.erase(&shop(), &[again.id]).unwrap();
+    let [own, seen] = [&lead, &dev].map(|engine| {
+        Vec::from_iter(engine.history(&memory.id).unwrap().into_iter().map(|past| past.memory.text))
+    });
+    assert_eq!(own, ["A first draft", "[erased]"]);
+    assert_eq!(seen, ["[erased]"]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn two_people_can_derive_one_id() {
     let (mut lead, mut dev, _database) = team();
     let fact = [FileFact::new("manager", "It uses pnpm.", Vec::new())];
