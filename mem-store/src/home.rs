@@ -10,7 +10,7 @@ use crate::mirror::{self, Mirror, MirrorNotice};
 use crate::model::{self, ModelProblem};
 use crate::pace::Pace;
 use crate::project::{self, Locator, Place};
-use crate::sync::{self, Audience, Remote, RemoteList, Syncer};
+use crate::sync::{self, Audience, Remote, RemoteList, Syncer, Unsent};
 use crate::{Environment, Error, SqliteStore, State, partial, platform};
 
 /// Memories indexed or embedded in one transaction.
@@ -230,12 +230,28 @@ impl Home {
         now: Timestamp,
         on_wait: impl FnOnce(),
     ) -> Result<Syncer<'a>, sync::Error> {
-        // A sync would carry other people's memories off, and erase for all of them.
-        if let Some(server) = self.server() {
-            return Err(sync::Error::OnServer { server });
-        }
-        let cx = self.context(Some(place), now);
-        Syncer::new(&mut self.engine, &self.environment, place, cx, on_wait)
+        self.ensure_local()?;
+        let (cx, lock) = (self.context(Some(place), now), sync::lock(&self.environment, on_wait)?);
+        Syncer::new(&mut self.engine, &self.environment, Some(place), cx, lock)
+    }
+
+    /// Begins to sync from no project's folder, unless another process is syncing this home.
+    #[doc(hidden)]
+    pub fn idle_syncer(&mut self, now: Timestamp) -> Result<Option<Syncer<'_>>, sync::Error> {
+        self.ensure_local()?;
+        let (cx, lock) = (self.context(None, now), sync::try_lock(&self.environment)?);
+        lock.map(|lock| Syncer::new(&mut self.engine, &self.environment, None, cx, lock))
+            .transpose()
+    }
+
+    /// A sync would carry other people's memories off a server, and erase for all of them.
+    fn ensure_local(&self) -> Result<(), sync::Error> {
+        self.server().map_or(Ok(()), |server| Err(sync::Error::OnServer { server }))
+    }
+
+    /// What `remote` has yet to get, without contacting it. `None` if an older mem last synced it.
+    pub fn unsent(&self, remote: &Remote) -> Result<Option<Unsent>, sync::Error> {
+        Unsent::of(&self.environment, &self.engine, remote)
     }
 
     /// The remembered remotes, the personal one first. It contacts none, and waits for no sync.

@@ -97,6 +97,20 @@ pub fn detach(command: &mut Command) {
     }
 }
 
+/// The same, and it has no terminal to open, so it cannot ask the person anything there.
+pub(crate) fn detach_from_terminal(command: &mut Command) {
+    #[cfg(unix)]
+    #[expect(unsafe_code)]
+    // SAFETY: `setsid` is async-signal-safe, and nothing here allocates.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            Ok(nix::unistd::setsid().map(drop)?)
+        });
+    }
+    #[cfg(not(unix))]
+    detach(command);
+}
+
 /// Ends a process that was [detached](detach), and on Unix whatever it started.
 pub fn kill_group(child: &mut Child) {
     // Each step fails only if the process is gone already.

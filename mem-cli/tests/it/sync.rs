@@ -1,5 +1,6 @@
 //! `mem sync` with real bare repositories. Each sandbox is a machine.
 
+mod auto;
 mod frozen;
 mod git;
 mod interrupted;
@@ -27,6 +28,11 @@ fn git(folder: &Path, args: &[&str]) -> String {
     let output = run(command, b"");
     assert_eq!(output.code, Some(0), "git {args:?}: {output:?}");
     output.stdout
+}
+
+fn write_script(path: &Path, script: &str) {
+    write(path, format!("#!/bin/sh\n{script}\n"));
+    mem_store::platform::set_mode(path, 0o700).unwrap();
 }
 
 /// A bare repository.

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::receipt::not_saved;
 use crate::event::{Event, EventKind};
 use crate::host::Host;
-use crate::worker::{llm, outbox};
+use crate::worker::{auto_sync, llm, outbox};
 
 /// What the clean-up after an upgrade did, in the language of `one` of the memories.
 pub(super) fn set_aside((count, one): (usize, Memory)) -> String {
@@ -37,6 +37,28 @@ pub(super) fn about_scan(home: &Home) -> Result<Option<String>, Error> {
     let cause = outbox::last_scan(&home.state)?.and_then(|(_, failure)| failure);
     let cause = if_changed(home, "told:scan", cause)?;
     Ok(cause.map(|cause| format!("mem's last scan failed, and `mem scan` tries again: {cause}")))
+}
+
+/// Says once that the automatic sync with a remote fails, and again only if the cause changes or
+/// a sync has worked since.
+pub(super) fn about_sync(home: &Home) -> Result<Option<String>, Error> {
+    if !home.config.sync.auto {
+        return Ok(None);
+    }
+    let (remotes, unreadable) = home
+        .remotes()
+        .map_or_else(|cause| (Vec::new(), Some(cause.to_string())), |all| (all, None));
+    let mut causes = Vec::from_iter(if_changed(home, "told:sync", unreadable)?);
+    for remote in &remotes {
+        // Git's messages hold timings and addresses that differ at each try.
+        let gist =
+            remote.failure().map(|cause| (cause.replace(char::is_numeric, ""), remote.synced_at()));
+        if if_changed(home, &format!("told:{}", auto_sync::key(remote)), gist)?.is_some() {
+            causes.extend(remote.failure().map(one_line));
+        }
+    }
+    let tell = |cause| format!("mem's last sync failed, and nothing is lost meanwhile: {cause}");
+    Ok(causes.iter().map(tell).reduce(|lines, line| lines + "\n" + &line))
 }
 
 /// Says once that recall has fallen back to keywords, and again only if the cause changes.

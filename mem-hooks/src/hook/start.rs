@@ -34,6 +34,7 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     answer.tell(guarded.map(|memories| receipt::guarded(&memories, lines)));
     answer.tell(notice::about_tool_output(home));
     answer.tell(notice::about_scan(home));
+    answer.tell(notice::about_sync(home));
     answer.tell(outbox::take_set_aside(home).map(|aside| aside.map(notice::set_aside)));
     answer.tell(notice::about_model(home));
     answer.tell(run.home.take_mirror_news().map(|notices| notice::mirrored(&notices)));

@@ -3,6 +3,7 @@
 //! Hooks queue the transcripts that they are told of. Whoever holds the queue's lock notes those
 //! as known, and reads what is new in every known one.
 
+pub(crate) mod auto_sync;
 mod checkpoint;
 mod extract;
 mod forks;
@@ -127,7 +128,8 @@ pub struct Backlog {
     pub unread: usize,
 }
 
-/// Works until the queue is empty, unless another process is at it. This is the whole of `mem worker`.
+/// Works until the queue is empty, unless another process is at it, and then syncs if that is due.
+/// This is the whole of `mem worker`.
 pub fn work(host: &Host, clock: Clock) {
     let queue = Queue::new(&host.environment);
     let drain = || -> Result<(), Error> {
@@ -149,6 +151,7 @@ pub fn work(host: &Host, clock: Clock) {
     if let Err(cause) = drain() {
         Log::new(&host.environment).record(clock(), TASK, Err(&cause.to_string()));
     }
+    auto_sync::run(host, clock);
 }
 
 /// Reads all that is unread, in the known transcripts and in `history`, oldest first.

@@ -114,6 +114,9 @@ impl<'a> Scanner<'a> {
                 let cx = self.home.context(None, (self.clock)());
                 return Ok(self.home.engine.exclude_session(&cx, session)?);
             }
+            if queued.is_closing {
+                super::auto_sync::note_closing(self.home)?;
+            }
             let state = &self.home.state;
             if let Some(path) = queued.transcript.filter(|_| !self.home.ignores(&queued.folder)) {
                 if Checkpoint::load(state, &path)?.is_none() {

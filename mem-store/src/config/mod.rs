@@ -34,6 +34,7 @@ pub struct Config {
     pub summary: Summary,
     pub retention: Retention,
     pub guard: Guard,
+    pub sync: SyncSettings,
 }
 
 /// Where memories are kept.
@@ -139,6 +140,15 @@ pub enum Provider {
 pub struct Guard {
     /// How firmly mem steps in.
     pub mode: GuardMode,
+}
+
+/// When memories are exchanged through git.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SyncSettings {
+    /// Whether the worker syncs with the remembered remotes.
+    pub auto: bool,
 }
 
 /// The settings with their patterns compiled.

@@ -39,6 +39,8 @@ pub enum Error {
     Damaged { file: String },
     #[error("nothing was sent; `mem sync --team GIT_URL` shares this project alone")]
     Declined,
+    #[error("{url} is empty, and is not filled unasked; run `mem sync`")]
+    Emptied { url: String },
     #[error(
         "the project that is shared with {url} is unknown here; give `mem sync --team` that address in its folder"
     )]

@@ -13,14 +13,18 @@ mod remote;
 mod remote_list;
 mod snapshot;
 mod syncer;
+mod unsent;
+
+use std::time::Duration;
 
 use mem_core::Project;
 use mem_core::sync::Shared;
 
 pub use self::error::{Error, SyncFailure};
 pub use self::remote::{Audience, Remote};
-pub(crate) use self::remote_list::{RemoteList, forget, sweep};
+pub(crate) use self::remote_list::{RemoteList, forget, lock, sweep, try_lock};
 pub use self::syncer::Syncer;
+pub use self::unsent::Unsent;
 
 /// How a sync treats its remote. By default it receives and sends, and git asks nothing.
 #[derive(Debug, Clone, Default)]
@@ -34,6 +38,8 @@ pub struct SyncOptions {
     pub team_project: Option<String>,
     /// Let git and ssh ask for credentials on the terminal.
     pub git_may_prompt: bool,
+    /// Nobody is there: git may open no terminal and no dialog, and is stopped after this long.
+    pub unattended: Option<Duration>,
 }
 
 /// What is about to leave this machine, and needs the person's consent.

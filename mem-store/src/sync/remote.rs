@@ -21,8 +21,8 @@ pub enum Audience {
 
 impl Audience {
     /// The project that a remote for this audience shares, as seen from `place`.
-    pub(super) fn project(self, place: &Place) -> Option<&ProjectId> {
-        (self == Self::Team).then_some(&place.project.id)
+    pub(super) fn project(self, place: Option<&Place>) -> Option<&ProjectId> {
+        place.filter(|_| self == Self::Team).map(|place| &place.project.id)
     }
 }
 
@@ -110,13 +110,23 @@ impl RemoteRecord {
         if self.team.is_some() { Audience::Team } else { Audience::Personal }
     }
 
+    /// Whether the two are states of one record.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        self.first_project() == other.first_project() && self.url.is_same(&other.url)
+    }
+
+    /// The id that the shared project had when this was made.
+    pub(super) fn first_project(&self) -> Option<&ProjectId> {
+        self.team.as_ref().map(|team| &team.project)
+    }
+
     /// The id that the shared project has now, which a merge of projects changes.
     pub(super) fn project_id(&self, engine: &Engine) -> Option<ProjectId> {
         self.project(engine).map(|project| project.id)
     }
 
     /// One that the store does not know goes by its id.
-    fn project(&self, engine: &Engine) -> Option<Project> {
+    pub(super) fn project(&self, engine: &Engine) -> Option<Project> {
         let id = &self.team.as_ref()?.project;
         let known = engine.project_by_id(id).ok().flatten();
         Some(known.unwrap_or_else(|| Project::new(id.clone(), id.as_str())))

@@ -34,16 +34,8 @@ impl RemoteList {
         read().map_err(|cause| Error::RemoteList { path, cause })
     }
 
-    /// The file is its owner's alone, as an address may hold a password.
     pub(super) fn save(&self, environment: &Environment) -> Result<(), Error> {
-        let folder = folder(environment);
-        let write = || {
-            let mut file = tempfile::Builder::new().prefix(TEMPORARY).tempfile_in(&folder)?;
-            file.write_all(pretty(self).as_bytes())?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(folder.join(FILE)).map(drop)?)
-        };
-        Ok(write().map_err(crate::Error::io("write", &folder.join(FILE)))?)
+        replace(environment, &folder(environment).join(FILE), self)
     }
 
     pub(crate) fn current(&self, engine: &Engine) -> Vec<Remote> {
@@ -61,12 +53,9 @@ impl RemoteList {
 
     /// `record` as it is listed now, which it may not be any more, or not yet.
     pub(super) fn latest(&self, record: &RemoteRecord) -> RemoteRecord {
-        let project = |it: &RemoteRecord| it.team.as_ref().map(|team| team.project.clone());
-        let is_it =
-            |it: &&RemoteRecord| project(it) == project(record) && it.url.is_same(&record.url);
-        match self.current.iter().find(is_it) {
+        match self.current.iter().find(|it| it.is(record)) {
             Some(listed) => RemoteRecord { url: record.url.clone(), ..listed.clone() },
-            None => RemoteRecord::new(record.url.clone(), project(record)),
+            None => RemoteRecord::new(record.url.clone(), record.first_project().cloned()),
         }
     }
 
@@ -76,8 +65,10 @@ impl RemoteList {
         let is_same =
             |it: &RemoteRecord| it.project_id(engine) == project && it.url.is_same(&record.url);
         self.former.retain(|other| !is_same(other));
-        if let Some(known) = self.current.iter_mut().find(|other| is_same(other)) {
-            *known = record.clone();
+        // Two projects that were merged keep a record each, with its own part of the team's remote.
+        let itself = self.current.iter().position(|other| other.is(record));
+        if let Some(at) = itself.or_else(|| self.current.iter().position(is_same)) {
+            self.current[at] = record.clone();
             return None;
         }
         let replaced = self.position(engine, project.as_ref()).map(|at| self.retire(at));
@@ -104,7 +95,7 @@ pub(crate) fn forget(
 ) -> Result<Option<Remote>, Error> {
     let _lock = lock(environment, on_wait)?;
     let mut list = RemoteList::load(environment)?;
-    let Some(at) = list.position(engine, audience.project(place)) else { return Ok(None) };
+    let Some(at) = list.position(engine, audience.project(Some(place))) else { return Ok(None) };
     let forgotten = list.retire(at).to_remote(engine);
     list.save(environment).map(|()| Some(forgotten))
 }
@@ -124,18 +115,38 @@ pub(crate) fn sweep(environment: &Environment) {
 }
 
 /// Waits for the right to sync and to change the list, which lasts until the file is dropped.
-pub(super) fn lock(environment: &Environment, on_wait: impl FnOnce()) -> Result<File, Error> {
+pub(crate) fn lock(environment: &Environment, on_wait: impl FnOnce()) -> Result<File, Error> {
+    if let Some(lock) = try_lock(environment)? {
+        return Ok(lock);
+    }
+    on_wait();
     let folder = folder(environment);
-    let take = || {
-        platform::create_private_dir(&folder)?;
-        let lock = lock_file(&folder)?;
-        if lock.try_lock().is_err() {
-            on_wait();
-            lock.lock()?;
-        }
-        Ok(lock)
+    let wait = lock_file(&folder).and_then(|lock| lock.lock().map(|()| lock));
+    Ok(wait.map_err(crate::Error::io("use", &folder))?)
+}
+
+/// That right, unless another process has it.
+pub(crate) fn try_lock(environment: &Environment) -> Result<Option<File>, Error> {
+    let folder = folder(environment);
+    let lock = platform::create_private_dir(&folder).and_then(|()| lock_file(&folder));
+    let lock = lock.map_err(crate::Error::io("use", &folder))?;
+    Ok(lock.try_lock().is_ok().then_some(lock))
+}
+
+/// Writes a file of the folder whole. It is its owner's alone, as an address may hold a password.
+pub(super) fn replace(
+    environment: &Environment,
+    path: &Path,
+    content: &impl Serialize,
+) -> Result<(), Error> {
+    let write = || {
+        let mut file =
+            tempfile::Builder::new().prefix(TEMPORARY).tempfile_in(folder(environment))?;
+        file.write_all(pretty(content).as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(path).map(drop)?)
     };
-    Ok(take().map_err(crate::Error::io("use", &folder))?)
+    Ok(write().map_err(crate::Error::io("write", path))?)
 }
 
 pub(super) fn folder(environment: &Environment) -> PathBuf {

@@ -67,6 +67,10 @@ impl Snapshot {
         }
     }
 
+    pub(super) fn url(&self) -> String {
+        self.clone.address.to_string()
+    }
+
     pub(super) fn is_new(&self) -> bool {
         self.marked.is_none()
     }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use mem_core::store::KnownProject;
 use mem_core::{Context, Engine, ProjectId, printable};
 
-use super::git::{Address, BareClone, Identity};
+use super::git::{Address, Attendance, BareClone, Identity};
 use super::layout::FORMAT;
 use super::merge::Merger;
 use super::remote::RemoteRecord;
 use super::remote_list::{self, RemoteList};
 use super::snapshot::Snapshot;
+use super::unsent::Sent;
 use super::{Audience, Error, Outgoing, Remote, SyncFailure, SyncOptions, SyncReport};
 use crate::{Environment, Place};
 
@@ -23,7 +24,8 @@ const MAX_ATTEMPTS: usize = 32;
 pub struct Syncer<'a> {
     engine: &'a mut Engine,
     environment: &'a Environment,
-    place: &'a Place,
+    /// `None` for the worker, which syncs only remembered remotes.
+    place: Option<&'a Place>,
     cx: Context,
     list: RemoteList,
     _lock: File,
@@ -33,11 +35,10 @@ impl<'a> Syncer<'a> {
     pub(crate) fn new(
         engine: &'a mut Engine,
         environment: &'a Environment,
-        place: &'a Place,
+        place: Option<&'a Place>,
         cx: Context,
-        on_wait: impl FnOnce(),
+        _lock: File,
     ) -> Result<Self, Error> {
-        let _lock = remote_list::lock(environment, on_wait)?;
         Ok(Self { engine, environment, place, cx, list: RemoteList::load(environment)?, _lock })
     }
 
@@ -109,9 +110,9 @@ impl<'a> Syncer<'a> {
         let identity = Identity::at(&checkout, self.environment);
         let (folder, url) = (remote_list::folder(self.environment), record.url.to_string());
 
-        let mut rejected = None;
+        let (attendance, mut rejected) = (Attendance::of(options), None);
         for _ in 0..MAX_ATTEMPTS {
-            let clone = BareClone::fetch(&folder, &record.url, options.git_may_prompt)?;
+            let clone = BareClone::fetch(&folder, &record.url, attendance)?;
             let mut snapshot = Snapshot::of(clone, record.audience(), record.format, &checkout)?;
             record.format = snapshot.format;
             if options.upgrade {
@@ -138,8 +139,13 @@ impl<'a> Syncer<'a> {
                 (record.is_move_offered, report.outdated_format) = (true, Some(record.format));
             }
             self.remember(record, report)?;
-            if report.held_back || options.receive_only || !(is_due || snapshot.is_upgrading()) {
-                return Ok(());
+            if report.held_back {
+                return Sent::so_far(self.environment, record).save(self.environment, record);
+            }
+            // Read before the push, during which more may be saved.
+            let everything = Sent::everything(self.engine, record)?;
+            if options.receive_only || !(is_due || snapshot.is_upgrading()) {
+                return everything.save(self.environment, record);
             }
             let (sent, removed) = (synced.sent.len(), synced.removed.len());
             let noun = if sent == 1 { "memory" } else { "memories" };
@@ -148,7 +154,7 @@ impl<'a> Syncer<'a> {
                 Ok(()) => {
                     (report.sent, report.removed) = (sent, removed);
                     (report.upgraded, record.format) = (snapshot.is_upgrading(), snapshot.format);
-                    return Ok(());
+                    return everything.save(self.environment, record);
                 }
                 Err(cause) => rejected = Some((snapshot.branch, cause.to_string())),
             }
@@ -170,8 +176,10 @@ impl<'a> Syncer<'a> {
 
     /// Where to ask git who the person is, as they may have another name in the project than elsewhere.
     fn checkout(&self, project: Option<&KnownProject>) -> PathBuf {
-        let elsewhere = project.filter(|known| known.project.id != self.place.project.id);
+        let here = self.place.map(|place| &place.project.id);
+        let elsewhere = project.filter(|known| Some(&known.project.id) != here);
         let mut paths = elsewhere.into_iter().flat_map(KnownProject::paths).map(PathBuf::from);
-        paths.find(|path| path.is_dir()).unwrap_or_else(|| self.place.root.clone())
+        let root = self.place.map_or(&self.environment.home, |place| &place.root);
+        paths.find(|path| path.is_dir()).unwrap_or_else(|| root.clone())
     }
 }

@@ -1,6 +1,10 @@
 //! Sync through a local bare repository, as a program that embeds mem does it.
 
+mod races;
+
+use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use mem_core::store::{Filter, Page};
 use mem_core::{Draft, Origin, Scopes, Timestamp};
@@ -21,11 +25,18 @@ fn bare_repository() -> (TempDir, String) {
     (folder, url)
 }
 
+/// Has the repository at `url` run `script` before it takes a push.
+fn before_each_push(url: &str, script: &str) {
+    let hook = Path::new(url).join("hooks/pre-receive");
+    std::fs::write(&hook, format!("#!/bin/sh\n{script}\n")).unwrap();
+    mem_store::platform::set_mode(&hook, 0o700).unwrap();
+}
+
 /// One person's home, and their folder `shop`.
 struct Machine {
     home: Home,
     place: Place,
-    _user: User,
+    user: User,
 }
 
 impl Machine {
@@ -34,7 +45,7 @@ impl Machine {
         user.environment.git_author_name = Some(name.to_owned());
         let mut home = user.open();
         let place = home.locate(&user.folder("shop")).unwrap();
-        Self { home, place, _user: user }
+        Self { home, place, user }
     }
 
     fn say(&mut self, text: &str) {
@@ -125,4 +136,22 @@ fn receiving_only_sends_nothing_and_a_failure_is_remembered() {
     let remembered = syncer.remote(Audience::Personal).unwrap();
     assert_eq!(remembered.failure(), Some(&*failure.to_string()));
     assert!(remembered.synced_at().is_some());
+}
+
+#[test]
+fn an_unattended_sync_ends_a_git_that_hangs_and_keeps_what_is_unsent() {
+    let (_folder, url) = bare_repository();
+    let mut desk = Machine::of("dev");
+    desk.sync(&url, Audience::Personal, unasked).unwrap();
+    desk.say(RULE);
+    before_each_push(&url, "sleep 3600");
+    let mut options = SyncOptions::default();
+    options.unattended = Some(Duration::from_secs(1));
+    let remote = desk.home.remotes().unwrap().remove(0);
+    let mut syncer = desk.home.idle_syncer(Timestamp::now()).unwrap().unwrap();
+    assert!(desk.user.open().idle_syncer(Timestamp::now()).unwrap().is_none());
+    let failure = syncer.sync(&remote, &options, unasked).unwrap_err();
+    assert!(failure.to_string().contains("no answer in time"), "{failure}");
+    drop(syncer);
+    assert_eq!(desk.home.unsent(&remote).unwrap().unwrap().memories, 1);
 }

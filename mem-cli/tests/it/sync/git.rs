@@ -1,14 +1,7 @@
 //! What mem assumes of git, checked against git.
 
-use std::path::Path;
-
-use super::{RULE, Remote, git};
+use super::{RULE, Remote, git, write_script};
 use crate::sandbox::{Sandbox, write};
-
-fn write_script(path: &Path, script: &str) {
-    write(path, format!("#!/bin/sh\n{script}\n"));
-    mem_store::platform::set_mode(path, 0o700).unwrap();
-}
 
 #[test]
 fn a_refused_push_names_the_cause_and_is_made_again() {

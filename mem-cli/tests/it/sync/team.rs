@@ -109,3 +109,26 @@ fn advice_about_a_teammates_memory_is_given_only_where_it_helps() {
     ours.ok(&["sync"]);
     assert!(ours.run(&["review", "--accept"]).stderr.contains("settle that in `mem review`"));
 }
+
+#[test]
+fn two_merged_projects_keep_their_own_parts_of_one_teams_remote() {
+    let (remote, desk) = (Remote::new(), Sandbox::of("dev"));
+    let (shop, blog) = (desk.checkout("shop", "shop"), desk.checkout("blog", "blog"));
+    for (folder, text) in [(&shop, RULE), (&blog, "The blog is built with Hugo.")] {
+        folder.add(&[text]);
+        folder.ok(&["sync", "--team", &remote.url]);
+    }
+    let parts = || {
+        let list: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(desk.data("sync/remotes.json")).unwrap())
+                .unwrap();
+        Vec::from_iter(
+            list["current"].as_array().unwrap().iter().map(|it| it["team"]["project"].clone()),
+        )
+    };
+    let before = parts();
+    shop.ok(&["project", "merge", "blog", "shop"]);
+    shop.ok(&["sync", "--yes"]);
+    assert_eq!(parts(), before);
+    assert_eq!(remote.contents().matches("Hugo").count(), 2);
+}

@@ -10,7 +10,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::{Address, Error, Identity, run};
+use super::{Address, Attendance, Error, Identity, run};
 use crate::sync::{self, remote_list};
 use crate::text;
 
@@ -24,7 +24,7 @@ pub(crate) type FileError = Box<dyn std::error::Error>;
 pub(crate) struct BareClone {
     folder: TempDir,
     pub(crate) address: Address,
-    may_prompt: bool,
+    attendance: Attendance,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,15 +44,15 @@ impl BareClone {
     pub(crate) fn fetch(
         parent: &Path,
         address: &Address,
-        may_prompt: bool,
+        attendance: Attendance,
     ) -> Result<Self, sync::Error> {
         let folder = tempfile::Builder::new().prefix(remote_list::TEMPORARY).tempdir_in(parent);
         let folder = folder.map_err(crate::Error::io("write in", parent))?;
-        let clone = Self { folder, address: address.clone(), may_prompt };
+        let clone = Self { folder, address: address.clone(), attendance };
         let options = "clone --quiet --bare --depth=1 --no-single-branch --no-tags --no-local \
                        --template= --origin=origin --";
         let arguments: Vec<&str> = options.split(' ').chain([address.expose(), "git"]).collect();
-        let cloned = run(clone.folder.path(), address, may_prompt, &arguments, b"");
+        let cloned = run(clone.folder.path(), address, attendance, &arguments, b"");
         cloned.map_err(|cause| clone.failure(&cause))?;
         Ok(clone)
     }
@@ -154,7 +154,7 @@ impl BareClone {
 
     fn git(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Error> {
         let arguments = [&["--git-dir=git"], arguments].concat();
-        run(self.folder.path(), &self.address, self.may_prompt, &arguments, input)
+        run(self.folder.path(), &self.address, self.attendance, &arguments, input)
     }
 
     fn failure(&self, cause: &Error) -> sync::Error {

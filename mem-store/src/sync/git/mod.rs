@@ -1,15 +1,18 @@
 //! Running the person's own git, with their credentials and none of their habits.
 
 mod address;
+mod attendance;
 mod clone;
 
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::thread;
 
 use mem_core::one_line;
 
 pub(super) use self::address::Address;
+pub(super) use self::attendance::Attendance;
 pub(super) use self::clone::{BareClone, Branch, FileChanges, FileError, TreeEntry};
 use crate::Environment;
 
@@ -52,6 +55,8 @@ pub(crate) enum Error {
     TooLarge,
     #[error("git's answer is cut short")]
     Truncated,
+    #[error("it gave no answer in time")]
+    TimedOut,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -60,7 +65,7 @@ pub(crate) enum Error {
 fn run(
     folder: &Path,
     remote: &Address,
-    may_prompt: bool,
+    attendance: Attendance,
     arguments: &[&str],
     input: &[u8],
 ) -> Result<Vec<u8>, Error> {
@@ -69,19 +74,19 @@ fn run(
     stdin.write_all(input)?;
     stdin.rewind()?;
     let mut git = command(folder);
+    attendance.restrain(&mut git);
     git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(arguments);
-    if !may_prompt {
-        git.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
-        // ssh opens the terminal by itself, unless it has a program to ask instead.
-        git.env("SSH_ASKPASS_REQUIRE", "force").env("SSH_ASKPASS", "false");
-    }
     git.stdin(stdin).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
     let mut child = git.spawn().map_err(|_| Error::Missing)?;
     let mut output = Vec::new();
-    if let Some(stdout) = child.stdout.take() {
-        stdout.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
-    }
-    let status = child.wait()?;
+    let status = thread::scope(|scope| {
+        let (stdout, output) = (child.stdout.take(), &mut output);
+        let read = || stdout.map(|stdout| stdout.take(MAX_OUTPUT_BYTES).read_to_end(output));
+        let reader = thread::Builder::new().spawn_scoped(scope, read)?;
+        let status = attendance.wait(&mut child)?;
+        reader.join().map_err(|_| Error::Truncated)?.transpose()?;
+        Ok::<_, Error>(status)
+    })?;
     if output.len() as u64 >= MAX_OUTPUT_BYTES {
         return Err(Error::TooLarge);
     }

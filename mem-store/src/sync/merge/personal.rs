@@ -26,7 +26,8 @@ impl Merger<'_> {
         let count = synced.sent.len();
         let is_first_push = snapshot.is_new() && count > 0 && !options.receive_only;
         if is_first_push && !consent(Outgoing::Personal { count }) {
-            return Err(Error::Declined);
+            let emptied = |_| Error::Emptied { url: snapshot.url() };
+            return Err(options.unattended.map_or(Error::Declined, emptied));
         }
 
         // Removals come first, as a memory that is written again may keep its path.
