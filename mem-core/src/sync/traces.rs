@@ -67,19 +67,27 @@ fn disinherit(lineages: &mut BTreeMap<MemoryId, Lineage>, erased: &[Memory]) -> 
     }
     let (mut changed, mut renewed) = (BTreeSet::new(), BTreeSet::new());
     while let Some((old, option, is_teammates)) = open.pop() {
-        for id in heirs.get(&old).into_iter().flatten() {
+        let linked = heirs.get(&old).into_iter().flatten().map(|id| &lineages[id]);
+        let said: BTreeSet<_> =
+            linked.filter(|it| it.inherited(option, &old)).map(|it| it.memory.created_at).collect();
+        if said.is_empty() {
+            continue;
+        }
+        // The two memories of a clash were said at one time, and only one of them has the history.
+        for (id, heir) in lineages.iter_mut().filter(|(_, it)| said.contains(&it.memory.created_at))
+        {
             // Otherwise a teammate could lift a rejection of the person's own.
-            let is_in_reach = |heir: &&mut Lineage| !is_teammates || heir.memory.author.is_some();
-            let Some(heir) = lineages.get_mut(id).filter(is_in_reach) else { continue };
+            let is_in_reach = !is_teammates || heir.memory.author.is_some();
+            let is_heir = heir.inherited(option, &old) || heir.began_by_rejecting(option);
             let rejected = heir.memory.rejects.len();
-            if heir.inherited(option, &old) && heir.drop_rejection(option) {
-                renewed.extend((heir.memory.rejects.len() < rejected).then_some(id));
+            if is_in_reach && is_heir && heir.drop_rejection(option) {
+                renewed.extend((heir.memory.rejects.len() < rejected).then(|| id.clone()));
                 changed.insert(id.clone());
                 open.push((id.clone(), option, is_teammates));
             }
         }
     }
-    lineages.iter_mut().filter(|(id, _)| renewed.contains(id)).for_each(|(_, heir)| heir.renew());
+    lineages.iter_mut().filter(|(id, _)| renewed.contains(*id)).for_each(|(_, heir)| heir.renew());
     changed
 }
 
@@ -92,6 +100,10 @@ impl Lineage {
             heir.rejects.contains(option)
                 && !parents.any(|it| it.replaces.contains(old) || it.rejects.contains(option))
         })
+    }
+
+    fn began_by_rejecting(&self, option: &String) -> bool {
+        self.versions().any(|it| it.parents.is_empty() && it.rejects.contains(option))
     }
 
     /// A version that names the option in its own words keeps it. Returns whether any lost it.

@@ -50,16 +50,25 @@ impl Engine {
         let is_erased = |id| ours.erases(id) || theirs.erases(id);
 
         // An erased text takes with it the copies that were saved in ignorance of the erasure.
+        let both = stored.values().chain(replica.memories.values().map(|it| &it.memory));
+        let said: BTreeSet<_> =
+            both.filter(|it| is_erased(&it.id)).map(|it| it.created_at).collect();
+        let is_copy = |memory: &Memory, marks: &TombstoneSet| {
+            // The two memories of a clash were said at one time, and one may have changed its scope.
+            let is_fork =
+                said.contains(&memory.created_at) && !marks.erasing_text_of(memory).is_empty();
+            self.is_blocked(memory, marks).map(|is_blocked| is_blocked || is_fork)
+        };
         let (mut here, mut there) = (Vec::new(), Vec::new());
         for (id, memory) in stored {
             let is_unsent = !replica.memories.contains_key(id);
-            if is_erased(id) || (is_unsent && self.is_blocked(memory, &arriving)?) {
+            if is_erased(id) || (is_unsent && is_copy(memory, &arriving)?) {
                 here.push(memory.clone());
             }
         }
         for (id, lineage) in &replica.memories {
             let is_unseen = !stored.contains_key(id);
-            if is_erased(id) || (is_unseen && self.is_blocked(&lineage.memory, &leaving)?) {
+            if is_erased(id) || (is_unseen && is_copy(&lineage.memory, &leaving)?) {
                 there.push(id.clone());
             }
         }

@@ -179,8 +179,8 @@ proptest! {
         let (replica, unpushed, diary) = Default::default();
         let mut world = World { desks, replica, unpushed, diary, focus };
         world.replica.is_format_1 = true;
-        // Once for each to speak, and once for each to hear.
-        let ending = [0, 1, 2, 0, 1].map(|machine| (machine, Step::Sync));
+        // Once for each to speak, once to answer an erasure in its own heirs, and once to hear.
+        let ending = [0, 1, 2, 0, 1, 2, 0].map(|machine| (machine, Step::Sync));
         let start = [(1, Step::Add), (1, Step::Sync), (0, Step::Sync), (2, Step::Sync)];
         let steps = start.into_iter().chain(steps).chain([(0, Step::Upgrade)]).chain(ending);
         for (number, (machine, step)) in steps.enumerate() {

@@ -70,7 +70,7 @@ proptest! {
         let mut homes = ["dev"; 3].map(Machine::of);
         let (mut written, mut reworded, mut erased) = (Vec::new(), Vec::new(), Vec::new());
         let start = [Add, Add, Sync].map(|step| (0, step)).into_iter().chain([(1, Sync), (2, Sync)]);
-        let end = [0, 1, 2, 0, 1].map(|machine| (machine, Sync));
+        let end = [0, 1, 2, 0, 1, 2, 0].map(|machine| (machine, Sync));
         let plain = |(machine, step)| (machine, step, steps[0].2);
         let all_steps = start.map(plain).chain(steps.iter().copied()).chain(end.map(plain));
         // Every text that each id has had, on any machine.
