@@ -25,6 +25,8 @@ pub struct Environment {
     pub app_config: PathBuf,
     /// A mirror of the model hub: `HF_ENDPOINT`.
     pub hub: Option<String>,
+    /// The token for the hub itself, which no mirror is sent: `HF_TOKEN`.
+    pub hub_token: Option<Secret>,
     /// Whether this session is neither given memories nor captured: `MEM_OFF`.
     pub off: bool,
     /// The zone in which dates are shown.
@@ -63,6 +65,7 @@ impl Environment {
             cache: user_home.join(platform::CACHE.1).join("mem"),
             app_config: user_home.join(platform::APP_CONFIG.1),
             hub: None,
+            hub_token: None,
             off: false,
             zone: TimeZone::UTC,
             hook_deadline: HOOK_DEADLINE,
@@ -100,6 +103,7 @@ impl Environment {
             cache: cache.unwrap_or(defaults.cache),
             app_config: app_config.unwrap_or(defaults.app_config),
             hub: text("HF_ENDPOINT"),
+            hub_token: text("HF_TOKEN").map(|token| Secret(token.trim().to_owned())),
             off: text("MEM_OFF").is_some_and(|value| !is_no(&value)),
             zone,
             hook_deadline: deadline.map_or(HOOK_DEADLINE, Duration::from_millis),

@@ -1,6 +1,7 @@
 //! `[embedding] endpoint`: another model's vectors, and what happens when they do not come.
 
 pub(crate) mod mock;
+mod refusals;
 
 use mock::{Behaviour, Mock, settings};
 use serde_json::json;
@@ -73,7 +74,8 @@ fn each_wrong_answer_is_named() {
     for (behaviour, expected) in [
         (Behaviour::Embed(5), "embedding.dimension is 3; set it to 5"),
         (Behaviour::Fixed(401, String::new()), "status 401"),
-        (Behaviour::Fixed(503, "loading".to_owned()), "status 503"),
+        (Behaviour::Fixed(500, "No such model".to_owned()), "status 500, \"No such model\""),
+        (body(r#"{"error":{"message":"No credit"}}"#), "No credit"),
         (body(""), "not JSON"),
         (body(r#"{"embeddings":[[1,0,0]]}"#), "ends in /v1/embeddings"),
         (body(r#"{"data":[]}"#), "(0 for 1)"),
@@ -109,12 +111,12 @@ fn the_key_reaches_the_endpoint_and_nothing_else() {
     sandbox
         .configure(&mock.settings("first", 3).replace("embeddings\"", "embeddings?k=plainurl\""));
     let shop = sandbox.project("shop");
-    mock.behave(Behaviour::Fixed(401, "plainkey is wrong".to_owned()));
+    mock.behave(Behaviour::Fixed(401, "plainkey is wrong for /v1?k=plainurl".to_owned()));
     let answer = shop.hook("UserPromptSubmit", "one", json!({ "prompt": "How do we deploy?" }));
     assert!(mock.take_requests()[0].head.lines().any(|line| line.ends_with(": Bearer plainkey")));
 
     let log = std::fs::read_to_string(sandbox.data("logs/mem.log")).unwrap();
-    assert!(log.contains("status 401"), "{log}");
+    assert!(log.contains("status 401") && log.contains("is wrong"), "{log}");
     let shown = format!("{answer} {log} {:?} {:?}", shop.run(&["init"]), shop.run(&["status"]));
     assert!(!shown.contains("plainkey") && !shown.contains("plainurl"), "{shown}");
 }

@@ -48,13 +48,14 @@ pub(crate) fn install(
     environment: &Environment,
     progress: &mut dyn FnMut(super::Progress),
 ) -> Result<(), super::Error> {
-    use super::{DEFAULT_HUB, Source, prepare};
+    use super::{DEFAULT_HUB, Source};
     let source = match &settings.path {
         _ if settings.endpoint.is_some() => return Ok(()),
         Some(folder) => Source::Folder(environment.resolve(folder)),
         None => Source::Hub(environment.hub.clone().unwrap_or_else(|| DEFAULT_HUB.to_owned())),
     };
-    prepare(&environment.cache, &source, progress)
+    let token = environment.hub_token.as_ref().map(|token| token.0.as_str());
+    super::builtin::prepare_with_token(&environment.cache, &source, token, progress)
 }
 
 impl config::Embedding {

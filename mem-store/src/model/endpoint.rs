@@ -7,16 +7,19 @@ use mem_core::{EmbedError, Embedder, Embedding, Profile, Redactor};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::http::Failure;
 use crate::pace::Pace;
 use crate::{Environment, config, http};
 
-/// Texts in one request: the lowest limit among common servers.
+/// Texts in one request, until the server refuses so many.
 const BATCH: usize = 32;
-/// For one request. It leaves a server the time to load its model.
+/// For one request with its retries. It leaves a server the time to load its model.
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// A failed endpoint is left alone for this many times as long as the failure took. One that hangs
 /// then costs one wait, and one that refuses at once is used again as soon as it is back.
 const BACKOFF: u32 = 10;
+/// The longest that it is left alone because it asked to be.
+const LONGEST_REST: Duration = Duration::from_secs(600);
 /// Sent in place of a blank text, for which servers refuse the whole request.
 const BLANK: &str = ".";
 
@@ -26,6 +29,8 @@ pub(crate) struct EndpointEmbedder {
     key: Option<String>,
     profile: Profile,
     redactor: Redactor,
+    /// The most texts that the server is thought to take at once.
+    batch: Cell<usize>,
     /// How much longer a hook may wait, over all of its calls.
     budget: Cell<Option<Duration>>,
     /// The last failure, and until when it is the answer to every call.
@@ -36,7 +41,7 @@ pub(crate) struct EndpointEmbedder {
 #[derive(Debug, Clone, thiserror::Error)]
 enum Error {
     #[error("cannot embed: {0}")]
-    Http(#[from] http::Error),
+    Http(#[from] Failure),
     #[error(
         "the embedding endpoint is slower than a hook can wait; keep its model loaded, or raise MEM_HOOK_DEADLINE_MS"
     )]
@@ -88,9 +93,32 @@ impl EndpointEmbedder {
             model,
             key: environment.embedding_key.as_ref().map(|key| key.0.clone()),
             redactor: redactor.clone(),
+            batch: Cell::new(BATCH),
             budget: Cell::new((pace == Pace::Hurried).then(|| environment.hook_deadline / 2)),
             outage: RefCell::default(),
         })
+    }
+
+    /// Halves the batch for as long as the server refuses it.
+    fn embed_all(&self, mut texts: &[&str]) -> Result<Vec<Embedding>, Error> {
+        let (mut embeddings, mut size) = (Vec::with_capacity(texts.len()), self.batch.get());
+        while !texts.is_empty() {
+            let (batch, rest) = texts.split_at(size.min(texts.len()));
+            match self.embed_batch(batch) {
+                Err(Error::Http(Failure::Refused(refusal)))
+                    if refusal.may_be_for_size() && batch.len() > 1 =>
+                {
+                    size = batch.len().div_ceil(2);
+                }
+                vectors => {
+                    embeddings.extend(vectors?);
+                    texts = rest;
+                }
+            }
+        }
+        // After a failure it is not kept, as the size may not have been the cause.
+        self.batch.set(size);
+        Ok(embeddings)
     }
 
     fn embed_batch(&self, texts: &[&str]) -> Result<Vec<Embedding>, Error> {
@@ -102,7 +130,17 @@ impl EndpointEmbedder {
         self.budget.set(self.budget.get().map(|left| left.saturating_sub(started.elapsed())));
         let vectors = response.and_then(|body| read(body, texts.len(), self.profile.dimension()));
         if let Err(error) = &vectors {
-            self.outage.replace(Some((error.clone(), started + started.elapsed() * BACKOFF)));
+            let rest = match error {
+                // This request was at fault, and a smaller one or another may do.
+                Error::Http(Failure::Refused(refusal)) if refusal.may_be_for_size() => {
+                    Duration::ZERO
+                }
+                Error::Http(Failure::Refused(refusal)) if !refusal.retry_after.is_zero() => {
+                    refusal.retry_after.min(LONGEST_REST)
+                }
+                _ => started.elapsed() * (BACKOFF - 1),
+            };
+            self.outage.replace(Some((error.clone(), Instant::now() + rest)));
         }
         vectors
     }
@@ -116,8 +154,8 @@ impl EndpointEmbedder {
         let input =
             Vec::from_iter(redacted.map(|it| if it.trim().is_empty() { BLANK.into() } else { it }));
         let body = json!({ "model": self.model, "input": input, "encoding_format": "float" });
-        match http::post_json(&self.url, self.key.as_deref(), &body, budget.unwrap_or(TIMEOUT)) {
-            Err(http::Error::Timeout) if budget.is_some() => Err(Error::Slow),
+        match http::post(&self.url, self.key.as_deref(), &body, budget.unwrap_or(TIMEOUT)) {
+            Err(Failure::Unanswered(http::Error::Timeout)) if budget.is_some() => Err(Error::Slow),
             response => Ok(response?),
         }
     }
@@ -129,11 +167,7 @@ impl Embedder for EndpointEmbedder {
     }
 
     fn embed(&self, texts: &[&str]) -> Result<Vec<Embedding>, EmbedError> {
-        let mut embeddings = Vec::with_capacity(texts.len());
-        for batch in texts.chunks(BATCH) {
-            embeddings.extend(self.embed_batch(batch).map_err(EmbedError::new)?);
-        }
-        Ok(embeddings)
+        self.embed_all(texts).map_err(EmbedError::new)
     }
 
     fn is_remote(&self) -> bool {
@@ -143,15 +177,15 @@ impl Embedder for EndpointEmbedder {
 
 /// The vectors for `asked` texts, in the order of those texts.
 fn read(response: Value, asked: usize, dimension: usize) -> Result<Vec<Embedding>, Error> {
-    let Response { data } = serde_json::from_value(response).map_err(|_| Error::Shape)?;
-    let index =
-        |(position, item): (_, IndexedVector)| (item.index.unwrap_or(position), item.embedding);
-    let mut items = Vec::from_iter(data.into_iter().enumerate().map(index));
-    items.sort_by_key(|(index, _)| *index);
-    if !items.iter().map(|(index, _)| *index).eq(0..asked) {
-        return Err(Error::Count { asked, got: items.len() });
+    let Response { mut data } = serde_json::from_value(response).map_err(|_| Error::Shape)?;
+    // Some servers leave out an index of 0, and some give no other and answer in order.
+    let index = |item: &IndexedVector| item.index.unwrap_or(0);
+    data.sort_by_key(index);
+    let is_unnumbered = data.len() == asked && data.iter().all(|item| index(item) == 0);
+    if !is_unnumbered && !data.iter().map(index).eq(0..asked) {
+        return Err(Error::Count { asked, got: data.len() });
     }
-    items.into_iter().map(|(_, values)| vector(values, dimension)).collect()
+    data.into_iter().map(|item| vector(item.embedding, dimension)).collect()
 }
 
 fn vector(values: Vec<Option<f32>>, dimension: usize) -> Result<Embedding, Error> {

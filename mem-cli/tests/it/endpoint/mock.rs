@@ -22,6 +22,10 @@ pub(crate) enum Behaviour {
     Embed(usize),
     /// Answers with this status and body.
     Fixed(u16, String),
+    /// Takes this many texts at most, refuses more with this status, and gives each vector the index 0.
+    Limited(usize, u16),
+    /// Answers once with this status and `Retry-After`, and then embeds.
+    Busy(u16, &'static str),
     /// Never answers.
     Hang,
 }
@@ -83,6 +87,7 @@ pub(crate) fn settings(url: &str, model: &str, dimension: usize) -> String {
 fn serve(mut stream: &TcpStream, behaviour: Behaviour, state: &Mutex<State>) -> io::Result<()> {
     let request = read(stream)?;
     state.lock().unwrap().requests.push(request.clone());
+    let mut head = "connection: close".to_owned();
     let (status, body) = match behaviour {
         Behaviour::Embed(dimension) => {
             let data = request.texts.iter().enumerate().rev().map(
@@ -90,10 +95,20 @@ fn serve(mut stream: &TcpStream, behaviour: Behaviour, state: &Mutex<State>) -> 
             );
             (200, json!({ "data": data.collect::<Value>() }).to_string())
         }
+        Behaviour::Limited(most, status) if request.texts.len() > most => (status, String::new()),
+        Behaviour::Limited(..) => {
+            let item = |text: &String| json!({ "index": 0, "embedding": embed(text, 3) });
+            (200, json!({ "data": Value::from_iter(request.texts.iter().map(item)) }).to_string())
+        }
+        Behaviour::Busy(status, wait) => {
+            state.lock().unwrap().behaviour = Some(Behaviour::Embed(3));
+            head += &format!("\r\nretry-after: {wait}");
+            (status, json!({ "error": { "message": "Slow down" } }).to_string())
+        }
         Behaviour::Fixed(status, body) => (status, body),
         Behaviour::Hang => return io::copy(&mut stream, &mut io::sink()).map(drop),
     };
-    let head = format!("content-length: {}\r\nconnection: close", body.len());
+    head += &format!("\r\ncontent-length: {}", body.len());
     stream.write_all(format!("HTTP/1.1 {status} Mock\r\n{head}\r\n\r\n{body}").as_bytes())
 }
 

@@ -16,6 +16,7 @@ pub(super) struct Endpoint {
     pub(super) url: String,
     /// For the reviews, and for the calls that see only memories.
     desks: Arc<Mutex<[Desk; 2]>>,
+    roomy: Arc<Mutex<Answer>>,
 }
 
 pub(super) fn message(content: impl ToString) -> Answer {
@@ -23,21 +24,28 @@ pub(super) fn message(content: impl ToString) -> Answer {
     Some((200, json!({"choices": [choice], "usage": {"total_tokens": 1_000}}).to_string()))
 }
 
+/// An answer that the server ended for this reason.
+pub(super) fn cut_short(content: impl ToString, reason: &str) -> Answer {
+    let choice = json!({"message": {"content": content.to_string()}, "finish_reason": reason});
+    Some((200, json!({"choices": [choice], "usage": {"completion_tokens": 3_000}}).to_string()))
+}
+
 impl Endpoint {
     pub(super) fn start(review: Answer) -> Self {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let url = format!("http://{}/v1/chat/completions", listener.local_addr().unwrap());
         let desks = [review, message(json!({"memories": []}))].map(|answer| (answer, Vec::new()));
-        let endpoint = Self { url, desks: Arc::new(desks.into()) };
-        let desks = endpoint.desks.clone();
+        let endpoint = Self { url, desks: Arc::new(desks.into()), roomy: Arc::default() };
+        let (desks, roomy) = (endpoint.desks.clone(), endpoint.roomy.clone());
         std::thread::spawn(move || -> io::Result<()> {
             loop {
                 let (mut stream, _) = listener.accept()?;
                 let request = read(&stream)?;
                 let mut desks = desks.lock().unwrap();
                 let (answer, requests) = &mut desks[usize::from(request.contains("You index"))];
+                let roomy = roomy.lock().unwrap().clone();
+                let answer = roomy.filter(|_| request.contains("max_tokens")).or(answer.clone());
                 requests.push(request);
-                let answer = answer.clone();
                 drop(desks);
                 let Some((status, body)) = answer else {
                     io::copy(&mut stream, &mut io::sink())?;
@@ -52,6 +60,11 @@ impl Endpoint {
 
     pub(super) fn review_with(&self, answer: Value) {
         self.desks.lock().unwrap()[0].0 = message(answer);
+    }
+
+    /// What a review gets that asks for a longer answer.
+    pub(super) fn with_more_room(&self, answer: Value) {
+        *self.roomy.lock().unwrap() = message(answer);
     }
 
     pub(super) fn hint_with(&self, answer: Value) {

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use super::endpoint::message;
+use super::endpoint::{cut_short, message};
 use super::{IMPROVED, answer, log, opt_in, opt_in_quietly, scanned, session};
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
@@ -20,6 +20,8 @@ fn a_failed_call_loses_nothing_and_the_worker_waits_before_the_next() {
         (Some((200, "<html>".into())), "not JSON"),
         (Some((200, "{}".into())), "no message"),
         (Some((401, "{}".into())), "status 401"),
+        (Some((404, r#"{"error":"model 'tiny' not found"}"#.into())), "'tiny' not found"),
+        (cut_short(answer(json!([])), "content_filter"), "content filter"),
         (None, "did not answer in time"),
     ] {
         let sandbox = Sandbox::new();
@@ -39,6 +41,23 @@ fn a_failed_call_loses_nothing_and_the_worker_waits_before_the_next() {
         assert!(scanned(&shop)[0].contains(IMPROVED));
         assert_eq!(shop.texts(&["list", "--origin", "agent"]), ["Vouchers lapse."]);
     }
+}
+
+#[test]
+fn an_answer_that_is_cut_short_is_not_read_but_asked_for_with_more_room() {
+    let sandbox = Sandbox::new();
+    let draft = format!("<think>Perhaps {}, or", answer(json!([{"text": "Only a draft."}])));
+    let endpoint = opt_in(&sandbox, cut_short(draft, "length"), "");
+    let shop = sandbox.project("shop");
+    session(&shop, "a");
+    shop.run(&["scan"]);
+    assert!(log(&sandbox).contains("cut short"), "{}", log(&sandbox));
+    let [first, second] = &endpoint.reviews()[..] else { panic!("not two requests") };
+    assert!(!first.contains("max_tokens") && second.contains(r#""max_tokens":6000"#));
+
+    endpoint.with_more_room(answer(json!([{"text": "Vouchers lapse."}])));
+    assert!(scanned(&shop)[0].contains(IMPROVED));
+    assert_eq!(shop.texts(&["list", "--origin", "agent"]), ["Vouchers lapse."]);
 }
 
 #[test]

@@ -5,19 +5,22 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use ureq::http::{StatusCode, header};
-use ureq::{Agent, Proxy};
+use ureq::config::RedirectAuthHeaders;
+use ureq::http::{Response, StatusCode, header};
+use ureq::{Agent, Body, Proxy};
 
 use super::release::ReleaseFile;
-use super::{Error, Progress};
+use super::{DEFAULT_HUB, Error, Progress};
+use crate::http::{self, Confidential};
 
 /// Bounds silence, not the whole transfer, so that a slow line still finishes.
 const STALL_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a busy hub is waited for.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Leaves each of `files` in `folder`, whole and with the right hash.
 pub(super) fn download(
-    agent: &Agent,
-    hub: &str,
+    hub: &Hub<'_>,
     files: &[ReleaseFile<'_>],
     folder: &Path,
     progress: &mut dyn FnMut(Progress),
@@ -26,7 +29,8 @@ pub(super) fn download(
     let total = files.iter().map(|file| file.size).sum();
     let mut finished = 0;
     for file in files {
-        let transfer = Transfer { agent, url: file.url(hub), path: &folder.join(file.name), file };
+        let transfer =
+            Transfer { hub, url: file.url(hub.url), path: &folder.join(file.name), file };
         transfer.complete(&mut |done| {
             progress(Progress::Downloading { done: finished + done, total })
         })?;
@@ -35,16 +39,27 @@ pub(super) fn download(
     Ok(())
 }
 
-pub(super) fn agent(proxy: Option<Proxy>) -> Agent {
-    crate::http::config(proxy)
-        .timeout_per_read(Some(STALL_TIMEOUT))
-        .timeout_per_write(Some(STALL_TIMEOUT))
-        .build()
-        .into()
+/// Hugging Face, or a mirror of it.
+pub(super) struct Hub<'a> {
+    agent: Agent,
+    url: &'a str,
+    token: Option<&'a str>,
+}
+
+impl<'a> Hub<'a> {
+    /// `token` goes to Hugging Face alone: to no mirror, and not to where a redirect leads.
+    pub(super) fn new(url: &'a str, token: Option<&'a str>, proxy: Option<Proxy>) -> Self {
+        let config = http::config(proxy)
+            .redirect_auth_headers(RedirectAuthHeaders::Never)
+            .timeout_per_read(Some(STALL_TIMEOUT))
+            .timeout_per_write(Some(STALL_TIMEOUT));
+        let token = token.filter(|_| url.trim_end_matches('/') == DEFAULT_HUB);
+        Self { agent: config.build().into(), url, token }
+    }
 }
 
 struct Transfer<'a> {
-    agent: &'a Agent,
+    hub: &'a Hub<'a>,
     url: String,
     path: &'a Path,
     file: &'a ReleaseFile<'a>,
@@ -72,11 +87,7 @@ impl Transfer<'_> {
         if done >= self.file.size {
             return Ok(());
         }
-        let mut request = self.agent.get(&self.url);
-        if done > 0 {
-            request = request.header(header::RANGE, format!("bytes={done}-"));
-        }
-        let response = request.call().map_err(|cause| self.failed(cause))?;
+        let response = self.request(done, self.hub.token)?;
         let output = if response.status() == StatusCode::PARTIAL_CONTENT {
             File::options().create(true).append(true).open(self.path)
         } else {
@@ -92,6 +103,28 @@ impl Transfer<'_> {
             progress(done);
         }
         Ok(())
+    }
+
+    /// The file from the byte `start` on.
+    fn request(&self, start: u64, token: Option<&str>) -> Result<Response<Body>, Error> {
+        let request = |_| {
+            let mut request = self.hub.agent.get(&self.url);
+            if start > 0 {
+                request = request.header(header::RANGE, format!("bytes={start}-"));
+            }
+            if let Some(token) = token {
+                request = request.header(header::AUTHORIZATION, format!("Bearer {token}"));
+            }
+            request.call()
+        };
+        let confidential = Confidential { keys: Vec::from_iter(token), ..Confidential::default() };
+        match http::send(PATIENCE, &confidential, request).map_err(|cause| self.failed(cause))? {
+            // The files are public, so an expired token need not stand in the way.
+            Err(refusal) if token.is_some() && matches!(refusal.status, 401 | 403) => {
+                self.request(start, None)
+            }
+            answer => answer.map_err(|refusal| self.failed(format!("it answered with {refusal}"))),
+        }
     }
 
     fn on_disk(&self) -> u64 {

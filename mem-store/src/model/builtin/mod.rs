@@ -18,6 +18,7 @@ use mem_core::{EmbedError, Embedder, Embedding, Profile};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use file::ModelFile;
+pub(super) use prepare::prepare_with_token;
 pub use prepare::{DEFAULT_HUB, Progress, Source, prepare};
 use tokenizer::{Normalizer, Tokenizer};
 use weights::{SHARDS, Weights};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ureq::Proxy;
 
-use super::download::{agent, download};
+use super::download::{Hub, download};
 use super::release::FILES;
 use super::{Error, Model, convert, file};
 
@@ -46,6 +46,16 @@ pub fn prepare(
     source: &Source,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<(), Error> {
+    prepare_with_token(cache, source, None, progress)
+}
+
+/// `token` is the person's for [`DEFAULT_HUB`], which allows more downloads with one.
+pub(crate) fn prepare_with_token(
+    cache: &Path,
+    source: &Source,
+    token: Option<&str>,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<(), Error> {
     // Checked before the lock too, so that a read-only cache works.
     if is_intact(cache) {
         return Ok(());
@@ -58,9 +68,9 @@ pub fn prepare(
 
     let downloads = folder.join("downloads");
     let published = match source {
-        Source::Hub(hub) => {
-            download(&agent(Proxy::try_from_env()), hub, &FILES, &downloads, progress)
-                .map(|()| &downloads)?
+        Source::Hub(url) => {
+            let hub = Hub::new(url, token, Proxy::try_from_env());
+            download(&hub, &FILES, &downloads, progress).map(|()| &downloads)?
         }
         Source::Folder(folder) => check_folder(folder).map(|()| folder)?,
     };
