@@ -5,22 +5,30 @@
 #[path = "../speed/corpus.rs"]
 #[expect(dead_code, reason = "the other benchmark uses the rest")]
 mod corpus;
+mod entries;
+mod exact;
 mod load;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
-use fastrand::Rng;
+use anyhow::{Context as _, Result, ensure};
 use mem_core::{
-    Context, Draft, EmbedError, Embedder, Embedding, Engine, Origin, Profile, Project, ProjectId,
-    Scopes, Search, Timestamp,
+    Context, Draft, EmbedError, Embedder, Embedding, Engine, Hit, ImportOptions, Origin, Profile,
+    Project, ProjectId, Record, Scopes, Search, Timestamp,
 };
+use mem_store::model::Model;
 use mem_store::{Environment, PostgresStore};
+
+use self::exact::ExactStore;
 
 const PROJECTS: usize = 1_000;
 const RUNS: usize = 500;
+const PROMPTS: usize = 200;
+const GLOBAL: usize = 100;
+const SAVES: usize = 50;
 
 fn main() -> Result<()> {
     let Ok(url) = std::env::var("MEM_BENCH_POSTGRES") else {
@@ -29,14 +37,30 @@ fn main() -> Result<()> {
         );
         return Ok(());
     };
-    let member = load::database(&url)?;
-    let mut engine = open(&member)?;
+    let cache = std::env::var_os("MEM_CACHE").context("set MEM_CACHE to the model's folder")?;
+    let model = Model::open(Path::new(&cache))?.context("no model there; `mem init` fetches it")?;
+    let model = Cached(Arc::new((model, Mutex::default())));
+    let (owner, member) = load::database(&url, &model)?;
+    let start = Instant::now();
+    store(&owner)?.upgrade()?;
+    println!("`mem init --upgrade` takes {:.0?}.", start.elapsed());
+
+    let mut engine = Engine::new(store(&member)?).with_embedder(model.clone());
+    let mut unsaved = (load::MEMORIES..).map(|number| corpus::phrases(number).concat());
+    let global = unsaved.by_ref().take(GLOBAL).map(Record::new).map(|mut record| {
+        record.scope = Some("global".to_owned());
+        record
+    });
+    engine.import(&context("project-0"), global.collect(), ImportOptions::default(), drop)?;
+    let prompts = Vec::from_iter((0..PROMPTS).map(corpus::prompt));
+    let texts = Vec::from_iter(unsaved.take(2 * SAVES));
+    model.embed(&Vec::from_iter(prompts.iter().chain(&texts).map(String::as_str)))?;
     // Each run is in another project than the runs before it.
     let at = |run: usize| context(&format!("project-{}", run * 7 % PROJECTS));
 
     println!("| Milliseconds | Runs | Median | p95 |\n| --- | --: | --: | --: |");
     time("A recall in one project", RUNS, |run| {
-        let mut search = Search::new(&at(run), corpus::prompt(run));
+        let mut search = Search::new(&at(run), &prompts[run % PROMPTS]);
         search.threshold = Some(0.0);
         ensure!(engine.recall(&at(run), &search)?.hits.len() == search.limit, "too few were found");
         Ok(())
@@ -47,9 +71,9 @@ fn main() -> Result<()> {
     })?;
     let mut saved = Vec::new();
     for (name, global) in [("Saving a global memory", true), ("Saving a project's memory", false)] {
-        time(name, 50, |run| {
+        time(name, SAVES, |run| {
             let cx = at(run);
-            let mut draft = Draft::new(format!("n{}", cx.now.as_nanosecond()), Origin::Direct);
+            let mut draft = Draft::new(&texts[saved.len()], Origin::Direct);
             draft.global = global;
             saved.push(engine.remember(&cx, &draft)?.memory.id);
             Ok(())
@@ -58,16 +82,38 @@ fn main() -> Result<()> {
     time("Erasing a memory", saved.len(), |run| {
         Ok(engine.erase(&at(run), &saved[run..=run]).map(drop)?)
     })?;
+    // A loaded memory has its seed's digest, so it loses its vector when a save replaces it.
+    engine.embed_missing(&at(0), usize::MAX)?;
     time("Finding that none lacks an entry or vectors", 100, |run| {
         ensure!(engine.absorb_edits(&at(run), 16)? + engine.missing_vectors(16)? == 0, "some do");
         Ok(())
     })?;
-    time("Connecting, with TLS and a password", 20, |_| open(&member).map(drop))?;
-    time("A recall in all projects", 1, |run| {
-        let mut search = Search::new(&at(run), corpus::prompt(run));
-        search.filter.scopes = Scopes::All;
-        Ok(engine.recall(&at(run), &search).map(drop)?)
-    })
+    time("Connecting, with TLS and a password", 20, |_| store(&member).map(drop))?;
+
+    let mut found = Vec::new();
+    time("A recall in all projects", PROMPTS, |run| {
+        found.push(top_five(&engine, &prompts[run])?);
+        Ok(())
+    })?;
+    let by_keywords = Engine::new(store(&member)?);
+    time("The same with no model", PROMPTS, |run| top_five(&by_keywords, &prompts[run]).map(drop))?;
+
+    let exact = Engine::new(ExactStore::read(&member)?).with_embedder(model.clone());
+    let mut agreed = 0;
+    for (prompt, found) in prompts.iter().zip(found) {
+        let is_found = |hit: &&Hit| found.iter().any(|other| other.memory.id == hit.memory.id);
+        agreed += top_five(&exact, prompt)?.iter().filter(is_found).count();
+    }
+    let share = 100.0 * agreed as f64 / (5 * PROMPTS) as f64;
+    println!("\nA recall in all projects finds {share:.1}% of the exact top 5.");
+    Ok(())
+}
+
+fn top_five(engine: &Engine, prompt: &str) -> Result<Vec<Hit>> {
+    let cx = context("project-0");
+    let mut search = Search::new(&cx, prompt);
+    (search.filter.scopes, search.threshold) = (Scopes::All, Some(0.0));
+    Ok(engine.recall(&cx, &search)?.hits.into_iter().take(5).collect())
 }
 
 fn time(name: &str, runs: usize, mut run: impl FnMut(usize) -> Result<()>) -> Result<()> {
@@ -82,28 +128,30 @@ fn time(name: &str, runs: usize, mut run: impl FnMut(usize) -> Result<()>) -> Re
     Ok(())
 }
 
-fn open(url: &str) -> Result<Engine> {
-    let store = PostgresStore::open(url, &Environment::new(Path::new("")))?;
-    Ok(Engine::new(store).with_embedder(Synthetic(Profile::new("synthetic", 384))))
+fn store(url: &str) -> Result<PostgresStore> {
+    Ok(PostgresStore::open(url, &Environment::new(Path::new("")))?)
 }
 
 fn context(project: &str) -> Context {
     Context::new(Some(Project::new(ProjectId::new(project), project)), Timestamp::now())
 }
 
-/// Random vectors as wide as the built-in model's. An exact search takes as long whatever they are.
-struct Synthetic(Profile);
+/// The built-in model, which embeds no text twice, so that the times leave it out.
+#[derive(Clone)]
+struct Cached(Arc<(Model, Mutex<HashMap<String, Embedding>>)>);
 
-impl Embedder for Synthetic {
+impl Embedder for Cached {
     fn profile(&self) -> &Profile {
-        &self.0
+        self.0.0.profile()
     }
 
     fn embed(&self, texts: &[&str]) -> Result<Vec<Embedding>, EmbedError> {
-        let embed = |text| {
-            let mut rng = Rng::with_seed(BuildHasherDefault::<DefaultHasher>::new().hash_one(text));
-            Embedding::new((0..self.0.dimension()).map(|_| rng.f32() - 0.5).collect())
-        };
-        Ok(texts.iter().map(embed).collect())
+        let (model, known) = &*self.0;
+        let mut known = known.lock().map_err(|_| EmbedError::new("a thread panicked"))?;
+        let new = Vec::from_iter(texts.iter().copied().filter(|text| !known.contains_key(*text)));
+        if !new.is_empty() {
+            known.extend(new.iter().map(|&text| text.to_owned()).zip(model.embed(&new)?));
+        }
+        Ok(texts.iter().map(|&text| known[text].clone()).collect())
     }
 }

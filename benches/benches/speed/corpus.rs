@@ -40,16 +40,22 @@ const PROMPTS: &[&str] = &[
 
 pub(crate) fn memory(number: usize) -> Record {
     let mut rng = Rng::with_seed(number as u64);
-    let mut record = Record::new(fill(MEMORIES, &mut rng));
+    let mut record = Record::new(fill(MEMORIES, &mut rng).concat());
     record.created_at = jiff::Timestamp::from_second(1_750_000_000 + 300 * number as i64).ok();
     record.topics =
         (number.is_multiple_of(5)).then(|| vec![format!("{}-notes", pick(AREAS, &mut rng))]);
     record
 }
 
+/// The phrases, syllables and numbers that make up a memory's text.
+#[allow(dead_code, reason = "only the PostgreSQL benchmark uses it")]
+pub(crate) fn phrases(number: usize) -> Vec<String> {
+    fill(MEMORIES, &mut Rng::with_seed(number as u64))
+}
+
 /// About 16 to 32 tokens.
 pub(crate) fn prompt(number: usize) -> String {
-    fill(PROMPTS, &mut Rng::with_seed(!(number as u64)))
+    fill(PROMPTS, &mut Rng::with_seed(!(number as u64))).concat()
 }
 
 /// A question after 100 KB of pasted log.
@@ -66,15 +72,15 @@ pub(crate) fn long_prompt(number: usize) -> String {
     log + &prompt(number)
 }
 
-fn fill(templates: &[&str], rng: &mut Rng) -> String {
+fn fill(templates: &[&str], rng: &mut Rng) -> Vec<String> {
     let mut pieces = templates[rng.usize(..templates.len())].split(['{', '}']);
-    let mut text = String::new();
+    let mut phrases = Vec::new();
     while let Some(literal) = pieces.next() {
-        text += literal;
-        text += &match pieces.next() {
-            None => String::new(),
-            Some("number") => rng.u32(10..9_000).to_string(),
-            Some("name") => (0..3).map(|_| pick(SYLLABLES, rng)).collect(),
+        phrases.push(literal.to_owned());
+        match pieces.next() {
+            None => {}
+            Some("number") => phrases.push(rng.u32(10..9_000).to_string()),
+            Some("name") => phrases.extend((0..3).map(|_| pick(SYLLABLES, rng).to_owned())),
             Some(slot) => {
                 let lists = [
                     ("area", AREAS),
@@ -87,15 +93,12 @@ fn fill(templates: &[&str], rng: &mut Rng) -> String {
                     ("规", HABITS_ZH),
                     ("因", REASONS_ZH),
                 ];
-                lists
-                    .iter()
-                    .filter(|(name, _)| *name == slot)
-                    .map(|(_, list)| pick(list, rng))
-                    .collect()
+                let list = lists.iter().find(|(name, _)| *name == slot);
+                phrases.extend(list.map(|(_, list)| pick(list, rng).to_owned()));
             }
-        };
+        }
     }
-    text
+    phrases
 }
 
 fn pick(list: &'static str, rng: &mut Rng) -> &'static str {

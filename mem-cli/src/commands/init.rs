@@ -16,7 +16,7 @@ const KEYWORDS_FOR_NOW: &str = "mem works by keywords for now, as the model is n
 pub(super) struct InitArgs {
     #[command(flatten)]
     set_up: SetUpArgs,
-    /// Move the server in storage.url to the newest format; an older mem then refuses it
+    /// Move the server in storage.url to the newest format, which an older mem refuses, and index its vectors
     #[arg(long)]
     upgrade: bool,
 }
@@ -29,8 +29,9 @@ impl InitArgs {
                 app.home.server().is_some(),
                 "no server is set in storage.url; `mem sync --upgrade` moves a git remote"
             );
-            if app.home.is_server_upgradable() {
-                app.home = app.home.upgrade_server()?;
+            let is_moving = app.home.is_server_upgradable();
+            app.home = app.home.upgrade_server()?;
+            if is_moving {
                 view::line(
                     "The server has moved to the newest format, which an older mem refuses.",
                 )?;

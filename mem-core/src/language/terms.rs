@@ -32,7 +32,8 @@ impl Term {
 pub struct Terms(BTreeMap<Term, u8>);
 
 impl Terms {
-    pub(crate) fn of(text: &str) -> Self {
+    #[doc(hidden)]
+    pub fn of(text: &str) -> Self {
         let mut terms = BTreeMap::new();
         each_word(text, |word| {
             let count: &mut u8 = terms.entry(Term::of(word)).or_default();

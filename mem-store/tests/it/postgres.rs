@@ -1,5 +1,6 @@
 //! The PostgreSQL store, on a real server.
 
+mod all_projects;
 mod database;
 mod formats;
 mod team;

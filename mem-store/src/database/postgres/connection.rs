@@ -9,16 +9,18 @@ use std::time::{Duration, Instant};
 use postgres::{Client, Row};
 
 use super::sql::Sql;
-use super::{Result, ServerError, migrate, tls};
+use super::{Result, ServerError, migrate, tls, vector_index};
 use crate::config::ServerUrl;
 
 /// How long a person or a worker waits for one answer.
 const PATIENCE: Duration = Duration::from_secs(60);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The server gives up when its client has, and frees the locks of one that was suspended.
-/// Compiling a query would take longer than running it.
+/// Compiling a query would take longer than running it. The probes are the lists of the vector
+/// index that a search reads.
 const SETTINGS: &str =
-    "SET statement_timeout = '60s'; SET idle_in_transaction_session_timeout = '20s'; SET jit = off";
+    "SET statement_timeout = '60s'; SET idle_in_transaction_session_timeout = '20s';
+    SET jit = off; SET ivfflat.probes = 16";
 
 type Task = Box<dyn FnOnce(&mut Client) + Send>;
 
@@ -32,6 +34,7 @@ pub(super) struct Connection {
     in_transaction: Cell<bool>,
     /// The schema's format when the session began. The statements of one work in the next too.
     format: Cell<usize>,
+    pgvector: RefCell<String>,
 }
 
 impl Connection {
@@ -40,22 +43,24 @@ impl Connection {
             server.config.connect_timeout(CONNECT_TIMEOUT);
         }
         let deadline = budget.and_then(|budget| Instant::now().checked_add(budget));
-        let (tasks, in_transaction, format) = Default::default();
-        Self { server, deadline, tasks, in_transaction, format }
+        let (tasks, in_transaction, format, pgvector) = Default::default();
+        Self { server, deadline, tasks, in_transaction, format, pgvector }
     }
 
     pub(super) fn connect(&self) -> Result<()> {
         let (server, (tasks, queue)) = (self.server.clone(), mpsc::channel::<Task>());
         let (report, outcome) = mpsc::channel();
         let serve = move || match open(&server) {
-            Ok((mut client, format)) => {
-                let _ = report.send(Ok(format));
+            Ok((mut client, format, pgvector)) => {
+                let _ = report.send(Ok((format, pgvector)));
                 queue.iter().for_each(|task| task(&mut client));
             }
             Err(failure) => drop(report.send(Err(failure))),
         };
         std::thread::Builder::new().spawn(serve).map_err(|_| ServerError::Thread)?;
-        self.format.set(self.wait(&outcome)?);
+        let (format, pgvector) = self.wait(&outcome, self.patience())?;
+        self.format.set(format);
+        self.pgvector.replace(pgvector);
         self.tasks.replace(Some(tasks));
         Ok(())
     }
@@ -64,8 +69,18 @@ impl Connection {
         self.format.get() == 1
     }
 
+    /// The quoted name of the schema that has pgvector's types and operators.
+    pub(super) fn pgvector(&self) -> String {
+        self.pgvector.borrow().clone()
+    }
+
+    /// Waits for as long as the server takes.
     pub(super) fn upgrade(&self) -> Result<()> {
-        self.call(migrate::upgrade).map(|format| self.format.set(format))
+        self.format.set(self.call(Duration::MAX, migrate::upgrade)?);
+        let pgvector = self.pgvector();
+        let built = self.call(Duration::MAX, move |client| vector_index::build(client, &pgvector));
+        // The session no longer has its time limit.
+        self.connect().and(built)
     }
 
     /// Runs a statement, and converts each row of its answer as it arrives.
@@ -77,7 +92,7 @@ impl Connection {
         let work = Arc::new(move |client: &mut Client| statement.run(client, &read));
         let attempt = || {
             let work = Arc::clone(&work);
-            self.call(move |client| work(client))
+            self.call(self.patience(), move |client| work(client))
         };
         if self.in_transaction.get() {
             return attempt();
@@ -111,20 +126,21 @@ impl Connection {
 
     fn call<T: Send + 'static>(
         &self,
+        patience: Duration,
         work: impl FnOnce(&mut Client) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         // What is reported as too late must not be sent, least of all a commit.
-        if self.patience().is_zero() {
+        if patience.is_zero() {
             return Err(ServerError::Timeout);
         }
         let (report, outcome) = mpsc::channel();
         let task: Task = Box::new(move |client| drop(report.send(work(client))));
         self.tasks.borrow().as_ref().and_then(|tasks| tasks.send(task).ok());
-        self.wait(&outcome)
+        self.wait(&outcome, patience)
     }
 
-    fn wait<T>(&self, outcome: &Receiver<Result<T>>) -> Result<T> {
-        let failure = match outcome.recv_timeout(self.patience()) {
+    fn wait<T>(&self, outcome: &Receiver<Result<T>>, patience: Duration) -> Result<T> {
+        let failure = match outcome.recv_timeout(patience) {
             Ok(Err(failure)) if failure.is_disconnection() => failure,
             Ok(answer) => return answer,
             Err(RecvTimeoutError::Timeout) => ServerError::Timeout,
@@ -140,9 +156,10 @@ impl Connection {
     }
 }
 
-fn open(server: &ServerUrl) -> Result<(Client, usize)> {
+fn open(server: &ServerUrl) -> Result<(Client, usize, String)> {
     let mut client = server.config.connect(tls::connector(&server.verification)?)?;
     client.batch_execute(SETTINGS)?;
     let format = migrate::prepare(&mut client)?;
-    Ok((client, format))
+    let pgvector = migrate::pgvector(&mut client)?;
+    Ok((client, format, pgvector))
 }

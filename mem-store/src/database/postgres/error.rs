@@ -29,6 +29,8 @@ pub(super) enum ServerError {
     SetUp(postgres::Error),
     #[error("{}", describe(.0))]
     Upgrade(postgres::Error),
+    #[error("pgvector is in the schema {schema}, which this role may not use")]
+    Pgvector { schema: String },
     #[error("cannot run the connection's thread")]
     Thread,
     #[error("cannot set up TLS: {0}")]
@@ -76,6 +78,9 @@ impl ServerError {
                 "have an administrator run `mem init`, on PostgreSQL 15 or later with pgvector 0.7 or later"
             }
             Self::Upgrade(_) => "have the schema's owner run `mem init --upgrade`",
+            Self::Pgvector { .. } => {
+                "have an administrator run `GRANT USAGE ON SCHEMA` for that schema and this role"
+            }
             Self::Tls(_) | Self::Authorities { .. } => CERTIFICATES,
             Self::Json(_) | Self::Word(_) => NOT_OURS,
             Self::Client(cause) => match cause.code() {

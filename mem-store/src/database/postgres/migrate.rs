@@ -5,7 +5,10 @@ use postgres::{Client, GenericClient, IsolationLevel};
 use super::{Result, ServerError};
 
 /// Migrations only append. The format version is their number.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    concat!(include_str!("migrations/2.sql"), include_str!("migrations/2-search.sql")),
+];
 
 /// Creates the schema if there is none, and returns its format. One that exists is left as it is,
 /// since an older mem may be using it.
@@ -32,6 +35,10 @@ fn migrate(client: &mut Client, is_due: fn(usize) -> bool) -> Result<usize> {
     if !is_due(found) {
         return Ok(found);
     }
+    // The migrations name pgvector's type without its schema.
+    transaction.batch_execute(
+        "SELECT set_config('search_path', extnamespace::regnamespace::text, true) FROM pg_extension WHERE extname = 'vector'",
+    )?;
     for (at, sql) in MIGRATIONS.iter().enumerate().skip(found) {
         let recorded = format!("{sql}; UPDATE mem.format SET version = {}", at + 1);
         let failure = if found == 0 { ServerError::SetUp } else { ServerError::Upgrade };
@@ -39,6 +46,15 @@ fn migrate(client: &mut Client, is_due: fn(usize) -> bool) -> Result<usize> {
     }
     transaction.commit()?;
     Ok(MIGRATIONS.len())
+}
+
+/// The quoted name of pgvector's schema, which need not be on the role's search path.
+pub(super) fn pgvector(client: &mut Client) -> Result<String> {
+    let sql = "SELECT extnamespace::regnamespace::text, has_schema_privilege(extnamespace, 'USAGE')
+               FROM pg_extension WHERE extname = 'vector'";
+    let row = client.query_typed_one(sql, &[])?;
+    let schema = row.try_get(0)?;
+    if row.try_get(1)? { Ok(schema) } else { Err(ServerError::Pgvector { schema }) }
 }
 
 fn version(client: &mut impl GenericClient) -> Result<usize> {

@@ -6,11 +6,14 @@ mod index;
 mod local_fields;
 mod metadata;
 mod migrate;
+mod postings;
 mod read;
 mod row;
 mod search;
+mod shortlist;
 mod sql;
 mod tls;
+mod vector_index;
 mod write;
 
 use mem_core::store::{
@@ -58,7 +61,8 @@ impl PostgresStore {
         self.db.is_format_1()
     }
 
-    /// Moves the schema to this mem's format, which an older mem refuses. Only its owner can.
+    /// Moves the schema to this mem's format, which an older mem refuses, and indexes its vectors
+    /// if they are many. Only its owner can, and for a million memories it takes minutes.
     pub fn upgrade(&mut self) -> Result<(), Error> {
         self.db.upgrade().map_err(|failure| failure.at(&self.db.server))
     }

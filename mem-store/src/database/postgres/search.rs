@@ -1,14 +1,17 @@
-//! A query's candidates. Every memory in its scopes is scored: by meaning on the server, and by
-//! keywords in the core. One project is small beside the whole table, so an approximate index over
-//! that would return mostly other projects' memories.
+//! A query's candidates, scored by meaning on the server and by keywords in the core.
+//!
+//! Every memory of a project is scored, as an approximate index over the whole table would return
+//! mostly other projects' memories. Across all projects, only a shortlist is.
 
 use std::collections::{HashMap, HashSet};
 
-use mem_core::MemoryId;
-use mem_core::store::{Candidate, Page, Query, Term};
+use mem_core::store::{Bm25, Candidate, Page, Query, Term};
+use mem_core::{MemoryId, Scopes};
 use postgres::Row;
 
+use super::postings::Postings;
 use super::read::{self, NARROW, WIDE};
+use super::shortlist::{self, Shortlist};
 use super::{Connection, Result, row};
 
 /// What scoring needs of one memory.
@@ -22,16 +25,23 @@ struct ScannedRow {
     shared: Vec<(usize, u8)>,
 }
 
-pub(super) fn candidates(db: &Connection, query: &Query<'_>) -> Result<Vec<Candidate>> {
-    let corpus = scan(db, query)?;
-    let mut frequencies = vec![0; query.terms.len()];
-    corpus.iter().flat_map(|one| &one.shared).for_each(|&(term, _)| frequencies[term] += 1);
-    let total_length = corpus.iter().map(|one| u64::from(one.length)).sum();
-    let bm25 = query.bm25(corpus.len() as u64, total_length, frequencies);
+/// The rows in a query's scopes that a scan reads.
+enum Among<'a> {
+    All,
+    Numbers(Vec<i64>),
+    /// Those that meet the filter, given the ids that have its topic or its file.
+    Wanted(Option<&'a HashSet<MemoryId>>),
+}
 
+pub(super) fn candidates(db: &Connection, query: &Query<'_>) -> Result<Vec<Candidate>> {
     let labelled = query.filter.keys().map(|_| read::list(db, query.filter, Page::ALL));
     let labelled: Option<HashSet<MemoryId>> =
         labelled.transpose()?.map(|found| found.into_iter().map(|memory| memory.id).collect());
+    let (bm25, corpus) = if query.filter.scopes == Scopes::All && !db.is_format_1() {
+        scan_shortlist(db, query, labelled.as_ref())?
+    } else {
+        scan_scopes(db, query)?
+    };
     let mut scored: Vec<(&MemoryId, (Option<f32>, f32))> = corpus
         .iter()
         .filter(|one| one.is_wanted && (one.cosine.is_some() || !one.shared.is_empty()))
@@ -55,12 +65,45 @@ pub(super) fn candidates(db: &Connection, query: &Query<'_>) -> Result<Vec<Candi
     Ok(candidates.collect())
 }
 
-fn scan(db: &Connection, query: &Query<'_>) -> Result<Vec<ScannedRow>> {
+fn scan_scopes(db: &Connection, query: &Query<'_>) -> Result<(Bm25, Vec<ScannedRow>)> {
+    let corpus = scan(db, query, Among::All)?;
+    let mut frequencies = vec![0; query.terms.len()];
+    corpus.iter().flat_map(|one| &one.shared).for_each(|&(term, _)| frequencies[term] += 1);
+    let total_length = corpus.iter().map(|one| u64::from(one.length)).sum();
+    Ok((query.bm25(corpus.len() as u64, total_length, frequencies), corpus))
+}
+
+/// If too little of the shortlist meets the filter, this reads all that does.
+fn scan_shortlist(
+    db: &Connection,
+    query: &Query<'_>,
+    labelled: Option<&HashSet<MemoryId>>,
+) -> Result<(Bm25, Vec<ScannedRow>)> {
+    let postings = Postings::read(db, query)?;
+    if labelled.is_none() {
+        let Shortlist { numbers, is_complete } = shortlist::of(db, query, &postings)?;
+        let rows = scan(db, query, Among::Numbers(numbers))?;
+        if is_complete || rows.iter().filter(|one| one.is_wanted).count() >= query.limit {
+            return Ok((postings.bm25, rows));
+        }
+    }
+    Ok((postings.bm25, scan(db, query, Among::Wanted(labelled))?))
+}
+
+fn scan(db: &Connection, query: &Query<'_>, among: Among<'_>) -> Result<Vec<ScannedRow>> {
+    let condition = match among {
+        Among::All => "true",
+        Among::Numbers(_) => "number = ANY ($9)",
+        Among::Wanted(Some(_)) => "id = ANY ($9)",
+        Among::Wanted(None) => NARROW,
+    };
+    let pgvector = db.pgvector();
     // Vectors have length one, and `<#>` is the negative of their product.
     let sql = format!(
         "SELECT id, {NARROW}, terms, (
-           SELECT -min(vectors[at] <#> $8::halfvec)::real FROM generate_subscripts(vectors, 1) AS at WHERE vector_models[at] = $7
-         ) FROM mem.visible WHERE {WIDE}"
+           SELECT -min(vectors[at] OPERATOR({pgvector}.<#>) $8::{pgvector}.halfvec)::real
+           FROM generate_subscripts(vectors, 1) AS at WHERE vector_models[at] = $7
+         ) FROM mem.visible WHERE {WIDE} AND {condition}"
     );
     let (model, vector) = query.meaning.map(|(model, vector)| (model, vector.values())).unzip();
     let places: HashMap<Term, usize> = query.terms.iter().copied().zip(0..).collect();
@@ -73,5 +116,11 @@ fn scan(db: &Connection, query: &Query<'_>) -> Result<Vec<ScannedRow>> {
         let (is_wanted, cosine) = (row.try_get(1)?, row.try_get(3)?);
         Ok(ScannedRow { id: row::memory_id(row)?, is_wanted, cosine, length, shared })
     };
-    db.query(read::filtered(sql, query.filter).optional(model).floats(vector), read)
+    let statement = read::filtered(sql, query.filter).optional(model).floats(vector);
+    let statement = match among {
+        Among::Numbers(numbers) => statement.numbers(numbers),
+        Among::Wanted(Some(ids)) => statement.texts(ids),
+        Among::All | Among::Wanted(None) => statement,
+    };
+    db.query(statement, read)
 }

@@ -46,6 +46,10 @@ impl Sql {
         self.bind(sql_limit(number), Type::INT8)
     }
 
+    pub(super) fn numbers(self, numbers: impl IntoIterator<Item = i64>) -> Self {
+        self.bind(Vec::from_iter(numbers), Type::INT8_ARRAY)
+    }
+
     pub(super) fn flag(self, flag: bool) -> Self {
         self.bind(flag, Type::BOOL)
     }

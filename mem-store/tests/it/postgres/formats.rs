@@ -11,7 +11,7 @@ use crate::user::{User, shop};
 
 const QUOTE: &str = "stop force-pushing, seriously";
 
-fn of_format_1() -> Database {
+pub(super) fn of_format_1() -> Database {
     let database = Database::new();
     database.execute(include_str!("../../../src/database/postgres/migrations/1.sql"));
     database.execute("UPDATE mem.format SET version = 1");

@@ -59,9 +59,8 @@ fn the_server_shows_no_other_role_what_is_a_persons_own() {
 
     let url = database.member("other");
     let (mut admin, mut other) = (connect(&database.url()), connect(&url));
-    for rows in
-        ["memories", "keys", "history", "tombstones", "flags", "aliases WHERE alias ~ 'home'"]
-    {
+    let tables = ["memories", "keys", "postings", "totals", "history", "tombstones", "flags"];
+    for rows in tables.into_iter().chain(["aliases WHERE alias ~ 'home'"]) {
         let [all, seen] = [&mut admin, &mut other]
             .map(|client| client.execute(&format!("SELECT FROM mem.{rows}"), &[]).unwrap());
         assert!(all > 0 && seen == 0, "{seen} of {all} {rows}");
