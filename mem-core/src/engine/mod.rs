@@ -26,6 +26,7 @@ mod select;
 mod summarize;
 mod sync;
 mod team;
+mod traces;
 mod undo;
 mod vectorizer;
 

@@ -24,15 +24,20 @@ impl QuotedText {
 
     /// The same for any of `quotes`. They may be many, so `text` is prepared once.
     fn any_in(quotes: &[&Self], text: &str) -> bool {
-        let whole = Self::of(text).0;
+        let whole = Self::of(text);
         let pieces = sentences(text).map(|sentence| Self::of(sentence).0);
         let pieces = Vec::from_iter(pieces.filter(|piece| piece.len() >= MIN_PIECE));
         quotes.iter().any(|quote| {
-            (whole == quote.0 && !whole.is_empty())
-                || (quote.0.len() >= MIN_WHOLE && whole.contains(&quote.0))
+            quote.is_part_of(&whole)
                 || pieces.iter().any(|piece| quote.0.contains(piece))
-                || quote.is_cut_off_in(text, &whole)
+                || quote.is_cut_off_in(text, &whole.0)
         })
+    }
+
+    /// Whether `whole` holds all of these words.
+    pub(crate) fn is_part_of(&self, whole: &Self) -> bool {
+        (whole.0 == self.0 && !whole.0.is_empty())
+            || (self.0.len() >= MIN_WHOLE && whole.0.contains(&self.0))
     }
 
     /// Whether `text` was clipped in the middle of these words.

@@ -35,6 +35,7 @@ pub struct Config {
     pub retention: Retention,
     pub guard: Guard,
     pub history: History,
+    pub sync: SyncSettings,
 }
 
 /// The history of past sessions.
@@ -151,6 +152,15 @@ pub enum Provider {
 pub struct Guard {
     /// How firmly mem steps in.
     pub mode: GuardMode,
+}
+
+/// When memories are exchanged through git.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SyncSettings {
+    /// Whether the worker syncs with the remembered remotes.
+    pub auto: bool,
 }
 
 /// The settings with their patterns compiled.

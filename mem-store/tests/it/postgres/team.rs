@@ -59,9 +59,8 @@ fn the_server_shows_no_other_role_what_is_a_persons_own() {
 
     let url = database.member("other");
     let (mut admin, mut other) = (connect(&database.url()), connect(&url));
-    for rows in
-        ["memories", "keys", "history", "tombstones", "flags", "aliases WHERE alias ~ 'home'"]
-    {
+    let tables = ["memories", "keys", "postings", "totals", "history", "tombstones", "flags"];
+    for rows in tables.into_iter().chain(["aliases WHERE alias ~ 'home'"]) {
         let [all, seen] = [&mut admin, &mut other]
             .map(|client| client.execute(&format!("SELECT FROM mem.{rows}"), &[]).unwrap());
         assert!(all > 0 && seen == 0, "{seen} of {all} {rows}");
@@ -141,6 +140,25 @@ fn sharing_leaves_the_past_private_and_erasing_holds_for_everyone() {
     assert_eq!(connect(&database.url()).execute("SELECT FROM mem.history", &[]).unwrap(), 0);
     let again = vec![Record::new("We deploy on Tuesdays")];
     assert_eq!(lead.import(&shop(), again, ImportOptions::default(), |_| {}).unwrap().erased, 1);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_history_that_loses_an_erased_wording_keeps_its_private_part_private() {
+    let (mut lead, dev, _database) = team();
+    let memory = say(&mut lead, "A first draft", |draft| draft.global = true);
+    edit(&mut lead, &memory, |edit| {
+        (edit.text, edit.scope) =
+            (Some("Zorblax pays late".into()), shop().project.map(Scope::Project));
+    });
+    edit(&mut lead, &memory, |edit| edit.text = Some("We deploy on Tuesdays".into()));
+    let again = say(&mut lead, "Zorblax pays late", |_| {});
+    lead.erase(&shop(), &[again.id]).unwrap();
+    let [own, seen] = [&lead, &dev].map(|engine| {
+        Vec::from_iter(engine.history(&memory.id).unwrap().into_iter().map(|past| past.memory.text))
+    });
+    assert_eq!(own, ["A first draft", "[erased]"]);
+    assert_eq!(seen, ["[erased]"]);
 }
 
 #[test]
