@@ -247,13 +247,13 @@ fn a_command_is_told_with_its_output_only_if_it_ran_and_failed() {
         exchange("Bash", make(), json!({})),
         exchange("PowerShell", make(), json!({})),
     ];
-    let ran = |failure: Option<&str>| {
+    let ran = |exit, failure: Option<&str>| {
         let failure = failure.map(Into::into);
-        Activity::Ran(ShellCommand { line: "make".into(), folder: "/商店".into(), failure })
+        Activity::Ran(ShellCommand { line: "make".into(), folder: "/商店".into(), exit, failure })
     };
     assert_eq!(
         activities(file(lines.concat()).path()),
-        [ran(Some("Exit code 2\nno rule")), ran(None), ran(None)]
+        [ran(2, Some("no rule")), ran(0, None), ran(0, None)]
     );
 }
 
