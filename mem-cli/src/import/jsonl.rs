@@ -42,7 +42,7 @@ pub(super) fn read(input: &Input, ingest: &mut Ingest<'_>) -> Result<()> {
             "{name}, {position} has over {MAX_LINE_MB} MB; each line must be one memory"
         );
         let text = str::from_utf8(text).map_err(|_| {
-            anyhow!("{name}, {position} is not UTF-8; save the file as UTF-8 and try again")
+            anyhow!("{name}: {position} is not UTF-8; save the file as UTF-8 and try again")
         })?;
         if text.trim().is_empty() {
             return Ok(());
