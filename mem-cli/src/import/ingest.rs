@@ -102,7 +102,7 @@ impl<'a> Ingest<'a> {
 
     /// Imports the documents, and reports on the whole.
     pub(super) fn finish(mut self) -> Result<ImportReport> {
-        let documents = markdown::together(take(&mut self.documents), &mut self);
+        let documents = markdown::together(take(&mut self.documents), &mut self)?;
         let progress = |done| self.bar.set_position(self.count + done as u64);
         let engine = &mut self.to.home.engine;
         self.report.count(engine.import_documents(

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ignore::WalkBuilder;
+use mem_core::language::Wording;
 use mem_core::language::words::decisions::{INDEXES, TEMPLATES};
 use mem_core::store::{Filter, Page};
 use mem_core::{Document, Scope, Scopes};
@@ -45,27 +46,55 @@ pub(in crate::import) fn add_gone(
     scope: &Scope,
     ingest: &mut Ingest<'_>,
 ) -> Result<usize> {
+    let folder = real_path(folder);
+    let root = &ingest.to.place.root;
+    let mut files = gone(if folder.starts_with(root) { root } else { &folder }, scope, ingest)?;
+    files.retain(|(file, _)| file.path.starts_with(&folder));
+    let count = files.len();
+    files.into_iter().for_each(|(file, _)| ingest.add_document(file));
+    Ok(count)
+}
+
+/// Each file under `base` that was imported and is gone, with the texts of its memories.
+fn gone(
+    base: &Path,
+    scope: &Scope,
+    ingest: &Ingest<'_>,
+) -> Result<Vec<(DocumentFile, Vec<String>)>> {
     let stored = ingest.to.home.engine.list(&Filter::new(Scopes::of(scope)), Page::ALL)?;
-    let (folder, mut gone) = (real_path(folder), 0);
-    let base =
-        if folder.starts_with(&ingest.to.place.root) { &ingest.to.place.root } else { &folder };
-    for source in BTreeSet::from_iter(stored.iter().filter_map(|memory| memory.source.as_ref())) {
-        let path = base.join(source);
+    let sources = BTreeSet::from_iter(stored.iter().filter_map(|memory| memory.source.as_ref()));
+    let missing = sources.into_iter().map(|source| base.join(source)).filter(|path| !path.exists());
+    let with_texts = missing.map(|path| {
         let file = DocumentFile::new(&path, scope.clone(), &ingest.to);
-        let is_from_it = |memory| file.document.is_source_of(memory);
-        if path.starts_with(&folder) && !path.exists() && stored.iter().any(is_from_it) {
-            ingest.add_document(file);
-            gone += 1;
-        }
-    }
-    Ok(gone)
+        let own = stored.iter().filter(|memory| file.document.is_source_of(memory));
+        let texts = Vec::from_iter(own.map(|memory| memory.text.clone()));
+        (file, texts)
+    });
+    Ok(with_texts.filter(|(_, texts)| !texts.is_empty()).collect())
+}
+
+/// The files that are gone, and most of whose rules stand in one of `files` now.
+fn renamed(files: &[DocumentFile], ingest: &Ingest<'_>) -> Result<Vec<DocumentFile>> {
+    let mut gone = gone(&ingest.to.place.root, &file::scope(ingest), ingest)?;
+    gone.retain(|(old, texts)| {
+        let has_most = |file: &DocumentFile| {
+            let wording = Wording::of(&file.document.text);
+            2 * texts.iter().filter(|text| wording.has(text)).count() > texts.len()
+        };
+        files.iter().all(|file| file.document.path != old.document.path)
+            && files.iter().any(has_most)
+    });
+    Ok(gone.into_iter().map(|(file, _)| file).collect())
 }
 
 /// The documents of one import, where decision records supersede each other and need no index.
 pub(in crate::import) fn together(
     mut files: Vec<DocumentFile>,
     ingest: &mut Ingest<'_>,
-) -> Vec<Document> {
+) -> Result<Vec<Document>> {
+    if !files.is_empty() {
+        files.extend(renamed(&files, ingest)?);
+    }
     let with_records = files.iter().filter(|file| !file.decisions.is_empty());
     let folders =
         BTreeSet::from_iter(with_records.filter_map(|it| Some(it.path.parent()?.to_owned())));
@@ -81,5 +110,5 @@ pub(in crate::import) fn together(
         }
     }
     decision::link(&mut files);
-    files.into_iter().map(|file| file.document).collect()
+    Ok(files.into_iter().map(|file| file.document).collect())
 }

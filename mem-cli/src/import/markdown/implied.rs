@@ -1,10 +1,10 @@
 //! The structure that a document has beyond its markup: labels, a title, lead-ins and steps.
 
 use mem_core::language::ends_in_colon;
-use mem_core::language::words::documents::{SEQUENCES, STEP};
+use mem_core::language::words::documents::{POINTS_AHEAD, SEQUENCES, STEP};
 
 use super::outline::{Block, Item, Section};
-use super::tidy::{NUMERALS, numbered_item};
+use super::tidy::{NUMERALS, numbered_item, numbering};
 use super::wording::{is_brief, is_title, labelled, lead_in};
 
 pub(super) fn mark(sections: &mut Vec<Section>) {
@@ -19,11 +19,12 @@ pub(super) fn mark(sections: &mut Vec<Section>) {
 
 /// Finds the headings of plain text: a title before anything else, or a few words before a list.
 fn mark_labels(blocks: &mut [Block]) {
-    for at in 0..blocks.len() {
+    for at in (0..blocks.len()).rev() {
         let Block::Paragraph(text) = &blocks[at] else { continue };
         let is_label = match blocks.get(at + 1) {
             Some(Block::List(_) | Block::Table(_)) => is_brief(text),
             Some(Block::Paragraph(next)) => is_title(text) && (at == 0 || !is_title(next)),
+            Some(_) if !numbering(text).is_empty() => is_brief(text),
             Some(_) => is_title(text),
             None => false,
         };
@@ -53,16 +54,18 @@ fn raise_lead_ins(sections: &mut [Section]) {
     for at in (0..sections.len()).rev() {
         let (outer, later) = sections[at..].split_first_mut().expect("`at` is in range");
         let Some(Block::Paragraph(text)) = outer.blocks.last() else { continue };
+        let leads_in = ends_in_colon(text) || POINTS_AHEAD.found_in(lead_in(text));
         let is_inner = |inner: &&mut Section| {
             inner.headings.len() > outer.headings.len()
                 && inner.headings.starts_with(&outer.headings)
         };
         let mut is_whole = false;
-        for inner in later.iter_mut().take_while(is_inner).filter(|_| ends_in_colon(text)) {
+        for inner in later.iter_mut().take_while(is_inner).filter(|_| leads_in) {
             let lead = lead_in(text);
-            inner
-                .headings
-                .insert(outer.headings.len(), lead.trim_end_matches([':', '：']).to_owned());
+            inner.headings.insert(
+                outer.headings.len(),
+                lead.trim_end_matches([':', '：', '.', '。']).to_owned(),
+            );
             is_whole = lead == text;
         }
         outer.blocks.pop_if(|_| is_whole);
@@ -72,8 +75,10 @@ fn raise_lead_ins(sections: &mut [Section]) {
 /// Makes one list of numbered labels, each with what follows it.
 fn with_labelled_steps(blocks: Vec<Block>) -> Vec<Block> {
     let (mut joined, mut is_in_step) = (Vec::new(), false);
-    for block in blocks {
+    let mut blocks = blocks.into_iter().peekable();
+    while let Some(block) = blocks.next() {
         let step = match &block {
+            Block::Label(_) if matches!(blocks.peek(), Some(Block::Label(_))) => Some(None),
             Block::Label(text) => Some(step(text, true)),
             Block::Paragraph(text) if is_step(text) => Some(step(text, true)),
             _ => None,

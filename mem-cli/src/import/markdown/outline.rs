@@ -92,8 +92,12 @@ fn follow_heading(open: &mut Vec<(Until, String)>, level: usize, text: String) -
     }
     let is_layout =
         LAYOUT_TAGS.iter().any(|layout| matches!(&name, Until::Tag(it) if it == layout));
+    let (summary, is_layout) = tag
+        .strip_prefix("details ")
+        .filter(|&it| it != "open")
+        .map_or((tag, is_layout), |it| (it, false));
     let opens = !is_layout && !tag.ends_with('/') && open.len() < MAX_HEADINGS;
-    open.extend(opens.then(|| (name, tag.to_owned())));
+    open.extend(opens.then(|| (name, summary.to_owned())));
     opens
 }
 

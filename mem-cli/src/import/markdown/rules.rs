@@ -4,6 +4,7 @@ use mem_core::language::ends_in_colon;
 use mem_core::language::words::documents::SEQUENCES;
 
 use super::outline::{Block, Item, Section};
+use super::tidy::numbering;
 use super::wording::{is_phrase, is_title, labelled, lead_in, prescribes};
 use crate::import::fit;
 
@@ -37,6 +38,14 @@ pub(super) fn of(sections: &[Section], skip: &mut dyn FnMut(&'static str)) -> Ve
     cutter.rules
 }
 
+/// What tells the levels of labels apart.
+#[derive(PartialEq)]
+enum LabelSort {
+    Numbered(String),
+    Outer,
+    Plain,
+}
+
 struct Cutter<'a> {
     rules: Vec<Rule>,
     skip: &'a mut dyn FnMut(&'static str),
@@ -55,15 +64,28 @@ impl Cutter<'_> {
         }
         let is_heading =
             |at: usize| matches!(blocks[at], Block::Label(_)) && !captions(&blocks[at..]);
-        for blocks in split_before(blocks, is_heading) {
-            match blocks {
-                [Block::Label(label), rest @ ..] => {
-                    self.section(&[headings, std::slice::from_ref(label)].concat(), rest, true);
-                }
-                _ => {
-                    let starts = |at| starts_passage(blocks, at, has_subject);
-                    split_before(blocks, starts).for_each(|blocks| self.passage(headings, blocks));
-                }
+        let mut labels = Vec::<(LabelSort, String)>::new();
+        let mut runs = split_before(blocks, is_heading).peekable();
+        while let Some(blocks) = runs.next() {
+            let [Block::Label(label), rest @ ..] = blocks else {
+                let starts = |at| starts_passage(blocks, at, has_subject);
+                split_before(blocks, starts).for_each(|blocks| self.passage(headings, blocks));
+                continue;
+            };
+            // A label ends the last one of its sort. One with only labels under it is above them.
+            let is_outer = rest.is_empty() && runs.peek().is_some();
+            let sort = match numbering(label) {
+                marks if !marks.is_empty() => LabelSort::Numbered(marks),
+                _ if is_outer => LabelSort::Outer,
+                _ => LabelSort::Plain,
+            };
+            let ended =
+                labels.iter().position(|(own, _)| [&sort, &LabelSort::Plain].contains(&own));
+            labels.truncate(ended.unwrap_or(labels.len()));
+            labels.push((sort, label.clone()));
+            if !is_outer {
+                let inner = labels.iter().map(|(_, label)| label.clone());
+                self.section(&Vec::from_iter(headings.iter().cloned().chain(inner)), rest, true);
             }
         }
     }

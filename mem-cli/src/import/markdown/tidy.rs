@@ -2,7 +2,7 @@
 
 use mem_core::language::is_unspaced;
 
-use super::wording::{is_fragment, prescribes};
+use super::wording::{is_brief, prescribes};
 
 const BULLETS: [char; 11] = ['•', '·', '●', '○', '◦', '▪', '■', '◆', '‣', '・', '－'];
 /// These mean something else too, unless a space or a Chinese word follows.
@@ -32,7 +32,11 @@ pub(super) fn tidy(text: &str) -> String {
             tidy += if after_row { "" } else { "\n" };
             continue;
         }
-        let item = numbered_item(content).filter(|_| fence.is_none());
+        let next = || lines[at + 1..].iter().find(|line| !line.trim().is_empty());
+        // "2. Tests" above "2.1 Unit tests" is a heading.
+        let has_parts =
+            || numbering(content) == "1." && next().is_some_and(|next| numbering(next) == "1.1");
+        let item = numbered_item(content).filter(|_| fence.is_none() && !has_parts());
         if fence.is_none() {
             margin = match item {
                 Some(_) => Some(margin.map_or(indent, |margin| margin.min(indent))),
@@ -40,7 +44,6 @@ pub(super) fn tidy(text: &str) -> String {
             };
         }
         let is_row = fence.is_none() && content.starts_with('|');
-        let next = || lines[at + 1..].iter().find(|line| !line.trim().is_empty());
         if after_row && (!is_row || next().is_some_and(|next| is_table_rule(next))) {
             tidy.push('\n');
         }
@@ -122,6 +125,24 @@ pub(super) fn section(line: &str) -> Option<&str> {
     line.strip_prefix(NUMERALS)?.trim_start_matches(NUMERALS).strip_prefix('、')
 }
 
+/// How a heading is numbered, such as `1.1` for "2.3 Tests" or `（一）` for "（二）前端". Empty if it is not.
+pub(super) fn numbering(heading: &str) -> String {
+    let marks = heading.chars().map_while(|c| match c {
+        '0'..='9' => Some('1'),
+        _ if NUMERALS.contains(&c) => Some('一'),
+        _ => ".、()（）".contains(c).then_some(c),
+    });
+    let mut marks = Vec::from_iter(marks);
+    marks.dedup();
+    // "一律" and "2FA" only start with a numeral.
+    let has_mark = marks.iter().any(|mark| !"1一".contains(*mark));
+    if has_mark && marks.iter().any(|mark| "1一".contains(*mark)) {
+        String::from_iter(marks)
+    } else {
+        String::new()
+    }
+}
+
 fn respelled(line: &str) -> String {
     let title = line.trim_start_matches('#');
     let is_tag = line.strip_prefix('<').and_then(|tag| tag.strip_suffix('>')).is_some_and(|tag| {
@@ -129,9 +150,13 @@ fn respelled(line: &str) -> String {
         !tag.ends_with("--") && !tag.contains(['<', '>']) && !name.contains(['!', ':', '@'])
     });
     let summary = line.strip_suffix("</summary>").and_then(|line| line.split_once("<summary>"));
+    // Of "<b>Old</b>", only the word.
+    let words =
+        summary.unwrap_or_default().1.split('<').map(|it| it.rsplit('>').next().unwrap_or(it));
+    let summary = String::from_iter(words);
     let is_bold = line.starts_with("**") && line.ends_with("**") && line.matches("**").count() == 2;
     match section(line) {
-        Some(rest) if is_fragment(rest) => format!("\n**{rest}**\n"),
+        Some(rest) if is_brief(rest) => format!("\n**{line}**\n"),
         Some(rest) => format!("- {rest}"),
         // A tag such as <important> says what a heading would, and would make raw HTML of its rules.
         None if is_tag => format!("\n###### \\{line}\n"),
@@ -139,7 +164,14 @@ fn respelled(line: &str) -> String {
             format!("# {}", line.trim_matches(['=', ' ']))
         }
         None if is_bold => format!("{line}\n"),
-        None if summary.is_some() => format!("\n**{}**\n", summary.unwrap_or_default().1.trim()),
+        None if !summary.is_empty() => format!("\n###### \\<details {summary}>\n"),
+        None if is_brief(line)
+            && !numbering(line).is_empty()
+            && line.contains(char::is_alphabetic)
+            && !line.contains('*') =>
+        {
+            format!("\n**{line}**\n")
+        }
         None if title != line && title.starts_with(|c: char| !c.is_ascii()) => {
             format!("{} {}", &line[..line.len() - title.len()], title.trim_start())
         }

@@ -67,11 +67,6 @@ pub(super) fn continues(line: &str, next: &str) -> bool {
         || (!ends_sentence(line) && next.starts_with(char::is_lowercase))
 }
 
-/// Whether it is a name or a label, which says nothing by itself.
-pub(super) fn is_fragment(text: &str) -> bool {
-    is_short(text) && is_phrase(text)
-}
-
 /// Whether it is a few words that neither make a sentence nor lay down a rule.
 pub(super) fn is_phrase(text: &str) -> bool {
     is_brief(text) && !prescribes(text)

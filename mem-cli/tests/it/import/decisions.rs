@@ -166,3 +166,46 @@ fn one_file_may_hold_several_records_and_rules_beside_them() {
         ]
     );
 }
+
+#[test]
+fn a_status_is_read_wherever_and_however_it_stands() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let plain = |status| nygard("Storage", status, "Do so.");
+    let cases = [
+        (plain("未通过"), "archived"),
+        (plain("Not accepted"), "archived"),
+        (plain("On hold"), "background"),
+        (plain("待批准"), "background"),
+        (plain("Proposed 2026-01-01\n\nAccepted 2026-02-01"), "active"),
+        (plain("- [ ] Proposed\n- [x] Accepted\n- [ ] Superseded"), "active"),
+        (plain("Accepted\n\nThe other option was rejected by the board."), "active"),
+        (plain("Accepted") + "\n## Links\n\n- Superseded by ADR-93", "superseded"),
+        (plain("Accepted") + "\n## Links\n\n- ADR-93 is superseded by this one", "active"),
+        (
+            plain("Accepted")
+                .replace("Date:", "> This record has been superseded by ADR-94.\n\nDate:"),
+            "superseded",
+        ),
+        (nygard("[Deprecated] Storage", "Accepted", "Do so."), "archived"),
+        (
+            "# A\n\nDate: 2026-01-01 · Status: Rejected\n\n## Decision\n\nDo so.".to_owned(),
+            "archived",
+        ),
+    ];
+    let record = |number: usize| cases[number].0.replace("Do so", &format!("Do {number}"));
+    for number in 0..cases.len() {
+        write(&shop.path.join(format!("docs/adr/{number}.md")), record(number));
+    }
+    let standings = || {
+        import(&shop, &[]);
+        let memories =
+            (0..cases.len()).map(|number| from(&shop, &format!("{number}.md")).remove(0));
+        Vec::from_iter(memories.map(|it| {
+            if it["trust"] == "doubtful" { json!("background") } else { it["status"].clone() }
+        }))
+    };
+    assert_eq!(standings(), Vec::from_iter(cases.iter().map(|(_, standing)| *standing)));
+    write(&shop.path.join("docs/adr/2.md"), record(2).replace("On hold", "Accepted"));
+    assert_eq!(standings()[2], "active");
+}

@@ -65,6 +65,8 @@ fn only_an_outright_rule_rejects_an_option() {
     let rules = "- When offline, use `npm` instead of `pnpm`.\n\
         - Keep it DRY (Don't Repeat Yourself).\n\
         - Use `--flag` for scripts where a file is not possible\n\
+        - Never use pipenv.\n  - Exception: the billing service.\n\
+        ## Data\nThe following apply only to production.\n- Never use psql.\n\
         ## Tools\n- Use uv, not pip.\n\
         ## Pitfalls\n- Use jest instead of vitest.\n\
         ## 发布时\n- 用 podman，不要用 docker。\n\
@@ -219,4 +221,18 @@ fn undo_takes_back_all_that_an_import_did_to_a_file_and_it_can_be_done_again() {
     shop.ok(&["undo"]);
     assert_eq!(shop.texts(&["list"]), first);
     assert_eq!((import("- Never rush."), import("- Never guess.")), (second, first));
+}
+
+#[test]
+fn a_file_can_be_renamed_and_can_become_the_persons_own() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    save(&shop, &[("a.md", "- Use pnpm, not npm.")]);
+    shop.ok(&["import", "a.md"]);
+    std::fs::rename(shop.path.join("a.md"), shop.path.join("b.md")).unwrap();
+    shop.ok(&["import", "b.md"]);
+    assert!(with_text(&shop, "pnpm")["source"] == "b.md" && !shop.pauses("s", "npm ci"));
+    shop.ok(&["import", "--mine", "b.md"]);
+    shop.ok(&["import", "b.md"]);
+    assert!(shop.texts(&["list"]).len() == 1 && shop.pauses("s", "npm ci"));
 }

@@ -181,7 +181,11 @@ impl Engine {
             match stored {
                 _ if !is_first => report.repeated += 1,
                 Some(stored) if self.is_undone(&stored)? => changes.new.push(memory),
-                Some(stored) if says_the_same(&stored, &memory) => report.repeated += 1,
+                Some(stored)
+                    if says_the_same(&stored, &memory) && counts_as_much(&stored, &memory) =>
+                {
+                    report.repeated += 1
+                }
                 Some(stored) if self.is_the_persons(&stored)? => report.kept += 1,
                 // The record that superseded this one may be in a file that was not given.
                 Some(stored) if memory.is_active() && !self.successors(&stored)?.is_empty() => {
@@ -242,6 +246,7 @@ impl Engine {
             let Memory { text, reason, kind, topics, files, rejects, status, .. } = next.clone();
             (memory.text, memory.reason, memory.kind, memory.status) = (text, reason, kind, status);
             (memory.topics, memory.files, memory.rejects) = (topics, files, rejects);
+            (memory.origin, memory.trust) = (next.origin, next.trust);
             let earlier = next.replaces.iter().filter(|id| !stored.replaces.contains(id));
             memory.replaces.extend(earlier.cloned());
         }
@@ -268,6 +273,11 @@ fn says_the_same(one: &Memory, other: &Memory) -> bool {
         && one.scope.project_id() == other.scope.project_id()
 }
 
+/// Whether `stored` has the standing that importing it as `new` would give it, or a better one.
+fn counts_as_much(stored: &Memory, new: &Memory) -> bool {
+    stored.is_background() == new.is_background() && stored.trust <= new.trust
+}
+
 /// Where an item holds, by its file or else by its headings; failing both, the paths that it names.
 fn bindings(item: &DocumentItem) -> Vec<String> {
     let given = item.record.files.clone().filter(|files| !files.iter().any(|it| matches_all(it)));
@@ -275,6 +285,8 @@ fn bindings(item: &DocumentItem) -> Vec<String> {
     // A bare name is a title in "AGENTS.md for Shop", and in a long text it is mostly an example.
     headed.retain(|path| path.contains('/'));
     named.retain(|path| path.contains('/') || item.record.text.len() <= Memory::ADVISED_CHARS);
+    headed.retain(|_| !guess::has_exception(&item.headings));
+    named.retain(|path| !(path.ends_with('/') && guess::has_exception(&item.record.text)));
     let mut choices = given.into_iter().chain([headed, named]);
     choices.find(|files| !files.is_empty()).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 //!
 //! Nobody sees a receipt for each rule of a file, so this guesses less than a save does.
 
-use crate::language::words::documents::WARNINGS;
+use crate::language::words::documents::{EXCEPTIONS, WARNINGS};
 use crate::language::{ends_in_colon, fence, sentences};
 use crate::memory::files::normalise;
 use crate::stance::names::Tool;
@@ -19,10 +19,13 @@ pub(super) fn of(memory: &Memory) -> (Vec<String>, Vec<String>) {
 
 /// The tools that `text`, under `headings`, chooses and rejects whatever the circumstances.
 pub(super) fn outright(headings: &str, text: &str) -> Stance {
-    let lead_ins = prose(text).filter(|line| ends_in_colon(line));
+    let opening = text.split_once("\n- ").map(|(opening, _)| opening);
+    // "Never use npm" above its reasons leads into nothing.
+    let opening = opening.filter(|opening| stance(opening).rejected.is_empty());
+    let lead_ins = prose(text).filter(|line| ends_in_colon(line)).chain(opening);
     // Under "Pitfalls", "use npm instead of pnpm" is the mistake.
     let is_hedged = |lead| is_conditional(lead) || WARNINGS.found_in(lead);
-    if lead_ins.chain([headings]).any(is_hedged) {
+    if lead_ins.chain([headings]).any(is_hedged) || has_exception(text) {
         return Stance::default();
     }
     let certain = prose(text).flat_map(sentences).filter(|sentence| !is_conditional(sentence));
@@ -35,6 +38,10 @@ pub(super) fn outright(headings: &str, text: &str) -> Stance {
             || text.contains(&format!("`{option}`"))
     });
     stance
+}
+
+pub(super) fn has_exception(text: &str) -> bool {
+    prose(text).any(|line| EXCEPTIONS.found_in(line))
 }
 
 /// The paths in `text`. Those in code or in a nested list may be relative to anything.

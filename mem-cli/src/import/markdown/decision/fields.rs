@@ -11,6 +11,8 @@ use super::text_of;
 
 /// A longer heading is about something, and names no field.
 const MAX_NAME_WORDS: usize = 6;
+/// What stands between several fields on one line.
+const SEPARATORS: [char; 4] = ['|', '｜', '·', '•'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Field {
@@ -35,7 +37,7 @@ pub(super) struct Part {
 pub(super) struct Fields {
     pub(super) title: Option<String>,
     pub(super) parts: Vec<Part>,
-    /// The lines at the top that belong to no field, such as "Superseded by ADR-7".
+    /// The lines that belong to no field, such as "Superseded by ADR-7".
     pub(super) remarks: Vec<String>,
     /// How many headings name no field.
     pub(super) others: usize,
@@ -119,7 +121,10 @@ impl Fields {
                     fields.title = fields.title.or(headings.last().cloned());
                     fields.read_top(blocks, has_headings);
                 }
-                _ => fields.others += usize::from(own.len() == 1),
+                _ => {
+                    fields.others += usize::from(own.len() == 1);
+                    fields.remarks.extend(text_of(blocks));
+                }
             }
         }
         fields
@@ -159,6 +164,13 @@ impl Fields {
     fn read_top(&mut self, blocks: &[Block], has_headings: bool) {
         let mut is_open = false;
         for block in blocks {
+            if let Block::Paragraph(line) = block
+                && line.contains(SEPARATORS)
+                && Field::opened_by(line).is_some_and(|(field, _)| field.is_one_line())
+            {
+                line.split(SEPARATORS).for_each(|field| self.read_line(field));
+                continue;
+            }
             let opened = match block {
                 Block::Paragraph(line) if labelled(line).is_none() => None,
                 Block::Paragraph(line) | Block::Label(line) => Field::opened_by(line),

@@ -6,9 +6,10 @@ mod options;
 mod status;
 
 use std::ops::Range;
+use std::path::Path;
 
 use mem_core::language::words::decisions::OUTCOME;
-use mem_core::language::{clip, ends_in_colon};
+use mem_core::language::{clip, ends_in_colon, word_count};
 use mem_core::{DocumentItem, Kind, Record, Status};
 
 use self::fields::{Field, Fields};
@@ -36,11 +37,22 @@ pub(super) fn take(
     ingest: &mut Ingest<'_>,
 ) {
     let name = file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let folder = file
+        .path
+        .parent()
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     let found = find(sections, front, &name);
     let is_alone = matches!(&found[..], [(range, _)] if range.len() == sections.len());
     for (_, fields) in &found {
         let title = fields.title.clone().or(front.get("title")).unwrap_or_else(|| name.clone());
-        let (standing, mut links) = status::of(fields);
+        let bracketed =
+            title.split(['[', ']', '(', ')', '【', '】', '（', '）']).skip(1).step_by(2);
+        let marks =
+            Vec::from_iter(bracketed.chain([&*folder]).filter(|mark| word_count(mark) <= 2));
+        let (standing, mut links) = status::of(fields, &marks);
         let number = status::numbers(&title).next();
         links.number = if is_alone { status::numbers(&name).next().or(number) } else { number };
         let mut record = record(fields, &title, ingest);

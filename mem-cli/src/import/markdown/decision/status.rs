@@ -3,7 +3,7 @@
 use mem_core::language::words::decisions::{
     ACCEPTED, DECLINED, PARTLY, SUPERSEDED, SUPERSEDES, UNDECIDED,
 };
-use mem_core::language::{clip, word_count};
+use mem_core::language::{clip, sentences, word_count};
 use mem_core::{Status, one_line};
 
 use super::super::DocumentFile;
@@ -11,6 +11,8 @@ use super::fields::{Field, Fields};
 use crate::import::dates::year_first;
 
 const WORDING_SIZE: usize = 160;
+/// A longer line under the first is a comment, and no later status.
+const MAX_STATUS_WORDS: usize = 4;
 /// A longer remark, such as "replaces the caching rules of ADR-2", is about less than a whole record.
 const MAX_LINK_WORDS: usize = 6;
 
@@ -30,39 +32,75 @@ pub(in crate::import) struct Links {
     superseded_by: Vec<u64>,
 }
 
-pub(super) fn of(fields: &Fields) -> (Standing, Links) {
-    let status = lines(fields);
-    let (mut links, mut is_superseded) = (Links::default(), false);
-    // A form has "Superseded by:" whether or not it is filled in.
-    let remarks = fields.remarks.iter().filter(|remark| numbers(remark).next().is_some());
-    let says_status =
-        |line: &&String| !line.contains([':', '：']) || numbers(line).next().is_some();
-    for line in status.iter().filter(says_status).chain(remarks) {
-        for clause in line.split([';', '；', '。']).filter(|clause| !PARTLY.found_in(clause)) {
-            let words = without_links(clause, false);
-            let is_plain =
-                word_count(words.split(['(', '（']).next().unwrap_or(&words)) <= MAX_LINK_WORDS;
-            if SUPERSEDED.found_in(&words) && (is_plain || status.first() == Some(line)) {
-                is_superseded = true;
-                links.superseded_by.extend(numbers(clause));
-            } else if SUPERSEDES.found_in(&words) && word_count(&words) <= MAX_LINK_WORDS {
-                links.supersedes.extend(numbers(clause));
-            }
+/// `marks` are what its title and its folder may say of it, as "[Superseded]" does.
+pub(super) fn of(fields: &Fields, marks: &[&str]) -> (Standing, Links) {
+    let (status, mut links) = (lines(fields), Links::default());
+    let outcome = fields.pieces(Field::Outcome);
+    let in_outcome = outcome.iter().flat_map(|piece| sentences(piece));
+    let in_outcome = in_outcome.filter(|it| it.contains("](") || it.to_lowercase().contains("adr"));
+    let said = status.iter().chain(&fields.remarks).map(String::as_str).chain(in_outcome);
+    said.flat_map(|line| line.split([';', '；', '。'])).for_each(|clause| links.read(clause));
+
+    // A status may list what it has been, and then the last counts.
+    let words = status.iter().enumerate().filter_map(|(at, line)| {
+        let clause = line.split(['.', ',', ';', '(', '。', '，', '；', '（']).next()?;
+        Some(without_links(clause, false))
+            .filter(|it| at == 0 || word_count(it) <= MAX_STATUS_WORDS)
+    });
+    let stated = words.filter_map(|words| Standing::said_by(&words)).next_back();
+    let marked = marks.iter().find_map(|mark| Standing::said_by(mark).filter(Standing::is_retired));
+    let standing = match marked.or(stated) {
+        _ if !links.superseded_by.is_empty() => Standing::Superseded,
+        Some(standing) => standing,
+        None if status
+            .iter()
+            .all(|line| numbers(line).next().is_some() && SUPERSEDES.found_in(line)) =>
+        {
+            Standing::Holds
         }
-    }
-    let first = status
-        .first()
-        .map_or("", |line| line.split(['.', ',', '(', '。', '，', '（']).next().unwrap_or(line));
-    let standing = match () {
-        () if is_superseded => Standing::Superseded,
-        () if DECLINED.found_in(first) && !PARTLY.found_in(first) => Standing::Declined,
-        () if UNDECIDED.found_in(first) && !ACCEPTED.found_in(first) => Standing::Undecided,
-        () => Standing::Holds,
+        None => Standing::Undecided,
     };
     if matches!(standing, Standing::Undecided | Standing::Declined) {
         links.supersedes.clear();
     }
     (standing, links)
+}
+
+impl Standing {
+    fn said_by(words: &str) -> Option<Self> {
+        match () {
+            () if PARTLY.found_in(words) => Some(Self::Holds),
+            () if SUPERSEDED.found_in(words) => Some(Self::Superseded),
+            () if DECLINED.found_in(words) => Some(Self::Declined),
+            () if UNDECIDED.found_in(words) => Some(Self::Undecided),
+            () => ACCEPTED.found_in(words).then_some(Self::Holds),
+        }
+    }
+
+    fn is_retired(&self) -> bool {
+        matches!(self, Self::Superseded | Self::Declined)
+    }
+}
+
+impl Links {
+    fn read(&mut self, clause: &str) {
+        let words = without_links(clause, false);
+        let count = word_count(words.split(['(', '（']).next().unwrap_or(&words));
+        // In "ADR-2 is superseded by this one" the number comes first, and is the subject.
+        let before = clause.split(|c: char| c.is_ascii_digit()).next().unwrap_or(clause);
+        let is_passive = SUPERSEDED.found_in(before)
+            || (before.contains(['被', '由']) && SUPERSEDED.found_in(clause));
+        match () {
+            () if PARTLY.found_in(&words) => {}
+            () if is_passive && count <= 2 * MAX_LINK_WORDS => {
+                self.superseded_by.extend(numbers(clause))
+            }
+            () if SUPERSEDES.found_in(before) && count <= MAX_LINK_WORDS => {
+                self.supersedes.extend(numbers(clause))
+            }
+            () => {}
+        }
+    }
 }
 
 /// The status in the author's words.
@@ -113,7 +151,18 @@ pub(super) fn numbers(text: &str) -> impl Iterator<Item = u64> {
 
 fn lines(fields: &Fields) -> Vec<String> {
     let pieces = fields.pieces(Field::Status);
-    pieces.iter().map(|piece| one_line(piece.strip_prefix("- ").unwrap_or(piece))).collect()
+    let lines = pieces.iter().map(|piece| piece.strip_prefix("- ").unwrap_or(piece));
+    // A form lists every status, with a box to tick, and "Superseded by:" to fill in.
+    let is_blank = |line: &&str| {
+        line.starts_with("[ ]")
+            || (line.contains([':', '：'])
+                && SUPERSEDED.found_in(line)
+                && numbers(line).next().is_none())
+    };
+    lines
+        .filter(|line| !is_blank(line))
+        .map(|line| one_line(line.trim_start_matches("[x]")))
+        .collect()
 }
 
 /// `text` without the targets of its links, and perhaps without their words.
