@@ -15,7 +15,7 @@ enum OptionStyle {
     Spaced,
     /// `-p X` or `-pX`.
     Either,
-    /// `-u user:X` or `-U user%X`.
+    /// `-u user:X`, `-U user%X` or `-b name=X`.
     AfterUser,
 }
 
@@ -68,8 +68,9 @@ const OPTIONS: &[PasswordOption] = &[
     option(&["openssl"], "-k", OptionStyle::Spaced, ["openssl enc -k ‹tiger›", "openssl req -key a.pem -keyout b"]),
     option(&["snmpwalk", "snmpget"], "-c", OptionStyle::Either, ["snmpwalk -c ‹tiger› host", "snmpwalk -c $COMMUNITY"]),
     option(&["ssh-keygen"], "-N", OptionStyle::Either, ["ssh-keygen -N \"‹open sesame›\"", "ssh-keygen -N '' -f id"]),
-    option(&["curl"], "-u", OptionStyle::AfterUser, ["curl -u bob:‹tiger› host", "curl -u bob:$PASS host"]),
+    option(&["curl", "lftp"], "-u", OptionStyle::AfterUser, ["curl -u bob:‹tiger› host", "curl -u bob:$PASS host"]),
     option(&["curl"], "--user", OptionStyle::AfterUser, ["curl --user 'bob:‹tiger›' host", "curl --user bob host"]),
+    option(&["curl"], "-b", OptionStyle::AfterUser, ["curl -b 'me=‹{20}›' host", "curl -b jar.txt host"]),
     option(&["smbclient"], "-U", OptionStyle::AfterUser, ["smbclient -U bob%‹tiger›", "smbclient -U bob"]),
     option(&["http", "https", "xh"], "-a", OptionStyle::AfterUser, ["http -a bob:‹tiger› host", "http -a bob host"]),
 ];
@@ -96,7 +97,11 @@ fn password(text: &str, option_end: usize, style: OptionStyle) -> Option<Span> {
     }
     let gap = if style == OptionStyle::Attached { 0 } else { spaces };
     let value = ValueText::at(text, option_end + gap)?;
-    let skip = if style == OptionStyle::AfterUser { value.text.find([':', '%'])? + 1 } else { 0 };
+    let skip = if style == OptionStyle::AfterUser {
+        value.text.find([':', '%', '=', ','])? + 1
+    } else {
+        0
+    };
     let password = &value.text[skip..];
     let is_port_mapping =
         password.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());

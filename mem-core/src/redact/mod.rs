@@ -14,6 +14,7 @@ mod number;
 mod pem;
 mod private;
 mod private_words;
+mod reference;
 #[cfg(test)]
 mod sample;
 mod shape;
@@ -40,13 +41,14 @@ type Span = Range<usize>;
 /// Lists the secrets of one kind, in any order.
 type Finder = fn(&str) -> Vec<Span>;
 
-const FINDERS: [Finder; 8] = [
+const FINDERS: [Finder; 9] = [
     api_key::find,
     pem::find,
     url::find,
     command::find,
     label::find,
     number::find,
+    shape::address::find,
     shape::token::find,
     shape::grouped::find,
 ];

@@ -1,7 +1,11 @@
 //! Finds the password in `user:password@host`, and leaves the user, the host and the path.
 
 use super::Span;
-use super::value::{Secrecy, is_placeholder, is_value_char, prefix_while};
+use super::noise::has_both_cases;
+use super::reference::{is_placeholder, is_technical};
+use super::shape::likeness::Likeness;
+use super::shape::token::names_record;
+use super::value::{Secrecy, is_value_char, prefix_while};
 use crate::language::words::secrets::{STAND_INS, USERS};
 
 pub(super) fn find(text: &str) -> Vec<Span> {
@@ -58,10 +62,20 @@ fn without_scheme(word: &str) -> Option<Span> {
     let is_login = start > 0 || host.starts_with("tcp(") || USERS.has(user);
     let is_server =
         login[colon..].starts_with(':') && !host.starts_with("sha") && host.contains(':');
+    // After `owner/package@` comes a version or a branch, and after `to:ann@` a domain.
+    let is_machine = host.starts_with("//")
+        || prefix_while(host, |c| c.is_ascii_digit() || c == '.').matches('.').count() == 3
+        || (login[colon..].starts_with('/')
+            && !host.contains('.')
+            && !host.starts_with("sha")
+            && !is_technical(host)
+            && !names_record(host)
+            && (host.contains(':') || has_both_cases(password)));
     let is_secret = match Secrecy::of(password) {
         // The colon is one of JSON's, and the `@` belongs to a mail address.
         _ if password.contains('"') => false,
         Secrecy::Reference => false,
+        _ if is_machine && Likeness::of(password) >= Some(Likeness::Joined) => true,
         secrecy => is_login || (is_server && secrecy >= Secrecy::Mixed),
     };
     is_secret.then_some(colon + 1..login.len())

@@ -1,14 +1,11 @@
 //! Reads one value out of a note, and grades how much it looks like a secret.
 
-use super::noise::is_noise;
-use super::{MARKER, Span};
+use super::Span;
+use super::reference::{is_code, is_description, is_placeholder, is_technical};
 use crate::language::closing_quote;
-use crate::language::words::secrets::{
-    DESCRIPTIONS, FUNCTION_WORDS, PLACEHOLDERS, TECHNICAL_NAMES, UNITS,
-};
 
 /// Symbols that passwords have and names don't.
-const SYMBOLS: &str = "!@#$%^&*+?~！";
+pub(super) const SYMBOLS: &str = "!@#$%^&*+?~！";
 /// The fewest characters of a generated key.
 const MIN_RANDOM: usize = 16;
 /// The search for a closing quote stops here, so that unclosed quotes cost linear time.
@@ -84,6 +81,7 @@ fn bare_value(text: &str) -> &str {
     let is_end = |&(at, c): &(usize, char)| match c {
         ';' | '&' | ',' => starts_field(&text[at + 1..]),
         '<' => text[at..].starts_with("</"),
+        ']' => text[at..].starts_with("]]>"),
         _ => !is_value_char(c),
     };
     text.char_indices().find(is_end).map_or(text, |(at, _)| &text[..at])
@@ -133,105 +131,6 @@ fn is_strong(value: &str) -> bool {
     value.len() >= 8
         && (value.trim_end_matches('?').contains(|c| SYMBOLS.contains(c))
             || (has_both_cases && (is_word_and_number || is_random(value))))
-}
-
-/// `$VAR`, `${VAR}`, `%VAR%`, `<your-key>`, `{{ key }}`, `****` or our own marker.
-pub(super) fn is_placeholder(value: &str) -> bool {
-    let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        let name = prefix_while(name, |c| c != '/' && c != ':');
-        let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let is_one_case = name == name.to_uppercase() || !name.contains(char::is_numeric);
-        name.starts_with(['{', '(']) || (is_name && is_one_case)
-    });
-    let is_wrapped =
-        [('<', '>'), ('{', '}'), ('[', ']'), ('%', '%')].iter().any(|&(open, close)| {
-            value.starts_with(open)
-                && (value.ends_with(close) || !value.contains(char::is_numeric) && open != '%')
-        });
-    let last = value.rsplit(['-', '_']).next().unwrap_or(value);
-    let is_blanked = last.len() < value.len()
-        && last.len() >= 4
-        && ['x', 'X', '0'].iter().any(|blank| {
-            last.trim_matches(*blank).is_empty() && (*blank != '0' || last.len() >= 12)
-        });
-    is_variable
-        || is_wrapped
-        || is_blanked
-        || ["${", "%(", "...", "****"].iter().any(|gap| value.contains(gap) && !is_noise(value))
-        || value.contains(MARKER)
-        || value.chars().all(|c| !c.is_alphanumeric() || c.eq_ignore_ascii_case(&'x'))
-        || (!value.contains(|c: char| c.is_numeric() || c == ' ' || SYMBOLS.contains(c))
-            && PLACEHOLDERS.found_in(&words_of(value)))
-}
-
-/// A path, an address, a call, a field or the name of an environment variable.
-fn is_code(value: &str) -> bool {
-    let is_name = |part: &str| part.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
-    let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, rest)| {
-        name.len() > 2
-            && name.split(['.', ':']).all(is_name)
-            && !is_random(rest)
-            && (rest.ends_with([')', ']', '>']) || !rest.contains(char::is_numeric))
-    });
-    // The label stood in an expression, or in quotes that this seems to open.
-    let is_syntax = value.starts_with(['(', ')', ']', '|', ' ', '.'])
-        || value.ends_with('{')
-        || value.contains("?.")
-        || value.contains("\")");
-    if is_call
-        || (is_syntax && !is_noise(value))
-        || value.contains("://")
-        || value.starts_with("arn:")
-    {
-        return true;
-    }
-    if value.trim_start_matches('~').contains(|c| SYMBOLS.contains(c)) || is_random(value) {
-        return false;
-    }
-    let is_rooted = ["/", "./", "../", "~/"].iter().any(|root| value.starts_with(root))
-        || value.contains(":\\");
-    let first = prefix_while(value, |c| c != '.' && c != '/');
-    let last = value.rsplit(['.', '/']).next().unwrap_or(value);
-    let last = last
-        .split_once(':')
-        .filter(|(_, line)| line.parse::<u16>().is_ok())
-        .map_or(last, |(file, _)| file);
-    let is_constant = last.rsplit_once('_').is_some_and(|(_, end)| is_name(end) || end.len() <= 2)
-        && !last.contains(char::is_lowercase);
-    let is_dotted = first != value
-        && is_name(first)
-        && (is_name(last) || value.matches('/').count() > 1)
-        && (first.starts_with(char::is_lowercase) || !value.contains(char::is_numeric));
-    is_rooted || is_constant || is_dotted
-}
-
-fn is_description(value: &str) -> bool {
-    let word = value.trim_end_matches(['!', '?']).trim_start_matches(['&', '(', '!']);
-    DESCRIPTIONS.has(word) || FUNCTION_WORDS.has(word)
-}
-
-/// An algorithm, a quantity, a version, a date, an address or an issue.
-fn is_technical(value: &str) -> bool {
-    let letters = prefix_while(value, |c| c.is_ascii_alphabetic());
-    let numbered = value[letters.len()..].trim_start_matches('-');
-    let ending = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
-    // The `id` of `argon2id` and the `-GCM` of `AES-256-GCM` leave it a term.
-    let variant =
-        ending.strip_prefix(['-', '_']).filter(|name| name.starts_with(char::is_alphabetic));
-    let is_short_ending = ending.len() <= 2
-        || ending == "url"
-        || variant.is_some_and(|name| name.len() <= 8 && value.len() - ending.len() > 4);
-    let is_term = TECHNICAL_NAMES.has(letters)
-        && !value.contains(|c| SYMBOLS.contains(c))
-        && (1..=5).contains(&(numbered.len() - ending.len()))
-        && is_short_ending;
-
-    let unit = value.trim_start_matches(|c: char| c.is_ascii_digit() || ".-:/".contains(c));
-    let issue = value.trim_matches(['(', '[', ']', ')']).strip_prefix('#');
-    let is_issue = issue.is_some_and(|number| number.parse::<u16>().is_ok());
-    let is_figure =
-        unit.is_empty() && (value.contains(['.', ':']) || value.matches(['-', '/']).count() > 1);
-    is_term || is_issue || is_figure || (unit.len() < value.len() && UNITS.has(unit))
 }
 
 /// Whether case and digits alternate more often than in any name made of words.

@@ -5,14 +5,15 @@ use super::table::SecretKind;
 use crate::language::words::secrets::{
     ATTRIBUTES, CHINESE_ATTRIBUTES, DESCRIPTIVE_ENDINGS, PUBLIC_DATA,
 };
-use crate::language::words::shapes::{ACCOUNTS, NAMED_THINGS};
+use crate::language::words::shapes::{ACCOUNTS, NAMED_THINGS, RECORDS};
 use crate::redact::Span;
 use crate::redact::noise::{has_both_cases, has_digit, has_letter, is_hex, is_noise, is_uuid};
 use crate::redact::number::{is_amount, is_date};
-use crate::redact::shape::likeness::Likeness;
+use crate::redact::reference::is_placeholder;
+use crate::redact::shape::likeness::{Likeness, is_joined_phrase};
 use crate::redact::shape::password;
 use crate::redact::shape::surroundings::Surroundings;
-use crate::redact::value::{Secrecy, ValueText, prefix_while, words_of};
+use crate::redact::value::{Secrecy, ValueText, is_random, prefix_while, words_of};
 
 /// The fewest characters of a PIN, of a password or code with no other sign of being one, and of a key.
 pub(super) const MIN_PIN: usize = 4;
@@ -28,6 +29,28 @@ pub(super) fn secrets(text: &str, item: Span, kind: SecretKind, is_firm: bool) -
     });
     let found = found.chain(is_firm.then(|| last_value(line, kind)).flatten());
     found.map(|word| item.start + word.start..item.start + word.end).collect()
+}
+
+/// The value that ends an item, if it would pass for a secret beside one.
+pub(super) fn sibling(text: &str, item: &Span, kind: SecretKind) -> Option<Span> {
+    let line = &text[item.clone()];
+    let word = password::words(line).filter(|word| !word.is_empty()).last()?;
+    let (value, around) = (&line[word.clone()], Surroundings::of(line, &word));
+    let is_alone = !around.before.contains(char::is_alphabetic);
+    let is_like = match kind {
+        SecretKind::Recovery => is_alone && value.len() > MIN_PLAIN && !is_date(value),
+        SecretKind::Password => {
+            (has_letter(value) && value.len() > MIN_PLAIN && Secrecy::of(value) >= Secrecy::Mixed)
+                || is_joined_phrase(value, MIN_PASSPHRASE)
+        }
+        SecretKind::Login => {
+            around.before.trim_end().ends_with([':', '：'])
+                && Likeness::of(value) > Some(Likeness::Faint)
+        }
+        _ => false,
+    };
+    (is_like && !around.after.contains(char::is_alphanumeric) && !is_other(around, true))
+        .then_some(item.start + word.start..item.start + word.end)
 }
 
 /// The value in `name: value`, if it has brackets, slashes or spaces that part it into several words.
@@ -52,7 +75,9 @@ fn last_value(line: &str, kind: SecretKind) -> Option<Span> {
 fn fits(value: &str, around: Surroundings, kind: SecretKind, is_firm: bool) -> bool {
     let is_stated = || is_firm && is_whole_value(value, around);
     match kind {
-        SecretKind::Recovery => is_recovery_code(value, around),
+        SecretKind::Recovery => {
+            is_recovery_code(value, around) && !RECORDS.closes(around.before.trim_end())
+        }
         SecretKind::Code(_) => Secrecy::of(value) == Secrecy::Number && is_stated(),
         // The first word is the user.
         SecretKind::Login if !is_paired(around) => {
@@ -151,7 +176,7 @@ fn is_recovery_code(value: &str, around: Surroundings) -> bool {
     let is_half = |half: &str| half.len() == value.len() && has_digit(half) && has_digit(value);
     let group = prefix_while(value, |c| c != '-');
     let is_code = if group == value {
-        value.len() >= MIN_PLAIN && (!has_letter(value) || is_hex(value) || is_noise(value))
+        value.len() >= MIN_PLAIN && (is_hex(value) || is_noise(value) || is_random(value))
     } else {
         let is_words = !has_digit(value) && value.contains(char::is_lowercase) && !is_noise(value);
         group.len() >= MIN_PIN && value.split('-').all(|it| it.len() == group.len()) && !is_words
@@ -159,5 +184,6 @@ fn is_recovery_code(value: &str, around: Surroundings) -> bool {
     (is_code || previous.into_iter().chain(next).any(is_half))
         && !value.contains(|c| is_other(c) && c != '-')
         && !is_date(value)
+        && !is_placeholder(value)
         && !is_amount(around.after)
 }

@@ -1,18 +1,20 @@
 //! Decides which of the values after a label is the secret that it announces.
 
+use super::bystander::{is_bystander, is_compound, is_message, is_wording};
+use super::cookie;
 use super::item::is_key;
 use super::link::Link;
+use super::login::{login, starts_login};
 use super::phrase::{MIN_PASSPHRASE, passphrase, recovery_phrase, saying};
 use super::table::SecretKind;
 use crate::language::words::secrets::{
-    AFTER_PASSWORD, ATTRIBUTES, CHINESE_AFTER_PASSWORD, COOKIE_ATTRIBUTES, DESCRIPTIVE_ENDINGS,
-    PRESENTS_PASSWORD, SCHEMES, USERS,
+    AFTER_PASSWORD, ATTRIBUTES, CHINESE_AFTER_PASSWORD, DESCRIPTIVE_ENDINGS, PRESENTS_PASSWORD,
+    SCHEMES,
 };
-use crate::redact::noise::{has_both_cases, has_letter, is_hex, is_noise};
+use crate::redact::noise::{has_both_cases, is_hex, is_noise};
 use crate::redact::number::{self, is_amount, is_date};
-use crate::redact::value::{
-    Secrecy, ValueText, is_random, is_value_char, last_bytes, prefix_while,
-};
+use crate::redact::shape::likeness::{Likeness, is_joined_phrase};
+use crate::redact::value::{Secrecy, ValueText, is_random, last_bytes, prefix_while};
 use crate::redact::{MARKER, Span};
 
 /// A personal number with no connector stands at most this many words after its label.
@@ -22,9 +24,7 @@ const NETRC_BYTES: usize = 96;
 pub(super) fn secrets(kind: SecretKind, text: &str, candidates: &[(Link, ValueText)]) -> Vec<Span> {
     let Some(&(first_link, first)) = candidates.first() else { return Vec::new() };
     match kind {
-        SecretKind::Cookie if first.text.trim_end_matches('=').contains('=') => {
-            return cookies(text, first.start);
-        }
+        SecretKind::Cookie => return cookie::secrets(text, candidates),
         SecretKind::Authorization => {
             let has_scheme = first_link >= Link::Stated && SCHEMES.has(first.text);
             let credentials = candidates.get(usize::from(has_scheme));
@@ -63,6 +63,13 @@ pub(super) fn secrets(kind: SecretKind, text: &str, candidates: &[(Link, ValueTe
 fn password(text: &str, link: Link, value: ValueText) -> Option<Span> {
     if starts_login(text, value) {
         return login(text, value, Secrecy::Word);
+    }
+    if is_wording(text, value) {
+        return None;
+    }
+    let min_words = MIN_PASSPHRASE + usize::from(link < Link::Stated || is_expression(text, value));
+    if link >= Link::Near && is_joined_phrase(value.text, min_words) {
+        return Some(value.span());
     }
     let ends_in_number = |words: &Span| text[words.clone()].ends_with(char::is_numeric);
     let numbered = || passphrase(text, value, MIN_PASSPHRASE).filter(ends_in_number);
@@ -104,6 +111,11 @@ pub(super) fn fits(kind: SecretKind, link: Link, value: &str) -> bool {
         (SecretKind::Password, Link::Near | Link::Aside) if is_word_and_digits(value, 3) => {
             (Secrecy::Mixed, 7)
         }
+        (SecretKind::Password, Link::Near)
+            if is_noise(value) && Likeness::of(value) >= Some(Likeness::Possible) =>
+        {
+            (Secrecy::Name, 8)
+        }
         (SecretKind::Password, Link::Near | Link::Aside) => (Secrecy::Strong, 8),
         (SecretKind::Key, Link::Assigned) => (Secrecy::Word, 8),
         (SecretKind::Key, Link::Stated) if value.len() >= 12 && is_noise(value) => {
@@ -133,12 +145,13 @@ fn is_word_and_digits(value: &str, min_digits: usize) -> bool {
 fn single(kind: SecretKind, text: &str, link: Link, value: ValueText) -> Option<Span> {
     let (secrecy, after) = (Secrecy::of(value.text), &text[value.end()..]);
     if secrecy == Secrecy::Reference
+        || is_bystander(text, link, value)
+        || (kind == SecretKind::Key && is_message(value.text))
         || (!value.text.contains(char::is_alphabetic) && is_amount(after))
     {
         return None;
     }
-    // Code writes `token = other_name`; a file of settings leaves the spaces out.
-    let is_setting = link == Link::Assigned && !text[..value.start].ends_with("= ");
+    let is_setting = link == Link::Assigned && !is_expression(text, value);
     // Backticks hold the name of something as often as a value.
     let is_literal = value.closing_quote(text).is_some_and(|quote| quote != '`');
     let is_secret = fits(kind, link, value.text)
@@ -147,6 +160,7 @@ fn single(kind: SecretKind, text: &str, link: Link, value: ValueText) -> Option<
                 (is_setting && value.text.len() > 1)
                     || (is_literal && link >= Link::Adjacent)
                     || (is_introduced(&text[..value.start], link)
+                        && !is_compound(&text[..value.start], value)
                         && is_plain_password(value, after))
             }
             SecretKind::Key => {
@@ -155,6 +169,11 @@ fn single(kind: SecretKind, text: &str, link: Link, value: ValueText) -> Option<
             _ => false,
         };
     is_secret.then(|| value.span())
+}
+
+/// Code writes `token = other_name`; a file of settings leaves the spaces out.
+fn is_expression(text: &str, value: ValueText) -> bool {
+    text[..value.start].ends_with("= ")
 }
 
 /// Whether what stands before a plain word presents it as the password. 用 names tools as often.
@@ -185,49 +204,6 @@ fn ends_clause(after: &str) -> bool {
     next.is_empty() || AFTER_PASSWORD.has(next) || CHINESE_AFTER_PASSWORD.opens(next)
 }
 
-/// The second half of `admin / X`, `admin/X` or `admin:X`.
-fn login(text: &str, first: ValueText, least_for_usual_user: Secrecy) -> Option<Span> {
-    let user = user_name(text, first);
-    let after = &text[first.start + user.len()..];
-    let rest = match after.trim_start_matches([' ', '`']).strip_prefix(['/', '／']) {
-        Some(rest) => rest.trim_start_matches(' '),
-        None => after.strip_prefix(':')?,
-    };
-    let password = ValueText::at(text, text.len() - rest.len())?;
-    let least = match (USERS.has(user), after.starts_with(" / ")) {
-        (true, _) => least_for_usual_user,
-        (false, true) => Secrecy::Number,
-        (false, false) => Secrecy::Strong,
-    };
-    let is_issue = after.starts_with('/')
-        && !USERS.has(user)
-        && password
-            .text
-            .split_once('#')
-            .is_some_and(|(name, number)| !has_both_cases(name) && !has_letter(number));
-    let is_role = USERS.has(password.text) && password.text != user;
-    // In `user:password@host` the address rules find the password and keep the host.
-    let has_host = after.starts_with(':') && password.text.contains('@');
-    let is_secret = password.text.len() >= 4 && Secrecy::of(password.text) >= least;
-    (is_secret
-        && (has_letter(user) || user.len() > 4)
-        && !rest.starts_with("//")
-        && !is_role
-        && !is_issue
-        && !has_host)
-        .then(|| password.span())
-}
-
-/// In "账号密码：admin / X" the first value is the user.
-fn starts_login(text: &str, value: ValueText) -> bool {
-    let user = user_name(text, value);
-    USERS.has(user) && text[value.start + user.len()..].trim_start().starts_with(['/', '／'])
-}
-
-fn user_name<'a>(text: &'a str, value: ValueText) -> &'a str {
-    prefix_while(&text[value.start..], |c| c.is_ascii_alphanumeric() || "._-@".contains(c))
-}
-
 fn authorization(value: ValueText) -> Option<Span> {
     let scheme = value.text.split_once(' ').filter(|(scheme, _)| SCHEMES.has(scheme));
     let credentials = scheme.map_or(value.text, |(_, rest)| rest);
@@ -240,21 +216,6 @@ fn authorization(value: ValueText) -> Option<Span> {
         secrecy => secrecy >= Secrecy::Mixed,
     };
     is_secret.then(|| value.end() - credentials.len()..value.end())
-}
-
-fn cookies(text: &str, mut at: usize) -> Vec<Span> {
-    let mut spans = Vec::new();
-    loop {
-        let pair = prefix_while(&text[at..], |c| is_value_char(c) && !";\"'`,".contains(c));
-        let Some((name, value)) = pair.trim_end_matches('.').split_once('=') else { return spans };
-        let start = at + name.len() + 1;
-        if !COOKIE_ATTRIBUTES.has(name) && value.len() >= 6 && Secrecy::of(value) >= Secrecy::Number
-        {
-            spans.push(start..start + value.len());
-        }
-        at += pair.len();
-        at += prefix_while(&text[at..], |c| c == ';' || c == ' ').len();
-    }
 }
 
 fn code(text: &str, value: ValueText, min_digits: usize) -> Option<Span> {

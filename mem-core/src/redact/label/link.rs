@@ -10,7 +10,8 @@ use crate::redact::value::{ValueText, is_value_char, last_bytes, prefix_while, w
 /// Chinese text up to this long after a label has room for a verb, but not for a noun as well.
 const MAX_VERB_CHARS: usize = 4;
 const SENTENCE_ENDS: [char; 5] = ['\n', '。', '；', '！', '？'];
-const SIGNS: [(&str, Link); 12] = [
+const SIGNS: [(&str, Link); 13] = [
+    ("><![CDATA[", Link::Assigned),
     (": &str =", Link::Assigned),
     (": str =", Link::Assigned),
     (": string =", Link::Assigned),
@@ -79,6 +80,16 @@ pub(super) fn candidates(text: &str, from: usize, unsigned: Link) -> Vec<(Link, 
             continue;
         };
         at = value.end() + value.closing_quote(text).map_or(0, char::len_utf8);
+        // The next field of an object has a name of its own.
+        let follows_comma =
+            || text[..value.start].trim_end_matches(['"', '\'', ' ']).ends_with(',');
+        if value.is_quoted
+            && text[at..].starts_with(':')
+            && follows_comma()
+            && value.text != "value"
+        {
+            break;
+        }
         let is_change =
             value.text == "to" && CHANGES.found_in(&words_of(last_bytes(&text[..at], VERB_BYTES)));
         let is_connector = is_change || CONNECTORS.has(value.text);

@@ -1,7 +1,7 @@
 //! Finds the secrets in the lines under a label, and in a row after a plural one.
 
 use super::Mention;
-use super::item::secrets;
+use super::item::{secrets, sibling};
 use super::table::SecretKind;
 use crate::language::words::secrets::{ATTRIBUTES, CHINESE_ATTRIBUTES};
 use crate::language::words::shapes::AFTER_LEAD;
@@ -26,7 +26,6 @@ const KINDS: [SecretKind; 6] = [
 ];
 
 /// A line that announces secrets.
-#[derive(Clone)]
 struct Lead {
     /// Its place in `KINDS`.
     rank: usize,
@@ -40,6 +39,9 @@ struct Lead {
     indent: usize,
     is_heading: bool,
     has_items: bool,
+    has_secret: bool,
+    /// Values that are secrets if another item is one.
+    doubtful: Vec<Span>,
 }
 
 pub(super) fn find(text: &str, mentions: &[Mention]) -> Vec<Span> {
@@ -53,8 +55,18 @@ pub(super) fn find(text: &str, mentions: &[Mention]) -> Vec<Span> {
         open = open.filter(|lead| lead.covers(line, after_blank));
         after_blank = false;
         if let Some(lead) = &mut open {
-            spans.extend(secrets(text, span.clone(), KINDS[lead.rank], lead.is_firm));
+            let found = secrets(text, span.clone(), KINDS[lead.rank], lead.is_firm);
+            // An item with a label of its own says nothing of its neighbours.
+            lead.has_secret |=
+                !found.is_empty() && !mentions.iter().any(|it| KINDS.contains(&it.kind));
             lead.has_items = true;
+            if found.is_empty() {
+                lead.doubtful.extend(sibling(text, &span, KINDS[lead.rank]));
+            }
+            spans.extend(found);
+            if lead.has_secret {
+                spans.append(&mut lead.doubtful);
+            }
         }
         let leads = mentions.iter().filter_map(|mention| Lead::of(text, &span, mention));
         let Some(lead) = leads.min_by_key(|lead| lead.rank) else { continue };
@@ -84,15 +96,18 @@ impl Lead {
         let rest = text.get(mention.place.end..span.end)?;
         let said = prefix_while(rest, |c| !":：=(（".contains(c))
             .trim_matches(|c: char| !c.is_alphanumeric());
+        // Codes have a shape of their own, so whatever else the line says, they may follow.
+        let is_codes = mention.kind == SecretKind::Recovery;
         if ATTRIBUTES.has(prefix_while(said, |c| c.is_ascii_alphabetic()))
-            || CHINESE_ATTRIBUTES.found_in(first_bytes(said, NOUN_BYTES))
+            || CHINESE_ATTRIBUTES.opens(said)
+            || (!is_codes && CHINESE_ATTRIBUTES.found_in(first_bytes(said, NOUN_BYTES)))
         {
             return None;
         }
         let is_subject = said.is_empty() || AFTER_LEAD.opens(said);
         let announces = line.trim_end_matches(['*', ' ']).ends_with([':', '：', '{', '[']);
         let row = match rest.find([':', '：', '=']) {
-            _ if mention.kind == SecretKind::Recovery => 0,
+            _ if is_codes => 0,
             Some(sign) if is_many && is_subject => sign,
             _ => rest.len(),
         };
@@ -102,11 +117,14 @@ impl Lead {
             rank,
             is_firm: is_many && is_subject,
             row: mention.place.end + row..span.end,
-            is_open: (announces && (is_clear || is_subject))
+            is_open: is_codes
+                || (announces && (is_clear || is_subject))
                 || (is_subject && !line.contains([':', '：', '='])),
             indent: if is_nested { indentation(line) + 1 } else { 0 },
             is_heading: is_heading(line),
             has_items: false,
+            has_secret: false,
+            doubtful: Vec::new(),
         })
     }
 

@@ -1,10 +1,14 @@
 //! Finds secrets by the label that announces them, in prose and in settings.
 
+mod bystander;
+mod call;
 mod column;
+mod cookie;
 mod item;
 mod judge;
 mod link;
 mod list;
+mod login;
 mod phrase;
 mod table;
 
@@ -104,6 +108,9 @@ fn lines<'a>(
 fn announced(text: &str, label: Span, kind: SecretKind) -> Vec<Span> {
     let window = first_bytes(text, label.end + WINDOW_BYTES);
     let before = last_bytes(&text[..label.start], LOOK_BACK_BYTES);
+    if let Some(argument) = call::argument(window, &label, kind) {
+        return vec![argument];
+    }
     let Some((name, end)) = name_around(window, &label) else { return Vec::new() };
     if is_in_path(text, &(label.start..end), kind) || is_qualified(before, kind) {
         return Vec::new();
@@ -151,9 +158,16 @@ fn name_around(text: &str, label: &Span) -> Option<(NameKind, usize)> {
     if is_one_word(word, after) || (is_short && is_one_word(before, word)) {
         return None;
     }
-    let suffix = prefix_while(first_bytes(after, MAX_SUFFIX_BYTES), is_name_char);
+    let near = first_bytes(after, MAX_SUFFIX_BYTES);
+    // Dots part the name of a setting, as in `password.encoder=`, but also end sentences.
+    let dotted = prefix_while(near, |c| is_name_char(c) || c == '.');
+    let suffix = if near[dotted.len()..].starts_with('=') {
+        dotted
+    } else {
+        prefix_while(near, is_name_char)
+    };
     let rest = &after[suffix.len()..];
-    let parts = || suffix.split(['-', '_']).filter(|part| !part.is_empty());
+    let parts = || suffix.split(['-', '_', '.']).filter(|part| !part.is_empty());
     if rest.starts_with(['@', '}'])
         || rest.starts_with("::")
         || parts().any(|part| ATTRIBUTES.has(part))

@@ -1,7 +1,8 @@
 //! Tells a secret made of several words from the sentence around it.
 
+use crate::language::is_han;
 use crate::language::words::secrets::{
-    DESCRIPTIONS, DESCRIPTIVE_ENDINGS, FUNCTION_WORDS, OPENS_SAYING,
+    DESCRIPTIONS, DESCRIPTIVE_ENDINGS, FUNCTION_WORDS, OPENS_SAYING, STAND_INS,
 };
 use crate::redact::Span;
 use crate::redact::value::{ValueText, prefix_while};
@@ -43,6 +44,16 @@ pub(super) fn saying(text: &str, first: ValueText) -> Option<Span> {
         && row.split(' ').count() - functions > functions.max(MIN_PASSPHRASE)
         && !row.split(' ').any(|word| DESCRIPTIONS.has(word) || word.ends_with("ed"));
     is_saying.then_some(first.start..first.start + row.len())
+}
+
+/// Whether a string is what a form says of a password: "Forgot your password?", "请输入密码".
+pub(super) fn is_caption(string: &str) -> bool {
+    let is_sentence = string.starts_with(char::is_uppercase)
+        && (!string.contains(char::is_numeric) || FUNCTION_WORDS.opens(string))
+        && !OPENS_SAYING.opens(string)
+        && string.split(' ').any(|word| FUNCTION_WORDS.has(word));
+    let is_text = string.contains(|c| c == ' ' || is_han(c)) && !string.ends_with(char::is_numeric);
+    STAND_INS.has(string) || (is_text && (is_sentence || STAND_INS.found_in(string)))
 }
 
 fn plain_words<'a>(text: &'a str, first: ValueText) -> &'a str {

@@ -1,7 +1,10 @@
 //! Grades how much a word looks like a password that a person chose.
 
-use crate::language::words::secrets::TECHNICAL_NAMES;
-use crate::language::words::shapes::{EASY_DIGITS, NUMBERED_NAMES, RECORDS};
+use crate::language::Phrases;
+use crate::language::words::secrets::{ATTRIBUTES, DESCRIPTIONS, FUNCTION_WORDS, TECHNICAL_NAMES};
+use crate::language::words::shapes::{
+    EASY_DIGITS, LOCKED_THINGS, NUMBERED_NAMES, RECORD_PREFIXES, RECORDS,
+};
 use crate::redact::noise::{has_both_cases, has_digit, has_letter, is_hex, is_noise};
 use crate::redact::number::is_date;
 use crate::redact::value::{Secrecy, prefix_while};
@@ -71,7 +74,10 @@ impl Likeness {
                 || (letters.len() > 2 && TECHNICAL_NAMES.has(letters));
         let is_commit = is_hex(word) && !has_both_cases(word) && !EASY_DIGITS.is_part_of(word);
         let is_code = is_commit || digits.starts_with("00") || !word.contains(char::is_lowercase);
-        if is_code || is_product || word.contains(['.', '+', '~']) {
+        if is_code
+            || (is_product && !(is_exclaimed && digits.len() > 3))
+            || word.contains(['.', '+', '~'])
+        {
             return Self::Faint;
         }
         if word.contains(['-', '_']) {
@@ -89,6 +95,10 @@ impl Likeness {
             5.. if is_simple && (letters.len() > 2 || is_mixed) && !is_date(digits) => Self::Chosen,
             4 if is_simple && letters.len() > 3 && !is_year_or_size(digits) => Self::Chosen,
             _ if is_long && is_scrambled => by_case,
+            // `gravel9Tulip`. In names, 2 and 4 stand for "to" and "for".
+            1 if is_long && is_mixed && letters.len() > 3 && digits != "2" && digits != "4" => {
+                Self::Joined
+            }
             _ if !is_simple => Self::Faint,
             5.. => Self::Likely,
 
@@ -108,19 +118,67 @@ impl Likeness {
         let is_model = stem.rsplit(['-', '_']).next().is_some_and(|last| last.len() == 1);
         let is_numbered = digits >= 2 && !has_digit(stem) && !is_model;
         let is_scrambled = has_digit_for_vowel(word) || (is_mixed && !is_model && is_noise(word));
+        // `Thr0stle-nest`, but not `Log4j-core`.
+        let first = prefix_while(word, |c| c.is_ascii_alphanumeric());
+        let is_disguised = has_digit_for_vowel(first)
+            && first
+                .rsplit(char::is_numeric)
+                .next()
+                .is_some_and(|end| end.len() > 2 && !has_both_cases(end));
         match word.len() {
-            _ if is_numbered && is_mixed => Self::Likely,
+            _ if is_mixed && (is_numbered || is_disguised) => Self::Likely,
+            _ if is_mixed && has_inner_number(word) => Self::Possible,
             ..=MAX_JOINED if !word.contains('-') && (is_mixed || digits > 2) => Self::Possible,
-            _ if is_numbered || is_scrambled => Self::Joined,
+            _ if is_numbered
+                || is_scrambled
+                || (is_mixed && digits == 1 && word.contains('_') && !is_model) =>
+            {
+                Self::Joined
+            }
             _ => Self::Faint,
         }
     }
+}
+
+/// Whether `word` is a passphrase of at least `min` words, such as `maple-orbit-candle`. The names
+/// in code and the compounds of prose are told by a word of the trade or of grammar among theirs.
+pub(in crate::redact) fn is_joined_phrase(word: &str, min: usize) -> bool {
+    const TRADE: [Phrases; 7] = [
+        ATTRIBUTES,
+        DESCRIPTIONS,
+        FUNCTION_WORDS,
+        LOCKED_THINGS,
+        RECORDS,
+        RECORD_PREFIXES,
+        TECHNICAL_NAMES,
+    ];
+    let Some(joint) = word.chars().find(|c| "-_.+".contains(*c)) else { return false };
+    let parts = || word.split(joint);
+    let is_word = |part: &&str| {
+        part.len() >= 3
+            && part.starts_with(|c: char| c.is_ascii_alphabetic())
+            && part.bytes().skip(1).all(|b| b.is_ascii_lowercase())
+    };
+    let count = parts().count();
+    let is_trade = |part: &&str| TRADE.iter().any(|words| words.has(part));
+    count >= min
+        && parts().filter(is_word).count() >= 3
+        && parts().all(|part| is_word(&part) || part.parse::<u8>().is_ok())
+        && !word.ends_with("ed")
+        // One word in four may be of the trade by chance, or one in five with the joints of code.
+        && parts().filter(is_trade).count() * if joint == '-' { 4 } else { 5 } <= count
 }
 
 fn is_year_or_size(digits: &str) -> bool {
     digits
         .parse::<u16>()
         .is_ok_and(|number| (1_900..2_100).contains(&number) || number.is_power_of_two())
+}
+
+/// `driftwood-88-Amber` or `Bramble_60fox`, but not `Falcon-40b`.
+fn has_inner_number(word: &str) -> bool {
+    let pieces = Vec::from_iter(word.split(char::is_numeric));
+    matches!(pieces[..], [left, "", right] if left.ends_with(['-', '_']) && left.len() > 4 && right.len() > 2)
 }
 
 /// `passw0rd`, `gr33n`.
@@ -143,18 +201,26 @@ fn is_notation(word: &str) -> bool {
     let joins_names = follows_word && name.len() > 2 && !is_noise(name);
     let is_small = follows_word && right.len() <= 2 && is_number;
     match word.as_bytes()[left.len()] {
+        // A handle, as in a changelog's thanks.
+        b'@' if left.is_empty() && right.bytes().all(|b| b.is_ascii_alphanumeric()) => true,
         b'@' | b'#' if left.is_empty() => is_hex(right) || right.contains('%') || !is_noise(right),
         _ if left.is_empty() => !has_both_cases(right),
         b'@' => {
             is_small
                 || right.contains('.')
+                || (right.len() > 3 && RECORD_PREFIXES.has(right))
                 || Secrecy::of(right) == Secrecy::Name
                 || (is_hex(right) && has_letter(right) && right.len() >= 7)
                 || (joins_names && !has_both_cases(left) && !right.contains(SYMBOLS))
         }
         b'#' => {
             let is_issue = is_number && (RECORDS.has(left) || left.contains('-'));
-            is_issue || left.contains('.') || (joins_names && name.starts_with(char::is_lowercase))
+            let is_method = joins_names
+                && name.starts_with(char::is_lowercase)
+                && (right.len() < name.len() + 2
+                    || !has_both_cases(left)
+                    || right.contains(['-', '_']));
+            is_issue || left.contains('.') || is_method
         }
         b'%' => word.split('%').skip(1).all(|rest| rest.get(..2).is_some_and(is_hex)),
         b'$' => {
@@ -163,7 +229,12 @@ fn is_notation(word: &str) -> bool {
                 || (joins_names && right.ends_with("$1"))
         }
         b'*' | b'^' => is_small || word.contains(['.', '+', '-']) || right.starts_with('*'),
-        b'!' => right.len() <= 3 && right.starts_with(char::is_uppercase) && !is_noise(left),
+        b'!' => {
+            right.len() <= 3
+                && right.starts_with(char::is_uppercase)
+                && has_digit(right)
+                && !is_noise(left)
+        }
         _ => false,
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each rule tests the shape first, so that the word lists are read for few of a text's words.
 
+pub(super) mod address;
 pub(super) mod grouped;
 pub(super) mod likeness;
 pub(super) mod password;

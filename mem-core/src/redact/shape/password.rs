@@ -1,18 +1,25 @@
 //! Finds passwords that are told in passing: "ssh in with maple2031", "root 用的是 panda334455".
 
-use super::likeness::{LEN, Likeness, SYMBOLS};
+use super::likeness::{LEN, Likeness, SYMBOLS, is_joined_phrase};
 use super::runs;
 use super::surroundings::Surroundings;
+use crate::language::Phrases;
 use crate::language::words::shapes::{
-    ACCESS_TOPICS, ACCOUNTS, BEFORE_NAME, ENTERING, INTRODUCERS, LOCKED_THINGS, NAMED_THINGS, USES,
+    ACCESS_TOPICS, ACCOUNTS, BEFORE_NAME, ENTERING, FOLDERS, INTRODUCERS, LOCKED_THINGS,
+    NAMED_THINGS, UNLOCKS, USES,
 };
 use crate::redact::Span;
 use crate::redact::noise::has_letter;
 use crate::redact::number::is_amount;
 
+/// Without a label, fewer joined words are as often a name.
+const MIN_PHRASE_WORDS: usize = 4;
+
 pub(in crate::redact) fn find(text: &str) -> Vec<Span> {
     let told = words(text).filter(|word| {
-        Likeness::of(&text[word.clone()]).is_some_and(|likeness| is_told(text, word, likeness))
+        let value = &text[word.clone()];
+        let phrase = || is_joined_phrase(value, MIN_PHRASE_WORDS).then_some(Likeness::Joined);
+        Likeness::of(value).or_else(phrase).is_some_and(|likeness| is_told(text, word, likeness))
     });
     told.collect()
 }
@@ -45,6 +52,7 @@ fn is_told(text: &str, word: &Span, likeness: Likeness) -> bool {
     }
     let is_told = match likeness {
         Likeness::Certain if stands_alone(around) => return true,
+        _ if likeness > Likeness::Faint && unlocks(around) => true,
         Likeness::Chosen if stands_alone(around) && (is_used(around) || is_stated(around)) => true,
         Likeness::Certain | Likeness::Chosen | Likeness::Likely => {
             around.mention(ACCESS_TOPICS) || (around.introduce() && around.mention(LOCKED_THINGS))
@@ -65,7 +73,12 @@ fn is_told(text: &str, word: &Span, likeness: Likeness) -> bool {
     };
     // No name has symbols like these, and none follows a user.
     let is_no_name = value.contains(['!', '&', '^']) || around.before.ends_with(" / ");
-    is_told && (!is_called(around) || (is_no_name && !NAMED_THINGS.closes(&around.subject())))
+    // In "unlock the disk with X", X is no disk.
+    let is_entered = around.lead_with(Phrases::new("with")) && around.mention(ENTERING);
+    is_told
+        && (is_entered
+            || !is_called(around)
+            || (is_no_name && !NAMED_THINGS.closes(&around.subject())))
 }
 
 /// "It is X", `name: X` or `user/X`, but no assignment or string in code.
@@ -76,6 +89,12 @@ fn is_stated(around: Surroundings) -> bool {
 /// "It uses X", or "I changed it to X".
 fn is_used(around: Surroundings) -> bool {
     around.lead_with(USES) || around.is_new_value()
+}
+
+/// "The zip is locked, and X opens it".
+fn unlocks(around: Surroundings) -> bool {
+    UNLOCKS.opens(around.after.trim_start_matches([' ', '`', '"', '\'']))
+        && (around.mention(ACCESS_TOPICS) || around.mention(LOCKED_THINGS))
 }
 
 /// `AUTH X`, or `htpasswd -nb ann X`.
@@ -109,7 +128,9 @@ pub(in crate::redact) fn is_called(around: Surroundings) -> bool {
 fn follows_user(before: &str) -> bool {
     let name = before.strip_suffix('/').unwrap_or_default();
     let rest = name.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_@.".contains(c));
-    (1..*LEN.end()).contains(&(name.len() - rest.len())) && !rest.ends_with(['/', '-', '~', '+'])
+    (1..*LEN.end()).contains(&(name.len() - rest.len()))
+        && !rest.ends_with(['/', '-', '~', '+'])
+        && !FOLDERS.has(&name[rest.len()..])
 }
 
 /// Whether the value is a word of a sentence or a whole string, and not a scrap of code or data.

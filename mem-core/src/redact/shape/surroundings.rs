@@ -1,6 +1,6 @@
 //! What the words around a value say that it is.
 
-use crate::language::words::secrets::{CHANGES, PUBLIC_DATA};
+use crate::language::words::secrets::{CHANGES, PUBLIC_DATA, USERS};
 use crate::language::words::shapes::{INTRODUCERS, KEY_TOPICS, NAMES_VALUE, RECORDS, USES};
 use crate::language::{Phrases, ends_in_colon};
 use crate::redact::value::{first_bytes, last_bytes, words_of};
@@ -65,7 +65,7 @@ impl<'a> Surroundings<'a> {
         before.ends_with(SIGNS)
             || self.fill_line()
             || self.lead_with(INTRODUCERS)
-            || self.lead_with(Phrases::new("and"))
+            || self.lead_with(Phrases::new("and\n和"))
             || self.is_new_value()
             || !self.predicate().is_empty()
     }
@@ -95,7 +95,8 @@ impl<'a> Surroundings<'a> {
     /// Whether the value is called a digest, a public key or the name of a record.
     pub(super) fn explain(self) -> bool {
         let subject = self.subject();
-        if self.lead_with(USES) || KEY_TOPICS.closes(&subject) {
+        let follows_user = self.before.strip_suffix(':').is_some_and(|name| USERS.closes(name));
+        if self.lead_with(USES) || follows_user || KEY_TOPICS.closes(&subject) {
             return false;
         }
         RECORDS.closes(&subject) || self.say(PUBLIC_DATA)

@@ -5,7 +5,8 @@ use super::surroundings::Surroundings;
 use crate::language::Phrases;
 use crate::language::words::secrets::{KEY_QUALIFIERS, QUALIFIERS};
 use crate::language::words::shapes::{
-    ACCESS_TOPICS, KEY_PREFIXES, KEY_TOPICS, PUBLIC_STARTS, RECORD_PREFIXES, RECORDS, SEED_TOPICS,
+    ACCESS_TOPICS, KEY_PREFIXES, KEY_TOPICS, PUBLIC_STARTS, PUBLISHED, RECORD_PREFIXES, RECORDS,
+    SEED_TOPICS,
 };
 use crate::redact::noise::{
     has_both_cases, has_digit, has_letter, is_base32, is_hex, is_noise, is_uuid,
@@ -42,7 +43,7 @@ pub(in crate::redact) fn find(text: &str) -> Vec<Span> {
     keys.filter(|key| !is_public(key)).map(|key| whole(text, key)).collect()
 }
 
-fn is_token_char(c: char) -> bool {
+pub(super) fn is_token_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '-' || c == '_'
 }
 
@@ -61,7 +62,7 @@ fn key(text: &str, span: Span) -> Option<Span> {
 }
 
 /// `acme_live_` and the rest.
-fn split_prefix(word: &str) -> (&str, &str) {
+pub(super) fn split_prefix(word: &str) -> (&str, &str) {
     let mut len = 0;
     for part in word.split_inclusive(['-', '_']).take(MAX_PREFIX_WORDS) {
         let is_name = part.len() <= MAX_PREFIX_WORD + 1
@@ -121,7 +122,7 @@ fn is_bare_key(word: &str, around: Surroundings) -> bool {
             && !is_public(word)
             && is_telling(word, around)
     };
-    is_key && !around.embed() && !around.explain()
+    is_key && !around.embed() && !around.explain() && !is_published(around)
 }
 
 /// Whether bare noise is too long for an id, is a seed, or stands in talk of keys.
@@ -131,13 +132,14 @@ fn is_telling(noise: &str, around: Surroundings) -> bool {
         || [KEY_TOPICS, SEED_TOPICS, ACCESS_TOPICS].into_iter().any(|it| around.mention(it));
     let is_lookup_key = || {
         let subject = around.subject();
-        Phrases::new("key")
-            .before(&subject)
-            .is_some_and(|it| QUALIFIERS.closes(it) || KEY_QUALIFIERS.closes(it))
+        let qualifier = Phrases::new("key\ntoken").before(&subject);
+        qualifier.is_some_and(|it| {
+            QUALIFIERS.closes(it) || (KEY_QUALIFIERS.closes(it) && !subject.ends_with("token"))
+        })
     };
-    noise.len() >= MIN_ALONE
-        || is_seed(noise)
-        || (((is_long && !around.say(RECORDS)) || is_about_keys()) && !is_lookup_key())
+    is_seed(noise)
+        || ((noise.len() >= MIN_ALONE || (is_long && !around.say(RECORDS)) || is_about_keys())
+            && !is_lookup_key())
 }
 
 /// Base32 as authenticators show it. A name in capitals seldom has more than one digit.
@@ -150,6 +152,15 @@ fn is_seed(word: &str) -> bool {
 
 fn is_public(noise: &str) -> bool {
     is_ulid(noise) || PUBLIC_STARTS.iter().any(|start| noise.starts_with(start))
+}
+
+pub(in crate::redact) fn names_record(word: &str) -> bool {
+    RECORD_PREFIXES.has(word) || RECORDS.has(word)
+}
+
+/// Whether the line speaks of a public key, and of no secret beside it.
+fn is_published(around: Surroundings) -> bool {
+    around.mention(PUBLISHED) && !around.mention(KEY_TOPICS)
 }
 
 fn starts_with_uuid(word: &str) -> bool {
@@ -183,8 +194,7 @@ fn hex_suffix(word: &str, after: &str) -> Option<usize> {
     // A dot leads to a file's extension, and a commit has suffixes such as `-slim`.
     let is_variant =
         (beyond > 0 && after.starts_with('.')) || (head.len() == COMMIT_LEN && name == suffix);
-    let is_record = RECORD_PREFIXES.has(name) || RECORDS.has(name);
-    let is_region = (1..=4).contains(&name.len()) && !is_variant && !is_record;
+    let is_region = (1..=4).contains(&name.len()) && !is_variant && !names_record(name);
     (is_generated || is_region || KEY_PREFIXES.has(name)).then_some(beyond)
 }
 
@@ -204,6 +214,7 @@ fn is_base64_key(text: &str, span: &Span) -> bool {
         && !is_public(word)
         && !word.starts_with("sha")
         && !around.explain()
+        && !is_published(around)
 }
 
 /// `key` with its padding, and with the other parts that a dot or a tilde joins to it.
