@@ -19,7 +19,8 @@ FLOORS = {
         "engine",
     ],
     "mem-store": [
-        "platform text pace http",
+        "platform text pace",
+        "http",
         "partial error",
         "environment",
         "log queue config",
