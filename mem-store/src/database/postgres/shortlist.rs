@@ -9,7 +9,7 @@ use super::read::{self, NARROW, WIDE};
 use super::{Connection, Result, vector_index};
 
 /// How many memories beyond the limit are taken for their keywords alone.
-const BY_KEYWORDS: usize = 1_000;
+const BY_KEYWORDS: usize = 500;
 /// How many vectors beyond the limit are read, as keywords can bring a farther one to the top.
 const NEAREST: usize = 500;
 /// If no more memories than this meet a filter, reading them all is quicker than the indexes.
