@@ -258,6 +258,66 @@ fn a_command_is_told_with_its_output_only_if_it_ran_and_failed() {
 }
 
 #[test]
+fn an_exit_status_is_told_apart_from_the_output() {
+    for (output, exit, rest) in [
+        ("Exit code 127\nsh: 找不到命令\nExit code 3", 127, "sh: 找不到命令\nExit code 3"),
+        ("Exit code 1", 1, ""),
+        ("Exit code -1073741819\r\ncrashed", -1_073_741_819, "crashed"),
+        ("Exit code unknown\nkilled", 1, "Exit code unknown\nkilled"),
+    ] {
+        let read = activities(file(failed("Bash", json!({"command": "make"}), output)).path());
+        let [Activity::Ran(command)] = &read[..] else { panic!("{read:?}") };
+        assert_eq!((command.exit, command.failure.as_deref()), (exit, Some(rest)));
+    }
+}
+
+#[test]
+fn a_plan_counts_once_it_is_approved_and_is_no_message_of_the_persons() {
+    let plan = |text: &str| json!({"plan": text});
+    let lines = [
+        failed(
+            "ExitPlanMode",
+            plan("Rewrite it all"),
+            "The user doesn't want to proceed with this tool use.",
+        ),
+        exchange("ExitPlanMode", plan("先拆分模块"), json!({})),
+        exchange("ExitPlanMode", json!({}), json!({})),
+        line(
+            "user",
+            json!(
+                "Implement the following plan:\n\nSplit it\n\nIf you need specific details from before, read x"
+            ),
+            json!({"promptSource": "system"}),
+        ),
+    ];
+    let read = entries(file(lines.concat()).path());
+    let planned = |text: &str| (Some(0), Activity::Planned(text.into()));
+    let read = Vec::from_iter(read.into_iter().map(|entry| (entry.turn, entry.activity)));
+    assert_eq!(read, [planned("先拆分模块"), planned("Split it")]);
+}
+
+#[test]
+fn a_subagents_report_is_its_own_words_whenever_they_come() {
+    let delegated = |name: &str, text: &str| {
+        let content = json!([{"type": "text", "text": text}]);
+        let result = json!({"type": "tool_result", "tool_use_id": name, "content": content});
+        line("assistant", json!([call(name, name, json!({"prompt": "Look"}))]), json!({}))
+            + &line("user", json!([result]), json!({}))
+    };
+    let lines = [
+        delegated("Task", "The lock is taken twice.\nagentId: a1 (for resuming)"),
+        delegated("Agent", "Async agent launched successfully.\nagentId: a2"),
+        failed("Agent", json!({"prompt": "Look"}), "Agent type not found"),
+        said(
+            "<task-notification><status>completed</status><result>缓存没有失效</result></task-notification>",
+        ),
+    ];
+    let reports =
+        ["The lock is taken twice.", "缓存没有失效"].map(|it| Activity::Reported(it.into()));
+    assert_eq!(activities(file(lines.concat()).path()), reports);
+}
+
+#[test]
 fn the_persons_messages_have_answers_and_refusals_in_their_turns_and_nothing_that_a_tool_wrote() {
     let refusal = |words| {
         format!("The user doesn't want to proceed with this tool use. Why, the user said:\n{words}")
