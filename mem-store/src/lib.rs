@@ -41,7 +41,7 @@ pub use database::JournalEntry;
 #[cfg(feature = "postgres")]
 pub use database::PostgresStore;
 #[doc(hidden)]
-pub use database::{Addition, History};
+pub use database::{Addition, History, HistoryHealth};
 pub use database::{Channel, Given, SqliteStore, State};
 pub use environment::{Environment, Secret};
 pub use error::Error;

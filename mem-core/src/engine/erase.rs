@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Engine, WritePlan};
-use crate::store::Tombstone;
+use crate::store::{Tombstone, TurnMark};
 use crate::{Context, Draft, Error, Memory, MemoryId, Origin, Project};
 
 const MOMENT: SignedDuration = SignedDuration::from_millis(1);
@@ -56,10 +56,11 @@ impl Engine {
         Ok(self.erased_at(&memory.id, &memory, cx.project.as_ref())?.is_some())
     }
 
-    /// Whether a memory that came from this turn of a session was erased.
+    /// Whether a memory that came from this turn of a session was erased or taken back.
     #[doc(hidden)]
     pub fn is_erased_turn(&self, session: &str, turn: u32) -> Result<bool, Error> {
-        self.has_tombstone(Tombstone::turn_mark(session, turn))
+        let marks = [TurnMark::Number(turn), TurnMark::Undone(turn)];
+        Ok(!self.store.tombstones(&marks.map(|mark| mark.in_session(session)))?.is_empty())
     }
 
     /// Whether the memory with this id was erased.
@@ -90,16 +91,22 @@ impl Engine {
         Ok(latest)
     }
 
-    fn plan_erasures(
-        &self,
-        plan: &mut WritePlan,
-        mut erased: Vec<Memory>,
-    ) -> Result<Vec<Memory>, Error> {
+    /// All that goes when `erased` do.
+    pub(super) fn with_retired_twins(&self, mut erased: Vec<Memory>) -> Result<Vec<Memory>, Error> {
         for memory in erased.clone() {
             erased.extend(self.retired_twins(&memory)?);
         }
         let mut met = HashSet::new();
         erased.retain(|memory| met.insert(memory.id.clone()));
+        Ok(erased)
+    }
+
+    fn plan_erasures(
+        &self,
+        plan: &mut WritePlan,
+        erased: Vec<Memory>,
+    ) -> Result<Vec<Memory>, Error> {
+        let erased = self.with_retired_twins(erased)?;
         for memory in &erased {
             self.plan_erasure(plan, &memory.id, Some(memory))?;
         }

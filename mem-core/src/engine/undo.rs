@@ -102,7 +102,7 @@ impl Engine {
             plan.change(&stored, change, Some(UNDONE)).clone_from(&next);
             if step.before.is_none() && !step.is_import {
                 // A model that reviews the session would save it again in other words.
-                plan.batch.tombstones.extend(Tombstone::of_turn(&stored, plan.now));
+                plan.batch.tombstones.extend(Tombstone::of_undone_turn(&stored, plan.now));
             }
             if step.before.is_none() || (stored.is_active() && !next.is_active()) {
                 undone.removed.push(stored);

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
 pub use self::cut::{command_line, embedded, error_lines, pieces};
-pub use self::erasures::Erasures;
+pub use self::erasures::{Erasures, SessionErasures};
 pub use self::excerpt::{Candidate, excerpt};
 pub use self::query::Question;
 pub use self::quote::{Quotation, quoted};

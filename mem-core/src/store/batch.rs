@@ -214,15 +214,6 @@ impl Tombstone {
         format!("said:{}", digest(&[origin.as_str(), &memory.fingerprint()]))
     }
 
-    pub(crate) fn turn_mark(session: &str, turn: u32) -> String {
-        format!("{}{}-{turn}", Self::TURN, digest(&[session]))
-    }
-
-    /// What keeps the turn in which an erased memory was said from being learned again.
-    pub(crate) fn of_turn(memory: &Memory, at: Timestamp) -> Option<Self> {
-        Some(Self::new(Self::turn_mark(memory.session_id.as_deref()?, memory.turn?), None, at))
-    }
-
     pub(crate) fn session_mark(session: &str) -> String {
         format!("{}{}", Self::SESSION, digest(&[session]))
     }

@@ -12,6 +12,7 @@ mod entry;
 mod filter;
 mod in_memory;
 mod key;
+mod turn_mark;
 
 #[doc(hidden)]
 pub use act::{Act, Step};
@@ -21,6 +22,7 @@ pub use entry::{Entry, Vectors};
 pub use filter::{Filter, Page};
 pub use in_memory::InMemoryStore;
 pub use key::Key;
+pub(crate) use turn_mark::TurnMark;
 
 use crate::language::Keywords;
 pub use crate::language::{Term, Terms};

@@ -155,7 +155,7 @@ pub fn work(host: &Host, clock: Clock) {
             if queue.waiting() == 0 {
                 scan()?;
             }
-            history::embed(&home, true, |_| {})?;
+            history::unless_damaged(history::embed(&home, true, |_| {}))?;
         }
         Ok(())
     };
@@ -183,7 +183,7 @@ pub fn scan(
         History::Only(wanted) => found.retain(|path| wanted.contains(path)),
     }
     let mut report = scanner.run(found, &mut progress)?;
-    let embedded = history::embed(home, false, progress);
+    let embedded = history::unless_damaged(history::embed(home, false, progress));
     report
         .failures
         .extend(embedded.err().map(|cause| format!("cannot embed the history: {cause}")));

@@ -94,7 +94,7 @@ impl<'a> Scanner<'a> {
             }
         }
         let indexed = history::index(self.home, self.host, (self.clock)(), progress);
-        let failures = self.attempt("cannot keep the history", indexed);
+        let failures = self.attempt("cannot keep the history", history::unless_damaged(indexed));
         self.report.failures.extend(failures.into_iter().flatten());
         let followed = self.follow_files();
         self.attempt("cannot save facts from project files", followed);

@@ -77,7 +77,7 @@ impl Engine {
             plan.batch.tombstones.extend(arriving.iter());
             plan.batch.erase.extend(here.iter().map(|memory| memory.id.clone()));
             // The machine that erased it may not have known its turn.
-            let turns = here.iter().filter_map(|memory| Tombstone::of_turn(memory, plan.now));
+            let turns = here.iter().flat_map(|memory| Tombstone::of_turn(memory, plan.now));
             plan.batch.tombstones.extend(turns.filter(|turn| !theirs.0.contains_key(&turn.mark)));
             for id in here.iter().map(|memory| &memory.id).chain(&there).filter(|id| !is_erased(id))
             {

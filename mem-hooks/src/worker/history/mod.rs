@@ -1,16 +1,18 @@
 //! Keeping the history up with the transcripts.
 
 mod passages;
+mod progress;
 mod reading;
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
 use mem_store::{Home, Place, Queue};
 
-use self::reading::{Indexer, Progress as ReadProgress};
+use self::progress::ReadProgress;
+use self::reading::Indexer;
 use super::checkpoint::Checkpoint;
 use super::{Error, Progress, QueuedSession, lock_queue};
 use crate::clients;
@@ -35,24 +37,22 @@ pub fn index_now(
     Ok(failures)
 }
 
-/// The same for whoever holds the queue's lock. It does nothing while the history is off.
+/// The same for whoever holds the queue's lock. While the history is off, it only erases.
 pub(super) fn index(
     home: &mut Home,
     host: &Host,
     now: Timestamp,
     mut progress: impl FnMut(Progress),
 ) -> Result<Vec<String>, Error> {
-    let Some(mut history) = home.history()?.filter(|_| !home.environment.off) else {
-        return Ok(Vec::new());
-    };
+    let Some(mut history) = home.stored_history()? else { return Ok(Vec::new()) };
     history.update_keywords()?;
-    // An erasure may have come by sync, or from a process that was killed.
-    let erasures = home.engine.erasures()?;
-    history.erase(&erasures)?;
-    let days = Some(home.config.history.keep_days).filter(|&days| days > 0);
-    let oldest = days
-        .and_then(|days| now.checked_sub(SignedDuration::from_hours(24 * i64::from(days))).ok());
+    // An erasure may have met a locked file, or have been made on a server or before a restore.
+    history.erase(&home.engine.erasures()?)?;
+    let oldest = oldest_kept(home, now);
     oldest.map(|oldest| history.erase_before(oldest)).transpose()?;
+    if !home.is_history_on() || home.environment.off {
+        return Ok(Vec::new());
+    }
 
     let known = Checkpoint::all(&home.state)?.into_iter().map(|(path, _)| path);
     let mut unread = Vec::<(PathBuf, ReadProgress)>::new();
@@ -60,7 +60,7 @@ pub(super) fn index(
         let read = ReadProgress::load(&history, &path)?;
         unread.extend(read.is_behind(&path).then_some((path, read)));
     }
-    let (mut indexer, mut failures) = (Indexer::new(home, history, erasures, oldest), Vec::new());
+    let (mut indexer, mut failures) = (Indexer::new(home, &mut history, oldest)?, Vec::new());
     let total = unread.len();
     for (done, (path, read)) in unread.into_iter().enumerate() {
         progress(Progress::Indexing { done, total });
@@ -74,6 +74,22 @@ pub(super) fn index(
         }
     }
     indexer.flush().map(|()| failures)
+}
+
+/// The time before which `history.keep_days` keeps no turn. It moves by the hour, as each erasure
+/// rewrites the file.
+fn oldest_kept(home: &Home, now: Timestamp) -> Option<Timestamp> {
+    let days = Some(home.config.history.keep_days).filter(|&days| days > 0)?;
+    let oldest = now.checked_sub(SignedDuration::from_hours(24 * i64::from(days))).ok()?;
+    oldest.round(TimestampRound::new().smallest(Unit::Hour).mode(RoundMode::Floor)).ok()
+}
+
+/// A damaged history is no failure of a scan. `mem status` names it, and so does any search of it.
+pub(super) fn unless_damaged<T: Default>(result: Result<T, Error>) -> Result<T, Error> {
+    match result {
+        Err(Error::Home(mem_store::Error::Damaged { .. })) => Ok(T::default()),
+        result => result,
+    }
 }
 
 /// Gives passages their vectors until all have one, or in the background, until a session is queued.

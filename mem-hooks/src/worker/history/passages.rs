@@ -1,25 +1,25 @@
 //! The passages that an entry of a transcript leaves in the history.
 
-use mem_core::Context;
 use mem_core::capture::{is_off_the_record, requested};
 use mem_core::history::{Passage, PassageKind, command_line, error_lines, pieces};
 use mem_store::{Home, Place};
 
 use crate::transcript::{Activity, ShellCommand, TurnEntry, UserResponse};
-use crate::worker::Error;
 use crate::worker::redaction::redacted;
 use crate::worker::screen::names_ignored_file;
+use crate::worker::{Error, unless_refused};
 
-pub(super) fn is_message(entry: &TurnEntry) -> bool {
-    matches!(entry.activity, Activity::Typed(_))
-}
-
-/// Whether `entry` is a message that is off the record, or that asked for a memory which was erased.
-pub(super) fn is_taken_back(home: &Home, cx: &Context, entry: &TurnEntry) -> Result<bool, Error> {
-    let Activity::Typed(typed) = &entry.activity else { return Ok(false) };
+/// Whether in `entry` the person speaks off the record, or asks for a memory that was since erased.
+pub(super) fn is_taken_back(home: &Home, place: &Place, entry: &TurnEntry) -> Result<bool, Error> {
+    let typed = match &entry.activity {
+        Activity::Typed(typed) => typed,
+        Activity::Responded(all) => return Ok(all.iter().any(|it| is_off_the_record(&it.words))),
+        _ => return Ok(false),
+    };
     let mut is_taken_back = is_off_the_record(typed);
     for said in requested(typed) {
-        is_taken_back |= home.engine.is_erased(cx, &said.text)?;
+        let cx = home.context(Some(place), entry.at);
+        is_taken_back |= unless_refused(home.engine.is_erased(&cx, &said.text))?;
     }
     Ok(is_taken_back)
 }

@@ -3,78 +3,93 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
-use mem_core::history::Erasures;
+use mem_core::history::{Erasures, Passage};
 use mem_core::store::Terms;
-use rusqlite::{Connection, Result};
+use rusqlite::{Connection, Result, params};
 
-use super::History;
+use super::{History, read};
 use crate::Error;
 use crate::database::index::postings::PostingsWriter;
-use crate::database::index::{Slot, cached, sketch, wipe};
+use crate::database::index::{Slot, cached, meta, sketch, wipe};
 use crate::pace::Pace;
 
+/// A session's number, and the number of one of its turns.
+type TurnKey = (i64, u32);
+
 impl History {
+    /// The numbers of the turns that [`History::erase`] would take, in order within each session.
+    pub fn turns_among(&self, erasures: &Erasures) -> Result<Vec<u32>, Error> {
+        let turns = self.snapshot(|db| among(db, erasures))?;
+        Ok(turns.into_iter().map(|(_, turn)| turn).collect())
+    }
+
     /// Erases the sessions and turns among `erasures`, and returns how many turns that was.
     pub fn erase(&mut self, erasures: &Erasures) -> Result<usize, Error> {
-        if erasures.count() == 0 {
-            return Ok(0);
-        }
-        let sql = "SELECT slot, count, id, turn FROM segments JOIN sessions ON number = session";
-        self.remove(|db| {
-            let mut all: Vec<Doomed> = cached::all(db, sql, [], |row| row.try_into())?;
-            all.retain(|(_, _, id, turn)| erasures.has_session(id) || erasures.has_turn(id, *turn));
-            Ok(all)
-        })
+        self.remove(|db| among(db, erasures))
     }
 
     /// Erases the turns that ended before `time`, and returns how many.
     pub fn erase_before(&mut self, time: Timestamp) -> Result<usize, Error> {
-        let sql = "SELECT slot, count, id, turn FROM segments JOIN sessions ON number = session WHERE ended < ?";
+        let sql = "SELECT session, turn FROM segments GROUP BY session, turn HAVING max(ended) < ?";
         self.remove(|db| cached::all(db, sql, [time.as_millisecond()], |row| row.try_into()))
     }
 
     /// A hook leaves the wiping of the file to the next process that has time.
     fn remove(
         &mut self,
-        find: impl Fn(&Connection) -> Result<Vec<Doomed>>,
+        find: impl Fn(&Connection) -> Result<Vec<TurnKey>>,
     ) -> Result<usize, Error> {
-        if self.read(&find)?.is_empty() {
-            return Ok(0);
+        let mut turns = 0;
+        // There is nearly always nothing to erase, and looking takes no lock.
+        if !self.snapshot(&find)?.is_empty() {
+            turns = self.write(|db| remove(db, &find(db)?))?;
         }
-        let turns = self.write(|db| remove(db, &find(db)?))?;
-        if self.pace == Pace::Patient && !self.read(|db| wipe::run(db, self.pace.lock_timeout()))? {
-            return Err(Error::NotWiped {
-                path: self.path.clone(),
-                cause: "another program is reading it".to_owned(),
-            });
+        let is_wiped = |db: &Connection| {
+            Ok(meta::<i64>(db, "unwiped")?.is_none() || wipe::run(db, self.pace.lock_timeout())?)
+        };
+        if self.pace == Pace::Patient && !self.read(is_wiped)? {
+            let cause = "another program is reading it".to_owned();
+            return Err(Error::NotWiped { path: self.path.clone(), cause });
         }
         Ok(turns)
     }
 }
 
-/// A segment's first slot, its count, its session and its turn.
-type Doomed = (i64, i64, String, u32);
+fn among(db: &Connection, erasures: &Erasures) -> Result<Vec<TurnKey>> {
+    let mut found = Vec::new();
+    if erasures.is_empty() {
+        return Ok(found);
+    }
+    let sql = "SELECT number, id FROM sessions";
+    for (session, id) in cached::all::<(i64, String)>(db, sql, [], |row| row.try_into())? {
+        let Some(erased) = erasures.in_session(&id) else { continue };
+        let passages: Vec<Passage> =
+            read::passages(db, session, 0..=u32::MAX)?.into_iter().map(|(_, it)| it).collect();
+        let turns = passages.chunk_by(|one, next| one.turn == next.turn);
+        found.extend(turns.filter(|turn| erased.take(turn)).map(|turn| (session, turn[0].turn)));
+    }
+    Ok(found)
+}
 
-fn remove(db: &Connection, segments: &[Doomed]) -> Result<usize> {
+fn remove(db: &Connection, turns: &[TurnKey]) -> Result<usize> {
     let (mut postings, mut blocks) = (PostingsWriter::default(), BTreeSet::new());
-    for &(first, count, ..) in segments {
-        let sql = "DELETE FROM passages WHERE slot >= ? AND slot < ? RETURNING slot, text";
-        for (slot, text) in
-            cached::all::<(i64, String)>(db, sql, [first, first + count], |row| row.try_into())?
-        {
-            Terms::of(&text).iter().for_each(|(term, _)| postings.remove(term, Slot(slot)));
-            blocks.insert(sketch::block(Slot(slot)));
+    for &(session, turn) in turns {
+        for (slot, passage) in read::passages(db, session, turn..=turn)? {
+            Terms::of(&passage.text).iter().for_each(|(term, _)| postings.remove(term, slot));
+            blocks.insert(sketch::block(slot));
+            remove_passage(db, slot)?;
         }
-        cached::execute(
-            db,
-            "DELETE FROM index_entries WHERE slot >= ? AND slot < ?",
-            [first, first + count],
-        )?;
-        cached::execute(db, "DELETE FROM segments WHERE slot = ?", [first])?;
+        let sql = "DELETE FROM segments WHERE session = ? AND turn = ?";
+        cached::execute(db, sql, params![session, turn])?;
     }
     postings.finish(db)?;
     blocks.into_iter().try_for_each(|block| sketch::rebuild(db, block))?;
     db.execute("DELETE FROM sessions WHERE number NOT IN (SELECT session FROM segments)", [])?;
     wipe::schedule(db)?;
-    Ok(BTreeSet::from_iter(segments.iter().map(|(_, _, id, turn)| (id, turn))).len())
+    Ok(turns.len())
+}
+
+fn remove_passage(db: &Connection, slot: Slot) -> Result<()> {
+    cached::execute(db, "DELETE FROM passages WHERE slot = ?", [slot.0])?;
+    cached::execute(db, "DELETE FROM index_entries WHERE slot = ?", [slot.0])
 }

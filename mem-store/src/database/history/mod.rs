@@ -1,6 +1,8 @@
 //! The history of sessions, in a SQLite file of its own.
 
 mod erase;
+mod health;
+mod hidden;
 mod read;
 mod search;
 mod write;
@@ -10,6 +12,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use rusqlite::{Connection, Result, TransactionBehavior};
 
+pub use self::health::HistoryHealth;
 pub use self::write::Addition;
 use super::index::wipe;
 use super::sqlite::connect;
@@ -37,6 +40,7 @@ impl History {
     pub(crate) fn open(path: &Path, pace: Pace) -> Result<Self, Error> {
         let db = connect::open_migrated(path, pace, MIGRATIONS)?;
         let history = Self { db, path: path.to_owned(), pace };
+        history.read(|db| db.execute_batch(hidden::TABLE))?;
         if pace == Pace::Patient {
             history.read(|db| wipe::resume(db, pace.lock_timeout()))?;
         }

@@ -32,7 +32,8 @@ impl History {
     /// Up to `limit` sessions whose ids start with `prefix`, in any project.
     pub fn sessions_named(&self, prefix: &str, limit: usize) -> Result<Vec<Session>, Error> {
         let sql = format!(
-            "{SESSIONS} WHERE sessions.id >= ? AND sessions.id < ? GROUP BY sessions.id LIMIT ?"
+            "{SESSIONS} WHERE sessions.id >= ? AND sessions.id < ? AND sessions.number NOT IN hidden
+             GROUP BY sessions.id LIMIT ?"
         );
         self.read(|db| {
             cached::all(db, &sql, params![prefix, after_prefix(prefix), limit as i64], session)
@@ -107,11 +108,16 @@ pub(super) fn segments(
     projects: &[i64],
     filter: &HistoryFilter,
 ) -> Result<Vec<StoredSegment>> {
-    let sql = "SELECT number FROM sessions WHERE id = ?1 OR client <> ?2";
-    let barred: HashSet<i64> = match (&filter.except, &filter.client) {
-        (None, None) => HashSet::new(),
-        values => cached::all(db, sql, values, |row| row.get(0))?.into_iter().collect(),
-    };
+    let mut barred =
+        HashSet::<i64>::from_iter(cached::all(db, "SELECT number FROM hidden", [], |row| {
+            row.get(0)
+        })?);
+    if filter.except.is_some() || filter.client.is_some() {
+        let sql = "SELECT number FROM sessions WHERE id = ?1 OR client <> ?2";
+        barred.extend(cached::all::<i64>(db, sql, (&filter.except, &filter.client), |row| {
+            row.get(0)
+        })?);
+    }
     let changing = filter.file.as_deref().map(|file| turns_changing(db, file)).transpose()?;
     let read = |row: &Row<'_>| {
         let (first, count, session, turn, began, ended, length): (_, u32, _, _, _, _, _) =

@@ -40,6 +40,8 @@ impl History {
                 cached::execute(db, "REPLACE INTO transcripts VALUES (?, ?)", values)?;
                 let Some((session, passages)) = passages else { continue };
                 let (number, project) = put_session(db, session)?;
+                let is_repeat = passages.first().map(|first| repeats_last(db, number, first));
+                let passages = &passages[usize::from(is_repeat.transpose()? == Some(true))..];
                 for turn in passages.chunk_by(|one, next| one.turn == next.turn) {
                     put_segment(db, number, end_of(db, project)?, turn, &mut postings)?;
                 }
@@ -121,6 +123,16 @@ fn put_session(db: &Connection, session: &Session) -> Result<(i64, i64)> {
                ON CONFLICT (id) DO UPDATE SET branch = coalesce(excluded.branch, branch) RETURNING number, project";
     db.prepare_cached(sql)?
         .query_row(params![id, client, project, branch, folder], |row| row.try_into())
+}
+
+/// Whether `passage` is the same as the last one of its turn. A reader leaves such a repeat out,
+/// but cannot see one across two readings.
+fn repeats_last(db: &Connection, session: i64, passage: &Passage) -> Result<bool> {
+    let sql = "SELECT 1 FROM passages WHERE (kind, exit, text) IS (?, ?, ?)
+               AND slot = (SELECT max(slot + count) - 1 FROM segments WHERE session = ? AND turn = ?)";
+    let Passage { kind, exit, text, turn, .. } = passage;
+    let values = params![*kind as u8, exit, text, session, turn];
+    Ok(cached::first(db, sql, values, |_| Ok(()))?.is_some())
 }
 
 /// The slot after the last that a project uses.

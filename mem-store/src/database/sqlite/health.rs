@@ -22,11 +22,7 @@ impl SqliteStore {
     /// Reads the whole file, and fails if it is damaged or if the index disagrees with the table.
     pub fn verify(&self) -> Result<(), Error> {
         let failed = |cause| Error::database(&self.path, cause);
-        let verdict: String =
-            self.db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)).map_err(failed)?;
-        if verdict != "ok" {
-            return Err(Error::Damaged { path: self.path.clone(), cause: verdict });
-        }
+        check_integrity(&self.db, &self.path)?;
         match self.db.query_row(DISAGREEMENTS, [], |row| row.get(0)).map_err(failed)? {
             0_i64 => Ok(()),
             _ => Err(Error::StaleIndex(self.path.clone())),
@@ -57,7 +53,15 @@ impl SqliteStore {
     }
 }
 
-pub(super) fn copy(db: &Connection, path: &Path, target: &Path) -> Result<(), Error> {
+pub(in crate::database) fn check_integrity(db: &Connection, path: &Path) -> Result<(), Error> {
+    let verdict = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0));
+    match verdict.map_err(|cause| Error::database(path, cause))? {
+        verdict if verdict == "ok" => Ok(()),
+        cause => Err(Error::Damaged { path: path.to_owned(), cause }),
+    }
+}
+
+pub(in crate::database) fn copy(db: &Connection, path: &Path, target: &Path) -> Result<(), Error> {
     let folder = target.parent().unwrap_or(Path::new(""));
     platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
     let partial = partial::create_in(folder).map_err(Error::io("write in", folder))?;

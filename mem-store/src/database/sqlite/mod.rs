@@ -2,7 +2,7 @@
 
 pub(super) mod connect;
 mod entries;
-mod health;
+pub(super) mod health;
 mod partition;
 mod read;
 mod row;

@@ -1,5 +1,7 @@
 //! A home: the one place where settings, store, model and state become an engine.
 
+mod history;
+
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -75,7 +77,9 @@ impl Home {
         if note_store(&state, &config, environment).unwrap_or(false) {
             let _ = mirror::note_new_store(&state);
         }
+        let history_file = History::file(environment);
         let engine = engine.with_observer(move |batch| {
+            history::follow_erasures(&history_file, pace, batch);
             mirror::note_changes(&state_file, pace, batch);
             // The save has landed, and must not fail for want of a note.
             if batch.act.is_some() {
@@ -216,16 +220,6 @@ impl Home {
     pub fn install_model(&self, progress: &mut dyn FnMut(model::Progress)) -> Result<Self, Error> {
         model::install(&self.config.embedding, &self.environment, progress)?;
         Self::open_at(&self.environment, self.pace)
-    }
-}
-
-/// The history of sessions.
-impl Home {
-    /// Opens it, unless it is off.
-    #[doc(hidden)]
-    pub fn history(&self) -> Result<Option<History>, Error> {
-        let is_on = self.config.history.enabled == Some(true);
-        is_on.then(|| History::open(&History::file(&self.environment), self.pace)).transpose()
     }
 }
 

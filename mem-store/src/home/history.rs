@@ -1,0 +1,45 @@
+//! A home's history of sessions, and how erasures reach it.
+
+use std::path::Path;
+
+use mem_core::history::Erasures;
+use mem_core::store::Batch;
+
+use super::Home;
+use crate::pace::Pace;
+use crate::{Error, History};
+
+#[doc(hidden)]
+impl Home {
+    /// Opens the history to be read, unless it is off. Ignored projects are hidden in it.
+    pub fn history(&self) -> Result<Option<History>, Error> {
+        if !self.is_history_on() {
+            return Ok(None);
+        }
+        let history = History::open(&History::file(&self.environment), self.pace)?;
+        if !self.config.capture.ignore.is_empty() {
+            history.hide(&self.engine, &self.ignore)?;
+        }
+        Ok(Some(history))
+    }
+
+    /// Opens all of it, to be kept up, erased or copied. One that is off opens if it is there.
+    pub fn stored_history(&self) -> Result<Option<History>, Error> {
+        let file = History::file(&self.environment);
+        (self.is_history_on() || file.exists()).then(|| History::open(&file, self.pace)).transpose()
+    }
+
+    /// Whether the person has said yes to it.
+    pub fn is_history_on(&self) -> bool {
+        self.config.history.enabled == Some(true)
+    }
+}
+
+/// Takes out of the history at `file` what `batch` erases, whoever made the batch. If that fails,
+/// the next scan does it from the tombstones.
+pub(super) fn follow_erasures(file: &Path, pace: Pace, batch: &Batch) {
+    let erasures = Erasures::of(&batch.tombstones);
+    if !erasures.is_empty() && file.exists() {
+        let _ = History::open(file, pace).and_then(|mut history| history.erase(&erasures));
+    }
+}
