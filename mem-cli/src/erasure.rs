@@ -6,27 +6,63 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use mem_core::history::Erasures;
 use mem_core::{Memory, MemoryId};
-use mem_store::Home;
 use mem_store::sync::Remote;
+use mem_store::{Error, Home};
 
-/// The copies of the database, whole or not, in mem's own folders that may hold any of `erased`.
-pub(crate) fn backups(home: &Home, erased: &[Memory]) -> BTreeSet<PathBuf> {
-    let Some(oldest) = erased.iter().map(|memory| memory.created_at).min() else {
-        return BTreeSet::new();
+use crate::view;
+
+/// How many turns of the history `erasures` take. One that cannot be read holds up no erasure.
+pub(crate) fn turns(home: &Home, erasures: &Erasures) -> usize {
+    let history = home.stored_history().ok().flatten();
+    history.and_then(|history| history.turns_among(erasures).ok()).map_or(0, |turns| turns.len())
+}
+
+/// `3 turns of the history`, unless there are none.
+pub(crate) fn name_turns(turns: usize) -> Option<String> {
+    (turns > 0).then(|| format!("{} of the history", view::count(turns, "turn")))
+}
+
+/// What to tell the person about the history once `erasures` are made. They have reached it by
+/// then, so doing them again only shows whether that failed.
+pub(crate) fn advice_on_history(home: &Home, erasures: &Erasures) -> Option<String> {
+    let check = || -> Result<Option<usize>, Error> {
+        home.stored_history()?.map(|mut history| history.erase(erasures)).transpose()
     };
-    let is_recent = |file: &DirEntry| {
+    // The erased words are not filled in: from here they would reach a shell's history or a transcript.
+    let advice = match check() {
+        Ok(None) => return None,
+        Err(cause) => return Some(format!("The history may still hold it: {cause}")),
+        Ok(_) if home.is_history_on() => {
+            "`mem history search --all-projects WORDS` finds them, and `mem delete --session ID` erases a session"
+        }
+        Ok(_) => {
+            "After `mem history on`, `mem history search WORDS` finds them; `mem history erase` erases all"
+        }
+    };
+    Some(format!("The same thought may stand in other turns of the history. {advice}."))
+}
+
+/// The copies of the databases, whole or not, in mem's own folders that may hold any of `erased`,
+/// or if it `has_turns`, those.
+pub(crate) fn backups(home: &Home, erased: &[Memory], has_turns: bool) -> BTreeSet<PathBuf> {
+    let oldest = erased.iter().map(|memory| memory.created_at).min();
+    let may_hold = |file: &DirEntry| {
         let written = file.metadata().and_then(|file| file.modified());
         // A file's time comes from a coarser clock than ours.
         let latest = written.map(|at| Timestamp::try_from(at + Duration::from_secs(2)));
-        matches!(latest, Ok(Ok(at)) if at >= oldest)
+        let is_of_history = file.file_name().to_string_lossy().contains("history");
+        matches!((latest, oldest), (Ok(Ok(at)), Some(oldest)) if at >= oldest)
+            || (has_turns && is_of_history)
     };
     let is_copy = |path: &PathBuf| path.extension().is_some_and(|it| it == "db" || it == "partial");
     let folders = [home.environment.backups(), home.database().with_file_name("backups")];
     let files = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
     // After a move to a server, the file that was left behind is one more copy.
-    let former = home.server().map(|_| home.database()).filter(|file| file.exists());
-    files.filter(is_recent).map(|file| file.path()).chain(former).filter(is_copy).collect()
+    let former =
+        home.server().map(|_| home.database()).filter(|file| oldest.is_some() && file.exists());
+    files.filter(may_hold).map(|file| file.path()).chain(former).filter(is_copy).collect()
 }
 
 /// Names the other memories that still hold words of the `erased`, which are the person's to judge.

@@ -184,7 +184,16 @@ impl Browser {
         }
     }
 
+    pub(super) fn ask_to_erase(&mut self) -> Result<()> {
+        let (targets, home) = (self.targets()?, &self.app.home);
+        let turns = erasure::turns(home, &home.engine.erasures_for(&targets)?);
+        self.focus = Focus::Erase(targets, turns);
+        Ok(())
+    }
+
     pub(super) fn erase(&mut self, targets: &[Memory]) -> Result<()> {
+        let erasures = self.app.home.engine.erasures_for(targets)?;
+        let turns = erasure::name_turns(erasure::turns(&self.app.home, &erasures));
         let erased = self.app.home.engine.erase(&self.app.cx, &ids(targets))?;
         // An earlier step would quote the text, or fail for want of the memory.
         let gone: HashSet<_> = erased.iter().map(|memory| &memory.id).collect();
@@ -196,16 +205,17 @@ impl Browser {
                 None => !step.versions.is_empty(),
             }
         });
-        let backups = erasure::backups(&self.app.home, &erased);
+        let backups = erasure::backups(&self.app.home, &erased, turns.is_some());
         let backups: Vec<_> = backups.iter().map(|path| path.display().to_string()).collect();
-        let mut message = format!("Erased {}.", count(erased.len(), "memory"));
+        let turns = turns.map_or(String::new(), |turns| format!(" and {turns}"));
+        let mut message = format!("Erased {}{turns}.", count(erased.len(), "memory"));
         if !backups.is_empty() {
             message += &format!(" A backup may still hold the text: {}", backups.join(", "));
         }
         let echoes = erasure::advice_on_echoes(&self.app.home, &erased);
-        for sentence in
-            echoes.into_iter().chain(erasure::advice_on_remotes(&self.app.home, &erased))
-        {
+        let remotes = erasure::advice_on_remotes(&self.app.home, &erased);
+        let history = erasure::advice_on_history(&self.app.home, &erasures);
+        for sentence in echoes.into_iter().chain(remotes).chain(history) {
             message += &format!(" {sentence}");
         }
         if let Err(cause) = self.app.home.update_mirror(self.app.cx.now) {

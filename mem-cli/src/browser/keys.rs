@@ -24,6 +24,8 @@ pub(super) enum KeyCommand {
     Delete,
     Undo,
     Review,
+    History,
+    Source,
     Help,
     Quit,
 }
@@ -81,6 +83,8 @@ const BINDINGS: &[(&[KeyCode], KeyCommand, &str, &str)] = &[
     (&[Char('D'), KeyCode::Delete],        KeyCommand::Delete,                     "D Del",  "delete for good; asks first"),
     (&[Char('u')],                         KeyCommand::Undo,                       "u",      "undo"),
     (&[Char('v')],                         KeyCommand::Review,                     "v",      "review what needs you"),
+    (&[Char('H')],                         KeyCommand::History,                    "H",      "the history of sessions"),
+    (&[Char('o')],                         KeyCommand::Source,                     "o",      "open the turn that it is from"),
     (&[Char('?'), Char('？')],             KeyCommand::Help,                       "?",      "this list"),
     (&[Char('q')],                         KeyCommand::Quit,                       "q",      "quit"),
 ];
@@ -107,20 +111,34 @@ pub(super) fn hints(browser: &Browser) -> Vec<(String, &'static str)> {
     let changes = [("e", "edit"), pin, ("t", "topic"), retire, ("D", "delete")];
     let (search, review, undo) = (("/", "search"), ("v", "review"), ("u", "undo"));
     let (help, quit, back) = (("?", "keys"), ("q", "quit"), ("Esc", "back"));
+    let has_history = browser.app.home.is_history_on();
+    let history = Vec::from_iter(has_history.then_some(("H", "history")));
+    let has_source = has_history && selected.is_some_and(|memory| memory.session_id.is_some());
+    let source = Vec::from_iter(has_source.then_some(("o", "its turn")));
     let mut answers = Vec::new();
     let keys = match (&browser.focus, &browser.page) {
         (Focus::Search, _) => vec![("↑↓", "move"), ("Enter", "to the list"), ("Esc", "clear")],
         (Focus::Help, _) => vec![("↑↓", "scroll"), back],
         (Focus::Edit(..), _) => vec![("Enter", "save"), ("Esc", "cancel")],
         (Focus::Pick(_), _) => vec![("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel")],
-        (Focus::Erase(_), _) => vec![("y", "erase for good"), ("n", "keep")],
+        (Focus::Erase(..), _) => vec![("y", "erase for good"), ("n", "keep")],
         (Focus::Page, BrowserPage::List) if selected.is_none() => {
-            vec![search, review, undo, help, quit]
+            [&[search], &history[..], &[review, undo, help, quit]].concat()
         }
-        (Focus::Page, BrowserPage::List) => {
-            [&[search, ("Space", "mark")], &changes[..], &[review, undo, help, quit]].concat()
+        (Focus::Page, BrowserPage::List) => [
+            &[search],
+            &history[..],
+            &source,
+            &[("Space", "mark")],
+            &changes,
+            &[review, undo, help, quit],
+        ]
+        .concat(),
+        (Focus::Page, BrowserPage::Memory) => [&source[..], &changes, &[undo, help, back]].concat(),
+        (Focus::Page, BrowserPage::History(_)) => {
+            vec![search, ("Enter", "read"), ("P", "project"), ("H", "memories"), help, back]
         }
-        (Focus::Page, BrowserPage::Memory) => [&changes[..], &[undo, help, back]].concat(),
+        (Focus::Page, BrowserPage::Reader(_)) => vec![("←→", "turn"), ("↑↓", "scroll"), help, back],
         (Focus::Page, BrowserPage::Review(queue)) => {
             let choices = queue.current().map(concern::choices).unwrap_or_default();
             answers.extend(choices.iter().map(|choice| (choice.key.to_string(), choice.label)));

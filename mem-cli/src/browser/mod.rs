@@ -6,8 +6,10 @@ mod draw;
 mod input;
 mod keys;
 mod picker;
+mod reader;
 mod review;
 mod rows;
+mod sessions;
 mod state;
 mod terminal;
 #[cfg(test)]

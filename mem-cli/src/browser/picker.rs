@@ -93,7 +93,9 @@ impl Browser {
             Effect::Topic(topic) => self.filter.topic = topic,
             Effect::Origin(origin) => self.filter.origin = origin,
         }
-        self.page = BrowserPage::List;
+        if self.sessions().is_none() {
+            self.page = BrowserPage::List;
+        }
         self.load()
     }
 

@@ -7,8 +7,10 @@ use mem_core::{Memory, MemoryId};
 use super::change::UndoStep;
 use super::input::Input;
 use super::picker::Picker;
+use super::reader::SessionReader;
 use super::review::ReviewQueue;
 use super::rows::ListRows;
+use super::sessions::SessionList;
 use crate::app::App;
 use crate::view;
 
@@ -39,6 +41,8 @@ pub(super) enum BrowserPage {
     List,
     Memory,
     Review(ReviewQueue),
+    History(SessionList),
+    Reader(SessionReader),
 }
 
 /// What gets the keys.
@@ -48,7 +52,8 @@ pub(super) enum Focus {
     Help,
     Edit(MemoryId, Input),
     Pick(Picker),
-    Erase(Vec<Memory>),
+    /// With the number of turns of the history that go too.
+    Erase(Vec<Memory>, usize),
 }
 
 pub(super) enum Message {
@@ -78,7 +83,18 @@ pub(super) struct Viewport {
     pub(super) top: usize,
     /// How far a page key moves.
     pub(super) rows: usize,
+    /// The first line in sight of a page that scrolls, and the last that can be.
+    pub(super) scroll: usize,
     pub(super) max_scroll: usize,
+}
+
+impl Viewport {
+    /// That of a list of `total` rows, moved no further than it takes to show the `cursor`.
+    pub(super) fn following(self, cursor: usize, total: usize, height: usize) -> Self {
+        let rows = height.max(1);
+        let top = self.top.min(total.saturating_sub(rows));
+        Self { top: top.clamp((cursor + 1).saturating_sub(rows), cursor), rows, ..Self::default() }
+    }
 }
 
 impl Browser {
@@ -112,9 +128,15 @@ impl Browser {
         matches!(self.page, BrowserPage::Review(_))
     }
 
+    /// The history's list, if that is the page.
+    pub(super) fn sessions(&self) -> Option<&SessionList> {
+        if let BrowserPage::History(list) = &self.page { Some(list) } else { None }
+    }
+
     /// Whether the list is that of an earlier query.
     pub(super) fn is_behind(&self) -> bool {
-        self.query.text().trim() != self.rows.query
+        let listed = self.sessions().map_or(&self.rows.query, |list| &list.query);
+        !matches!(self.page, BrowserPage::Reader(_)) && self.query.text().trim() != listed
     }
 
     pub(super) fn catch_up(&mut self) {
@@ -125,6 +147,9 @@ impl Browser {
 
     /// Lists what the query and the filter find, from the top.
     pub(super) fn load(&mut self) -> Result<()> {
+        if self.sessions().is_some() {
+            return self.load_sessions();
+        }
         self.rows = ListRows::of(self.query.text().trim());
         self.reload()
     }

@@ -33,7 +33,7 @@ impl Browser {
                 picker.cursor = 0;
             }
             (Focus::Search, _) => self.query.insert(text),
-            (Focus::Page, BrowserPage::List) => {
+            (Focus::Page, BrowserPage::List | BrowserPage::History(_)) => {
                 (self.focus, self.query) = (Focus::Search, Input::new(text))
             }
             _ => {}
@@ -49,7 +49,7 @@ impl Browser {
         }
         if key.modifiers == KeyModifiers::CONTROL && key.code == Char('l') {
             self.request = Some(TerminalRequest::Redraw);
-            return self.reload();
+            return if self.sessions().is_some() { self.load() } else { self.reload() };
         }
         match (&mut self.focus, key.code) {
             (Focus::Page, _) if !is_plain => {}
@@ -67,12 +67,12 @@ impl Browser {
                 Some(KeyCommand::Move(motion)) => self.scroll(motion),
                 _ => (self.focus, self.scroll) = (Focus::Page, 0),
             },
-            (Focus::Erase(targets), Char('y' | 'Y')) if is_plain => {
+            (Focus::Erase(targets, _), Char('y' | 'Y')) if is_plain => {
                 let targets = std::mem::take(targets);
                 self.focus = Focus::Page;
                 self.erase(&targets)?;
             }
-            (Focus::Erase(_), _) => {
+            (Focus::Erase(..), _) => {
                 self.focus = Focus::Page;
                 self.say("Nothing was erased.");
             }
@@ -108,7 +108,12 @@ impl Browser {
         if self.is_on_review() {
             return self.press_in_review(key);
         }
+        if matches!(self.page, BrowserPage::Reader(_)) {
+            self.press_in_reader(key);
+            return Ok(());
+        }
         match (keys::command(key), key) {
+            (Some(command), _) if self.sessions().is_some() => self.run_in_history(command)?,
             (Some(command), _) => self.run(command)?,
             // No command is a Chinese character, so one starts a search.
             (None, KeyCode::Char(typed)) if !typed.is_ascii() => self.paste(&typed.to_string()),
@@ -153,15 +158,21 @@ impl Browser {
             KeyCommand::Pin => self.pin()?,
             KeyCommand::Archive => self.archive()?,
             KeyCommand::Restore => self.restore()?,
-            KeyCommand::Delete => self.focus = Focus::Erase(self.targets()?),
+            KeyCommand::Delete => self.ask_to_erase()?,
             KeyCommand::Undo => self.undo()?,
             KeyCommand::Review => self.open_review(None)?,
+            KeyCommand::History => self.load_sessions()?,
+            KeyCommand::Source => self.read_source()?,
             KeyCommand::Help => (self.focus, self.scroll) = (Focus::Help, 0),
         }
         Ok(())
     }
 
     fn go(&mut self, motion: Motion) -> Result<()> {
+        if let BrowserPage::History(list) = &mut self.page {
+            list.go(motion, self.viewport.rows);
+            return Ok(());
+        }
         let last = self.rows.total.saturating_sub(1);
         self.select(motion.apply(self.rows.cursor, last, self.viewport.rows))
     }

@@ -9,7 +9,7 @@ use crate::app::{App, ids};
 use crate::view;
 
 const ARCHIVING: Treatment =
-    Treatment { retired: false, question: "Archive all that match?", participle: "archived" };
+    Treatment { erases: false, question: "Archive all that match?", participle: "archived" };
 
 /// Retire memories without losing them
 #[derive(Debug, Args)]

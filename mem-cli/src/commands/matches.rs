@@ -6,15 +6,15 @@ use mem_core::{Memory, Scopes};
 
 use super::options::FilterArgs;
 use crate::app::App;
-use crate::view;
+use crate::{erasure, view};
 
 /// The most matches that are shown before the question.
 const SHOWN: usize = 10;
 
 /// What a command does to its matches.
 pub(super) struct Treatment {
-    /// Whether it reaches superseded and archived memories too.
-    pub(super) retired: bool,
+    /// Whether it erases, and so reaches retired memories and the history too.
+    pub(super) erases: bool,
     pub(super) question: &'static str,
     pub(super) participle: &'static str,
 }
@@ -28,7 +28,7 @@ impl Treatment {
         args: &FilterArgs,
         yes: bool,
     ) -> Result<Vec<Memory>> {
-        let mut filter = args.to_filter(app, self.retired)?;
+        let mut filter = args.to_filter(app, self.erases)?;
         ensure!(
             filter.is_narrow() || filter.scopes != Scopes::All,
             "--all-projects alone would cover every memory; add a filter such as --origin or --before"
@@ -43,6 +43,12 @@ impl Treatment {
         let matches = app.home.engine.list(&filter, Page::ALL)?;
         view::memory::list(&app.cx, &matches[..matches.len().min(SHOWN)])?;
         view::line(tally(app, &filter, &matches)?)?;
+        if self.erases {
+            let turns = erasure::turns(&app.home, &app.home.engine.erasures_for(&matches)?);
+            if let Some(turns) = erasure::name_turns(turns) {
+                view::line(format!("They came from {turns}, which would go with them."))?;
+            }
+        }
         if global > 0 {
             let global = view::count(global, "global memory");
             view::notice(format!("Left out: {global}. --global covers those."));

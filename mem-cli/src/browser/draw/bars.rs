@@ -54,6 +54,9 @@ fn filters(browser: &Browser, width: usize) -> Line<'static> {
         });
         spans.collect()
     };
+    if browser.sessions().is_some() {
+        return line(&filters[..1]);
+    }
     if line(&filters).width() > width + GAP.len() {
         filters.sort_by_key(|(_, value, _)| value.is_none());
     }

@@ -10,7 +10,7 @@ use super::text::{self, DANGER, DIM, PLAIN, fit, span};
 use super::{pages, pane};
 use crate::browser::picker::{Picker, PickerKind};
 use crate::browser::state::{Browser, Focus};
-use crate::view;
+use crate::{erasure, view};
 
 pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) {
     match &browser.focus {
@@ -19,7 +19,7 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) {
             text::field(frame, area, input);
         }
         Focus::Pick(picker) => pick(frame, area, picker),
-        Focus::Erase(targets) => erase(frame, area, targets),
+        Focus::Erase(targets, turns) => erase(frame, area, targets, *turns),
         Focus::Page | Focus::Search | Focus::Help => {}
     }
 }
@@ -49,9 +49,10 @@ fn pick(frame: &mut Frame, area: Rect, picker: &Picker) {
     frame.render_widget(Text::from_iter(lines), list);
 }
 
-fn erase(frame: &mut Frame, area: Rect, targets: &[Memory]) {
-    let area =
-        pane(frame, area, &format!("Erase {} for good?", view::count(targets.len(), "memory")));
+fn erase(frame: &mut Frame, area: Rect, targets: &[Memory], turns: usize) {
+    let turns = erasure::name_turns(turns).map_or(String::new(), |turns| format!(" and {turns}"));
+    let title = format!("Erase {}{turns} for good?", view::count(targets.len(), "memory"));
+    let area = pane(frame, area, &title);
     let width = area.width.into();
     let mut lines = text::wrap("This cannot be undone. Archiving can.\n", width, DANGER);
     let line = |memory: &Memory| Line::from(fit(vec![span(one_line(&memory.text), PLAIN)], width));

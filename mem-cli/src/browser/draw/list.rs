@@ -19,9 +19,8 @@ const GUTTER: usize = 2;
 pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport {
     let listed = &browser.rows;
     let area = pane(frame, area, &title(browser));
-    let (width, rows) = (usize::from(area.width), usize::from(area.height).max(1));
-    let top = browser.viewport.top.min(listed.total.saturating_sub(rows));
-    let top = top.clamp((listed.cursor + 1).saturating_sub(rows), listed.cursor);
+    let viewport = browser.viewport.following(listed.cursor, listed.total, area.height.into());
+    let (width, Viewport { top, rows, .. }) = (usize::from(area.width), viewport);
     let lines: Vec<_> = if listed.total == 0 {
         let (what, next) = why_empty(browser);
         [vec![Line::default()], text::wrap(what, width, BOLD), text::wrap(&next, width, PLAIN)]
@@ -31,7 +30,7 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport
         (top..top + rows).map_while(line).collect()
     };
     frame.render_widget(Text::from(lines), area);
-    Viewport { top, rows, max_scroll: 0 }
+    viewport
 }
 
 fn title(browser: &Browser) -> String {

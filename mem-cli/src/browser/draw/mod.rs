@@ -3,6 +3,7 @@
 
 mod bars;
 mod dialog;
+mod history;
 mod list;
 mod pages;
 mod text;
@@ -26,7 +27,8 @@ const TALL: u16 = 12;
 pub(super) fn draw(frame: &mut Frame, browser: &Browser, colours: bool) -> Viewport {
     let area = frame.area();
     let (status, keys) = (bars::status(browser, area), bars::keys(browser, area));
-    let has_header = browser.is_on_list() && !matches!(browser.focus, Focus::Help);
+    let has_header = (browser.is_on_list() || browser.sessions().is_some())
+        && !matches!(browser.focus, Focus::Help);
     let header = if has_header { 2 } else { 0 };
     let heights = [Length(header), Fill(1), Length(status.len() as u16), Length(keys.len() as u16)];
     let [header, body, status_area, keys_area] = Layout::vertical(heights).areas(area);
@@ -45,11 +47,12 @@ pub(super) fn draw(frame: &mut Frame, browser: &Browser, colours: bool) -> Viewp
 
 /// A dialog takes the place of the detail pane: laid over the list, its edge would cut wide characters.
 fn draw_body(frame: &mut Frame, body: Rect, browser: &Browser) -> Viewport {
-    let has_dialog = matches!(browser.focus, Focus::Edit(..) | Focus::Pick(_) | Focus::Erase(_));
+    let has_dialog = matches!(browser.focus, Focus::Edit(..) | Focus::Pick(_) | Focus::Erase(..));
     let selected = browser.rows.selected().filter(|_| browser.is_on_list());
+    let session = browser.sessions().and_then(|list| list.selected());
     let [first, second] = match browser.focus {
         Focus::Help => return pages::help(frame, body, browser),
-        _ if !has_dialog && selected.is_none() => [body, Rect::ZERO],
+        _ if !has_dialog && selected.is_none() && session.is_none() => [body, Rect::ZERO],
         _ if body.width >= WIDE => Layout::horizontal([Fill(1), Percentage(40)]).areas(body),
         _ if body.height >= TALL => Layout::vertical([Fill(1), Percentage(45)]).areas(body),
         _ if has_dialog => [Rect::ZERO, body],
@@ -59,11 +62,15 @@ fn draw_body(frame: &mut Frame, body: Rect, browser: &Browser) -> Viewport {
         BrowserPage::List => list::draw(frame, first, browser),
         BrowserPage::Memory => pages::memory(frame, first, browser),
         BrowserPage::Review(queue) => pages::review(frame, first, browser, queue),
+        BrowserPage::History(list) => history::list(frame, first, browser, list),
+        BrowserPage::Reader(reader) => history::reader(frame, first, browser, reader),
     };
     if has_dialog {
         dialog::draw(frame, second, browser);
     } else if let Some(memory) = selected {
         pages::preview(frame, second, browser, memory);
+    } else if let Some(session) = session {
+        history::preview(frame, second, session);
     }
     viewport
 }

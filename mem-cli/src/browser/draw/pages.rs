@@ -103,12 +103,28 @@ pub(super) fn help(frame: &mut Frame, area: Rect, browser: &Browser) -> Viewport
     scrolled(frame, area, browser, lines)
 }
 
-fn scrolled(frame: &mut Frame, area: Rect, browser: &Browser, mut lines: Vec<Line>) -> Viewport {
+fn scrolled(frame: &mut Frame, area: Rect, browser: &Browser, lines: Vec<Line>) -> Viewport {
+    scrolled_to(frame, area, browser, lines, browser.scroll)
+}
+
+pub(super) fn scrolled_to(
+    frame: &mut Frame,
+    area: Rect,
+    browser: &Browser,
+    mut lines: Vec<Line>,
+    scroll: usize,
+) -> Viewport {
     let height = usize::from(area.height);
     let max_scroll = lines.len().saturating_sub(height);
-    lines.drain(..browser.scroll.min(max_scroll));
+    let scroll = scroll.min(max_scroll);
+    lines.drain(..scroll);
     clipped(frame, area, lines, "… ↓ shows more");
-    Viewport { top: browser.viewport.top, rows: height.saturating_sub(1).max(1), max_scroll }
+    Viewport {
+        top: browser.viewport.top,
+        rows: height.saturating_sub(1).max(1),
+        scroll,
+        max_scroll,
+    }
 }
 
 /// Draws `lines`. If there are too many, the last one that fits is `note`.

@@ -1,6 +1,7 @@
 //! The browser over a real store, fed with keys and drawn into memory.
 
 mod changes;
+mod history;
 mod screens;
 
 use mem_core::store::{Filter, Page};
@@ -57,6 +58,7 @@ impl Harness {
                 '⎋' => KeyCode::Esc,
                 '⌫' => KeyCode::Backspace,
                 '←' => KeyCode::Left,
+                '→' => KeyCode::Right,
                 '↓' => KeyCode::Down,
                 '⇟' => KeyCode::PageDown,
                 typed => KeyCode::Char(typed),

@@ -8,7 +8,7 @@ use mem_store::{Environment, Error, Home, SqliteStore};
 use super::check::{Check, Level};
 use super::contents::Contents;
 use super::repair::Repair;
-use super::{activity, clients, llm, mirror, model, permissions, remotes};
+use super::{activity, clients, history, llm, mirror, model, permissions, remotes};
 use crate::app::{App, Launch};
 
 pub(super) struct Diagnosis {
@@ -47,6 +47,7 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
     let left_behind = home.and_then(|home| home.left_behind().ok()?);
     checks.extend(left_behind.map(|news| Check::advice("storage", &news)));
     checks.extend(mirrored.into_iter().flatten());
+    checks.extend(home.map(history::check));
     checks.extend(model::check(environment, config.as_ref().ok(), home));
     let (wired, claude_code) = clients::check(launch);
     checks.extend(wired);

@@ -6,6 +6,7 @@ mod clients;
 mod contents;
 mod diagnosis;
 mod handshake;
+mod history;
 mod llm;
 mod mirror;
 mod model;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use mem_store::platform::{mode, set_mode};
-use mem_store::{Environment, Log};
+use mem_store::{Environment, History, Log};
 
 use super::check::{Check, Level};
 use super::repair::Repair;
@@ -47,7 +47,9 @@ pub(super) fn mend(environment: &Environment, database: &Path) -> io::Result<usi
 
 fn flaws(environment: &Environment, database: &Path) -> Vec<Flaw> {
     let home = &environment.home;
-    let mut data = Vec::from(["db", "db-wal", "db-shm"].map(|end| database.with_extension(end)));
+    let with_side_files =
+        |file: &Path| ["db", "db-wal", "db-shm"].map(|end| file.with_extension(end));
+    let mut data = [database, &History::file(environment)].map(with_side_files).concat();
     data.extend([home.join("state.db"), Log::new(environment).path().to_owned()]);
     // People make these themselves, and that others can read them shows no memory by itself.
     let mut around = vec![home.clone(), environment.config_file(), environment.backups()];

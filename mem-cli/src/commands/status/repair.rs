@@ -12,7 +12,7 @@ use mem_store::config::Config;
 
 use super::check::Check;
 use super::diagnosis::{self, Diagnosis};
-use super::permissions;
+use super::{history, permissions};
 use crate::app::Launch;
 use crate::commands::init;
 use crate::view;
@@ -22,6 +22,8 @@ pub(super) enum Repair {
     Permissions,
     Wipe,
     Index,
+    HistoryIndex,
+    DamagedHistory,
     Model,
     Vectors,
     Install(Client),
@@ -73,6 +75,11 @@ impl Repair {
                 open()?;
                 "rebuilt the indexes".to_owned()
             }
+            Self::HistoryIndex => {
+                open()?.home.stored_history()?.map(|mut it| it.rebuild_index()).transpose()?;
+                "rebuilt the history's indexes".to_owned()
+            }
+            Self::DamagedHistory => history::start_afresh(&mut open()?)?,
             Self::Model => {
                 init::fetch_model(&mut open()?)?;
                 "fetched the model again".to_owned()
