@@ -3,6 +3,7 @@
 mod auto;
 mod frozen;
 mod git;
+mod history;
 mod interrupted;
 mod personal;
 mod poison;

@@ -32,7 +32,7 @@ const FEW: [Blow; 6] =
     [Blow::Kill(2), Blow::Kill(5), Blow::Crash(1), Blow::Crash(40), Blow::Full(1), Blow::Full(40)];
 
 /// `few`, or in a soak run, sixty.
-fn blows(few: &[Blow]) -> Vec<Blow> {
+pub(super) fn blows(few: &[Blow]) -> Vec<Blow> {
     let sizes = [0, 1, 16, 32, 36, 40, 48, 56, 64, 80, 96, 112, 128, 160, 256];
     let limits = sizes.into_iter().flat_map(|kib| [Blow::Crash(kib), Blow::Full(kib)]);
     let kills = (0..30).map(|round| Blow::Kill(1 + round % 15));

@@ -5,6 +5,7 @@ mod client;
 mod crowd;
 mod data;
 mod files;
+mod history;
 mod host;
 mod interruption;
 mod limits;

@@ -64,6 +64,11 @@ impl Transcript {
         self.call(name, input, output, false)
     }
 
+    /// A command whose result is an error of the client's own, and not an exit status.
+    pub(crate) fn refused(&mut self, command: &str, result: &str) -> &mut Self {
+        self.call("Bash", json!({ "command": command }), result, true)
+    }
+
     fn call(&mut self, name: &str, input: Value, output: &str, is_error: bool) -> &mut Self {
         let id = format!("call-{}", self.at);
         let result = json!({ "type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error });
