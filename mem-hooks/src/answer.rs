@@ -55,6 +55,7 @@ impl Answer {
     pub(crate) fn outcome(&self) -> String {
         let verb = if self.objection.is_some() { "paused for" } else { "gave" };
         match &Vec::from_iter(self.context.ids.iter().map(|id| id.as_str()))[..] {
+            [] if !self.context.text.is_empty() => "gave from the history".to_owned(),
             [] => "gave nothing".to_owned(),
             ids => format!("{verb} {}", ids.join(" ")),
         }

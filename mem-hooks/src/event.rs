@@ -31,6 +31,11 @@ pub(crate) enum EventKind {
         tool: ToolUse,
         output: String,
     },
+    /// A command that ran to its end and failed, with what it printed.
+    CommandFailed {
+        command: String,
+        output: String,
+    },
     /// Of the session or of a subagent.
     TurnEnd,
     BeforeCompaction,

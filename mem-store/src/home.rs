@@ -227,6 +227,15 @@ impl Home {
         let is_on = self.config.history.enabled == Some(true);
         is_on.then(|| History::open(&History::file(&self.environment), self.pace)).transpose()
     }
+
+    /// The same for a hook, which neither creates it, upgrades it nor waits for it.
+    #[doc(hidden)]
+    pub fn history_to_read(&self) -> Result<Option<History>, Error> {
+        match self.config.history.enabled {
+            Some(true) => History::open_to_read(&History::file(&self.environment)),
+            _ => Ok(None),
+        }
+    }
 }
 
 /// The Markdown mirror.

@@ -13,6 +13,7 @@ mod fields;
 mod filters;
 mod formats;
 mod guard;
+mod history_hooks;
 mod hooks;
 mod import;
 mod install;

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use super::Engine;
-use crate::language::words::dates::EVENTS;
 use crate::language::{Keywords, Period, Tense, is_prose};
-use crate::rank::{self, Cutoff, QueryPart, query_parts};
+use crate::rank::{self, Cutoff, QueryPart, names_subject, query_parts};
 use crate::store::{Candidate, Filter, Key, Page, Query};
 use crate::{Context, EmbedError, Embedding, Error, Hit, MemoryId, Scopes, Trust};
 
@@ -176,12 +175,6 @@ fn distinct(mut hits: Vec<Hit>) -> Vec<Hit> {
     let mut seen = HashSet::new();
     hits.retain(|hit| seen.insert(hit.memory.id.clone()));
     hits
-}
-
-/// Whether what a query has beside its period asks for more than "what happened".
-fn names_subject(rest: &str) -> bool {
-    let events = Vec::from_iter(EVENTS.iter()).join(" ");
-    Keywords::of(rest).has_subject_beyond(&Keywords::of(&events))
 }
 
 #[cfg(test)]

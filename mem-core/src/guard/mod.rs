@@ -5,6 +5,7 @@ mod ban;
 mod call;
 
 pub use action::Action;
+pub(crate) use action::outline;
 pub use ban::{Guarded, check_forbids};
 pub(crate) use ban::{Target, prohibitions, rejections};
 pub(crate) use call::ResolvedCall;

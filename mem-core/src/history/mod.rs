@@ -1,18 +1,26 @@
 //! Past sessions: what of them is kept, which one answers a question, and with which passages.
 
+mod bearings;
+mod cause;
 mod cut;
 mod erasures;
 mod excerpt;
+mod fix;
+mod inquiry;
 mod query;
 mod quote;
 mod rank;
+mod script;
 
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
+pub use self::bearings::{BEARINGS, bearings};
 pub use self::cut::{command_line, embedded, error_lines, pieces};
 pub use self::erasures::Erasures;
 pub use self::excerpt::{Candidate, excerpt};
+pub use self::fix::{Failure, Fix};
+pub use self::inquiry::{Inquiry, main_tasks};
 pub use self::query::Question;
 pub use self::quote::{Quotation, quoted};
 pub use self::rank::{Matches, RankedSession, RankedTurn, Ranking, Segment, rank};

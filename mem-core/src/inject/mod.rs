@@ -31,6 +31,20 @@ pub struct Injection {
     pub tokens: usize,
 }
 
+impl Injection {
+    /// Adds what `more` has, inside the same fence.
+    #[doc(hidden)]
+    pub fn append(&mut self, more: Self) {
+        let open = self.text.strip_suffix(&format!("</{FENCE}>"));
+        self.text = match open.zip(more.text.strip_prefix(&format!("<{FENCE}>"))) {
+            Some((first, second)) => format!("{first}{second}"),
+            None => format!("{}{}", self.text, more.text),
+        };
+        self.ids.extend(more.ids);
+        self.tokens += more.tokens;
+    }
+}
+
 /// What a memory's line costs.
 pub(crate) fn cost(memory: &Memory) -> u32 {
     // Every date costs the same.

@@ -13,7 +13,7 @@ pub use bm25::Bm25;
 pub(crate) use cutoff::Cutoff;
 pub use cutoff::Outcome;
 use jiff::Timestamp;
-pub(crate) use past::asks_about_past;
+pub(crate) use past::{asks_about_past, asks_for_record, names_subject};
 pub(crate) use priority::Priority;
 pub(crate) use query::QueryPart;
 pub(crate) use query_parts::query_parts;

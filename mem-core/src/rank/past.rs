@@ -2,9 +2,18 @@
 
 use jiff::civil::Date;
 
-use crate::language::words::dates::PAST_TENSE;
-use crate::language::words::recall::{ASKS, ASKS_ABOUT_PAST, EARLIER};
-use crate::language::{Period, Tense, ends_in_question_mark, is_prose, sentences};
+use crate::language::words::dates::{EVENTS, PAST_TENSE};
+use crate::language::words::recall::{
+    ASKS, ASKS_ABOUT_PAST, ASKS_WHAT, AT_HAND, BACK_THEN, EARLIER,
+};
+use crate::language::{
+    Keywords, Period, Tense, ends_in_question_mark, is_prose, sentences, word_count,
+};
+
+/// A longer prompt is a task or a report, in which a question in the past tense is about what it reports.
+const MAX_QUESTION_WORDS: usize = 40;
+/// "Why did it fail?" is about what has just happened.
+const MIN_QUESTION_WORDS: usize = 5;
 
 /// Whether a typed sentence of `prompt` looks back, or is a question that names a time gone by.
 pub(crate) fn asks_about_past(prompt: &str, today: Date) -> bool {
@@ -13,6 +22,26 @@ pub(crate) fn asks_about_past(prompt: &str, today: Date) -> bool {
         ASKS_ABOUT_PAST.found_in(sentence)
             || (is_question && (EARLIER.found_in(sentence) || names_past(sentence, today)))
     })
+}
+
+/// The same, or the whole prompt is one open question in the past tense, about nothing that is at hand.
+/// That is too little to bring a summary, but enough to look for a passage that answers.
+pub(crate) fn asks_for_record(prompt: &str, today: Date) -> bool {
+    let is_open_question = || {
+        (MIN_QUESTION_WORDS..=MAX_QUESTION_WORDS).contains(&word_count(prompt))
+            && sentences(prompt).count() == 1
+            && (ASKS_WHAT.found_in(prompt) || ASKS.found_in(prompt))
+            && (ends_in_question_mark(prompt) || ASKS_WHAT.opens(prompt) || ASKS.found_in(prompt))
+            && (PAST_TENSE.found_in(prompt) || BACK_THEN.found_in(prompt))
+            && !AT_HAND.found_in(prompt)
+    };
+    asks_about_past(prompt, today) || is_open_question()
+}
+
+/// Whether what a query has beside its period asks for more than "what happened".
+pub(crate) fn names_subject(rest: &str) -> bool {
+    let events = Vec::from_iter(EVENTS.iter()).join(" ");
+    Keywords::of(rest).has_subject_beyond(&Keywords::of(&events))
 }
 
 /// "On Friday" may as well lie ahead, so there the verb decides.
@@ -29,6 +58,28 @@ fn names_past(sentence: &str, today: Date) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_open_question_in_the_past_tense_asks_for_the_record_unless_its_matter_is_at_hand() {
+        let asks = |prompt| asks_for_record(prompt, jiff::civil::date(2026, 4, 15));
+        for prompt in [
+            "what was the command for the integration tests?",
+            "why were the invoices rounded twice",
+            "发票重复取整的问题是怎么解决的？",
+            "登录超时后来改成了多少？",
+        ] {
+            assert!(asks(prompt), "{prompt}");
+        }
+        for prompt in [
+            "why did it fail?",
+            "why did you remove the retry loop?",
+            "what is the command for the integration tests?",
+            "update the changelog with what was done",
+            "你刚才为什么改了哪个配置？",
+        ] {
+            assert!(!asks(prompt), "{prompt}");
+        }
+    }
 
     #[test]
     fn a_question_about_earlier_work_is_told_from_a_task_that_mentions_it() {

@@ -11,6 +11,7 @@ mod roll_up;
 mod session;
 
 pub(crate) use goal::{goes_on, resumes};
+pub(crate) use outcome::outcome;
 pub(crate) use quote::{QuotedText, unquote};
 pub use recap::{Recap, RecapState};
 pub(crate) use roll_up::roll_up;

@@ -1,6 +1,7 @@
 //! Handling one event from a client. Whatever goes wrong, the client gets valid output or none.
 
 mod deadline;
+mod history;
 mod model_save;
 mod notice;
 mod overdue;
@@ -88,6 +89,9 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
         EventKind::Prompt { sent, typed } => &|run| prompt::submit(run, sent, typed.as_deref()),
         EventKind::BeforeTool(tool) => &|run| tool::before(run, tool),
         EventKind::AfterTool { tool, output } => &|run| model_save::after(run, tool, output),
+        EventKind::CommandFailed { command, output } => {
+            &|run| Ok(history::after_failure(run, command, output))
+        }
         EventKind::TurnEnd | EventKind::BeforeCompaction | EventKind::SessionEnd => {
             let mut answer = Answer::default();
             answer.note_failure(queued(event, host).wake_worker(host));

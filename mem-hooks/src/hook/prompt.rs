@@ -4,7 +4,7 @@ use mem_core::capture::{RequestKind, Statement, pointing};
 use mem_core::{Draft, Origin, Prompt, Remembered, one_line};
 use mem_store::{Channel, Error};
 
-use super::{HookRun, notice, overdue, queued, receipt};
+use super::{HookRun, history, notice, overdue, queued, receipt};
 use crate::answer::Answer;
 use crate::request::{omissions, requests};
 use crate::worker::requests::{OpenRequest, Wish};
@@ -28,6 +28,7 @@ pub(super) fn submit(run: &mut HookRun, sent: &str, typed: Option<&str>) -> Resu
     }
     let HookRun { home, place, cx, .. } = &*run;
     answer.note_failure(home.state.mark_workday(&place.project.id, cx.date(cx.now)));
+    history::at_prompt(run, typed, &mut answer);
     Ok(answer)
 }
 

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use mem_core::{BriefingOptions, Memory, MemoryId};
 use mem_store::{Channel, Error};
 
-use super::{HookRun, notice, overdue, queued, receipt};
+use super::{HookRun, history, notice, overdue, queued, receipt};
 use crate::answer::Answer;
 use crate::event::StartReason;
 use crate::instructions::LoadedFiles;
@@ -48,6 +48,9 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     run.outlet.offer(&answer);
     // It picks up whatever a killed session or worker left unread.
     answer.note_failure(queued(run.event, run.host).wake_worker(run.host));
+    if matches!(reason, StartReason::Compacted) {
+        history::after_compaction(run, &mut answer);
+    }
     Ok(answer)
 }
 

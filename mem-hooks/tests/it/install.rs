@@ -87,7 +87,7 @@ fn claude_code_gets_hooks_a_server_and_a_permission() {
 
     let settings = machine.json(SETTINGS);
     let handler = json!({"type": "command", "command": machine.hook(), "timeout": 5});
-    assert_eq!(settings["hooks"].as_object().unwrap().len(), 9);
+    assert_eq!(settings["hooks"].as_object().unwrap().len(), 10);
     assert_eq!(settings["hooks"]["Stop"], json!([{"hooks": [handler]}]));
     assert_eq!(
         settings["hooks"]["PostToolUse"][0]["matcher"],

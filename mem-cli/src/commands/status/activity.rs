@@ -25,7 +25,7 @@ const WAKES_WORKER: &[&str] = &["Stop", "SubagentStop", "PreCompact", "SessionEn
 const SAME_WORK: [&[&str]; 4] = [
     &["SessionStart", "SubagentStart"],
     &["UserPromptSubmit", "hook"],
-    &["PreToolUse", "PostToolUse"],
+    &["PreToolUse", "PostToolUse", "PostToolUseFailure"],
     WAKES_WORKER,
 ];
 /// Marks the errors whose cause another link has just tested afresh, and reports if it is still there.

@@ -68,7 +68,7 @@ fn dated(client: Client, wiring: &Wiring, binary: &Path) -> Option<Check> {
         let (real, link) = (real.display(), binary.display());
         format!("it runs {real}, which an upgrade may remove, and not the link {link}")
     } else if wiring.is_outdated {
-        "its hooks are in an earlier form, which misses PowerShell and which other clients misread"
+        "its hooks are in an earlier form, which misses failed commands, and perhaps PowerShell"
             .into()
     } else {
         return None;

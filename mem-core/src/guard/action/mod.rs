@@ -22,7 +22,7 @@ use std::collections::HashSet;
 
 pub(crate) use invocation::Invocation;
 pub(crate) use pattern::Pattern;
-use script::Dialect;
+use script::{Dialect, Step};
 
 /// A tool call. Paths have `/` between their steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +91,28 @@ pub(crate) fn effects(action: &Action) -> Effects {
         list.retain(|item| seen.insert(item.clone()));
     }
     effects
+}
+
+/// The program and arguments of each command in a Bash `line`, behind any wrapper or runner, and the
+/// paths that it writes. It goes without the grammar, as its caller reads hundreds of lines.
+pub(crate) fn outline(line: &str) -> (Vec<(String, Vec<String>)>, Vec<String>) {
+    let (mut calls, mut written) = (Vec::new(), Vec::new());
+    for step in scanner::steps(line, Dialect::Bash) {
+        match step {
+            Step::Run { settings, words } => {
+                let mut effects = Effects::default();
+                command::read(&settings, &words, Some(""), 0, &mut effects);
+                let is_innermost =
+                    |call: &Invocation| effects.programs.last() == Some(&call.program);
+                let call = effects.invocations.into_iter().rfind(is_innermost);
+                calls.extend(call.map(|call| (call.program, call.arguments)));
+                written.extend(effects.written);
+            }
+            Step::Write(path) => written.push(path),
+            _ => {}
+        }
+    }
+    (calls, written)
 }
 
 /// Tells whether a command runs or installs `option`: a tool, a package, or a command such as

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::transcript::exit_and_output;
 use super::typed::typed_text;
 use super::wire::{MAX_UNITS, Payload, ToolInput};
 use super::{CLIENT, ClaudeCode};
@@ -76,6 +77,13 @@ fn event(payload: Payload) -> Option<Event> {
             let output = payload.tool_response.map(|response| response.to_string());
             EventKind::AfterTool { tool: tool(), output: output.unwrap_or_default() }
         }
+        "PostToolUseFailure" if payload.is_interrupt != Some(true) => match tool() {
+            ToolUse::Run { command } | ToolUse::RunPowerShell { command } => {
+                let (_, output) = exit_and_output(payload.error?.as_str()?);
+                EventKind::CommandFailed { command, output }
+            }
+            _ => return None,
+        },
         "Stop" | "SubagentStop" => EventKind::TurnEnd,
         "PreCompact" => EventKind::BeforeCompaction,
         "SessionEnd" => EventKind::SessionEnd,

@@ -24,6 +24,9 @@ pub(super) struct Payload {
     pub(super) tool_name: Option<String>,
     pub(super) tool_input: Option<ToolInput>,
     pub(super) tool_response: Option<Value>,
+    /// Of PostToolUseFailure.
+    pub(super) error: Option<Value>,
+    pub(super) is_interrupt: Option<bool>,
 }
 
 /// The inputs of the built-in tools that run commands or touch files, and of `remember`.

@@ -29,6 +29,7 @@ CREATE TABLE passages (
   text TEXT NOT NULL
 );
 CREATE INDEX passages_by_file ON passages (text) WHERE kind = 6;
+CREATE INDEX passages_by_error ON passages (slot, at, text) WHERE kind = 5;
 
 -- How far each transcript has been read, as JSON that holds none of its text.
 CREATE TABLE transcripts (path TEXT PRIMARY KEY, progress TEXT NOT NULL);

@@ -1,5 +1,6 @@
 //! The history of sessions, in a SQLite file of its own.
 
+mod commands;
 mod erase;
 mod read;
 mod search;

@@ -1,6 +1,7 @@
 //! What each session was given, and by which way.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use jiff::{SignedDuration, Timestamp};
 use mem_core::{Context, Injection, MemoryId, ProjectId};
@@ -132,6 +133,24 @@ impl State {
         self.set_note(&format!("{PAUSED_CALL}{digest}"), &(cx.now.as_millisecond(), ids))?;
         self.record(cx, agent, Channel::Pause, pause)?;
         together.commit().map_err(|cause| self.failure(cause))
+    }
+
+    /// Whether this context has yet to be told of a `matter` from the history. If so, it counts as
+    /// told from here on, at a cost of `tokens`.
+    #[doc(hidden)]
+    pub fn is_news(
+        &self,
+        cx: &Context,
+        agent: Option<&str>,
+        matter: impl Hash,
+        tokens: usize,
+    ) -> Result<bool, Error> {
+        let digest = BuildHasherDefault::<DefaultHasher>::default().hash_one(matter);
+        let sql = "INSERT INTO injections SELECT ?1, ?2, ?3, NULL, ?4, ?5, '', 1 WHERE NOT EXISTS (
+                     SELECT 1 FROM injections WHERE session = ?2 AND agent IS ?3 AND channel = ?4 AND in_context)";
+        let (at, channel) = (cx.now.as_millisecond(), format!("history:{digest:x}"));
+        self.execute(sql, params![at, cx.session, agent, channel, tokens as i64])?;
+        Ok(self.db.changes() > 0)
     }
 
     /// Notes that the main conversation has lost what it was given, as in a compaction.

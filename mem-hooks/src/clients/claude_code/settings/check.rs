@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::hooks::{EVENTS, find};
+use super::hooks::{EVENTS, FAILURE, find};
 use super::{is_listed, project_key};
 use crate::settings::server::{NAME, is_gone};
 use crate::settings::{Diagnosis, Server, SettingsFile};
@@ -22,8 +22,9 @@ pub(crate) fn check_server_lists(file: &SettingsFile, server: &Server, diagnosis
 
 pub(super) fn hooks(diagnosis: &mut Diagnosis) {
     let found: Vec<_> = diagnosis.layers.all().flat_map(find).collect();
-    let is_missing =
-        |event: &&str| !found.iter().any(|hook| hook.event == *event && hook.is_wanted());
+    let is_missing = |event: &&str| {
+        *event != FAILURE && !found.iter().any(|hook| hook.event == *event && hook.is_wanted())
+    };
     let missing: Vec<_> = EVENTS.iter().map(|&(event, _)| event).filter(is_missing).collect();
     if !missing.is_empty() {
         diagnosis.needs_install(format!("mem has no hook for {}", missing.join(", ")));

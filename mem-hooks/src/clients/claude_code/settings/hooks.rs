@@ -13,6 +13,8 @@ const ANY: &str = "";
 const GUARDED: &str = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit";
 /// The same as the first release wrote it.
 const GUARDED_BEFORE: &str = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit";
+/// The first release had no hook for it, and all else works without one.
+pub(super) const FAILURE: &str = "PostToolUseFailure";
 
 /// Each event that mem handles, and the tools for which it does.
 pub(super) const EVENTS: &[(&str, &str)] = &[
@@ -22,6 +24,7 @@ pub(super) const EVENTS: &[(&str, &str)] = &[
     ("PreToolUse", GUARDED),
     // So that the person is shown what the model saved.
     ("PostToolUse", "mcp__mem__remember|mcp__mem__forget"),
+    (FAILURE, "Bash|PowerShell"),
     ("Stop", ANY),
     ("SubagentStop", ANY),
     ("PreCompact", ANY),

@@ -36,7 +36,10 @@ impl HookSettings for ClaudeCode {
     }
 
     fn is_outdated(&self, file: &SettingsFile) -> bool {
-        hooks::find(file).iter().any(hooks::Hook::is_outdated)
+        let found = hooks::find(file);
+        let hears_failures =
+            found.iter().any(|hook| hook.event == hooks::FAILURE && hook.is_wanted());
+        found.iter().any(hooks::Hook::is_outdated) || !(found.is_empty() || hears_failures)
     }
 
     fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error> {

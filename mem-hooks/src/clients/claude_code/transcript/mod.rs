@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+pub(super) use self::calls::exit_and_output;
 use self::reader::{EntryReader, may_bear_on_messages};
 use super::{ClaudeCode, children};
 use crate::clients::{Places, TranscriptFormat};

@@ -1,0 +1,73 @@
+//! What a session loses of its own commands in a compaction.
+
+use std::collections::HashSet;
+
+use super::fix::shown;
+use super::script::{Job, Script};
+use super::{Passage, PassageKind};
+use crate::language::words::failures::CHORES;
+
+const MAX_WORKING: usize = 5;
+const MAX_OPEN: usize = 2;
+/// After so many more commands, a session has left an error behind.
+const OPEN_FOR: usize = 30;
+/// A longer command is a script that was written for one use.
+const MAX_BYTES: usize = 200;
+
+/// Says why they are quoted.
+pub const BEARINGS: &str = "From this session before it was compacted: commands that worked, and any that failed when last run.";
+
+/// Of a session's commands and errors, in order: the latest builds, tests and the like that passed,
+/// and then those that still fail, each with its error.
+pub fn bearings(passages: &[Passage]) -> Vec<Passage> {
+    let (mut working, mut open, mut met) = (Vec::new(), Vec::new(), HashSet::new());
+    let commands = passages.iter().enumerate().filter(|(_, it)| it.kind == PassageKind::Command);
+    for (age, (at, command)) in commands.rev().enumerate() {
+        let script = Script::read(&command.text);
+        let mut jobs = Vec::from_iter(script.jobs.iter().map(Job::name));
+        jobs.retain(|name| !CHORES.opens(name));
+        // Only the last run of a job says whether it works.
+        let is_last = !jobs.is_empty() && jobs.iter().all(|name| !met.contains(name));
+        if command.text.len() > MAX_BYTES || command.text.contains('\n') || !is_last {
+            continue;
+        }
+        met.extend(jobs);
+        if command.exit == Some(0) {
+            working.push(shown(command, &command.text));
+        } else if age < OPEN_FOR {
+            let error = passages.get(at + 1).filter(|next| next.kind == PassageKind::Error);
+            open.push(Vec::from_iter(
+                [command].into_iter().chain(error).map(|it| shown(it, &it.text)),
+            ));
+        }
+    }
+    let open = open.into_iter().take(MAX_OPEN).rev().flatten();
+    working.into_iter().take(MAX_WORKING).rev().chain(open).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::history::fix::tests::session;
+
+    #[test]
+    fn the_last_run_of_each_job_counts_and_looks_and_chores_do_not() {
+        let passages = session(
+            "! cargo test
+             E error: no database
+             $ make lint
+             $ cd api && DB=1 cargo test -p api
+             $ cat Cargo.toml | grep name
+             $ git commit -m done
+             ! ls nowhere
+             E ls: cannot access 'nowhere'
+             ! make lint
+             E cart.rs:3: unused import",
+        );
+        let texts = Vec::from_iter(bearings(&passages).into_iter().map(|it| it.text));
+        assert_eq!(
+            texts,
+            ["cd api && DB=1 cargo test -p api", "make lint", "cart.rs:3: unused import"]
+        );
+    }
+}

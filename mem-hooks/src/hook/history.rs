@@ -1,0 +1,129 @@
+//! What the history adds to an answer: a known error's fix, the answer to a question about the past,
+//! and a session's own commands after a compaction.
+
+use mem_core::history::{
+    BEARINGS, Failure, Fix, HistoryFilter, Inquiry, Passage, Quotation, Session, bearings,
+    main_tasks, quoted,
+};
+use mem_core::printable;
+use mem_store::{Error, History};
+
+use super::HookRun;
+use crate::answer::Answer;
+
+/// The most that the history adds to one injection, of the room that the memories leave.
+const MAX_TOKENS: usize = 700;
+/// The most sessions that answer one question.
+const MAX_HITS: usize = 2;
+/// The most tasks that tell of a period.
+const MAX_TASKS: usize = 6;
+/// So much of each end of a long output is read.
+const OUTPUT_END_BYTES: usize = 16 << 10;
+
+const ANSWERS: &str =
+    "These passages may answer the question. The history tool reads on from a turn.";
+const TASKS: &str = "The main tasks of that period. The history tool lists them all.";
+
+/// Passages of one session.
+type Record = (Session, Vec<Passage>);
+
+pub(super) fn after_failure(run: &HookRun, command: &str, output: &str) -> Answer {
+    let mut answer = Answer::default();
+    consult(run, &mut answer, |answer| {
+        // The history holds errors in this form.
+        let [command, output] = [command, &ends(output)]
+            .map(|text| run.home.engine.redactor().redact(&printable(text)).into_owned());
+        let Some(failure) = Failure::new(&command, &output) else { return Ok(()) };
+        let Some(history) = run.home.history_to_read()? else { return Ok(()) };
+        let Some((session, fix)) = history.fix(&run.home.engine, &failure, &others(run))? else {
+            return Ok(());
+        };
+        give(run, answer, Fix::HEADING, &[(session, fix.passages)], failure.signature())
+    });
+    answer
+}
+
+pub(super) fn at_prompt(run: &HookRun, typed: &str, answer: &mut Answer) {
+    consult(run, answer, |answer| {
+        let Some(Inquiry { subject, period }) = Inquiry::of(&run.cx, typed) else { return Ok(()) };
+        let Some(history) = run.home.history_to_read()? else { return Ok(()) };
+        let (since, until) = period.map(|period| (period.start, period.end)).unzip();
+        let filter = HistoryFilter { since, until, ..others(run) };
+        let (heading, records) = match subject {
+            Some(subject) => {
+                let hits = history.search(&run.home.engine, &subject, &filter, MAX_HITS)?;
+                let strong = hits.into_iter().filter(|hit| !hit.is_weak());
+                (ANSWERS, strong.map(|hit| (hit.session, hit.passages)).collect())
+            }
+            None => (TASKS, tasks(run, &history, &filter)?),
+        };
+        let passages = records.iter().flat_map(|(_, passages)| passages);
+        give(run, answer, heading, &records, Vec::from_iter(passages.map(|it| &it.text)))
+    });
+}
+
+pub(super) fn after_compaction(run: &HookRun, answer: &mut Answer) {
+    consult(run, answer, |answer| {
+        let Some(history) = run.home.history_to_read()? else { return Ok(()) };
+        let id = &run.event.session_id;
+        let is_own = |it: &Session| it.id == *id;
+        let Some(session) = history.sessions_named(id, 1)?.pop().filter(is_own) else {
+            return Ok(());
+        };
+        give(run, answer, BEARINGS, &[(session, bearings(&history.commands(id)?))], BEARINGS)
+    });
+}
+
+/// Lets `add` add to an answer that is safe with the client already, whatever becomes of the history.
+fn consult(run: &HookRun, answer: &mut Answer, add: impl FnOnce(&mut Answer) -> Result<(), Error>) {
+    if run.home.config.recall.inject && run.home.config.history.enabled == Some(true) {
+        run.outlet.offer(answer);
+        let added = add(answer);
+        answer.note_failure(added);
+    }
+}
+
+/// Quotes `records` after the memories, unless this context has been told of the same `matter`.
+fn give(
+    run: &HookRun,
+    answer: &mut Answer,
+    heading: &str,
+    records: &[Record],
+    matter: impl std::hash::Hash,
+) -> Result<(), Error> {
+    let HookRun { home, cx, .. } = run;
+    let mut cx = cx.clone();
+    cx.max_length = cx.max_length.saturating_sub(answer.context.text.encode_utf16().count());
+    let room = home.config.recall.max_tokens.saturating_sub(answer.context.tokens).min(MAX_TOKENS);
+    let quotations =
+        records.iter().map(|(session, passages)| Quotation { session, remark: "", passages });
+    let record = quoted(&cx, heading, &Vec::from_iter(quotations), room);
+    if !record.text.is_empty() && home.state.is_news(&cx, run.subagent(), matter, record.tokens)? {
+        answer.context.append(record);
+    }
+    Ok(())
+}
+
+/// The main tasks of the latest sessions that meet `filter`, oldest first.
+fn tasks(run: &HookRun, history: &History, filter: &HistoryFilter) -> Result<Vec<Record>, Error> {
+    let mut sessions = history.sessions(&run.home.engine, filter)?;
+    sessions.truncate(MAX_TASKS);
+    let each = MAX_TASKS / sessions.len().max(1);
+    let record = |(session, turns): (Session, Vec<u32>)| {
+        let (first, last) = (turns.first().unwrap_or(&0), turns.last().unwrap_or(&0));
+        let tasks = main_tasks(&history.passages(&session.id, *first..=*last)?, each);
+        Ok((session, tasks))
+    };
+    sessions.into_iter().rev().map(record).collect()
+}
+
+/// The other sessions of this project.
+fn others(run: &HookRun) -> HistoryFilter {
+    HistoryFilter { except: run.cx.session.clone(), ..HistoryFilter::new(run.cx.scopes()) }
+}
+
+fn ends(output: &str) -> String {
+    let (start, rest) = output.as_bytes().split_at(output.len().min(OUTPUT_END_BYTES));
+    let end = &rest[rest.len().saturating_sub(OUTPUT_END_BYTES)..];
+    String::from_utf8_lossy(&[start, end].concat()).into_owned()
+}
