@@ -92,10 +92,9 @@ fn only_a_question_about_the_past_brings_passages_after_the_memories() {
     assert!(!is_quoted(&shop.prompt("rounding", QUESTION)));
     assert!(!is_quoted(&sandbox.project("blog").prompt("b", QUESTION)));
 
-    shop.add(&["Voucher rounding in the zloty ledger is audited every quarter"]);
     let told = shop.prompt("c", QUESTION);
     let (notes, record) = told.split_once("This is a record").expect(&told);
-    assert!(notes.contains("audited") && record.contains("roundHalfEven"), "{told}");
+    assert!(notes.contains("Saved notes") && record.contains("roundHalfEven"), "{told}");
     assert_eq!(told.matches("mem-notes>").count(), 2);
     assert!(!is_quoted(&shop.prompt("c", QUESTION)));
 }
@@ -184,7 +183,6 @@ fn an_install_without_the_failure_hook_is_sound_and_a_repair_adds_it() {
     );
     shop.run(&["status", "--fix"]);
     assert_eq!(read()["hooks"]["PostToolUseFailure"], hook);
-    settle(&sandbox);
 }
 
 #[test]

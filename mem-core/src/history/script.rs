@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::guard::outline;
-use crate::language::words::failures::{DODGES, NO_WORK};
+use crate::language::words::failures::{DODGES, INTERPRETERS, NO_WORK};
 
 /// The share of their operands' words that two runs of one job have in common.
 const SHARED_WORDS: f32 = 0.6;
@@ -68,8 +68,8 @@ impl Job {
             // No table knows every flag that takes a value, but a path or a script is what is worked on.
             let takes_value = before.starts_with('-') && before != "--" && !before.contains('=');
             let is_value = before == "-m" || (takes_value && !word.contains(['/', ' ']));
-            // `bun run lint` is `bun lint`.
-            let is_filler = word == "run" && operands.is_empty();
+            // `bun run lint` is `bun lint`, and the subcommand of `docker compose up` is `up`.
+            let is_filler = matches!(&**word, "run" | "compose") && operands.is_empty();
             if !word.starts_with('-') && !is_value && !is_filler {
                 operands.push(word.clone());
             }
@@ -78,14 +78,17 @@ impl Job {
         Self { program, operands }
     }
 
-    /// The program with its subcommand: `git push`.
+    /// The program with its subcommand or its script: `git push`, `python seed.py`.
     pub(super) fn name(&self) -> String {
         self.verb().map_or_else(|| self.program.clone(), |verb| format!("{} {verb}", self.program))
     }
 
     pub(super) fn verb(&self) -> Option<&str> {
         let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || ":-_".contains(c);
-        self.operands.first().map(String::as_str).filter(|word| word.chars().all(is_plain))
+        self.operands
+            .first()
+            .map(String::as_str)
+            .filter(|word| INTERPRETERS.has(&self.program) || word.chars().all(is_plain))
     }
 
     /// Whether it is told to do about the same as `other`, whichever program each is.

@@ -53,6 +53,8 @@ fn a_fix_is_what_was_run_or_changed_until_the_same_work_passed() {
         told("! yarn test\nE ERROR this project is set up for bun\n$ bun test").unwrap(),
         "bun test"
     );
+    let ungenerated = "! sh build.sh\nE error: cannot find the schema\n$ sh gen.sh\n$ sh build.sh";
+    assert_eq!(told(ungenerated).unwrap(), "sh gen.sh / sh build.sh");
     let unformatted = "! make lint\nE cart.go:3:1: File is not properly formatted (gofmt)\n";
     assert_eq!(
         told(&format!("{unformatted}$ make fmt\n$ make lint")).unwrap(),
