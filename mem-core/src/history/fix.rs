@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cause::Causes;
 use super::script::{Job, Script};
-use super::{Passage, PassageKind, command_line, error_lines};
+use super::{Passage, PassageKind, command_line};
 use crate::language::words::failures::{SETS_ASIDE, SETTINGS_FILES, SUCCEEDS};
 use crate::language::words::history::ERRORS;
 use crate::language::{clip, head, one_line, sentences};
@@ -43,10 +43,11 @@ struct Changes<'a> {
 }
 
 impl Failure {
-    /// `None` for a failed test, a bare exit status or a look at something that is not there.
-    pub fn new(command: &str, output: &str) -> Option<Self> {
-        let (command, error) = (command_line(command), error_lines(output));
-        let signatures = Causes::read(&error).signatures();
+    /// From the telling lines of its `error`. `None` for a failed test, a bare exit status or a look at
+    /// something that is not there.
+    pub fn new(command: &str, error: &str) -> Option<Self> {
+        let command = command_line(command);
+        let signatures = Causes::read(error).signatures();
         let is_work = || !Script::read(&command).jobs.is_empty();
         (!signatures.is_empty() && is_work()).then_some(Self { command, signatures })
     }

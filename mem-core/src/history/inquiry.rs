@@ -37,7 +37,8 @@ impl Inquiry {
 /// how it ended.
 pub fn main_tasks(passages: &[Passage], most: usize) -> Vec<Passage> {
     let mut turns = Vec::from_iter(passages.chunk_by(|one, next| one.turn == next.turn));
-    turns.sort_by_key(|turn| Reverse(turn.len()));
+    let edits = |turn: &[Passage]| turn.iter().filter(|it| it.kind == PassageKind::File).count();
+    turns.sort_by_key(|turn| Reverse((edits(turn), turn.len())));
     let mut tasks = Vec::from_iter(turns.into_iter().filter_map(task).take(most));
     tasks.sort_by_key(|task| task[0].turn);
     tasks.concat()

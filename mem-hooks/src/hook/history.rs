@@ -3,7 +3,7 @@
 
 use mem_core::history::{
     BEARINGS, Failure, Fix, HistoryFilter, Inquiry, Passage, Quotation, Session, bearings,
-    main_tasks, quoted,
+    error_lines, main_tasks, quoted,
 };
 use mem_core::printable;
 use mem_store::{Error, History};
@@ -30,10 +30,10 @@ type Record = (Session, Vec<Passage>);
 pub(super) fn after_failure(run: &HookRun, command: &str, output: &str) -> Answer {
     let mut answer = Answer::default();
     consult(run, &mut answer, |answer| {
-        // The history holds errors in this form.
-        let [command, output] = [command, &ends(output)]
-            .map(|text| run.home.engine.redactor().redact(&printable(text)).into_owned());
-        let Some(failure) = Failure::new(&command, &output) else { return Ok(()) };
+        // The history holds them redacted. Only the telling lines are, as neither is shown or kept.
+        let [command, error] = [printable(command), error_lines(&printable(&ends(output)))]
+            .map(|text| run.home.engine.redactor().redact(&text).into_owned());
+        let Some(failure) = Failure::new(&command, &error) else { return Ok(()) };
         let Some(history) = run.home.history_to_read()? else { return Ok(()) };
         let Some((session, fix)) = history.fix(&run.home.engine, &failure, &others(run))? else {
             return Ok(());
