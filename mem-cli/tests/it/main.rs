@@ -16,6 +16,7 @@ mod guard;
 mod history_erasure;
 mod history_safety;
 mod history_upkeep;
+mod history_hooks;
 mod hooks;
 mod import;
 mod install;
