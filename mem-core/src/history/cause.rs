@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::cut::MORE;
 use crate::language::word_count;
 use crate::language::words::failures::{FAILED_TEST, FAULT_IN_CODE, NO_CAUSE, PASSED_TEST};
 use crate::language::words::history::ERRORS;
@@ -21,8 +22,8 @@ pub(super) struct Causes<'a> {
 impl<'a> Causes<'a> {
     pub(super) fn read(error: &'a str) -> Self {
         let mut causes = Self { lines: Vec::new(), is_in_code: false };
-        // Where passing tests speak of errors too, nothing tells what every run prints from what went wrong.
-        if PASSED_TEST.is_part_of(error) {
+        // Among so many errors, nothing tells what every run prints from what went wrong.
+        if error.ends_with(MORE) || PASSED_TEST.is_part_of(error) {
             return causes;
         }
         for line in error.lines() {
@@ -97,7 +98,7 @@ fn is_tally(words: &[&str]) -> bool {
 }
 
 /// `cart.go:12:3:`, `cart.ts(12,3):`, or `12:3` under a file's name.
-fn is_place(word: &str) -> bool {
+pub(super) fn is_place(word: &str) -> bool {
     let Some((file, position)) = word.split_once([':', '(']) else { return false };
     let is_number = |text: &str| text.parse::<u32>().is_ok();
     let mut numbers = position.trim_end_matches([':', ')']).split([':', ',']);

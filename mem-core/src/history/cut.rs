@@ -1,7 +1,11 @@
 //! What is kept of a message, a command and an error, and which passages get a vector.
 
+use std::collections::HashSet;
+
+use super::cause::is_place;
 use super::{Passage, PassageKind};
-use crate::language::words::history::{ERRORS, WRITES_MESSAGE};
+use crate::language::words::failures::{FAILED_TEST, PASSED_TEST};
+use crate::language::words::history::{ERRORS, LOG_LEVELS, WRITES_MESSAGE};
 use crate::language::{clip, fence, head, is_prose, sentences};
 
 /// The size of a passage, in Latin letters.
@@ -11,6 +15,7 @@ const CODE_LINES: usize = 10;
 const LINE: usize = 240;
 const COMMAND: usize = 400;
 const ERROR_LINES: usize = 8;
+pub(super) const MORE: &str = "\n…";
 /// The start of a passage that its vector stands for, about 64 tokens.
 const EMBEDDED: usize = 280;
 /// A shorter passage, such as "yes, go on", says nothing that a vector could find.
@@ -90,31 +95,36 @@ pub fn command_line(command: &str) -> String {
     clip(&Vec::from_iter(lines).join("\n"), COMMAND)
 }
 
-/// The lines of a failed command's output that say what went wrong, or else its last ones.
+/// The lines of a failed command's output that say what went wrong, or else its last ones. They end
+/// with [`MORE`] if the output has too many such lines to tell which matter.
 pub fn error_lines(output: &str) -> String {
-    let lines = Vec::from_iter(
-        output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic)),
-    );
-    let mut telling = Vec::new();
-    for line in lines.iter().map(|line| head(line, LINE)).filter(|line| is_telling(line)) {
-        telling.extend((!telling.contains(&line)).then_some(line));
-        if telling.len() == ERROR_LINES {
-            break;
-        }
+    let lines = output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic));
+    let (lines, mut met) = (Vec::from_iter(lines.map(|line| head(line, LINE))), HashSet::new());
+    let mut telling =
+        Vec::from_iter(lines.iter().copied().filter(|line| is_telling(line) && met.insert(*line)));
+    // Tests print the errors that they provoke, and pass.
+    let is_noisy =
+        telling.len() > ERROR_LINES || telling.iter().any(|line| PASSED_TEST.is_part_of(line));
+    if is_noisy {
+        telling.retain(|line| !PASSED_TEST.is_part_of(line) && !LOG_LEVELS.is_part_of(line));
+        telling
+            .sort_by_key(|line| !is_placed(line) && !FAILED_TEST.is_part_of(&line.to_lowercase()));
+        telling.truncate(ERROR_LINES);
     }
     if telling.is_empty() {
-        telling.extend(lines[lines.len().saturating_sub(3)..].iter().map(|line| head(line, LINE)));
+        telling.extend(&lines[lines.len().saturating_sub(3)..]);
     }
-    clip(&telling.join("\n"), PASSAGE)
+    let (all, mark) = (telling.join("\n"), if is_noisy { MORE } else { "" });
+    clip(&all, PASSAGE) + mark
 }
 
-/// Whether it has a word for a fault, or opens with a place in a file as a compiler's message does.
 fn is_telling(line: &str) -> bool {
-    let place = line.split(' ').next().unwrap_or_default().trim_end_matches(':');
-    let is_placed = place
-        .rsplit_once(':')
-        .is_some_and(|(file, line)| file.contains('.') && line.parse::<u32>().is_ok());
-    (is_placed && line.len() > place.len() + 1) || ERRORS.is_part_of(&line.to_lowercase())
+    is_placed(line) || ERRORS.is_part_of(&line.to_lowercase())
+}
+
+/// Whether it opens with a place in a file, as a compiler's message does.
+fn is_placed(line: &str) -> bool {
+    line.split_once(' ').is_some_and(|(first, _)| is_place(first))
 }
 
 /// Which of the passages of one turn get a vector: what was asked or planned, how the closing reply
@@ -147,5 +157,43 @@ impl Passage {
     /// The part of a passage's `text` that is embedded.
     pub fn gist(text: &str) -> &str {
         head(text, EMBEDDED)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_text_is_cut_between_lines_and_loses_long_code_and_its_middle() {
+        let code = String::from_iter((0..30).map(|line| format!("let x{line};\n")));
+        let [short] = &pieces(PassageKind::Reply, &format!("So:\n\n```\n{code}```\nDone."))[..]
+        else {
+            panic!()
+        };
+        assert!(short.ends_with("let x9;\n…\n```\nDone."), "{short}");
+        let long = String::from_iter((0..900).map(|line| format!("第{line}行说完了。\n")));
+        let cut = pieces(PassageKind::Typed, &long);
+        assert!(
+            cut.len() == 8 && cut[0].starts_with("第0行") && cut[7].ends_with("第899行说完了。")
+        );
+    }
+
+    #[test]
+    fn a_here_document_stays_only_as_a_message() {
+        assert_eq!(command_line("cat > a <<'EOF'\nkey\nEOF\nmake"), "cat > a <<'EOF'\n…\nmake");
+        assert!(command_line("git commit -F - <<EOF\nFix the cart\nEOF").contains("Fix the cart"));
+    }
+
+    #[test]
+    fn among_many_errors_the_failed_test_is_kept_and_the_rest_is_marked() {
+        assert_eq!(error_lines("Compiling\nerror: no linker\nbye"), "error: no linker");
+        let provoked =
+            String::from_iter((0..20).map(|n| format!("INFO retry {n} failed\nError: item {n}\n")));
+        let kept = error_lines(&format!("{provoked}--- FAIL: TestCart"));
+        assert!(
+            kept.starts_with("--- FAIL") && kept.ends_with(MORE) && !kept.contains("INFO"),
+            "{kept}"
+        );
     }
 }

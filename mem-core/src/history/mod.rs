@@ -18,7 +18,7 @@ use serde::{Serialize, Serializer};
 pub use self::bearings::{BEARINGS, bearings};
 pub use self::cut::{command_line, embedded, error_lines, pieces};
 pub use self::erasures::{Erasures, SessionErasures};
-pub use self::excerpt::{Candidate, excerpt};
+pub use self::excerpt::{Candidate, excerpts};
 pub use self::fix::{Failure, Fix};
 pub use self::inquiry::{Inquiry, main_tasks};
 pub use self::query::Question;

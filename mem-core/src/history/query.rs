@@ -1,6 +1,7 @@
 //! A question about the past, made ready for the index.
 
-use crate::language::{Keywords, Term, head};
+use crate::language::words::history::COMMAND;
+use crate::language::{Term, head};
 use crate::rank::QueryPart;
 use crate::{Embedder, Embedding};
 
@@ -8,31 +9,39 @@ use crate::{Embedder, Embedding};
 const MAX_SIZE: usize = 1_000;
 
 /// What is searched for.
-pub struct Question(QueryPart);
+pub struct Question {
+    part: QueryPart,
+    wants_command: bool,
+}
 
 impl Question {
     /// Goes by keywords alone if there is no model, or if it fails.
     pub fn new(text: &str, embedder: Option<&dyn Embedder>) -> Self {
         let text = head(text, MAX_SIZE);
         let meaning = embedder.and_then(|embedder| embedder.embed(&[text]).ok()?.pop());
-        Self(QueryPart::new(text, meaning.as_ref(), embedder.map(Embedder::profile)))
+        let part = QueryPart::new(text, meaning.as_ref(), embedder.map(Embedder::profile));
+        Self { part, wants_command: COMMAND.found_in(text) }
     }
 
     /// Its distinct keywords.
     pub fn terms(&self) -> &[Term] {
-        &self.0.keywords.terms
+        &self.part.keywords.terms
     }
 
     /// The vector with which passages are compared.
     pub fn direction(&self) -> Option<&Embedding> {
-        self.0.direction()
+        self.part.direction()
     }
 
-    pub(super) fn keywords(&self) -> &Keywords {
-        &self.0.keywords
+    pub(super) fn weights(&self) -> impl Iterator<Item = f32> {
+        self.part.keywords.weights.iter().copied()
+    }
+
+    pub(super) fn wants_command(&self) -> bool {
+        self.wants_command
     }
 
     pub(super) fn similarity(&self, cosine: f32) -> f32 {
-        self.0.similarity(cosine)
+        self.part.similarity(cosine)
     }
 }

@@ -4,6 +4,8 @@
 const K1: f32 = 0.9;
 /// How much a long memory is discounted.
 const B: f32 = 0.4;
+/// The usual values of the two, for texts of any length.
+const LONG_TEXT: (f32, f32) = (1.2, 0.75);
 
 /// The keyword weights of one query over one set of memories.
 #[derive(Debug, Clone)]
@@ -38,9 +40,18 @@ impl Bm25 {
     /// What the query's term at `index` adds for a memory of `length` terms that has it `count` times.
     #[inline]
     pub fn weight(&self, index: usize, count: u8, length: u32) -> f32 {
-        let count = f32::from(count);
-        self.weights[index] * count * (K1 + 1.0)
-            / (count + K1 * (1.0 - B + B * length as f32 / self.mean_length))
+        self.saturated(index, count.into(), length, (K1, B))
+    }
+
+    /// The same for a whole turn or session.
+    pub(crate) fn weight_in_long_text(&self, index: usize, count: u32, length: u32) -> f32 {
+        self.saturated(index, count as f32, length, LONG_TEXT)
+    }
+
+    #[inline]
+    fn saturated(&self, index: usize, count: f32, length: u32, (k1, b): (f32, f32)) -> f32 {
+        self.weights[index] * count * (k1 + 1.0)
+            / (count + k1 * (1.0 - b + b * length as f32 / self.mean_length))
     }
 }
 

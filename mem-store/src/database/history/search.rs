@@ -1,10 +1,10 @@
 //! Fetching what the core needs to rank sessions and to choose their passages.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use mem_core::history::{
-    Candidate, HistoryFilter, HistoryHit, Matches, PassageKind, Question, RankedSession, Ranking,
-    Segment, excerpt, rank,
+    Candidate, HistoryFilter, HistoryHit, Matches, PassageKind, Question, RankedTurn, Ranking,
+    Segment, excerpts, rank,
 };
 use mem_core::store::Posting;
 use mem_core::{Embedding, Engine};
@@ -37,7 +37,7 @@ impl History {
         self.snapshot(|db| {
             let (matches, offsets) = matches(db, &projects, filter, &question)?;
             let ranking = rank(&question, &matches, limit);
-            ranking.sessions.iter().map(|ranked| hit(db, ranked, &ranking, &offsets)).collect()
+            hits(db, &question, &ranking, &offsets)
         })
     }
 }
@@ -98,36 +98,41 @@ fn refine(db: &Connection, direction: &Embedding, estimates: &mut [(Slot, f32)])
     Ok(())
 }
 
-fn hit(
+fn hits(
     db: &Connection,
-    ranked: &RankedSession,
+    question: &Question,
     ranking: &Ranking,
     offsets: &Offsets,
-) -> Result<HistoryHit> {
-    let (mut candidates, mut files, mut turns) = (Vec::new(), Vec::new(), ranked.turns.clone());
-    turns.sort_by_key(|turn| turn.turn);
-    for turn in turns {
-        for (slot, passage) in read::passages(db, ranked.session, turn.turn..=turn.turn)? {
-            let at = position(slot, offsets);
-            let (keywords, meaning) = (ranking.keywords[at], ranking.meanings[at]);
-            if passage.kind == PassageKind::File {
-                files.push((passage.turn, passage.text.clone()));
+) -> Result<Vec<HistoryHit>> {
+    let (mut sessions, mut changes) = (Vec::new(), Vec::new());
+    for ranked in &ranking.sessions {
+        let mut candidates = Vec::new();
+        for &RankedTurn { turn, lag } in &ranked.turns {
+            for (slot, passage) in read::passages(db, ranked.session, turn..=turn)? {
+                let at = position(slot, offsets);
+                let (keywords, meaning) = (ranking.keywords[at], ranking.meanings[at]);
+                candidates.push(Candidate { passage, keywords, meaning, lag });
             }
-            candidates.push(Candidate { passage, keywords, meaning, lag: turn.lag });
         }
+        let files = candidates.extract_if(.., |it| it.passage.kind == PassageKind::File);
+        changes.push(Vec::from_iter(files.map(|file| file.passage)));
+        sessions.push((ranked.share, candidates));
     }
-    let passages = excerpt(candidates);
-    let mut met = std::collections::HashSet::new();
-    files.retain(|(turn, file)| {
-        passages.iter().any(|it| it.turn == *turn) && met.insert(file.clone())
+    let shown = ranking.sessions.iter().zip(excerpts(question, &sessions)).zip(changes);
+    let hits = shown.map(|((ranked, passages), mut changes)| {
+        let mut met = HashSet::new();
+        changes.retain(|file| {
+            passages.iter().any(|it| it.turn == file.turn) && met.insert(file.text.clone())
+        });
+        let files = changes.into_iter().map(|file| file.text).collect();
+        Ok(HistoryHit {
+            session: read::numbered(db, ranked.session)?,
+            score: ranked.score,
+            passages,
+            files,
+        })
     });
-    let files = files.into_iter().map(|(_, file)| file).collect();
-    Ok(HistoryHit {
-        session: read::numbered(db, ranked.session)?,
-        score: ranked.score,
-        passages,
-        files,
-    })
+    hits.collect()
 }
 
 fn position(slot: Slot, offsets: &Offsets) -> usize {
