@@ -1,7 +1,7 @@
 //! Cutting sections into rules, only where the author's own layout shows that they stand apart.
 
 use mem_core::language::ends_in_colon;
-use mem_core::language::words::documents::SEQUENCES;
+use mem_core::language::words::documents::{REFERS_BACK, SEQUENCES};
 
 use super::outline::{Block, Item, Section};
 use super::tidy::numbering;
@@ -96,34 +96,47 @@ impl Cutter<'_> {
                 (self.skip)(HEADING_ALONE)
             }
             [Block::List(items)] if stand_apart(headings, items) => {
-                for Item { text, under, .. } in items {
-                    let under = under.iter().map(|lines| textwrap::dedent(lines));
-                    self.pack(headings, text, [text.clone()].into_iter().chain(under));
+                for run in items.chunk_by(|_, next| REFERS_BACK.after(&next.text).is_some()) {
+                    let [Item { text, under, .. }] = run else {
+                        let pieces = Block::List(run.to_vec()).pieces();
+                        self.pack(headings, pieces.into_iter().map(|piece| (String::new(), piece)));
+                        continue;
+                    };
+                    let under = under.iter().map(|lines| (text.clone(), textwrap::dedent(lines)));
+                    self.pack(headings, [(String::new(), text.clone())].into_iter().chain(under));
                 }
             }
             _ => {
-                let prose = blocks.iter().take_while(|block| is_prose(block)).count();
-                let lead = blocks[..prose].iter().filter(|_| prose < blocks.len());
-                let lead = Vec::from_iter(lead.map(Block::to_string)).join("\n");
-                self.pack(headings, &lead, blocks.iter().flat_map(Block::pieces));
+                let runs =
+                    split_before(blocks, |at| is_prose(&blocks[at]) && !is_prose(&blocks[at - 1]));
+                let pieces = runs.flat_map(|run| {
+                    let (prose, rest) =
+                        run.split_at(run.iter().take_while(|it| is_prose(it)).count());
+                    let prose = Vec::from_iter(prose.iter().map(Block::to_string));
+                    let lead = prose.join("\n");
+                    let led =
+                        rest.iter().flat_map(Block::pieces).map(move |piece| (lead.clone(), piece));
+                    prose.into_iter().map(|piece| (String::new(), piece)).chain(led)
+                });
+                self.pack(headings, pieces);
             }
         }
     }
 
-    /// One rule of all the `pieces`, or as few as hold them, where each repeats the `lead`.
-    fn pack(&mut self, headings: &[String], lead: &str, pieces: impl Iterator<Item = String>) {
+    /// One rule of all the `pieces`, or as few as hold them. Each comes with its lead-in, which is
+    /// repeated if a part starts there.
+    fn pack(&mut self, headings: &[String], pieces: impl Iterator<Item = (String, String)>) {
         let mut texts = Vec::<String>::new();
-        for piece in pieces {
+        for (lead, piece) in pieces {
+            let lead = lead_in(&lead);
             let cut = fit::parts(&piece, MAX_PIECE_CHARS);
             for piece in if cut.len() > 1 { cut } else { vec![&*piece] } {
                 match texts.last_mut() {
                     None => texts.push(piece.to_owned()),
-                    Some(text)
-                        if text.len() + piece.len() <= WHOLE_PASSAGE || text == lead_in(lead) =>
-                    {
+                    Some(text) if text.len() + piece.len() <= WHOLE_PASSAGE || text == lead => {
                         *text += &format!("\n{piece}");
                     }
-                    Some(_) => texts.push(format!("{}\n{piece}", lead_in(lead)).trim().to_owned()),
+                    Some(_) => texts.push(format!("{lead}\n{piece}").trim().to_owned()),
                 }
             }
         }

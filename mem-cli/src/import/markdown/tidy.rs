@@ -25,6 +25,7 @@ pub(super) fn tidy(text: &str) -> String {
     // How far the current list is indented as a whole, which would make it code.
     let mut margin: Option<usize> = None;
     let mut after_row = false;
+    let mut last_heading = "";
     for (at, line) in lines.iter().enumerate() {
         let content = line.trim();
         let indent: usize = line.chars().take_while(|c| c.is_whitespace()).map(width).sum();
@@ -56,7 +57,12 @@ pub(super) fn tidy(text: &str) -> String {
             }
             (None, Some((Some(number), item))) => tidy += &format!("- {number}\\. {item}"),
             (None, Some((None, item))) => tidy += &format!("- {item}"),
+            (None, None) if is_next_heading(last_heading, content) => {
+                let level = last_heading.len() - last_heading.trim_start_matches('#').len();
+                tidy += &format!("{} {content}", &last_heading[..level]);
+            }
             (None, None) => {
+                last_heading = if content.starts_with('#') { content } else { last_heading };
                 fence = fence_of(content);
                 tidy += &if indent > 0 && margin.is_some() {
                     content.to_owned()
@@ -127,6 +133,9 @@ pub(super) fn section(line: &str) -> Option<&str> {
 
 /// How a heading is numbered, such as `1.1` for "2.3 Tests" or `（一）` for "（二）前端". Empty if it is not.
 pub(super) fn numbering(heading: &str) -> String {
+    let heading = heading.trim_start_matches(|c: char| {
+        !c.is_alphanumeric() && !"(（*".contains(c) && (!c.is_ascii() || "# ".contains(c))
+    });
     let marks = heading.chars().map_while(|c| match c {
         '0'..='9' => Some('1'),
         _ if NUMERALS.contains(&c) => Some('一'),
@@ -141,6 +150,12 @@ pub(super) fn numbering(heading: &str) -> String {
     } else {
         String::new()
     }
+}
+
+/// Whether `line` is numbered as `heading` is, and only lacks its marks.
+fn is_next_heading(heading: &str, line: &str) -> bool {
+    let sort = numbering(line);
+    !line.starts_with('#') && !sort.is_empty() && sort == numbering(heading) && is_brief(line)
 }
 
 fn respelled(line: &str) -> String {
@@ -168,7 +183,7 @@ fn respelled(line: &str) -> String {
         None if is_brief(line)
             && !numbering(line).is_empty()
             && line.contains(char::is_alphabetic)
-            && !line.contains('*') =>
+            && !line.contains(['*', '#']) =>
         {
             format!("\n**{line}**\n")
         }

@@ -209,3 +209,20 @@ fn a_status_is_read_wherever_and_however_it_stands() {
     write(&shop.path.join("docs/adr/2.md"), record(2).replace("On hold", "Accepted"));
     assert_eq!(standings()[2], "active");
 }
+
+#[test]
+fn an_option_that_is_chosen_by_its_letter_is_named() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let options = "## 备选方案\n\n### A. 轮询\n\n慢。\n\n### B. 长连接\n\n快。\n\n## Decision";
+    import(
+        &shop,
+        &[("1.md", &nygard("推送", "Accepted", "选择 B。").replace("## Decision", options))],
+    );
+    let memory = from(&shop, "1.md").remove(0);
+    assert!(
+        memory["text"].as_str().unwrap().ends_with("B: 长连接")
+            && memory["rejects"] == json!(["轮询"]),
+        "{memory}"
+    );
+}

@@ -8,6 +8,7 @@ use super::{AGAIN, Accepted, ImportOptions, Imported, Record, guess, millisecond
 use crate::engine::undo::UNDONE;
 use crate::engine::{BATCH, Engine, WritePlan};
 use crate::language::Wording;
+use crate::language::words::documents::EXAMPLES;
 use crate::memory::files::matches_all;
 use crate::memory::id::digest;
 use crate::memory::write_gate::{Validated, extend};
@@ -287,6 +288,7 @@ fn bindings(item: &DocumentItem) -> Vec<String> {
     named.retain(|path| path.contains('/') || item.record.text.len() <= Memory::ADVISED_CHARS);
     headed.retain(|_| !guess::has_exception(&item.headings));
     named.retain(|path| !(path.ends_with('/') && guess::has_exception(&item.record.text)));
+    named.retain(|_| !EXAMPLES.found_in(&item.record.text));
     let mut choices = given.into_iter().chain([headed, named]);
     choices.find(|files| !files.is_empty()).unwrap_or_default()
 }

@@ -129,6 +129,11 @@ impl Candidate {
         let after_label = mark
             .filter(|(length, _)| (1..=3).contains(length))
             .map(|(length, rest)| &rest[length..]);
+        let lettered = entry.strip_prefix(|c: char| c.is_ascii_uppercase());
+        let after_label = after_label.or(lettered.filter(|rest| {
+            rest.starts_with(['、', '：', '）'])
+                || [". ", ") ", ": "].iter().any(|it| rest.starts_with(it))
+        }));
         let label = after_label.map(|rest| entry[..entry.len() - rest.len()].to_owned());
         let rest = after_label.unwrap_or(&entry);
         // "Option B (chosen): Redis"
@@ -162,9 +167,13 @@ impl Candidate {
     }
 
     fn is_labelled_in(&self, text: &str) -> bool {
-        self.label.as_ref().is_some_and(|label| {
-            mentions(text, label)
-                || (!label.is_ascii() && squeezed(text).contains(&squeezed(label)))
+        self.label.as_ref().is_some_and(|label| match label.len() {
+            // "A" may open any sentence.
+            1 => text.split(|c: char| !c.is_ascii_alphanumeric()).skip(1).any(|word| word == label),
+            _ => {
+                mentions(text, label)
+                    || (!label.is_ascii() && squeezed(text).contains(&squeezed(label)))
+            }
         })
     }
 
