@@ -40,6 +40,11 @@ pub(crate) fn build_mem() -> Result<PathBuf> {
 
 impl Fixture {
     pub(crate) fn open(size: usize, binary: &Path) -> Result<Self> {
+        Self::open_in(size, binary, None)
+    }
+
+    /// With the memories in the project at `project`, or else in a new repository.
+    pub(crate) fn open_in(size: usize, binary: &Path, project: Option<&Path>) -> Result<Self> {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
         let mut environment = Environment::new(folder.path());
         environment.cache =
@@ -52,11 +57,12 @@ impl Fixture {
         }
         std::fs::copy(kept.join("memories.db"), environment.home.join("memories.db"))?;
 
-        let project = folder.path().join("shop");
+        let shop = folder.path().join("shop");
         ensure!(
-            Command::new("git").args(["init", "--quiet"]).arg(&project).status()?.success(),
+            Command::new("git").args(["init", "--quiet"]).arg(&shop).status()?.success(),
             "git init failed"
         );
+        let project = project.map_or(shop, Path::to_owned);
         let mut home = Home::open(&environment)?;
         // The folder becomes the project that the memories were imported into.
         let place = home.locate(&project)?;

@@ -10,6 +10,7 @@ mod baseline;
 mod corpus;
 mod fixture;
 mod growth;
+mod history;
 mod processes;
 mod report;
 mod stages;
@@ -28,12 +29,21 @@ fn main() -> Result<()> {
     if arguments.first().is_some_and(|first| first == baseline::FLAG) {
         return baseline::run(&arguments[1..]);
     }
+    let binary = fixture::build_mem()?;
+    let mut report = Report::default();
+    if let [flag, transcripts, project, ..] = &arguments[..]
+        && flag == history::FLAG
+    {
+        report.start_column(SIZES[0]);
+        let fixture = Fixture::open_in(SIZES[0], &binary, Some(project.as_ref()))?;
+        history::measure(&fixture, transcripts.as_ref(), &mut report)?;
+        report.print();
+        return Ok(());
+    }
+
     let chosen: Vec<usize> =
         arguments.iter().filter_map(|argument| argument.parse().ok()).collect();
     let sizes = if chosen.is_empty() { SIZES.to_vec() } else { chosen };
-
-    let binary = fixture::build_mem()?;
-    let mut report = Report::default();
     for &size in &sizes {
         let fixture = Fixture::open(size, &binary)?;
         eprintln!("Measuring at {size} memories.");
