@@ -21,6 +21,9 @@ pub struct Host {
     pub binary: PathBuf,
     /// The folder in which the session started, if the client names it in a variable.
     pub start: Option<PathBuf>,
+    /// That session's id, likewise.
+    #[doc(hidden)]
+    pub session: Option<String>,
     /// Whether a script drives the session, and not a person.
     pub headless: bool,
     /// Where programs are found: `PATH`.
@@ -35,11 +38,17 @@ impl Host {
         binary: PathBuf,
         variable: impl Fn(&str) -> Option<OsString>,
     ) -> Self {
-        let Launch { places, start, headless } = Launch::read(&environment, &variable);
+        let Launch { places, start, session, headless } = Launch::read(&environment, &variable);
         let search_path = variable("PATH").unwrap_or_default();
         let key = variable(SUMMARY_KEY).map(|key| key.to_string_lossy().trim().to_owned());
         let summary_key = key.filter(|key| !key.is_empty()).map(Secret);
-        Self { environment, places, binary, start, headless, search_path, summary_key }
+        Self { environment, places, binary, start, session, headless, search_path, summary_key }
+    }
+
+    /// The command that resumes a session, before its id; `None` once its transcript is gone.
+    #[doc(hidden)]
+    pub fn resume_command(&self, session: &str) -> Option<&'static str> {
+        clients::owner_of(self.transcripts().get(session)?).resume
     }
 
     /// The transcripts that the clients have on disk, by their sessions' ids.

@@ -22,6 +22,8 @@ pub(crate) enum RequestError {
     Off,
     #[error("capture.ignore in mem's settings covers this project, so nothing is read or saved")]
     Ignored,
+    #[error("mem keeps no history of sessions; the user can start one with `mem history on`")]
+    NoHistory,
     #[error("{0}; correct the arguments and call again")]
     Arguments(String),
     #[error("{name:?} names {count} projects; call overview for the projects, and give one's id")]

@@ -1,4 +1,4 @@
-//! The MCP server of mem: the tools `remember`, `recall`, `overview` and `forget`, over stdio.
+//! The MCP server of mem: the tools `remember`, `recall`, `overview`, `forget` and `history`, over stdio.
 
 mod caller;
 mod envelope;
@@ -27,13 +27,23 @@ use stdio::Stdio;
 /// `folder` is where the client works, and decides the project. With none, the scope is global.
 /// This blocks on a runtime of its own, so it must not be called from within one.
 pub fn serve(environment: Environment, folder: Option<PathBuf>) -> Result<(), Error> {
+    serve_session(environment, folder, None)
+}
+
+/// The same for a client that has named the session for which it starts the server.
+#[doc(hidden)]
+pub fn serve_session(
+    environment: Environment,
+    folder: Option<PathBuf>,
+    session: Option<String>,
+) -> Result<(), Error> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::Start)?;
     runtime.block_on(async {
         tokio::select! {
             biased;
             interrupted = tokio::signal::ctrl_c() => interrupted.map_err(Error::Start),
-            served = converse(McpServer::new(environment, folder)) => served,
+            served = converse(McpServer::new(environment, folder, session)) => served,
         }
     })
 }

@@ -31,5 +31,6 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let environment = Environment::from_variables(|name| env::var_os(name), TimeZone::system())?;
     let named = env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty());
-    Ok(mem_mcp::serve(environment, named.map(PathBuf::from).or_else(|| env::current_dir().ok()))?)
+    let folder = named.map(PathBuf::from).or_else(|| env::current_dir().ok());
+    Ok(mem_mcp::serve_session(environment, folder, env::var("CLAUDE_CODE_SESSION_ID").ok())?)
 }

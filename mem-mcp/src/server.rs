@@ -17,7 +17,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use crate::caller::Caller;
+use crate::caller::{Caller, FirstSession};
 use crate::error::RequestError;
 use crate::instructions::instructions;
 use crate::request::McpRequest;
@@ -31,17 +31,23 @@ type Paging = Option<PaginatedRequestParams>;
 pub(crate) struct McpServer {
     environment: Environment,
     folder: Option<PathBuf>,
+    session: Option<FirstSession>,
     home: Mutex<Option<WarmHome>>,
 }
 
 impl McpServer {
-    pub(crate) fn new(environment: Environment, folder: Option<PathBuf>) -> Self {
-        Self { environment, folder, home: Mutex::default() }
+    pub(crate) fn new(
+        environment: Environment,
+        folder: Option<PathBuf>,
+        session: Option<String>,
+    ) -> Self {
+        let session = session.map(|id| FirstSession { id, named_at: Timestamp::now() });
+        Self { environment, folder, session, home: Mutex::default() }
     }
 
     fn caller(&self, rpc: &Rpc) -> Caller<'_> {
         let name = rpc.client_info().map(|info| info.name).unwrap_or_default();
-        Caller::new(&name, self.folder.as_deref())
+        Caller::new(&name, self.folder.as_deref(), self.session.as_ref())
     }
 
     /// After a failure the home is closed, so that the next request starts afresh.
@@ -97,7 +103,7 @@ impl ServerHandler for McpServer {
     }
 
     async fn list_tools(&self, _: Paging, rpc: Rpc) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::list(self.caller(&rpc))))
+        Ok(ListToolsResult::with_all_items(tools::list(&self.environment, self.caller(&rpc))))
     }
 
     async fn call_tool(

@@ -94,6 +94,13 @@ impl Home {
         })
     }
 
+    /// Whether its memories were once kept by a release of format 1.
+    #[doc(hidden)]
+    pub fn was_upgraded(&self) -> bool {
+        let backup = self.database().with_file_name("backups").join("memories-format-1.db");
+        self.is_server_upgradable || backup.exists()
+    }
+
     /// Why recall is by keywords alone, if it is.
     pub fn model_problem(&self) -> Option<&ModelProblem> {
         self.model_problem.as_ref()

@@ -41,7 +41,7 @@ pub use database::JournalEntry;
 #[cfg(feature = "postgres")]
 pub use database::PostgresStore;
 #[doc(hidden)]
-pub use database::{Addition, History};
+pub use database::{Addition, Findings, History};
 pub use database::{Channel, Given, SqliteStore, State};
 pub use environment::{Environment, Secret};
 pub use error::Error;
@@ -49,5 +49,7 @@ pub use home::Home;
 pub use log::{Log, LogLine};
 pub use mirror::{MirrorNotice, MirrorSeverity};
 pub use model::ModelProblem;
+#[doc(hidden)]
+pub use project::changed_since;
 pub use project::{Place, main_folder};
 pub use queue::{Queue, QueueLock};

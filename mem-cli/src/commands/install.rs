@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use console::style;
 use mem_hooks::install::{self, Client, Plan, Scope};
 
+use super::history::{self, HistoryChoice};
 use super::init::SetUpArgs;
 use super::options::one_of;
 use super::reviewer::{self, Reviewer};
@@ -24,6 +25,8 @@ pub(super) struct InstallArgs {
     /// Who reviews each session and writes its memories; asked in a terminal, and otherwise unchanged
     #[arg(long, value_enum, value_name = "NAME")]
     llm: Option<Reviewer>,
+    #[command(flatten)]
+    history: HistoryChoice,
     /// Show what would change, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -60,22 +63,32 @@ impl InstallArgs {
             mem_store::Home::open(&host.environment)?.write_default_config()?;
         }
         apply(plan, &launch, self.dry_run)?;
-        // Only Claude Code's sessions are reviewed, so the other clients raise no question.
-        if self.llm.is_some() || (self.client == Client::ClaudeCode && !self.dry_run) {
+        // Only Claude Code's sessions are read, so the other clients raise no question.
+        let may_ask = self.client == Client::ClaudeCode && !self.dry_run;
+        if self.llm.is_some() || may_ask {
             apply(reviewer::plan(&launch, self.llm)?, &launch, self.dry_run)?;
+        }
+        if let Some(plan) = self.history.plan(&launch, may_ask)? {
+            apply(plan, &launch, self.dry_run)?;
         }
         if self.dry_run {
             return Ok(());
         }
-        let app = self.init.run(launch)?;
+        let mut app = self.init.run(launch)?;
         mention_importable(&app)?;
         if self.client == Client::ClaudeCode {
-            super::scan::offer(app)?;
+            super::scan::offer(&mut app)?;
         }
+        // mem is installed whatever becomes of the history.
+        let discovery = history::first_look(&mut app).unwrap_or_else(|cause| {
+            view::notice(format!("The history is not ready: {}", view::explain(&cause)));
+            None
+        });
         view::line(format!(
             "{} Start a new session and say: \"Remember: we use pnpm here, not npm.\"",
             style("Ready.").green().bold()
-        ))
+        ))?;
+        discovery.map_or(Ok(()), view::line)
     }
 }
 

@@ -137,7 +137,8 @@ impl Cli {
             }
             Verb::Mcp => {
                 let Launch { host, folder } = launch;
-                Ok(mem_mcp::serve(host.environment, Some(host.start.unwrap_or(folder)))?)
+                let folder = Some(host.start.unwrap_or(folder));
+                Ok(mem_mcp::serve_session(host.environment, folder, host.session)?)
             }
         }
     }

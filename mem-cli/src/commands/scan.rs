@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use indicatif::ProgressBar;
 use jiff::Timestamp;
 use mem_hooks::worker::llm::{self, UnreviewedSessions};
 use mem_hooks::worker::{self, History, Progress, Report};
@@ -72,7 +73,7 @@ fn queue_past(app: &mut App, all_projects: bool) -> Result<()> {
 }
 
 /// Offers to learn from the sessions that took place before mem was installed.
-pub(super) fn offer(mut app: App) -> Result<()> {
+pub(super) fn offer(app: &mut App) -> Result<()> {
     let unread = worker::unread_history(&app.home, &app.host)?.len();
     if unread == 0 || !app.home.config.capture.auto {
         return Ok(());
@@ -80,7 +81,11 @@ pub(super) fn offer(mut app: App) -> Result<()> {
     let sessions = view::count(unread, "earlier session");
     let question = format!("Learn from {sessions} of Claude Code now?");
     if view::is_interactive() && view::confirm(&question)? {
-        return describe(&scan(&mut app, true)?, true);
+        // The history's vectors take minutes, which an installation leaves to the worker.
+        let history = app.home.config.history.enabled.take();
+        let report = scan(app, true);
+        app.home.config.history.enabled = history;
+        return describe(&report?, true);
     }
     view::line(format!("To learn from {sessions}, run `mem scan --all-projects`."))
 }
@@ -90,17 +95,7 @@ fn scan(app: &mut App, all_projects: bool) -> Result<Report> {
         view::notice(format!("Learning from plain cues only: {problem}"));
     }
     let history = if all_projects { History::All } else { History::Of(&app.place) };
-    let mut bar = None;
-    let show = |progress| match progress {
-        Progress::Reading { done, total } => {
-            let bar = bar.get_or_insert_with(|| view::progress("Reading transcripts", total));
-            bar.set_position(done as u64);
-        }
-        Progress::Indexing { .. } | Progress::Embedding { .. } => {}
-        _ => view::notice("Waiting for the background worker to finish."),
-    };
-    let report = worker::scan(&mut app.home, &app.host, history, Timestamp::now, show)?;
-    drop(bar);
+    let report = worker::scan(&mut app.home, &app.host, history, Timestamp::now, progress())?;
     report.failures.iter().for_each(view::notice);
     if let Some(cause) = &report.unreviewed {
         view::notice(format!("The model's review is tried again later: {cause}"));
@@ -113,6 +108,21 @@ fn scan(app: &mut App, all_projects: bool) -> Result<Report> {
         ));
     }
     Ok(report)
+}
+
+/// Shows a bar for each stage of the worker's job in turn.
+pub(super) fn progress() -> impl FnMut(Progress) {
+    let mut current: Option<ProgressBar> = None;
+    move |progress| {
+        let (stage, done, total) = match progress {
+            Progress::Reading { done, total } => ("Reading transcripts", done, total),
+            Progress::Indexing { done, total } => ("Indexing the history", done, total),
+            Progress::Embedding { done, total } => ("Indexing the history by meaning", done, total),
+            _ => return view::notice("Waiting for the background worker to finish."),
+        };
+        current.take_if(|bar| bar.message() != stage);
+        current.get_or_insert_with(|| view::progress(stage, total)).set_position(done as u64);
+    }
 }
 
 fn describe(report: &Report, all_projects: bool) -> Result<()> {

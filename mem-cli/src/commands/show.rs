@@ -31,7 +31,10 @@ impl ShowArgs {
         let engine = &app.home.engine;
         let memory = engine.find(&self.id)?;
         if !self.json {
-            return view::memory::detail(engine, &app.cx, &memory);
+            view::memory::detail(engine, &app.cx, &memory)?;
+            let link = super::history::link(app, &memory);
+            return link
+                .map_or(Ok(()), |link| view::line(format!("\nRead where it was said: {link}")));
         }
         let (history, chain) = (engine.history(&memory.id)?, ids(&engine.chain(&memory)?));
         view::json(&MemoryJson { memory, history, chain })

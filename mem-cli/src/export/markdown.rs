@@ -83,7 +83,7 @@ fn item(out: &mut impl Write, document: &ExportDocument, entry: &ExportEntry) ->
 }
 
 /// `text` made unable to open a heading, a list, a link, an image or HTML.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let text = printable(text);
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.map(escape_line).collect::<Vec<_>>().join("\n")

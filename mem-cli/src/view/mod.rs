@@ -1,6 +1,7 @@
 //! What people read: results on standard output, and notices and progress on standard error.
 
 pub(crate) mod memory;
+pub(crate) mod passages;
 pub(crate) mod remote;
 mod table;
 

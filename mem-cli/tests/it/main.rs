@@ -13,6 +13,8 @@ mod fields;
 mod filters;
 mod formats;
 mod guard;
+mod history_commands;
+mod history_tool;
 mod hooks;
 mod import;
 mod install;

@@ -89,6 +89,28 @@ fn the_model_saves_and_recalls_through_mcp_with_no_permission_prompt() {
 
 #[test]
 #[ignore = "needs the model and the real client"]
+fn the_model_finds_an_earlier_session_in_the_history_and_not_its_own() {
+    let sandbox = installed();
+    sandbox.configure("[capture]\nheadless = true\n[history]\nenabled = true");
+    let shop = sandbox.project("shop");
+    let cause = "The zeppelin job stalls on a stale lock file.";
+    session(&sandbox, &shop, "Why does the zeppelin job stall?", vec![Reply::text(cause)]);
+
+    let scan = Reply::tool("Bash", json!({ "command": format!("'{}' scan", crate::sandbox::MEM) }));
+    let search = Reply::tool("mcp__mem__history", json!({ "query": "zeppelin" }));
+    let requests = session(
+        &sandbox,
+        &shop,
+        "Look at the zeppelin job.",
+        vec![scan, search, Reply::text("A lock.")],
+    );
+    let added =
+        |text| requests[2].text().matches(text).count() - requests[1].text().matches(text).count();
+    assert_eq!((added(cause), added("Look at the zeppelin job")), (1, 0));
+}
+
+#[test]
+#[ignore = "needs the model and the real client"]
 fn a_paused_command_does_not_run_and_its_reason_reaches_the_model() {
     let sandbox = installed();
     let shop = sandbox.project("shop");

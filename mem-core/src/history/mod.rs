@@ -3,6 +3,8 @@
 mod cut;
 mod erasures;
 mod excerpt;
+mod inquiry;
+mod log;
 mod query;
 mod quote;
 mod rank;
@@ -13,6 +15,8 @@ use serde::{Serialize, Serializer};
 pub use self::cut::{command_line, embedded, error_lines, pieces};
 pub use self::erasures::Erasures;
 pub use self::excerpt::{Candidate, excerpt};
+pub use self::inquiry::Inquiry;
+pub use self::log::{SessionLog, Task, some_files};
 pub use self::query::Question;
 pub use self::quote::{Quotation, quoted};
 pub use self::rank::{Matches, RankedSession, RankedTurn, Ranking, Segment, rank};

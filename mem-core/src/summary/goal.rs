@@ -33,7 +33,7 @@ pub(crate) fn goes_on(message: &str) -> bool {
 }
 
 /// What `message` asks for or about, leaving out the statements that were `kept` from it.
-pub(super) fn goal(message: &str, kept: &[Statement]) -> Option<String> {
+pub(crate) fn goal(message: &str, kept: &[Statement]) -> Option<String> {
     if is_off_the_record(message) {
         return None;
     }
@@ -73,7 +73,7 @@ pub(super) fn goal(message: &str, kept: &[Statement]) -> Option<String> {
 }
 
 /// Whether `goal` is too few words to say what work is meant, as "commit this" and "still there?" are.
-pub(super) fn is_brief(goal: &str) -> bool {
+pub(crate) fn is_brief(goal: &str) -> bool {
     const MAX_WORDS: usize = 4;
     word_count(goal) <= MAX_WORDS
 }
@@ -84,7 +84,7 @@ pub(super) fn has_task(message: &str) -> bool {
 }
 
 /// Whether `message` only asks or thanks, so that the work stays where it was.
-pub(super) fn is_aside(message: &str) -> bool {
+pub(crate) fn is_aside(message: &str) -> bool {
     !has_task(message)
         && (own_sentences(message).iter().any(|sentence| is_question(sentence.text))
             || THANKS.found_in(message))

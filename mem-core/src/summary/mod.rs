@@ -10,7 +10,8 @@ mod recap;
 mod roll_up;
 mod session;
 
-pub(crate) use goal::{goes_on, resumes};
+pub(crate) use goal::{goal, goes_on, is_aside, is_brief, resumes};
+pub(crate) use outcome::outcome;
 pub(crate) use quote::{QuotedText, unquote};
 pub use recap::{Recap, RecapState};
 pub(crate) use roll_up::roll_up;

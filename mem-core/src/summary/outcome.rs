@@ -12,7 +12,7 @@ const MIN_WORDS: usize = 3;
 const ENOUGH_WORDS: usize = 14;
 
 /// The opening of `reply`, as plain text. `None` if it only nods, asks or announces.
-pub(super) fn outcome(reply: &str) -> Option<String> {
+pub(crate) fn outcome(reply: &str) -> Option<String> {
     let mut quoted = String::new();
     // A line that ends in a colon says something only with the list below it.
     let mut lead_in = String::new();

@@ -36,6 +36,8 @@ pub(crate) struct Descriptor {
     pub(crate) protocol: Option<&'static dyn HookProtocol>,
     pub(crate) hook_settings: Option<&'static dyn HookSettings>,
     pub(crate) transcripts: Option<&'static dyn TranscriptFormat>,
+    /// The command that takes a session up again, in its folder and before its id.
+    pub(crate) resume: Option<&'static str>,
     /// The `summary.provider` under which it reviews sessions, and how it is asked.
     pub(crate) reviewer: Option<(Provider, ChatBackend)>,
 }
@@ -123,6 +125,7 @@ impl Descriptor {
             protocol: None,
             hook_settings: None,
             transcripts: None,
+            resume: None,
             reviewer: None,
         }
     }

@@ -46,6 +46,7 @@ impl Places {
 pub(crate) struct Launch {
     pub(crate) places: Places,
     pub(crate) start: Option<PathBuf>,
+    pub(crate) session: Option<String>,
     pub(crate) headless: bool,
 }
 
@@ -53,7 +54,7 @@ impl Launch {
     pub(crate) fn read(environment: &Environment, variables: &Variables<'_>) -> Self {
         let places =
             Places::new(environment.user_home.clone(), None, environment.app_config.clone());
-        let mut launch = Self { places, start: None, headless: false };
+        let mut launch = Self { places, start: None, session: None, headless: false };
         super::descriptors().for_each(|client| (client.read_variables)(variables, &mut launch));
         launch
     }

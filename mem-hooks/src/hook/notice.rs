@@ -86,6 +86,14 @@ pub(super) fn about_tool_output(home: &Home) -> Result<Option<String>, Error> {
     Ok((is_open && if_changed(home, "told:tool-output", true)?).then(|| question.to_owned()))
 }
 
+/// Offers the history once to someone who has upgraded, and so was never asked.
+pub(super) fn about_history(home: &Home, host: &Host) -> Result<Option<String>, Error> {
+    let is_open = home.config.history.enabled.is_none() && !host.headless && home.was_upgraded();
+    let offer = "mem can keep a history of your sessions on this machine, to answer \"how did we fix \
+                 that?\". It stays off unless you run `mem history on`";
+    Ok((is_open && if_changed(home, "told:history", true)?).then(|| offer.to_owned()))
+}
+
 /// Says once that prompts cannot be embedded, and again only after one could be.
 pub(super) fn about_embedding(
     home: &Home,

@@ -27,6 +27,9 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     let mut answer = brief(run, matches!(reason, StartReason::Resumed | StartReason::Compacted))?;
     answer.note_failure(cleared);
     answer.note_failure(mirrored);
+    if !matches!(reason, StartReason::New) && run.home.config.history.enabled == Some(true) {
+        answer.note_failure(run.home.state.mark_switched(run.cx.now));
+    }
 
     let (home, project, lines) = (&run.home, &run.place.project.id, receipt::max_lines(run.event));
     let told = overdue::tell(run, &mut answer);
@@ -38,6 +41,7 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     let guarded = Unannounced::Guarded.read(home, project, &mut answer.settled);
     answer.tell(guarded.map(|memories| receipt::guarded(&memories, lines)));
     answer.tell(notice::about_tool_output(home));
+    answer.tell(notice::about_history(home, run.host));
     answer.tell(notice::about_scan(home));
     answer.tell(notice::about_sync(home));
     answer.tell(outbox::take_set_aside(home).map(|aside| aside.map(notice::set_aside)));

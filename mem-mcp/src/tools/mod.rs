@@ -1,13 +1,16 @@
-//! The four tools. Their schemas are written out in `tools.json`, as every session pays for each word.
+//! The tools. Their schemas are written out in `tools.json`, as every session pays for each word.
 
 mod arguments;
 mod forget;
+mod history;
 mod overview;
 mod recall;
 mod remember;
 
 use std::sync::Arc;
 
+use mem_store::Environment;
+use mem_store::config::Config;
 use rmcp::ErrorData;
 use rmcp::model::{JsonObject, Tool};
 use serde_json::json;
@@ -22,18 +25,23 @@ use crate::request::McpRequest;
 /// The argument that every tool has for a client with no folder, and for no other.
 const PROJECT: &str = "project";
 
+/// The tool that is listed only while the history is on.
+const HISTORY: &str = "history";
+
 type Handler = fn(&mut McpRequest<'_>, ToolArguments) -> Reply;
 
-const HANDLERS: [(&str, Handler); 4] = [
+const HANDLERS: [(&str, Handler); 5] = [
     ("remember", remember::call),
     ("recall", recall::call),
     ("overview", overview::call),
     ("forget", forget::call),
+    (HISTORY, history::call),
 ];
 
-pub(crate) fn list(caller: Caller<'_>) -> Vec<Tool> {
+pub(crate) fn list(environment: &Environment, caller: Caller<'_>) -> Vec<Tool> {
     let mut tools: Vec<Tool> =
         serde_json::from_str(include_str!("tools.json")).expect("tools.json is a list of tools");
+    tools.retain(|tool| tool.name != HISTORY || has_history(environment));
     if caller.folder.is_none() {
         for tool in &mut tools {
             Arc::make_mut(&mut tool.input_schema)["properties"][PROJECT] =
@@ -41,6 +49,10 @@ pub(crate) fn list(caller: Caller<'_>) -> Vec<Tool> {
         }
     }
     tools
+}
+
+fn has_history(environment: &Environment) -> bool {
+    Config::read(environment).is_ok_and(|config| config.history.enabled == Some(true))
 }
 
 pub(crate) fn find(name: &str) -> Result<Handler, ErrorData> {

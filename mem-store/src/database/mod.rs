@@ -11,7 +11,7 @@ mod sqlite;
 mod state;
 
 pub(crate) use self::former::{FormerDatabases, note_store};
-pub use self::history::{Addition, History};
+pub use self::history::{Addition, Findings, History};
 #[cfg(feature = "postgres")]
 pub use self::postgres::PostgresStore;
 pub use self::sqlite::SqliteStore;

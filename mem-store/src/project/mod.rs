@@ -1,5 +1,6 @@
 //! Which project a folder belongs to.
 
+mod changes;
 mod kin;
 mod remote;
 mod repository;
@@ -11,6 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use mem_core::store::KnownProject;
 use mem_core::{Engine, Landmarks, Project, ProjectId};
 
+pub use self::changes::changed_since;
 pub(crate) use self::kin::hint;
 use self::repository::Repository;
 use crate::config::Ignore;

@@ -141,7 +141,7 @@ impl Repository {
     }
 
     /// What git prints, or `None` if it is missing or too slow.
-    fn git_output(
+    pub(super) fn git_output(
         &self,
         arguments: &[&str],
         user_home: &Path,

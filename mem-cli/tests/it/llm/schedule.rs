@@ -158,7 +158,7 @@ fn in_a_terminal_install_asks_for_what_was_not_yet_agreed_to() {
         let tmux = Tmux::start(&sandbox, &sandbox.project("shop"), "tmux", script);
         tmux.wait_for(question);
         tmux.send(&[key, "Enter"]);
-        tmux.wait_for("Ready.");
+        tmux.wait_for("Keep a history");
         assert_eq!(settings(&sandbox), after);
     }
 }

@@ -24,6 +24,7 @@ pub(super) const CLIENT: Descriptor = Descriptor {
     protocol: Some(&ClaudeCode),
     hook_settings: Some(&ClaudeCode),
     transcripts: Some(&ClaudeCode),
+    resume: Some("claude --resume"),
     reviewer: Some((Provider::Claude, reviewer::complete)),
     ..Descriptor::new("claude-code", |places| {
         places.claude_config_dir.as_ref().unwrap_or(&places.home).join(".claude.json")
@@ -51,6 +52,7 @@ impl Places {
 fn read_variables(variables: &Variables<'_>, launch: &mut Launch) {
     launch.places.claude_config_dir = folder(variables, "CLAUDE_CONFIG_DIR");
     launch.start = folder(variables, "CLAUDE_PROJECT_DIR");
+    launch.session = variables("CLAUDE_CODE_SESSION_ID").and_then(|id| id.into_string().ok());
     launch.headless = match variables("CLAUDE_CODE_SESSION_ATTENDED") {
         Some(attended) => attended == "0",
         None => variables("CLAUDE_CODE_ENTRYPOINT")

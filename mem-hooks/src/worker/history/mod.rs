@@ -35,7 +35,17 @@ pub fn index_now(
     Ok(failures)
 }
 
-/// The same for whoever holds the queue's lock. It does nothing while the history is off.
+/// Removes the files of a history that has been turned off, once no worker can write to them.
+pub fn destroy(host: &Host, folder: PathBuf, progress: impl FnMut(Progress)) -> Result<(), Error> {
+    // A worker that is embedding stops for whatever is queued, and then reads the settings again.
+    if Queue::new(&host.environment).try_lock()?.is_none() {
+        QueuedSession::errand(folder).push(host)?;
+    }
+    let _lock = lock_queue(host, progress)?;
+    Ok(mem_store::History::destroy(&host.environment)?)
+}
+
+/// Indexes for whoever holds the queue's lock. It does nothing while the history is off.
 pub(super) fn index(
     home: &mut Home,
     host: &Host,

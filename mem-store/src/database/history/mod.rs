@@ -1,6 +1,8 @@
 //! The history of sessions, in a SQLite file of its own.
 
+mod answer;
 mod erase;
+mod files;
 mod read;
 mod search;
 mod write;
@@ -10,6 +12,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use rusqlite::{Connection, Result, TransactionBehavior};
 
+pub use self::answer::Findings;
 pub use self::write::Addition;
 use super::index::wipe;
 use super::sqlite::connect;

@@ -1,0 +1,110 @@
+//! What a question gets: the sessions that answer it, or an account of the work.
+
+use std::ops::Range;
+
+use jiff::Timestamp;
+use mem_core::history::{HistoryFilter, HistoryHit, Inquiry, Session, SessionLog};
+use mem_core::{Context, Engine};
+
+use super::History;
+use crate::Error;
+use crate::database::index::cached;
+
+/// The lengths at which an id may be cut. A UUID has a hyphen after each.
+const SHORT_IDS: [usize; 3] = [8, 13, 18];
+
+/// What the history has to say to a question.
+#[derive(Debug)]
+pub enum Findings {
+    /// The sessions that may answer it, best first.
+    Sessions {
+        /// Each with its passages.
+        hits: Vec<HistoryHit>,
+        /// The period that the question named, if they are from outside it, as it had no answer.
+        widened: Option<Range<Timestamp>>,
+    },
+    /// What was done, for a question that names only a period or a file. The latest session is first.
+    Log(Vec<SessionLog>),
+}
+
+impl History {
+    /// Up to `limit` sessions for `query`, which may be empty, or for a log, `log_limit`.
+    pub fn answer(
+        &self,
+        engine: &Engine,
+        cx: &Context,
+        query: &str,
+        filter: &HistoryFilter,
+        limit: usize,
+        log_limit: usize,
+    ) -> Result<Findings, Error> {
+        let Inquiry { period, subject } = Inquiry::new(cx, query, filter.file.as_deref());
+        let narrowed = period.as_ref().map_or_else(|| filter.clone(), |days| filter.during(days));
+        let Some(subject) = subject else {
+            return self.log(engine, cx, &narrowed, log_limit).map(Findings::Log);
+        };
+        let hits = self.search(engine, &subject, &narrowed, limit)?;
+        // People misremember days, and "the Friday job" names none.
+        if period.is_some() && hits.first().is_none_or(HistoryHit::is_weak) {
+            let others = self.search(engine, query, filter, limit)?;
+            let best =
+                |hits: &[HistoryHit]| hits.first().map(|hit| (hit.score, hit.session.id.clone()));
+            if best(&others) > best(&hits) {
+                let is_elsewhere = hits.iter().all(|hit| hit.session.id != others[0].session.id);
+                return Ok(Findings::Sessions {
+                    hits: others,
+                    widened: period.filter(|_| is_elsewhere),
+                });
+            }
+        }
+        Ok(Findings::Sessions { hits, widened: None })
+    }
+
+    /// The tasks that have a turn which meets `filter`, in the latest `limit` sessions that have any.
+    pub fn log(
+        &self,
+        engine: &Engine,
+        cx: &Context,
+        filter: &HistoryFilter,
+        limit: usize,
+    ) -> Result<Vec<SessionLog>, Error> {
+        let logs = self.sessions(engine, filter)?.into_iter().map(|(session, turns)| {
+            // A task may have been set before the first of those turns.
+            let passages = self.passages(&session.id, 0..=turns.last().copied().unwrap_or(0))?;
+            let mut log = SessionLog::new(cx, session, &passages);
+            log.tasks.retain(|task| task.turns.iter().any(|turn| turns.contains(turn)));
+            Ok(log)
+        });
+        logs.filter(|log| !log.as_ref().is_ok_and(|log| log.tasks.is_empty())).take(limit).collect()
+    }
+
+    /// The session whose id is `name`, or else the first few whose ids start with it.
+    pub fn sessions_meant(&self, name: &str) -> Result<Vec<Session>, Error> {
+        let mut found = self.sessions_named(name, 5)?;
+        if found.first().is_some_and(|first| first.id == name) {
+            found.truncate(1);
+        }
+        Ok(found)
+    }
+
+    /// A start of the session's id that no other has.
+    pub fn short_id<'a>(&self, id: &'a str) -> Result<&'a str, Error> {
+        for start in SHORT_IDS.iter().filter_map(|&length| id.get(..length)) {
+            if self.sessions_named(start, 2)?.len() < 2 {
+                return Ok(start);
+            }
+        }
+        Ok(id)
+    }
+
+    /// When a session last changed `file`.
+    pub fn last_edit(&self, session: &str, file: &str) -> Result<Option<Timestamp>, Error> {
+        let sql = "SELECT max(at) FROM sessions JOIN segments ON session = number
+                   JOIN passages ON passages.slot >= segments.slot AND passages.slot < segments.slot + count
+                   WHERE id = ? AND kind = 6 AND text = ?";
+        let at = self.read(|db| {
+            cached::first(db, sql, [session, file], |row| row.get::<_, Option<i64>>(0))
+        })?;
+        Ok(at.flatten().map(super::time))
+    }
+}
