@@ -121,7 +121,9 @@ pub(super) fn progress() -> impl FnMut(Progress) {
             _ => return view::notice("Waiting for the background worker to finish."),
         };
         current.take_if(|bar| bar.message() != stage);
-        current.get_or_insert_with(|| view::progress(stage, total)).set_position(done as u64);
+        let bar = current.get_or_insert_with(|| view::progress(stage, total));
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) fn past(sandbox: &Sandbox) -> Folder<'_> {
         .reply("I committed it to the main branch.")
         .typed("Add a discount field to the cart page")
         .edit("src/cart.js")
-        .reply("The cart has a discount field, stored in cents.");
+        .reply("The [cart](https://example.com/cart) has a discount field, stored in cents.");
     Transcript::new(&shop, INVOICE, 5)
         .typed("帮我修复发票金额的舍入问题")
         .edit("src/invoice.js")
@@ -116,6 +116,11 @@ fn days_narrow_a_search_and_alone_give_the_log() {
         &["timeout"],
     );
 
+    assert_has(
+        &history(&shop, &["search", "what did we do", "--since", "3d"]),
+        &["30 seconds"],
+        &["mock server"],
+    );
     let misremembered = shop.run(&["history", "search", "the discount cents yesterday"]);
     assert!(
         misremembered.stdout.contains("stored in cents")
@@ -277,6 +282,7 @@ fn off_and_empty_each_name_the_next_step() {
         &["--all-projects covers 3"],
         &[],
     );
+    assert_has(&shop.run(&["history", "log"]).stderr, &["mem history log 2026-03-05"], &[]);
     assert_has(&shop.fails(&["history", "search", " "]), &["query is empty"], &[]);
 }
 

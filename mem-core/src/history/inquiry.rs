@@ -19,13 +19,13 @@ pub struct Inquiry {
 }
 
 impl Inquiry {
-    /// `file` is the one that the question is about, so naming it adds no subject.
-    pub fn new(cx: &Context, query: &str, file: Option<&str>) -> Self {
+    /// Naming the file of its `filter` adds no subject.
+    pub fn new(cx: &Context, query: &str, filter: &HistoryFilter) -> Self {
         let (period, rest) = cx.split_period(query).unzip();
         let rest = rest.unwrap_or_else(|| query.trim().to_owned());
         // With nothing else to go by, even everyday words are searched for.
-        let is_only_clue = period.is_none() && file.is_none() && !rest.is_empty();
-        let subject = (is_only_clue || has_subject(&rest, file)).then_some(rest);
+        let is_only_clue = period.is_none() && !filter.is_narrow() && !rest.is_empty();
+        let subject = (is_only_clue || has_subject(&rest, filter.file.as_deref())).then_some(rest);
         Self { period, subject }
     }
 }
@@ -39,6 +39,11 @@ fn has_subject(text: &str, file: Option<&str>) -> bool {
 }
 
 impl HistoryFilter {
+    /// Whether it names a file or a time, and so makes a question by itself.
+    pub fn is_narrow(&self) -> bool {
+        self.file.is_some() || self.since.is_some() || self.until.is_some()
+    }
+
     /// Those of its turns that lie in `period`.
     pub fn during(&self, period: &Range<Timestamp>) -> Self {
         let until = self.until.map_or(period.end, |until| until.min(period.end));
@@ -52,7 +57,9 @@ mod tests {
 
     fn read(query: &str, file: Option<&str>) -> (bool, Option<String>) {
         let cx = Context::new(None, "2026-03-12T09:00:00Z".parse().unwrap());
-        let inquiry = Inquiry::new(&cx, query, file);
+        let filter =
+            HistoryFilter { file: file.map(str::to_owned), ..HistoryFilter::new(cx.scopes()) };
+        let inquiry = Inquiry::new(&cx, query, &filter);
         (inquiry.period.is_some(), inquiry.subject)
     }
 

@@ -103,7 +103,7 @@ fn follow(cx: &Context, tasks: &mut Vec<Task>, turn: &[Passage]) {
     if let Some(said) =
         outcome(&whole(turn, closing)).filter(|_| !is_minor || task.outcome.is_none())
     {
-        task.outcome = Some(clip(&one_line(&said), OUTCOME_SIZE));
+        task.outcome = Some(clip(&one_line(&without_links(&said)), OUTCOME_SIZE));
     }
 }
 
@@ -112,4 +112,21 @@ fn whole(turn: &[Passage], piece: Option<&Passage>) -> String {
     let is_part =
         |it: &&Passage| piece.is_some_and(|piece| (piece.kind, piece.at) == (it.kind, it.at));
     Vec::from_iter(turn.iter().filter(is_part).map(|it| &*it.text)).join("\n")
+}
+
+/// `text` with each Markdown link as its words, since an address would fill the line.
+fn without_links(text: &str) -> String {
+    let split = |text| {
+        let (start, rest) = str::split_once(text, "](")?;
+        let (before, words) = start.rsplit_once('[')?;
+        // `handlers[0](event)` is code.
+        let is_link = !before.ends_with(|c: char| c.is_ascii_alphanumeric());
+        is_link.then_some((before, words, rest.split_once(')')?.1))
+    };
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some((before, words, after)) = split(rest) {
+        plain.extend([before, words]);
+        rest = after;
+    }
+    plain + rest
 }

@@ -174,6 +174,7 @@ pub fn scan(
     mut progress: impl FnMut(Progress),
 ) -> Result<Report, Error> {
     let queue = Queue::new(&host.environment);
+    history::watch_worker(home, &mut progress);
     let lock = lock_queue(host, &mut progress)?;
     let mut found = unread_history(home, host)?;
     let mut scanner = Scanner::new(home, host, clock, ScanMode::Requested);

@@ -48,7 +48,7 @@ pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -
     if turn.is_some() {
         return Err(wrong("session", "missing, and a `turn` needs one"));
     }
-    if query.is_none() && filter == HistoryFilter::new(filter.scopes.clone()) {
+    if query.is_none() && !filter.is_narrow() {
         return Err(wrong(
             "query",
             "missing or empty, and there is no `session`, `file` or `since`",
@@ -58,8 +58,8 @@ pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -
     let (engine, query) = (&request.home.engine, query.unwrap_or_default());
     let text =
         match history.answer(engine, &request.cx, &query, &filter, MAX_HITS, MAX_LOGGED + 1)? {
-            Findings::Sessions { hits, widened } => {
-                matches(request, &history, hits, widened.is_some())?
+            Findings::Sessions { hits, is_widened } => {
+                matches(request, &history, hits, is_widened)?
             }
             Findings::Log(logs) => account(request, logs),
         };

@@ -72,11 +72,13 @@ pub(super) fn explain_nothing(app: &App, history: &History, filter: &HistoryFilt
         }
         None => format!("The history has no session of {}.{wider}", app.place.project.name),
         Some((latest, _)) => {
-            let what = match &filter.file {
-                Some(file) if sessions(filter)?.is_empty() => format!("No edit of {file} matches"),
-                _ => "Nothing matches".to_owned(),
-            };
-            format!("{what} in {}, the latest of {}.{wider}", count(&in_sight), day(&app.cx, latest.ended_at))
+            let (total, date) = (count(&in_sight), app.cx.date(latest.ended_at));
+            let flag = if filter.scopes == Scopes::All { " --all-projects" } else { "" };
+            match &filter.file {
+                Some(file) if sessions(filter)?.is_empty() => format!("No edit of {file} matches among {total}.{wider}"),
+                _ if filter.since > Some(latest.ended_at) => format!("Nothing was done then; `mem history log {date}{flag}` shows the last day of work.{wider}"),
+                _ => format!("Nothing matches among {total}.{wider}"),
+            }
         }
     });
     Ok(())

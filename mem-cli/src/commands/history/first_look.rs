@@ -3,7 +3,7 @@
 use anyhow::Result;
 use console::style;
 use mem_core::history::{HistoryFilter, Task};
-use mem_core::language::clip;
+use mem_core::language::{clip, sentences};
 use mem_core::{Scopes, Timestamp};
 use mem_hooks::worker;
 use mem_store::{Findings, History};
@@ -84,7 +84,8 @@ fn discovery(app: &App, history: &History, scopes: Scopes, flag: &str) -> Result
 
 /// The task's first words, without a character that any shell would act on.
 fn query(task: &Task) -> String {
-    let start = clip(&task.asked, QUERY_SIZE).replace(['\'', '’'], "");
+    let start = clip(sentences(&task.asked).next().unwrap_or_default(), QUERY_SIZE)
+        .replace(['\'', '’'], "");
     let words = start.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     Vec::from_iter(words).join(" ")
 }

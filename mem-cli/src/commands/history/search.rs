@@ -48,9 +48,7 @@ impl SearchArgs {
         let query = self.query.join(" ");
         let (history, filter) = (open(app)?, self.filters.to_filter(app)?);
         ensure!(
-            !query.trim().is_empty()
-                || filter.file.is_some()
-                || filter.since.or(filter.until).is_some(),
+            !query.trim().is_empty() || filter.is_narrow(),
             "the query is empty; give some words, or use `mem history log`"
         );
         let (limit, log_limit) =
@@ -65,9 +63,9 @@ impl SearchArgs {
         )? {
             Findings::Log(logs) if self.json => logs.into_iter().map(as_hit).collect(),
             Findings::Log(logs) => return log::print(app, &history, &filter, &logs),
-            Findings::Sessions { hits, widened } => {
+            Findings::Sessions { hits, is_widened } => {
                 mention_vectors(app, &history)?;
-                if widened.is_some() {
+                if is_widened {
                     view::notice(
                         "Nothing fits in the period that you named, so these are from any time.",
                     );
@@ -75,6 +73,9 @@ impl SearchArgs {
                 hits
             }
         };
+        if hits.is_empty() {
+            explain_nothing(app, &history, &filter)?;
+        }
         let changed =
             changed_since(&history, &hits, Some(&app.place), &app.home.environment.user_home)?;
         if self.json {
@@ -89,14 +90,12 @@ impl SearchArgs {
                 },
             )));
         }
-        if hits.is_empty() {
-            return explain_nothing(app, &history, &filter);
-        }
         for (at, (hit, changed)) in hits.iter().zip(&changed).enumerate() {
             if at > 0 {
                 view::line("")?;
             }
-            passages::print(&hit.passages)?;
+            // They are best first, so two of one message need not join up.
+            hit.passages.chunks(1).try_for_each(passages::print)?;
             print_source(app, &history, hit, changed)?;
         }
         Ok(())

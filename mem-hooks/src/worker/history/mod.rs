@@ -6,6 +6,7 @@ mod reading;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use mem_store::{Home, Place, Queue};
@@ -28,6 +29,7 @@ pub fn index_now(
     now: Timestamp,
     mut progress: impl FnMut(Progress),
 ) -> Result<Vec<String>, Error> {
+    watch_worker(home, &mut progress);
     let lock = lock_queue(host, &mut progress)?;
     let failures = index(home, host, now, progress)?;
     drop(lock);
@@ -84,6 +86,21 @@ pub(super) fn index(
         }
     }
     indexer.flush().map(|()| failures)
+}
+
+/// Reports the progress of a worker that is embedding, as the wait for it can take minutes.
+pub(super) fn watch_worker(home: &Home, mut progress: impl FnMut(Progress)) {
+    let (Ok(Some(history)), Some(_)) = (home.history(), home.engine.local_embedder()) else {
+        return;
+    };
+    let (queue, mut total) = (Queue::new(&home.environment), 0);
+    while matches!(queue.try_lock(), Ok(None))
+        && let Ok(left @ 1..) = history.unembedded()
+    {
+        total = left.max(total);
+        progress(Progress::Embedding { done: total - left, total });
+        std::thread::sleep(Duration::from_millis(250));
+    }
 }
 
 /// Gives passages their vectors until all have one, or in the background, until a session is queued.

@@ -1,7 +1,5 @@
 //! What a question gets: the sessions that answer it, or an account of the work.
 
-use std::ops::Range;
-
 use jiff::Timestamp;
 use mem_core::history::{HistoryFilter, HistoryHit, Inquiry, Session, SessionLog};
 use mem_core::{Context, Engine};
@@ -20,8 +18,8 @@ pub enum Findings {
     Sessions {
         /// Each with its passages.
         hits: Vec<HistoryHit>,
-        /// The period that the question named, if they are from outside it, as it had no answer.
-        widened: Option<Range<Timestamp>>,
+        /// Whether they are from any time, as the period that the question named had no answer.
+        is_widened: bool,
     },
     /// What was done, for a question that names only a period or a file. The latest session is first.
     Log(Vec<SessionLog>),
@@ -38,7 +36,7 @@ impl History {
         limit: usize,
         log_limit: usize,
     ) -> Result<Findings, Error> {
-        let Inquiry { period, subject } = Inquiry::new(cx, query, filter.file.as_deref());
+        let Inquiry { period, subject } = Inquiry::new(cx, query, filter);
         let narrowed = period.as_ref().map_or_else(|| filter.clone(), |days| filter.during(days));
         let Some(subject) = subject else {
             return self.log(engine, cx, &narrowed, log_limit).map(Findings::Log);
@@ -50,14 +48,11 @@ impl History {
             let best =
                 |hits: &[HistoryHit]| hits.first().map(|hit| (hit.score, hit.session.id.clone()));
             if best(&others) > best(&hits) {
-                let is_elsewhere = hits.iter().all(|hit| hit.session.id != others[0].session.id);
-                return Ok(Findings::Sessions {
-                    hits: others,
-                    widened: period.filter(|_| is_elsewhere),
-                });
+                let is_widened = hits.iter().all(|hit| hit.session.id != others[0].session.id);
+                return Ok(Findings::Sessions { hits: others, is_widened });
             }
         }
-        Ok(Findings::Sessions { hits, widened: None })
+        Ok(Findings::Sessions { hits, is_widened: false })
     }
 
     /// The tasks that have a turn which meets `filter`, in the latest `limit` sessions that have any.
