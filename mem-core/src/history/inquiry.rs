@@ -34,7 +34,8 @@ fn has_subject(text: &str, file: Option<&str>) -> bool {
     let (english, chinese): (Vec<_>, Vec<_>) = ACCOUNT.iter().partition(|word| word.is_ascii());
     // Left in, a Chinese word would make new pairs with its neighbours.
     let text = chinese.iter().fold(fold(text), |text, word| text.replace(word, " "));
-    let given = format!("{} {}", english.join(" "), file.unwrap_or_default());
+    let path = file.unwrap_or_default();
+    let given = format!("{} {path} {}", english.join(" "), path.replace('/', " "));
     Keywords::of(&text).has_subject_beyond(&Keywords::of(&given))
 }
 
@@ -74,6 +75,7 @@ mod tests {
             "我们周二做了什么？",
             "昨天干了哪些工作",
             "总结一下上周",
+            "昨天改了哪些文件",
         ] {
             assert_eq!(read(query, None), (true, None), "{query}");
         }
