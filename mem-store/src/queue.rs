@@ -1,8 +1,8 @@
 //! The worker's queue and its lock. They are plain files, so that a hook opens no database to use them.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -60,20 +60,41 @@ impl Queue {
 
     /// Waits for the lock.
     pub fn lock(&self) -> Result<QueueLock, Error> {
-        self.lock_by(|file| file.lock()).map_err(Error::io("lock", &self.lock_path()))
+        wait_for(&self.lock_path(), File::lock)
+    }
+
+    /// Waits for the lock, which [is wanted](Self::is_wanted) meanwhile.
+    #[doc(hidden)]
+    pub fn lock_next(&self) -> Result<QueueLock, Error> {
+        let _waiter = wait_for(&self.waiter_path(), File::lock)?;
+        self.lock()
+    }
+
+    /// Waits for the lock, behind whoever [wants](Self::is_wanted) it. The system keeps no order
+    /// among waiters, so a holder that only let go could be the first to have it again.
+    #[doc(hidden)]
+    pub fn lock_last(&self) -> Result<QueueLock, Error> {
+        drop(wait_for(&self.waiter_path(), File::lock_shared)?);
+        self.lock()
+    }
+
+    /// Whether a process waits in [`lock_next`](Self::lock_next).
+    #[doc(hidden)]
+    pub fn is_wanted(&self) -> bool {
+        File::open(self.waiter_path())
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     /// The lock, unless another process has it.
     pub fn try_lock(&self) -> Result<Option<QueueLock>, Error> {
-        match self.lock_by(|file| file.try_lock().map_err(io::Error::from)) {
+        match lock_by(&self.lock_path(), |file| file.try_lock().map_err(io::Error::from)) {
             Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => Ok(None),
             locked => locked.map(Some).map_err(Error::io("lock", &self.lock_path())),
         }
     }
 
-    fn lock_by(&self, lock: impl FnOnce(&File) -> io::Result<()>) -> io::Result<QueueLock> {
-        let file = platform::append_private(&self.lock_path())?;
-        lock(&file).map(|()| QueueLock { _file: file })
+    fn waiter_path(&self) -> PathBuf {
+        self.home.join("waiter.lock")
     }
 
     fn lock_path(&self) -> PathBuf {
@@ -84,5 +105,41 @@ impl Queue {
         let paths =
             fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|job| job.path());
         paths.filter(|path| path.is_file()).collect()
+    }
+}
+
+fn wait_for(path: &Path, lock: fn(&File) -> io::Result<()>) -> Result<QueueLock, Error> {
+    lock_by(path, lock).map_err(Error::io("lock", path))
+}
+
+fn lock_by(path: &Path, lock: impl FnOnce(&File) -> io::Result<()>) -> io::Result<QueueLock> {
+    let file = platform::append_private(path)?;
+    lock(&file).map(|()| QueueLock { _file: file })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn a_holder_sees_that_the_lock_is_wanted_and_has_it_again_only_after_the_waiter() {
+        let home = tempfile::tempdir().unwrap();
+        let queue = Queue { home: home.path().to_owned(), folder: home.path().join("queue") };
+        let (held, has_passed) = (queue.lock().unwrap(), AtomicBool::new(false));
+        assert!(!queue.is_wanted());
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                let _lock = queue.lock_next().unwrap();
+                has_passed.store(true, Ordering::SeqCst);
+            });
+            while !queue.is_wanted() {
+                std::thread::yield_now();
+            }
+            drop(held);
+            let _again = queue.lock_last().unwrap();
+            assert!(has_passed.load(Ordering::SeqCst) && !queue.is_wanted());
+        });
     }
 }

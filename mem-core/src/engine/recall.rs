@@ -66,7 +66,7 @@ impl Engine {
         };
         found.hits.retain(holds);
         rank::rerank(&mut found.hits, period.as_ref(), cx);
-        if let Some(period) = period.filter(|_| !names_subject(&rest.unwrap_or_default())) {
+        if let Some(period) = period.filter(|_| !names_subject(&rest.unwrap_or_default(), &[])) {
             found.hits = self.all_from(cx, &period, search, found.hits)?;
             found.hits.retain(holds);
         }

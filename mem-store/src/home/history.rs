@@ -13,14 +13,12 @@ use crate::{Error, History};
 impl Home {
     /// Opens the history to be read, unless it is off. Ignored projects are hidden in it.
     pub fn history(&self) -> Result<Option<History>, Error> {
-        if !self.is_history_on() {
-            return Ok(None);
-        }
-        let history = History::open(&History::file(&self.environment), self.pace)?;
-        if !self.config.capture.ignore.is_empty() {
-            history.hide(&self.engine, &self.ignore)?;
-        }
-        Ok(Some(history))
+        self.visible_history(|file| History::open(file, self.pace).map(Some))
+    }
+
+    /// The same for a hook, which neither creates it, upgrades it nor waits for it.
+    pub fn history_to_read(&self) -> Result<Option<History>, Error> {
+        self.visible_history(History::open_to_read)
     }
 
     /// Opens all of it, to be kept up, erased or copied. One that is off opens if it is there.
@@ -32,6 +30,22 @@ impl Home {
     /// Whether the person has said yes to it.
     pub fn is_history_on(&self) -> bool {
         self.config.history.enabled == Some(true)
+    }
+
+    fn visible_history(
+        &self,
+        open: impl FnOnce(&Path) -> Result<Option<History>, Error>,
+    ) -> Result<Option<History>, Error> {
+        if !self.is_history_on() {
+            return Ok(None);
+        }
+        let history = open(&History::file(&self.environment))?;
+        if let Some(history) = &history
+            && !self.config.capture.ignore.is_empty()
+        {
+            history.hide(&self.engine, &self.ignore)?;
+        }
+        Ok(history)
     }
 }
 
