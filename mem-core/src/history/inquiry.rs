@@ -1,66 +1,126 @@
-//! What a prompt wants of the history, if anything.
+//! Whether a question asks for an answer or for an account of the work, and about which days.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use jiff::Timestamp;
 
-use super::fix::shown;
-use super::{Passage, PassageKind};
+use super::HistoryFilter;
 use crate::Context;
+use crate::language::words::summaries::ACCOUNT;
 use crate::rank::{asks_for_record, names_subject, query_parts};
-use crate::summary::outcome;
 
-/// A prompt's question about earlier sessions. It has a subject, a period or both.
-#[derive(Debug, PartialEq, Eq)]
+/// A question, taken apart.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Inquiry {
-    /// What to search for. Without it, all the work of the period is meant.
-    pub subject: Option<String>,
-    /// When it happened.
+    /// The days that it names.
     pub period: Option<Range<Timestamp>>,
+    /// The rest, unless that names nothing, as "what did we do" does not.
+    pub subject: Option<String>,
 }
 
 impl Inquiry {
-    /// `None` for a prompt about the present, as nearly all are.
-    pub fn of(cx: &Context, prompt: &str) -> Option<Self> {
-        let typed = query_parts(prompt).join("\n");
-        if !asks_for_record(&typed, cx.date(cx.now)) {
-            return None;
+    /// Of a query that was put to the history. Naming the file of its `filter` adds no subject.
+    pub fn new(cx: &Context, query: &str, filter: &HistoryFilter) -> Self {
+        let query = query.trim();
+        let mut inquiry = Self::split(cx, query, filter.file.as_deref());
+        // With nothing else to go by, even everyday words are searched for.
+        if inquiry.is_blank() && !filter.is_narrow() && !query.is_empty() {
+            inquiry.subject = Some(query.to_owned());
         }
-        let (period, rest) = cx.split_period(&typed).unzip();
-        let subject = Some(rest.unwrap_or(typed)).filter(|rest| names_subject(rest));
-        (subject.is_some() || period.is_some()).then_some(Self { subject, period })
+        inquiry
+    }
+
+    /// `None` for a prompt about the present, as nearly all are, and for one that names nothing.
+    pub fn in_prompt(cx: &Context, prompt: &str) -> Option<Self> {
+        let typed = query_parts(prompt).join("\n");
+        let inquiry =
+            asks_for_record(&typed, cx.date(cx.now)).then(|| Self::split(cx, &typed, None));
+        inquiry.filter(|inquiry| !inquiry.is_blank())
+    }
+
+    /// Those turns of `filter` that lie in its period.
+    pub fn narrow(&self, filter: &HistoryFilter) -> HistoryFilter {
+        let Some(period) = &self.period else { return filter.clone() };
+        let until = filter.until.map_or(period.end, |until| until.min(period.end));
+        let since = filter.since.max(Some(period.start));
+        HistoryFilter { since, until: Some(until), ..filter.clone() }
+    }
+
+    fn split(cx: &Context, text: &str, file: Option<&str>) -> Self {
+        let (period, rest) = cx.split_period(text).unzip();
+        let rest = rest.unwrap_or_else(|| text.to_owned());
+        let path = Vec::from_iter(file.into_iter().flat_map(|file| file.split('/').chain([file])));
+        let has_subject = names_subject(&rest, &[Vec::from_iter(ACCOUNT.iter()), path].concat());
+        Self { period, subject: has_subject.then_some(rest) }
+    }
+
+    fn is_blank(&self) -> bool {
+        self.period.is_none() && self.subject.is_none()
     }
 }
 
-/// What was asked in the `most` turns of `passages` that took the most work, in order, each with
-/// how it ended.
-pub fn main_tasks(passages: &[Passage], most: usize) -> Vec<Passage> {
-    let mut turns = Vec::from_iter(passages.chunk_by(|one, next| one.turn == next.turn));
-    let edits = |turn: &[Passage]| turn.iter().filter(|it| it.kind == PassageKind::File).count();
-    turns.sort_by_key(|turn| Reverse((edits(turn), turn.len())));
-    let mut tasks = Vec::from_iter(turns.into_iter().filter_map(task).take(most));
-    tasks.sort_by_key(|task| task[0].turn);
-    tasks.concat()
-}
-
-fn task(turn: &[Passage]) -> Option<Vec<Passage>> {
-    let asked = turn.iter().find(|it| matches!(it.kind, PassageKind::Typed | PassageKind::Plan))?;
-    let replies = || turn.iter().filter(|it| it.kind == PassageKind::Reply);
-    let closing = replies().next_back().and_then(|last| replies().find(|it| it.at == last.at));
-    let ended = closing.and_then(|reply| Some(shown(reply, &outcome(&reply.text)?)));
-    Some([shown(asked, &asked.text)].into_iter().chain(ended).collect())
+impl HistoryFilter {
+    /// Whether it names a file or a time, and so makes a question by itself.
+    pub fn is_narrow(&self) -> bool {
+        self.file.is_some() || self.since.is_some() || self.until.is_some()
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn read(query: &str, file: Option<&str>) -> (bool, Option<String>) {
+        let cx = Context::new(None, "2026-03-12T09:00:00Z".parse().unwrap());
+        let filter =
+            HistoryFilter { file: file.map(str::to_owned), ..HistoryFilter::new(cx.scopes()) };
+        let inquiry = Inquiry::new(&cx, query, &filter);
+        (inquiry.period.is_some(), inquiry.subject)
+    }
+
     #[test]
-    fn a_question_has_a_subject_a_period_or_both() {
+    fn a_period_with_no_subject_asks_for_an_account() {
+        for query in [
+            "yesterday",
+            "what did we do on Tuesday?",
+            "what was I working on last week",
+            "give me a summary of this week",
+            "上周二",
+            "我们周二做了什么？",
+            "昨天干了哪些工作",
+            "总结一下上周",
+            "昨天改了哪些文件",
+        ] {
+            assert_eq!(read(query, None), (true, None), "{query}");
+        }
+    }
+
+    #[test]
+    fn a_subject_is_searched_for_without_its_period() {
+        assert_eq!(read("the outage yesterday", None), (true, Some("the outage".into())));
+        assert_eq!(read("昨天的部署", None), (true, Some("部署".into())));
+        assert_eq!(read("the summary", None), (false, Some("the summary".into())));
+    }
+
+    #[test]
+    fn a_file_is_no_subject_of_a_question_about_itself() {
+        for query in [
+            "",
+            "why is this file like this?",
+            "why is cart.js like this",
+            "这个文件为什么是这样的",
+        ] {
+            assert_eq!(read(query, Some("src/cart.js")), (false, None), "{query}");
+        }
+        assert!(read("why the rounding?", Some("src/cart.js")).1.is_some());
+    }
+
+    #[test]
+    fn a_prompt_about_the_past_has_a_subject_a_period_or_both() {
         let cx = Context::new(None, "2026-04-15T12:00:00Z".parse().unwrap());
-        let parts =
-            |prompt| Inquiry::of(&cx, prompt).map(|it| (it.subject.is_some(), it.period.is_some()));
+        let parts = |prompt| {
+            Inquiry::in_prompt(&cx, prompt).map(|it| (it.subject.is_some(), it.period.is_some()))
+        };
         for prompt in
             ["What did we do on Tuesday?", "what did I work on yesterday?", "周二我们做了什么？"]
         {

@@ -7,7 +7,7 @@ use crate::language::words::recall::{
     ASKS, ASKS_ABOUT_PAST, ASKS_WHAT, AT_HAND, BACK_THEN, EARLIER,
 };
 use crate::language::{
-    Keywords, Period, Tense, ends_in_question_mark, is_prose, sentences, word_count,
+    Keywords, Period, Tense, ends_in_question_mark, fold, is_prose, sentences, word_count,
 };
 
 /// A longer prompt is a task or a report, in which a question in the past tense is about what it reports.
@@ -38,10 +38,13 @@ pub(crate) fn asks_for_record(prompt: &str, today: Date) -> bool {
     asks_about_past(prompt, today) || is_open_question()
 }
 
-/// Whether what a query has beside its period asks for more than "what happened".
-pub(crate) fn names_subject(rest: &str) -> bool {
-    let events = Vec::from_iter(EVENTS.iter()).join(" ");
-    Keywords::of(rest).has_subject_beyond(&Keywords::of(&events))
+/// Whether what a query has beside its period asks for more than "what happened" and the `given` words.
+pub(crate) fn names_subject(rest: &str, given: &[&str]) -> bool {
+    // Left in, a Chinese word would make new pairs with its neighbours.
+    let chinese = given.iter().filter(|word| !word.is_ascii());
+    let rest = chinese.fold(fold(rest), |rest, word| rest.replace(word, " "));
+    let known = [&Vec::from_iter(EVENTS.iter()), given].concat().join(" ");
+    Keywords::of(&rest).has_subject_beyond(&Keywords::of(&known))
 }
 
 /// "On Friday" may as well lie ahead, so there the verb decides.

@@ -2,8 +2,8 @@
 //! and a session's own commands after a compaction.
 
 use mem_core::history::{
-    BEARINGS, Failure, Fix, HistoryFilter, Inquiry, Passage, Quotation, Session, bearings,
-    error_lines, main_tasks, quoted,
+    BEARINGS, Failure, Fix, HistoryFilter, Inquiry, Passage, PassageKind, Quotation, Session,
+    SessionLog, bearings, error_lines, quoted,
 };
 use mem_core::printable;
 use mem_store::{Error, History};
@@ -45,11 +45,10 @@ pub(super) fn after_failure(run: &HookRun, command: &str, output: &str) -> Answe
 
 pub(super) fn at_prompt(run: &HookRun, typed: &str, answer: &mut Answer) {
     consult(run, answer, |answer| {
-        let Some(Inquiry { subject, period }) = Inquiry::of(&run.cx, typed) else { return Ok(()) };
+        let Some(inquiry) = Inquiry::in_prompt(&run.cx, typed) else { return Ok(()) };
         let Some(history) = run.home.history_to_read()? else { return Ok(()) };
-        let (since, until) = period.map(|period| (period.start, period.end)).unzip();
-        let filter = HistoryFilter { since, until, ..others(run) };
-        let (heading, records) = match subject {
+        let filter = inquiry.narrow(&others(run));
+        let (heading, records) = match inquiry.subject {
             Some(subject) => {
                 let hits = history.search(&run.home.engine, &subject, &filter, MAX_HITS)?;
                 let strong = hits.into_iter().filter(|hit| !hit.is_weak());
@@ -76,7 +75,7 @@ pub(super) fn after_compaction(run: &HookRun, answer: &mut Answer) {
 
 /// Lets `add` add to an answer that is safe with the client already, whatever becomes of the history.
 fn consult(run: &HookRun, answer: &mut Answer, add: impl FnOnce(&mut Answer) -> Result<(), Error>) {
-    if run.home.config.recall.inject && run.home.config.history.enabled == Some(true) {
+    if run.home.config.recall.inject && run.home.is_history_on() {
         run.outlet.offer(answer);
         let added = add(answer);
         answer.note_failure(added);
@@ -106,15 +105,16 @@ fn give(
 
 /// The main tasks of the latest sessions that meet `filter`, oldest first.
 fn tasks(run: &HookRun, history: &History, filter: &HistoryFilter) -> Result<Vec<Record>, Error> {
-    let mut sessions = history.sessions(&run.home.engine, filter)?;
-    sessions.truncate(MAX_TASKS);
-    let each = MAX_TASKS / sessions.len().max(1);
-    let record = |(session, turns): (Session, Vec<u32>)| {
-        let (first, last) = (turns.first().unwrap_or(&0), turns.last().unwrap_or(&0));
-        let tasks = main_tasks(&history.passages(&session.id, *first..=*last)?, each);
-        Ok((session, tasks))
+    let logs = history.log(&run.home.engine, &run.cx, filter, MAX_TASKS)?;
+    let each = MAX_TASKS / logs.len().max(1);
+    let record = |mut log: SessionLog| {
+        log.keep_main_tasks(each);
+        let mut passages = log.passages();
+        // Their files would take the room of the later tasks.
+        passages.retain(|passage| passage.kind != PassageKind::File);
+        (log.session, passages)
     };
-    sessions.into_iter().rev().map(record).collect()
+    Ok(logs.into_iter().rev().map(record).collect())
 }
 
 /// The other sessions of this project.

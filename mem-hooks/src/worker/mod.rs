@@ -143,9 +143,12 @@ pub struct Backlog {
 pub fn work(host: &Host, clock: Clock) {
     let queue = Queue::new(&host.environment);
     let drain = || -> Result<(), Error> {
+        let mut has_given_way = false;
         // A hook that finds the lock taken starts no worker, so the queue is checked after each release.
-        while queue.waiting() > 0 {
-            let Some(_lock) = queue.try_lock()? else { break };
+        while has_given_way || queue.waiting() > 0 {
+            // It comes back for the vectors, whatever becomes of the command that it let pass.
+            let lock = if has_given_way { Some(queue.lock_last()?) } else { queue.try_lock()? };
+            let Some(_lock) = lock else { break };
             let mut home = Home::open(&host.environment)?;
             let mut scan = || {
                 Scanner::new(&mut home, host, clock, ScanMode::Background).run(Vec::new(), |_| {})
@@ -155,7 +158,7 @@ pub fn work(host: &Host, clock: Clock) {
             if queue.waiting() == 0 {
                 scan()?;
             }
-            history::unless_damaged(history::embed(&home, true, |_| {}))?;
+            has_given_way = history::unless_damaged(history::embed(&home, true, |_| {}))?;
         }
         Ok(())
     };
@@ -194,14 +197,14 @@ pub fn scan(
     Ok(report)
 }
 
-/// Waits for the worker, if it is running.
+/// Waits for the worker, if it is running. One that is embedding gives way.
 fn lock_queue(host: &Host, mut progress: impl FnMut(Progress)) -> Result<QueueLock, Error> {
     let queue = Queue::new(&host.environment);
     if let Some(lock) = queue.try_lock()? {
         return Ok(lock);
     }
     progress(Progress::Waiting);
-    Ok(queue.lock()?)
+    Ok(queue.lock_next()?)
 }
 
 /// The transcripts on disk, of any project, that have unread content.

@@ -37,7 +37,13 @@ pub fn index_now(
     Ok(failures)
 }
 
-/// The same for whoever holds the queue's lock. While the history is off, it only erases.
+/// Removes the files of a history that has been turned off, once no worker can write to them.
+pub fn destroy(host: &Host, progress: impl FnMut(Progress)) -> Result<(), Error> {
+    let _lock = lock_queue(host, progress)?;
+    Ok(mem_store::History::destroy(&host.environment)?)
+}
+
+/// Indexes for whoever holds the queue's lock. While the history is off, it only erases.
 pub(super) fn index(
     home: &mut Home,
     host: &Host,
@@ -92,15 +98,16 @@ pub(super) fn unless_damaged<T: Default>(result: Result<T, Error>) -> Result<T, 
     }
 }
 
-/// Gives passages their vectors until all have one, or in the background, until a session is queued.
+/// Gives passages their vectors until all have one. If it `gives_way`, it stops for a queued session
+/// and for a command that waits, and returns whether it did. Each batch is stored as it is made.
 pub(super) fn embed(
     home: &Home,
     gives_way: bool,
     mut progress: impl FnMut(Progress),
-) -> Result<(), Error> {
+) -> Result<bool, Error> {
     let (Some(mut history), Some(embedder)) = (home.history()?, home.engine.local_embedder())
     else {
-        return Ok(());
+        return Ok(false);
     };
     let (queue, total, mut done) = (Queue::new(&home.environment), history.unembedded()?, 0);
     if gives_way && total > VECTORS_AT_ONCE {
@@ -109,9 +116,9 @@ pub(super) fn embed(
     while let count @ 1.. = history.embed_missing(embedder, VECTORS_AT_ONCE)? {
         done += count;
         progress(Progress::Embedding { done, total });
-        if gives_way && queue.waiting() > 0 {
-            break;
+        if gives_way && done < total && (queue.waiting() > 0 || queue.is_wanted()) {
+            return Ok(true);
         }
     }
-    Ok(())
+    Ok(false)
 }

@@ -1,20 +1,15 @@
 //! What the hooks read: the fix of a known error, and a session's own commands.
 
 use std::cmp::Reverse;
-use std::path::Path;
-use std::time::Duration;
 
 use mem_core::Engine;
 use mem_core::history::{Failure, Fix, HistoryFilter, Passage, PassageKind, Session};
-use rusqlite::{Connection, OpenFlags, Result, Row, params};
+use rusqlite::{Connection, Result, Row, params};
 
-use super::{History, MIGRATIONS, read, time};
+use super::{History, read, time};
 use crate::Error;
 use crate::database::index::{Slot, cached};
-use crate::pace::Pace;
 
-/// A writer holds up no reader, so a lock is a repair or a wipe, which is not worth waiting for.
-const LOCK_TIMEOUT: Duration = Duration::from_millis(20);
 /// Of the times that an error struck, so many of the latest are followed up.
 const MAX_OCCURRENCES: usize = 16;
 /// So many passages are read from a failure on, in its turn and the next.
@@ -27,18 +22,6 @@ const PASSAGES: &str = "
     FROM segments JOIN passages ON passages.slot >= segments.slot AND passages.slot < segments.slot + count";
 
 impl History {
-    /// Opens the file without changing it. `None` if it is not there, or not in this release's format.
-    pub(crate) fn open_to_read(path: &Path) -> Result<Option<Self>, Error> {
-        let open = || {
-            let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-            db.busy_timeout(LOCK_TIMEOUT)?;
-            let format: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            let history = Self { db, path: path.to_owned(), pace: Pace::Hurried };
-            Ok((format as usize == MIGRATIONS.len()).then_some(history))
-        };
-        if path.is_file() { open().map_err(|cause| Error::database(path, cause)) } else { Ok(None) }
-    }
-
     /// How a session in the projects of `filter`, other than its exception, got past `failure`.
     pub fn fix(
         &self,
@@ -72,7 +55,8 @@ impl History {
     /// The last commands and errors of `session`, in order.
     pub fn commands(&self, session: &str) -> Result<Vec<Passage>, Error> {
         let sql = format!(
-            "{PASSAGES} WHERE session = (SELECT number FROM sessions WHERE id = ?) AND kind IN (4, 5)
+            "{PASSAGES} WHERE session = (SELECT number FROM sessions WHERE id = ? AND number NOT IN hidden)
+             AND kind IN (4, 5)
              ORDER BY turn DESC, segments.slot DESC, passages.slot DESC LIMIT ?"
         );
         let latest =
@@ -83,7 +67,8 @@ impl History {
 
 /// The slots of the latest errors with the cause of `failure`, latest first.
 fn occurrences(db: &Connection, projects: &[i64], failure: &Failure) -> Result<Vec<i64>> {
-    let sql = "SELECT at, slot, text FROM passages WHERE kind = 5 AND slot >= ? AND slot < ? AND text LIKE ?";
+    let sql = "SELECT at, slot, text FROM passages WHERE kind = 5 AND slot >= ? AND slot < ? AND text LIKE ?
+               AND (SELECT session FROM segments WHERE slot <= passages.slot ORDER BY slot DESC LIMIT 1) NOT IN hidden";
     // A signature has only letters and digits, and `LIKE` knows the letter case of ASCII alone.
     let words = failure.signature().iter().filter(|word| word.is_ascii());
     let pattern = words.fold("%".to_owned(), |pattern, word| pattern + word + "%");

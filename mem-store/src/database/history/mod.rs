@@ -1,7 +1,9 @@
 //! The history of sessions, in a SQLite file of its own.
 
+mod answer;
 mod commands;
 mod erase;
+mod files;
 mod health;
 mod hidden;
 mod read;
@@ -9,10 +11,12 @@ mod search;
 mod write;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, Result, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, Result, TransactionBehavior};
 
+pub use self::answer::Findings;
 pub use self::health::HistoryHealth;
 pub use self::write::Addition;
 use super::index::wipe;
@@ -22,6 +26,8 @@ use crate::{Environment, Error};
 
 /// Migrations only append. The format version is their number.
 const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
+/// A writer holds up no reader, so a lock is a repair or a wipe, which is not worth waiting for.
+const READER_TIMEOUT: Duration = Duration::from_millis(20);
 
 /// What was said and done in past sessions on this machine.
 #[derive(Debug)]
@@ -46,6 +52,19 @@ impl History {
             history.read(|db| wipe::resume(db, pace.lock_timeout()))?;
         }
         Ok(history)
+    }
+
+    /// Opens the file without changing it. `None` if it is not there, or not in this release's format.
+    pub(crate) fn open_to_read(path: &Path) -> Result<Option<Self>, Error> {
+        let open = || {
+            let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            db.busy_timeout(READER_TIMEOUT)?;
+            let format: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            db.execute_batch(hidden::TABLE)?;
+            let history = Self { db, path: path.to_owned(), pace: Pace::Hurried };
+            Ok((format as usize == MIGRATIONS.len()).then_some(history))
+        };
+        if path.is_file() { open().map_err(|cause| Error::database(path, cause)) } else { Ok(None) }
     }
 
     /// Reads in one transaction, so that a writer cannot come between two statements.

@@ -67,11 +67,9 @@ impl History {
         session: &str,
         turns: RangeInclusive<u32>,
     ) -> Result<Vec<Passage>, Error> {
+        let sql = "SELECT number FROM sessions WHERE id = ? AND number NOT IN hidden";
         self.snapshot(|db| {
-            let number =
-                cached::first(db, "SELECT number FROM sessions WHERE id = ?", [session], |row| {
-                    row.get(0)
-                })?;
+            let number = cached::first(db, sql, [session], |row| row.get(0))?;
             let found = number.map(|number| passages(db, number, turns)).transpose()?;
             Ok(found.into_iter().flatten().map(|(_, passage)| passage).collect())
         })
