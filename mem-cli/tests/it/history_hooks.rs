@@ -106,6 +106,11 @@ fn a_question_about_a_day_brings_its_tasks() {
     let mut transcript = Transcript::new(&shop, "export", 1);
     transcript.at = Timestamp::now() - SignedDuration::from_hours(3 * 24);
     let day = jiff::tz::TimeZone::UTC.to_datetime(transcript.at).date().weekday();
+    for page in 1..=6 {
+        transcript
+            .typed(&format!("explain how page {page} of the checkout is rendered"))
+            .reply("That page is rendered on the server from a template.");
+    }
     transcript
         .typed("add a CSV export")
         .edit("csv.js")
@@ -113,6 +118,7 @@ fn a_question_about_a_day_brings_its_tasks() {
     shop.ok(&["scan"]);
     let told = shop.prompt("a", &format!("What did we do on {day:?}?"));
     assert!(told.contains("typed] add a CSV export") && told.contains("one row"), "{told}");
+    assert_eq!(told.matches("typed]").count(), 6, "{told}");
     assert!(!told.contains("Session rounding"));
 }
 
@@ -138,6 +144,35 @@ fn either_switch_silences_it_all() {
         assert!(!told.contains("This is a record"), "{told}");
         settle(&sandbox);
     }
+}
+
+#[test]
+fn a_session_that_is_ignored_later_is_hidden_from_every_hook_and_command() {
+    let sandbox = Sandbox::new();
+    sandbox.configure(ON);
+    // Only a repository has sessions that start in different folders.
+    let (shop, vault) = (sandbox.project("shop"), sandbox.project("shop/vault"));
+    let mut git = std::process::Command::new("git");
+    git.env_clear().env("PATH", "/usr/bin:/bin").args(["init", "-q"]).arg(&shop.path);
+    assert!(git.status().unwrap().success());
+    Transcript::new(&vault, "ledger", 2)
+        .typed("fix the voucher rounding in the zloty ledger")
+        .failed("npm test", REFUSED)
+        .ran("docker compose up -d db")
+        .ran("npm test")
+        .reply("The voucher rounding in the zloty ledger is fixed: it uses roundHalfEven.");
+    shop.ok(&["scan"]);
+    let shows = |session: &str| {
+        let hooks =
+            [hint(&shop, session), shop.prompt(session, QUESTION), compact(&shop, "ledger")];
+        settle(&sandbox);
+        let commands = [["search", "zloty"], ["show", "ledger"], ["log", "2026-03-02"]]
+            .map(|[verb, word]| shop.run(&["history", verb, word]).stdout.contains("zloty"));
+        (hooks.map(|told| told.contains("Session ledger")), commands)
+    };
+    assert_eq!(shows("before"), ([true; 3], [true; 3]));
+    sandbox.configure(&format!("{ON}[capture]\nignore = ['vault']"));
+    assert_eq!(shows("after"), ([false; 3], [false; 3]));
 }
 
 #[test]

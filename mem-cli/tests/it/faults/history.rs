@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use jiff::ToSpan;
 use serde_json::json;
@@ -10,6 +11,7 @@ use super::files::database;
 use super::interruption::{Blow, blows};
 use crate::history_erasure::{OTHER_TURNS, three_turns};
 use crate::history_safety::{ON, found, kept, with_history};
+use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Sandbox, write};
 
@@ -191,6 +193,52 @@ fn one_more_turn_reads_only_that_turn() {
     assert_eq!(kept(&sandbox), ["s 1 One", "s 2 Two", "s 3 Three"]);
 }
 
+/// More than two batches of vectors.
+fn plan_270_moves(session: &mut Transcript) {
+    for turn in 0..270 {
+        session.typed("ok").tool(
+            "ExitPlanMode",
+            json!({ "plan": format!("Move crate {turn} to the top shelf") }),
+            "ok",
+        );
+    }
+}
+
+/// How many passages have their vector, and how many should.
+fn vectors(db: &rusqlite::Connection) -> (u32, u32) {
+    let sql = "SELECT count(vectors), count(*) FROM index_entries";
+    db.query_row(sql, [], |row| row.try_into()).unwrap()
+}
+
+#[test]
+#[ignore = "needs the model"]
+fn a_worker_that_is_embedding_lets_a_waiter_pass_and_then_finishes() {
+    let sandbox = Sandbox::with_model();
+    let shop = sandbox.project("shop");
+    plan_270_moves(&mut Transcript::new(&shop, "s", 1));
+    let hold = |name| {
+        let file = fs::File::create(sandbox.data(name)).unwrap();
+        file.lock().map(|()| file).unwrap()
+    };
+    sandbox.configure(ON);
+    let waiter = hold("waiter.lock");
+    shop.ok(&["history", "on"]);
+    let db = database(&sandbox, "history.db");
+    let reach = |done| {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while vectors(&db).0 < done {
+            assert!(Instant::now() < deadline, "the worker stopped at {:?}", vectors(&db));
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    };
+    reach(1);
+    let lock = hold("worker.lock");
+    assert_eq!(vectors(&db), (128, 270));
+    drop((waiter, lock));
+    reach(270);
+    settle(&sandbox);
+}
+
 #[test]
 #[ignore = "needs the model"]
 fn the_historys_vectors_resume_after_a_kill() {
@@ -200,21 +248,12 @@ fn the_historys_vectors_resume_after_a_kill() {
     let mut session = Transcript::new(&shop, "s", 1);
     session.typed("Hello");
     shop.ok(&["scan"]);
-    for turn in 0..270 {
-        session.typed("ok").tool(
-            "ExitPlanMode",
-            json!({ "plan": format!("Move crate {turn} to the top shelf") }),
-            "ok",
-        );
-    }
+    plan_270_moves(&mut session);
     let db = database(&sandbox, "history.db");
-    let count = || -> (u32, u32) {
-        let sql = "SELECT count(vectors), count(*) FROM index_entries";
-        db.query_row(sql, [], |row| row.try_into()).unwrap()
-    };
+    let count = || vectors(&db);
     let mut scan = shop.command(&["scan"]).spawn().unwrap();
     while count().0 == 0 && scan.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
+        std::thread::sleep(Duration::from_millis(5));
     }
     scan.kill().and_then(|()| scan.wait()).unwrap();
     let (done, total) = count();
