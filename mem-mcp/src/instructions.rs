@@ -30,7 +30,7 @@ pub(crate) fn instructions(environment: &Environment, caller: Caller<'_>) -> Str
         return format!("{}.", RequestError::Off);
     }
     let config = Config::read(environment).unwrap_or_default();
-    let history = if config.history.enabled == Some(true) { HISTORY } else { "" };
+    let history = if config.history.is_on() { HISTORY } else { "" };
     if !config.recall.inject {
         return format!("{ABOUT} {RECALL_IF_ASKED}{history}\n{SAVE}\n");
     }

@@ -47,8 +47,7 @@ impl Browser {
         let memory = self.rows.selected().context("no memory is selected")?;
         let id = memory.session_id.as_deref().context("that memory is from no session")?;
         let history = self.open_history()?;
-        let session = history.sessions_named(id, 1)?.pop().filter(|session| session.id == id);
-        let session = session.context("its session is not in the history")?;
+        let session = history.session(id)?.context("its session is not in the history")?;
         // Where a memory came from is what erasing it would take.
         let marks = self.app.home.engine.erasures_for(std::slice::from_ref(memory))?;
         let mut opening = None;

@@ -1,7 +1,7 @@
 //! The history's page: the latest sessions, or those that a search finds.
 
 use anyhow::{Context, Result};
-use mem_core::history::{HistoryFilter, Passage, Session};
+use mem_core::history::{HistoryFilter, Inquiry, Passage, Session};
 use mem_store::History;
 
 use super::input::Input;
@@ -56,13 +56,11 @@ impl Browser {
     }
 
     fn find_sessions(&self, history: &History, query: &str) -> Result<Vec<SessionRow>> {
-        let (engine, mut filter) =
-            (&self.app.home.engine, HistoryFilter::new(self.filter.scopes.clone()));
-        let (period, rest) = self.app.cx.split_period(query).unzip();
-        (filter.since, filter.until) = period.map(|period| (period.start, period.end)).unzip();
-        let words = rest.as_deref().unwrap_or(query);
-        if words.contains(char::is_alphanumeric) {
-            let hits = history.search(engine, words, &filter, MAX_MATCHES)?.into_iter();
+        let scope = HistoryFilter::new(self.filter.scopes.clone());
+        let inquiry = Inquiry::new(&self.app.cx, query, &scope);
+        let (engine, filter) = (&self.app.home.engine, inquiry.narrow(&scope));
+        if let Some(words) = inquiry.subject.filter(|it| it.contains(char::is_alphanumeric)) {
+            let hits = history.search(engine, &words, &filter, MAX_MATCHES)?.into_iter();
             let rows = hits.map(|hit| SessionRow {
                 is_weak: hit.is_weak(),
                 session: hit.session,

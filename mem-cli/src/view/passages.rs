@@ -29,16 +29,26 @@ pub(crate) fn print(passages: &[Passage]) -> Result<()> {
         let Passage { kind, exit, .. } = pieces[0];
         let mut text = texts.join(if kind == PassageKind::File { ", " } else { "\n" });
         text.extend(exit.filter(|&exit| exit != 0).map(|exit| format!("  [exit {exit}]")));
-        let (label, style) = match kind {
-            PassageKind::Typed => ("you", PLAIN.bold()),
-            PassageKind::Command => ("ran", PLAIN.yellow()),
-            PassageKind::Error => ("error", PLAIN.red()),
-            PassageKind::File => ("edited", DIM),
-            _ => (kind.as_str(), PLAIN),
+        let style = match kind {
+            PassageKind::Typed => PLAIN.bold(),
+            PassageKind::Command => PLAIN.yellow(),
+            PassageKind::Error => PLAIN.red(),
+            PassageKind::File => DIM,
+            _ => PLAIN,
         };
-        labelled(label, &style, &text)?;
+        labelled(label(kind), &style, &text)?;
     }
     Ok(())
+}
+
+/// The word that stands before a passage of this kind.
+pub(crate) fn label(kind: PassageKind) -> &'static str {
+    match kind {
+        PassageKind::Typed => "you",
+        PassageKind::Command => "ran",
+        PassageKind::File => "edited",
+        _ => kind.as_str(),
+    }
 }
 
 /// Every line but the first is indented, so that old text cannot pass for a line of mem's.

@@ -65,10 +65,7 @@ pub(super) fn after_compaction(run: &HookRun, answer: &mut Answer) {
     consult(run, answer, |answer| {
         let Some(history) = run.home.history_to_read()? else { return Ok(()) };
         let id = &run.event.session_id;
-        let is_own = |it: &Session| it.id == *id;
-        let Some(session) = history.sessions_named(id, 1)?.pop().filter(is_own) else {
-            return Ok(());
-        };
+        let Some(session) = history.session(id)? else { return Ok(()) };
         give(run, answer, BEARINGS, &[(session, bearings(&history.commands(id)?))], BEARINGS)
     });
 }

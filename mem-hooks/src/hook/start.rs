@@ -27,7 +27,7 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     let mut answer = brief(run, matches!(reason, StartReason::Resumed | StartReason::Compacted))?;
     answer.note_failure(cleared);
     answer.note_failure(mirrored);
-    if !matches!(reason, StartReason::New) && run.home.config.history.enabled == Some(true) {
+    if !matches!(reason, StartReason::New) && run.home.is_history_on() {
         answer.note_failure(run.home.state.mark_switched(run.cx.now));
     }
 

@@ -1,7 +1,5 @@
 //! `history`: passages of past sessions, one turn in full, or an account of the work.
 
-use std::path::Path;
-
 use mem_core::Scopes;
 use mem_core::history::{
     HistoryFilter, HistoryHit, Passage, Quotation, Session, SessionLog, quoted, some_files,
@@ -59,9 +57,9 @@ pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -
     let text =
         match history.answer(engine, &request.cx, &query, &filter, MAX_HITS, MAX_LOGGED + 1)? {
             Findings::Sessions { hits, is_widened } => {
-                matches(request, &history, hits, is_widened)?
+                matches(request, &history, &hits, is_widened)?
             }
-            Findings::Log(logs) => account(request, logs),
+            Findings::Log(logs) => account(request, &logs),
         };
     if text.is_empty() {
         return Ok("No past session matches. Try other words, or fewer conditions.".to_owned());
@@ -72,12 +70,11 @@ pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -
 fn matches(
     request: &McpRequest<'_>,
     history: &History,
-    mut hits: Vec<HistoryHit>,
+    hits: &[HistoryHit],
     is_widened: bool,
 ) -> Reply {
-    hits.retain(|hit| !is_ignored(request, &hit.session));
     let user_home = &request.home.environment.user_home;
-    let changed = changed_since(history, &hits, request.place.as_ref(), user_home)?;
+    let changed = changed_since(history, hits, request.place.as_ref(), user_home)?;
     let remarks = Vec::from_iter(hits.iter().zip(&changed).map(|(hit, changed)| {
         let weak = if hit.is_weak() { "A weak match, which may hold no answer. " } else { "" };
         match some_files(changed, 200) {
@@ -103,8 +100,7 @@ fn matches(
     Ok(text)
 }
 
-fn account(request: &McpRequest<'_>, mut logs: Vec<SessionLog>) -> String {
-    logs.retain(|log| !is_ignored(request, &log.session));
+fn account(request: &McpRequest<'_>, logs: &[SessionLog]) -> String {
     let (mut shown, mut room, mut is_whole) = (Vec::new(), MAX_BYTES, logs.len() <= MAX_LOGGED);
     for log in logs.iter().take(MAX_LOGGED) {
         let mut passages = log.passages();
@@ -138,7 +134,7 @@ fn find(
         // Its project may have been merged into another.
         let project = request.home.engine.project_by_id(&session.project.id)?;
         let is_in_sight = scopes.contains(Some(&project.as_ref().unwrap_or(&session.project).id));
-        found.extend((is_in_sight && !is_ignored(request, &session)).then_some(session));
+        found.extend(is_in_sight.then_some(session));
     }
     match <[Session; 1]>::try_from(found) {
         Ok([session]) => Ok(session),
@@ -179,9 +175,4 @@ fn shorten(passages: &mut Vec<Passage>, room: usize) -> usize {
 
 fn size(passage: &Passage) -> usize {
     passage.text.len() + PASSAGE_FRAME
-}
-
-/// `capture.ignore` may have come to cover a folder after its sessions were indexed.
-fn is_ignored(request: &McpRequest<'_>, session: &Session) -> bool {
-    request.home.ignores(Path::new(&session.folder))
 }

@@ -52,7 +52,7 @@ pub(crate) fn list(environment: &Environment, caller: Caller<'_>) -> Vec<Tool> {
 }
 
 fn has_history(environment: &Environment) -> bool {
-    Config::read(environment).is_ok_and(|config| config.history.enabled == Some(true))
+    Config::read(environment).is_ok_and(|config| config.history.is_on())
 }
 
 pub(crate) fn find(name: &str) -> Result<Handler, ErrorData> {

@@ -49,6 +49,14 @@ pub struct History {
     pub keep_days: u32,
 }
 
+impl History {
+    /// Whether the person has said yes to it.
+    #[doc(hidden)]
+    pub fn is_on(&self) -> bool {
+        self.enabled == Some(true)
+    }
+}
+
 /// Where memories are kept.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -29,7 +29,7 @@ impl Home {
 
     /// Whether the person has said yes to it.
     pub fn is_history_on(&self) -> bool {
-        self.config.history.enabled == Some(true)
+        self.config.history.is_on()
     }
 
     fn visible_history(

@@ -92,12 +92,9 @@ pub(super) fn reader(
 }
 
 fn passage(passage: &Passage, width: usize) -> Vec<Line<'static>> {
-    let label = match (passage.kind, passage.exit) {
-        (_, Some(exit)) if exit != 0 => format!("exit {exit}"),
-        (PassageKind::Typed, _) => "you".to_owned(),
-        (PassageKind::Command, _) => "ran".to_owned(),
-        (PassageKind::File, _) => "changed".to_owned(),
-        (kind, _) => kind.as_str().to_owned(),
+    let label = match passage.exit {
+        Some(exit) if exit != 0 => format!("exit {exit}"),
+        _ => view::passages::label(passage.kind).to_owned(),
     };
     let style = if passage.kind == PassageKind::Typed { BOLD } else { PLAIN };
     let lines = labelled(&label, LABEL_WIDTH, &passage.text, width);

@@ -57,7 +57,7 @@ pub(super) fn start_afresh(app: &mut App) -> Result<String> {
     let App { home, host, place, cx, .. } = app;
     let name = cx.zone.to_datetime(cx.now).strftime("history-damaged-%Y%m%d-%H%M%S-%3f.db");
     let target = home.environment.backups().join(name.to_string());
-    let lock = Queue::new(&home.environment).lock()?;
+    let lock = Queue::new(&home.environment).lock_next()?;
     History::set_aside(&home.environment, &target)?;
     drop(lock);
     if home.is_history_on() {

@@ -181,7 +181,7 @@ impl<'a> Indexer<'a> {
         if self.waiting.iter().flat_map(|it| &it.passages).any(|(waiting, _)| waiting.id == id) {
             self.flush()?;
         }
-        Ok(self.history.sessions_named(id, 1)?.pop().filter(|stored| stored.id == id))
+        Ok(self.history.session(id)?)
     }
 
     fn add(

@@ -1,15 +1,12 @@
 //! What a question gets: the sessions that answer it, or an account of the work.
 
 use jiff::Timestamp;
-use mem_core::history::{HistoryFilter, HistoryHit, Inquiry, Session, SessionLog};
+use mem_core::history::{HistoryFilter, HistoryHit, Inquiry, SessionLog};
 use mem_core::{Context, Engine};
 
 use super::History;
 use crate::Error;
 use crate::database::index::cached;
-
-/// The lengths at which an id may be cut. A UUID has a hyphen after each.
-const SHORT_IDS: [usize; 3] = [8, 13, 18];
 
 /// What the history has to say to a question.
 #[derive(Debug)]
@@ -71,25 +68,6 @@ impl History {
             Ok(log)
         });
         logs.filter(|log| !log.as_ref().is_ok_and(|log| log.tasks.is_empty())).take(limit).collect()
-    }
-
-    /// The session whose id is `name`, or else the first few whose ids start with it.
-    pub fn sessions_meant(&self, name: &str) -> Result<Vec<Session>, Error> {
-        let mut found = self.sessions_named(name, 5)?;
-        if found.first().is_some_and(|first| first.id == name) {
-            found.truncate(1);
-        }
-        Ok(found)
-    }
-
-    /// A start of the session's id that no other has.
-    pub fn short_id<'a>(&self, id: &'a str) -> Result<&'a str, Error> {
-        for start in SHORT_IDS.iter().filter_map(|&length| id.get(..length)) {
-            if self.sessions_named(start, 2)?.len() < 2 {
-                return Ok(start);
-            }
-        }
-        Ok(id)
     }
 
     /// When a session last changed `file`.

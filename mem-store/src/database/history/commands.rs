@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use mem_core::Engine;
-use mem_core::history::{Failure, Fix, HistoryFilter, Passage, PassageKind, Session};
-use rusqlite::{Connection, Result, Row, params};
+use mem_core::history::{Failure, Fix, HistoryFilter, Passage, Session};
+use rusqlite::{Connection, Result, params};
 
-use super::{History, read, time};
+use super::History;
+use super::read::{self, PASSAGES, passage};
 use crate::Error;
 use crate::database::index::{Slot, cached};
 
@@ -16,10 +17,6 @@ const MAX_OCCURRENCES: usize = 16;
 const SEQUEL: i64 = 64;
 /// So many of a session's last commands and errors are read.
 const MAX_COMMANDS: i64 = 300;
-
-const PASSAGES: &str = "
-    SELECT turn, kind, at, exit, text
-    FROM segments JOIN passages ON passages.slot >= segments.slot AND passages.slot < segments.slot + count";
 
 impl History {
     /// How a session in the projects of `filter`, other than its exception, got past `failure`.
@@ -80,9 +77,4 @@ fn occurrences(db: &Connection, projects: &[i64], failure: &Failure) -> Result<V
     errors.sort_unstable_by_key(|&(at, ..)| Reverse(at));
     let same = errors.into_iter().filter(|(.., text)| failure.is_in(text));
     Ok(same.map(|(_, slot, _)| slot).take(MAX_OCCURRENCES).collect())
-}
-
-fn passage(row: &Row<'_>) -> Result<Passage> {
-    let (turn, kind, at, exit, text) = row.try_into()?;
-    Ok(Passage { turn, kind: PassageKind::from_number(kind), text, at: time(at), exit })
 }

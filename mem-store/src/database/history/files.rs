@@ -1,9 +1,9 @@
-//! The files that hold a history, and removing them.
+//! The files that hold a history, and removing them or setting them aside.
 
 use std::path::{Path, PathBuf};
 
 use super::History;
-use crate::{Environment, Error};
+use crate::{Environment, Error, platform};
 
 impl History {
     /// The database, its side files, and the copies that mem made of it before an upgrade.
@@ -25,10 +25,26 @@ impl History {
             .try_for_each(|file| std::fs::remove_file(file).map_err(Error::io("remove", file)))
     }
 
+    /// Moves a home's file to `target` as it is, since it may be all that is left of some sessions.
+    pub fn set_aside(environment: &Environment, target: &Path) -> Result<(), Error> {
+        let folder = target.parent().unwrap_or(Path::new(""));
+        platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
+        let moves = with_side_files(&Self::file(environment)).into_iter();
+        // The log goes first, as a new file must never meet it.
+        for (from, to) in moves.zip(with_side_files(target)).rev().filter(|(it, _)| it.exists()) {
+            std::fs::rename(&from, to).map_err(Error::io("move", &from))?;
+        }
+        Ok(())
+    }
+
     /// The copies in mem's folder of backups.
     pub fn backups(environment: &Environment) -> Vec<PathBuf> {
         named(&environment.backups(), |name| name.contains("history"))
     }
+}
+
+pub(super) fn with_side_files(path: &Path) -> [PathBuf; 3] {
+    ["db", "db-wal", "db-shm"].map(|ending| path.with_extension(ending))
 }
 
 fn named(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {

@@ -1,13 +1,14 @@
 //! Checking, repairing and copying the file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rusqlite::Connection;
 
 use super::History;
+use super::files::with_side_files;
+use crate::Error;
 use crate::database::index::{Slot, cached, sketch};
 use crate::database::sqlite::health::{check_integrity, copy};
-use crate::{Environment, Error, platform};
 
 /// Counts the signs that the indexes disagree with the passages. A list's project is above bit 43.
 const DISAGREEMENTS: &str = "
@@ -61,20 +62,4 @@ impl History {
     pub fn back_up(&self, target: &Path) -> Result<(), Error> {
         copy(&self.db, &self.path, target)
     }
-
-    /// Moves a home's file to `target` as it is, since it may be all that is left of some sessions.
-    pub fn set_aside(environment: &Environment, target: &Path) -> Result<(), Error> {
-        let folder = target.parent().unwrap_or(Path::new(""));
-        platform::create_private_dir(folder).map_err(Error::io("create", folder))?;
-        let moves = with_side_files(&Self::file(environment)).into_iter();
-        // The log goes first, as a new file must never meet it.
-        for (from, to) in moves.zip(with_side_files(target)).rev().filter(|(it, _)| it.exists()) {
-            std::fs::rename(&from, to).map_err(Error::io("move", &from))?;
-        }
-        Ok(())
-    }
-}
-
-fn with_side_files(path: &Path) -> [PathBuf; 3] {
-    ["db", "db-wal", "db-shm"].map(|ending| path.with_extension(ending))
 }

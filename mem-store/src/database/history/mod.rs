@@ -6,6 +6,7 @@ mod erase;
 mod files;
 mod health;
 mod hidden;
+mod ids;
 mod read;
 mod search;
 mod write;

@@ -10,12 +10,16 @@ use rusqlite::{Connection, Result, Row, params};
 use super::{History, time};
 use crate::Error;
 use crate::database::index::{Slot, cached};
-use crate::database::query::after_prefix;
 
 /// A session with what follows from its segments. One whose turns were all erased has no row here.
-const SESSIONS: &str = "
+pub(super) const SESSIONS: &str = "
     SELECT sessions.id, client, projects.id, name, branch, folder, min(began), max(ended), max(turn)
     FROM sessions JOIN projects ON projects.number = project JOIN segments ON session = sessions.number";
+
+/// What [`passage`] reads, and then its slot.
+pub(super) const PASSAGES: &str = "
+    SELECT turn, kind, at, exit, text, passages.slot
+    FROM segments JOIN passages ON passages.slot >= segments.slot AND passages.slot < segments.slot + count";
 
 /// A row of `segments`.
 pub(super) struct StoredSegment {
@@ -29,17 +33,6 @@ pub(super) struct StoredSegment {
 }
 
 impl History {
-    /// Up to `limit` sessions whose ids start with `prefix`, in any project.
-    pub fn sessions_named(&self, prefix: &str, limit: usize) -> Result<Vec<Session>, Error> {
-        let sql = format!(
-            "{SESSIONS} WHERE sessions.id >= ? AND sessions.id < ? AND sessions.number NOT IN hidden
-             GROUP BY sessions.id LIMIT ?"
-        );
-        self.read(|db| {
-            cached::all(db, &sql, params![prefix, after_prefix(prefix), limit as i64], session)
-        })
-    }
-
     /// The sessions that have turns which meet `filter`, the latest first, each with the numbers of those turns.
     pub fn sessions(
         &self,
@@ -162,19 +155,20 @@ pub(super) fn passages(
     session: i64,
     turns: RangeInclusive<u32>,
 ) -> Result<Vec<(Slot, Passage)>> {
-    let sql = "SELECT passages.slot, turn, kind, at, exit, text
-               FROM segments JOIN passages ON passages.slot >= segments.slot AND passages.slot < segments.slot + count
-               WHERE session = ? AND turn BETWEEN ? AND ? ORDER BY turn, segments.slot, passages.slot";
-    cached::all(db, sql, params![session, turns.start(), turns.end()], |row| {
-        let (slot, turn, kind, at, exit, text) = row.try_into()?;
-        Ok((
-            Slot(slot),
-            Passage { turn, kind: PassageKind::from_number(kind), text, at: time(at), exit },
-        ))
+    let sql = format!(
+        "{PASSAGES} WHERE session = ? AND turn BETWEEN ? AND ? ORDER BY turn, segments.slot, passages.slot"
+    );
+    cached::all(db, &sql, params![session, turns.start(), turns.end()], |row| {
+        Ok((Slot(row.get(5)?), passage(row)?))
     })
 }
 
-fn session(row: &Row<'_>) -> Result<Session> {
+pub(super) fn passage(row: &Row<'_>) -> Result<Passage> {
+    let (turn, kind, at, exit, text) = row.try_into()?;
+    Ok(Passage { turn, kind: PassageKind::from_number(kind), text, at: time(at), exit })
+}
+
+pub(super) fn session(row: &Row<'_>) -> Result<Session> {
     let (id, client, project, name, branch, folder, began, ended, turns): (
         _,
         _,
