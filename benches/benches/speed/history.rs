@@ -30,6 +30,9 @@ const TENFOLD: &str = "
     INSERT INTO index_postings SELECT list + (p << 43), postings FROM copies, index_postings ORDER BY 1;
     INSERT INTO index_sketches SELECT block + (p << 14), sketch FROM copies, index_sketches ORDER BY 1;";
 
+/// Makes the fields of each numbered run's event.
+type Fields<'a> = &'a dyn Fn(usize) -> Value;
+
 pub(crate) fn measure(fixture: &Fixture, transcripts: &Path, report: &mut Report) -> Result<()> {
     hooks(fixture, "off", &["Error: connect ECONNREFUSED 127.0.0.1:5432".to_owned()], report)?;
     index(fixture, transcripts, report)?;
@@ -100,7 +103,7 @@ fn search(fixture: &Fixture, name: &str, queries: &[String], report: &mut Report
 
 fn hooks(fixture: &Fixture, state: &str, errors: &[String], report: &mut Report) -> Result<()> {
     let bash = json!({ "command": "npm run build" });
-    let events: [(&str, &str, &dyn Fn(usize) -> Value); 5] = [
+    let events: [(&str, &str, Fields<'_>); 5] = [
         ("UserPromptSubmit", "", &|number| json!({ "prompt": corpus::prompt(number) })),
         (
             "UserPromptSubmit",
