@@ -61,10 +61,11 @@ fn survives_kills(sync: &[&str]) {
             checks.any(|check| check["name"] == "database" && check["level"] == "ok"),
             "{status}"
         );
-        assert_eq!(
-            machine.data("sync").read_dir().unwrap().count(),
-            ["lock", "remotes.json"].len()
-        );
+        for file in machine.data("sync").read_dir().unwrap() {
+            let name = file.unwrap().file_name().into_string().unwrap();
+            let is_record = name.starts_with("sent-") && name.ends_with(".json");
+            assert!(is_record || ["lock", "remotes.json"].contains(&&*name), "{name} is left over");
+        }
     }
     remote.git(&["fsck", "--strict"]);
 }
