@@ -46,7 +46,14 @@ impl WhyArgs {
     fn try_prompt(&self, app: &mut App) -> Result<()> {
         app.prepare_recall();
         let prompt = self.prompt.join(" ");
-        let selection = app.home.engine.select(&app.cx, &Prompt::new(&prompt))?;
+        let mut asked = Prompt::new(&prompt);
+        asked.goes_to_history = app.home.goes_to_history(&app.cx, &prompt);
+        if asked.goes_to_history {
+            view::notice(
+                "The history answers this in place of summaries: see `mem history search`.",
+            );
+        }
+        let selection = app.home.engine.select(&app.cx, &asked)?;
         selection.embed_error.iter().for_each(view::keywords_only);
         let (mut explained, mut misses) = (Vec::new(), 0);
         for one in &selection.considered {
@@ -125,9 +132,7 @@ fn reason(one: &Considered, threshold: f32) -> String {
         Outcome::Rival => "it may contradict or have changed another of these".to_owned(),
         Outcome::Doubtful => "it is doubtful until you confirm it in `mem review`".to_owned(),
         Outcome::Over => "its end date has come".to_owned(),
-        Outcome::NotAsked => {
-            "it is a summary, and the prompt does not ask about the past".to_owned()
-        }
+        Outcome::NotAsked => "it is a summary, and the prompt does not ask for one".to_owned(),
         Outcome::OverBudget => "it does not fit in what is left of recall.max_tokens".to_owned(),
         _ => format!("{scored}, and {threshold:.2} is enough"),
     }

@@ -92,11 +92,24 @@ fn only_a_question_about_the_past_brings_passages_after_the_memories() {
     assert!(!is_quoted(&shop.prompt("rounding", QUESTION)));
     assert!(!is_quoted(&sandbox.project("blog").prompt("b", QUESTION)));
 
+    shop.add(&["Voucher rounding in the zloty ledger is audited every quarter"]);
     let told = shop.prompt("c", QUESTION);
     let (notes, record) = told.split_once("This is a record").expect(&told);
     assert!(notes.contains("Saved notes") && record.contains("roundHalfEven"), "{told}");
     assert_eq!(told.matches("mem-notes>").count(), 2);
     assert!(!is_quoted(&shop.prompt("c", QUESTION)));
+}
+
+#[test]
+fn summaries_answer_about_the_past_only_while_the_history_cannot() {
+    let sandbox = Sandbox::new();
+    let shop = shop(&sandbox);
+    let told = shop.prompt("a", QUESTION);
+    assert!(told.contains("roundHalfEven") && !told.contains("Goal:"), "{told}");
+    assert!(shop.run(&["why", QUESTION]).stderr.contains("in place of summaries"));
+
+    std::fs::remove_file(sandbox.data("history.db")).unwrap();
+    assert!(shop.prompt("b", QUESTION).contains("Goal:"));
 }
 
 #[test]

@@ -44,6 +44,10 @@ pub struct Prompt<'a> {
     pub held_since: Option<Timestamp>,
     /// What was saved from this prompt, of which the model is told.
     pub saved: &'a [Remembered],
+    /// Whether a history of sessions answers it. That tells a weak match from a good one far
+    /// better than summaries do, so they are left out.
+    #[doc(hidden)]
+    pub goes_to_history: bool,
 }
 
 impl<'a> Prompt<'a> {
@@ -104,7 +108,9 @@ impl Engine {
         let is_fresh =
             || self.summary_of(cx.session.as_deref().unwrap_or_default()).map(|own| own.is_none());
         let takes_up = goes_on(prompt.text) && is_fresh()?;
-        let looks_back = LazyCell::new(|| takes_up || asks_about_past(&typed, cx.date(cx.now)));
+        let looks_back = LazyCell::new(|| {
+            takes_up || (!prompt.goes_to_history && asks_about_past(&typed, cx.date(cx.now)))
+        });
         let exclusion = |memory: &Memory| match memory {
             _ if overridden.contains(&memory.id) => Some(Outcome::Overridden),
             _ if memory.trust == Trust::Doubtful && !memory.is_background() => {

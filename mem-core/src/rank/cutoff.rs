@@ -86,7 +86,7 @@ pub enum Outcome {
     Doubtful,
     /// Its end date has come.
     Over,
-    /// It sums up a session, and the prompt does not ask about the past.
+    /// It sums up a session, and the prompt does not ask about the past, or asks the history.
     NotAsked,
 }
 

@@ -45,6 +45,7 @@ fn bring_notes(
         prompt.held_since = Some(home.state.held_since(&event.session_id)?);
     }
     prompt.saved = saved;
+    prompt.goes_to_history = home.goes_to_history(cx, typed);
     let selection = home.engine.select(cx, &prompt)?;
     answer.tell(notice::about_embedding(home, selection.embed_error.as_ref()));
     answer.note_failure(selection.embed_error.map_or(Ok(()), Err));

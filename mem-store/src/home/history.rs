@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use mem_core::history::Erasures;
+use mem_core::Context;
+use mem_core::history::{Erasures, Inquiry};
 use mem_core::store::Batch;
 
 use super::Home;
@@ -30,6 +31,13 @@ impl Home {
     /// Whether the person has said yes to it.
     pub fn is_history_on(&self) -> bool {
         self.config.history.is_on()
+    }
+
+    /// Whether `prompt` asks about the past, and there is a history that a hook can read.
+    pub fn goes_to_history(&self, cx: &Context, prompt: &str) -> bool {
+        self.is_history_on()
+            && Inquiry::in_prompt(cx, prompt).is_some()
+            && matches!(self.history_to_read(), Ok(Some(_)))
     }
 
     fn visible_history(
