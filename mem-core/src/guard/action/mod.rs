@@ -33,11 +33,6 @@ pub enum Action<'a> {
         /// The command line, in Bash syntax.
         command: &'a str,
     },
-    /// Runs a PowerShell command line.
-    RunPowerShell {
-        /// The command line.
-        command: &'a str,
-    },
     /// Reads a file.
     Read {
         /// The file.
@@ -51,6 +46,11 @@ pub enum Action<'a> {
         before: &'a str,
         /// The text that replaces it.
         after: &'a str,
+    },
+    /// Runs a PowerShell command line.
+    RunPowerShell {
+        /// The command line.
+        command: &'a str,
     },
 }
 
