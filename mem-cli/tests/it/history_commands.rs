@@ -172,6 +172,29 @@ fn the_log_gives_each_task_its_outcome_and_its_files() {
 }
 
 #[test]
+fn talk_after_a_task_does_not_replace_its_outcome() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    Transcript::new(&shop, "s", 1)
+        .typed("Fix the upload test that hangs on the build server")
+        .edit("upload.ts")
+        .reply("The mock server never closed its socket, so teardown closes it.")
+        .typed("Remember: we lint with zanzibarlint")
+        .reply("From here on the linter for this project is zanzibarlint.");
+    index(&sandbox, &shop);
+    assert_has(&history(&shop, &["log", "--since", "2026-03-01"]), &["mock server"], &[]);
+}
+
+#[test]
+fn a_search_with_no_good_match_says_so_first() {
+    let sandbox = Sandbox::new();
+    let shop = past(&sandbox);
+    index(&sandbox, &shop);
+    let told = shop.run(&["history", "search", "kubernetes helm chart rollback for the server"]);
+    assert!(told.stderr.contains("No session matches well"), "{told:?}");
+}
+
+#[test]
 fn show_reads_around_a_turn_and_offers_to_resume_while_the_transcript_lasts() {
     let sandbox = Sandbox::new();
     let shop = past(&sandbox);

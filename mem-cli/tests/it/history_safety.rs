@@ -87,6 +87,19 @@ fn secrets_and_private_words_stay_out_of_the_history_in_any_later_scan() {
 }
 
 #[test]
+fn a_password_that_the_model_repeats_without_its_label_is_hidden() {
+    let sandbox = with_history();
+    let shop = sandbox.project("shop");
+    let mut session = Transcript::new(&shop, "s", 1);
+    session.typed("Check the admin page. The password is Otter7Lantern").reply("Looking.");
+    shop.ok(&["scan"]);
+    session.typed("Fix the login form on the admin page").reply("Otter7Lantern opens the form.");
+    shop.ok(&["scan"]);
+    assert_eq!(kept(&sandbox).last().unwrap(), "s 2 [redacted] opens the form.");
+    assert!(!shop.ok(&["export"]).contains("Otter7Lantern"));
+}
+
+#[test]
 fn a_turn_that_is_off_the_record_stays_out_of_the_history() {
     let sandbox = with_history();
     let shop = sandbox.project("shop");

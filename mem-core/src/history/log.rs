@@ -109,8 +109,9 @@ fn follow(cx: &Context, tasks: &mut Vec<Task>, turn: &[Passage]) {
     }
     // What the model said before its last call is a step on the way.
     let closing = turn.last().filter(|last| last.kind == PassageKind::Reply);
+    let is_work = turn.iter().any(|it| matches!(it.kind, PassageKind::Command | PassageKind::File));
     if let Some(said) =
-        outcome(&whole(turn, closing)).filter(|_| !is_minor || task.outcome.is_none())
+        outcome(&whole(turn, closing)).filter(|_| (is_work && !is_minor) || task.outcome.is_none())
     {
         task.outcome = Some(clip(&one_line(&without_links(&said)), OUTCOME_SIZE));
     }

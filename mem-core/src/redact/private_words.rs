@@ -1,16 +1,20 @@
-//! Remembers the words that the person kept private, to hide them where a model repeats them.
+//! Remembers the person's private words and secrets, to hide them where a model repeats them.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use super::value::prefix_while;
-use super::{Span, mask, private};
+use super::{FINDERS, Span, mask, private, shape};
 use crate::language::words::requests::OFF_THE_RECORD;
 use crate::language::words::secrets::{CHINESE_PARTICLES, FUNCTION_WORDS};
 use crate::language::{fold, is_cjk};
 
 /// A shorter part of a name, such as the `Mc` of `McAllister`, gives nothing away.
 const MIN_PIECE: usize = 3;
+/// A shorter secret, or one of letters alone such as `postgres`, is as likely to be met by chance.
+const MIN_SECRET: usize = 6;
+/// Each is looked for in every reply, so only the latest of a long list are.
+const MAX_SECRETS: usize = 64;
 
 /// The words that the person has said in one session only in private. They are never stored.
 #[doc(hidden)]
@@ -18,6 +22,8 @@ const MIN_PIECE: usize = 3;
 pub struct PrivateWords {
     private: HashSet<String>,
     public: HashSet<String>,
+    /// As typed. Away from its label, no rule would know a password.
+    secrets: VecDeque<String>,
 }
 
 impl PrivateWords {
@@ -30,13 +36,30 @@ impl PrivateWords {
             self.hear_in_private(inside);
         }
         self.hear_in_public(private::remove(message).as_deref().unwrap_or(message));
+        self.hear_secrets(message);
         !parts.is_empty()
+    }
+
+    /// Whether the person has typed a secret that a model could repeat.
+    pub fn has_secrets(&self) -> bool {
+        !self.secrets.is_empty()
     }
 
     /// Takes in a message that is private as a whole, but for the words that say so.
     pub fn hear_off_the_record(&mut self, message: &str) {
         OFF_THE_RECORD.iter().for_each(|phrase| self.hear_in_public(phrase));
         self.hear_in_private(message);
+    }
+
+    fn hear_secrets(&mut self, message: &str) {
+        let spans = FINDERS.iter().flat_map(|find| find(message));
+        for secret in spans.chain(shape::password::find(message)).map(|span| &message[span]) {
+            let is_telling = secret.len() >= MIN_SECRET && !secret.chars().all(char::is_alphabetic);
+            if is_telling && !self.secrets.iter().any(|known| known == secret) {
+                self.secrets.push_front(secret.to_owned());
+                self.secrets.truncate(MAX_SECRETS);
+            }
+        }
     }
 
     fn hear_in_public(&mut self, message: &str) {
@@ -54,15 +77,17 @@ impl PrivateWords {
         self.private.extend(telling.flat_map(keys).filter(is_new));
     }
 
-    /// `text` with a marker for each private word, in any case, in the plural or inside a name.
-    /// It is borrowed exactly when it has none.
+    /// `text` with a marker for each secret, and for each private word in any case, in the plural
+    /// or inside a name. It is borrowed exactly when it has none.
     pub fn hide<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.private.is_empty() {
-            return Cow::Borrowed(text);
+        let secrets = self.secrets.iter().flat_map(|secret| text.match_indices(secret));
+        let mut spans = Vec::from_iter(secrets.map(|(at, secret)| at..at + secret.len()));
+        if !self.private.is_empty() {
+            let is_private =
+                |word: &Span| keys(&text[word.clone()]).any(|key| self.private.contains(&key));
+            spans.extend(words(text).filter(is_private));
         }
-        let is_private =
-            |word: &Span| keys(&text[word.clone()]).any(|key| self.private.contains(&key));
-        mask(text, words(text).filter(is_private).collect()).map_or(Cow::Borrowed(text), Cow::Owned)
+        mask(text, spans).map_or(Cow::Borrowed(text), Cow::Owned)
     }
 }
 

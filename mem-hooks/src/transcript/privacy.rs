@@ -27,6 +27,11 @@ impl Privacy {
         self.has_confided
     }
 
+    /// Whether a reader that goes on from here must first hear the earlier messages again.
+    pub(crate) fn hides_words(&self) -> bool {
+        self.has_confided || self.words.has_secrets()
+    }
+
     pub(crate) fn is_repeated_in(&self, text: &str) -> bool {
         matches!(self.words.hide(text), Cow::Owned(_))
     }

@@ -32,8 +32,8 @@ pub(super) struct Checkpoint {
     pub(super) subagents: BTreeMap<String, Position>,
     /// The decisions of the last turn, for which more files may yet change.
     pub(super) decisions: Vec<MemoryId>,
-    /// Whether something was said in private, which must be read again before going on.
-    pub(super) has_confided: bool,
+    /// Whether a secret or something private was said, which must be read again before going on.
+    pub(super) hides_words: bool,
     /// What the summary needs to go on.
     #[serde(flatten)]
     pub(super) recap: RecapState,

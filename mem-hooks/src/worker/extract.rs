@@ -107,7 +107,7 @@ impl<'a> Extractor<'a> {
     /// Saves the summary, and notes in `next` what the next scan needs. Returns whether the
     /// session is too trivial for a summary so far.
     pub(super) fn finish(mut self, next: &mut Checkpoint) -> Result<bool, Error> {
-        next.has_confided = self.privacy.has_confided();
+        next.hides_words = self.privacy.hides_words();
         let Some(mut session) = self.session.take() else { return Ok(false) };
         next.decisions.clone_from(&self.turn.decisions);
         self.end_turn(&mut session)?;

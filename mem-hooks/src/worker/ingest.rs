@@ -49,7 +49,7 @@ pub(super) fn transcript(
     let (done, resumed_at) = (checkpoint.done.unwrap_or_default(), reader.offset());
     let mut next = checkpoint.clone();
     let mut changes = subagent_changes(path, &mut next.subagents)?;
-    let privacy = match checkpoint.has_confided {
+    let privacy = match checkpoint.hides_words {
         true => privacy_until(path, checkpoint.position.turn)?,
         false => Privacy::default(),
     };

@@ -90,6 +90,9 @@ impl SearchArgs {
                 },
             )));
         }
+        if hits.first().is_some_and(HistoryHit::is_weak) {
+            view::notice("No session matches well. These are the nearest.");
+        }
         for (at, (hit, changed)) in hits.iter().zip(&changed).enumerate() {
             if at > 0 {
                 view::line("")?;
@@ -147,7 +150,7 @@ fn mention_vectors(app: &App, history: &History) -> Result<()> {
         view::keywords_only("the history is never sent to an embedding endpoint");
     } else if let waiting @ 1.. = history.unembedded()? {
         view::notice(format!(
-            "Found by keywords only so far: {}. `mem scan` finishes indexing by meaning.",
+            "Search by meaning does not cover {} yet. `mem scan` finishes it.",
             view::count(waiting, "passage")
         ));
     }

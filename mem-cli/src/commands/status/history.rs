@@ -63,5 +63,8 @@ pub(super) fn start_afresh(app: &mut App) -> Result<String> {
     if home.is_history_on() {
         index_now(home, host, place, cx.now, |_| {})?.iter().for_each(view::notice);
     }
-    Ok(format!("moved the damaged history to {}", target.display()))
+    Ok(format!(
+        "moved the damaged history to {}; a session whose transcript is gone comes back only from a copy that `mem backup` made",
+        target.display()
+    ))
 }

@@ -25,7 +25,7 @@ pub(super) struct ReadProgress {
     pub(super) copied: u64,
     /// The turn, by the file's own count, of which nothing more is kept.
     pub(super) withheld: Option<u32>,
-    pub(super) has_confided: bool,
+    pub(super) hides_words: bool,
     pub(super) frontier: Frontier,
 }
 

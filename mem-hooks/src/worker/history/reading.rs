@@ -108,7 +108,7 @@ impl<'a> Indexer<'a> {
         mut session: Session,
         place: &Place,
     ) -> Result<(), Error> {
-        let privacy = match progress.has_confided {
+        let privacy = match progress.hides_words {
             true => privacy_until(path, progress.position.turn)?,
             false => Privacy::default(),
         };
@@ -137,8 +137,7 @@ impl<'a> Indexer<'a> {
             if is_end || (found.len() >= PASSAGES_AT_ONCE && changes.is_empty()) {
                 (progress.position, progress.withheld) =
                     (reader.current_position(), screen.withheld);
-                (progress.has_confided, progress.fingerprint) =
-                    (screen.privacy.has_confided(), None);
+                (progress.hides_words, progress.fingerprint) = (screen.privacy.hides_words(), None);
                 let passages = self.kept(&session, std::mem::take(&mut found));
                 self.add(path, progress, passages)?;
             }
