@@ -96,7 +96,7 @@ pub fn command_line(command: &str) -> String {
 }
 
 /// The lines of a failed command's output that say what went wrong, or else its last ones. They end
-/// with [`MORE`] if the output has too many such lines to tell which matter.
+/// with `MORE` if the output has too many such lines to tell which matter.
 pub fn error_lines(output: &str) -> String {
     let lines = output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic));
     let (lines, mut met) = (Vec::from_iter(lines.map(|line| head(line, LINE))), HashSet::new());
