@@ -1,6 +1,7 @@
 //! Indexing and searching a folder of real transcripts, and what the history adds to each hook.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -34,7 +35,6 @@ const TENFOLD: &str = "
 type Fields<'a> = &'a dyn Fn(usize) -> Value;
 
 pub(crate) fn measure(fixture: &Fixture, transcripts: &Path, report: &mut Report) -> Result<()> {
-    hooks(fixture, "off", &["Error: connect ECONNREFUSED 127.0.0.1:5432".to_owned()], report)?;
     index(fixture, transcripts, report)?;
 
     let db = Connection::open(History::file(&fixture.environment))?;
@@ -53,6 +53,9 @@ pub(crate) fn measure(fixture: &Fixture, transcripts: &Path, report: &mut Report
     db.execute_batch(TENFOLD)?;
     drop(db);
     search(fixture, "The same, at ten times the size", &typed, report)?;
+    // Last, so that both sides have the summaries that the scan wrote.
+    run(fixture.mem(&["history", "off"]), "")?;
+    hooks(fixture, "off", &errors, report)?;
 
     let failure = Log::new(&fixture.environment).lines().into_iter().find(|line| line.failed);
     ensure!(failure.is_none(), "a hook failed: {failure:?}");
@@ -74,7 +77,7 @@ fn index(fixture: &Fixture, transcripts: &Path, report: &mut Report) -> Result<(
             }
         }
     }
-    std::process::Command::new("sync").status()?;
+    Command::new("sync").status()?;
     let reading = elapsed(|| copies.iter().try_for_each(|it| Ok(std::fs::read(it).map(drop)?)))?;
     report.set("Transcripts, MB", format!("{}", bytes / 1_000_000));
     report.set("Only reading them, seconds", format!("{:.2}", reading.as_secs_f64()));
@@ -102,6 +105,9 @@ fn search(fixture: &Fixture, name: &str, queries: &[String], report: &mut Report
 }
 
 fn hooks(fixture: &Fixture, state: &str, errors: &[String], report: &mut Report) -> Result<()> {
+    // Neither a worker nor the system's writing to disk may run beside what is timed.
+    run(fixture.mem(&["scan"]), "")?;
+    Command::new("sync").status()?;
     let bash = json!({ "command": "npm run build" });
     let events: [(&str, &str, Fields<'_>); 5] = [
         ("UserPromptSubmit", "", &|number| json!({ "prompt": corpus::prompt(number) })),
