@@ -140,7 +140,9 @@ fn saving(blows: &[Blow]) {
             let message = harmless("UserPromptSubmit", &output)["systemMessage"].to_string();
             assert!(message.contains("mem saved") || message.contains("not save"), "{output:?}");
         }
-        acknowledged.extend(output.stdout.contains("mem saved").then_some(asked));
+        // The answer may also hold the receipt that an earlier, killed hook owed.
+        let is_receipt = |line: &str| line.contains("mem saved") && line.contains(&asked);
+        acknowledged.extend(output.stdout.split(r"\n").any(is_receipt).then_some(asked));
 
         let call = tool_call("remember", json!({ "text": sent }));
         let output = blow.strike(shop.command(&["mcp"]), &call, &sandbox.home);
