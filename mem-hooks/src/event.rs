@@ -6,6 +6,8 @@ use std::path::PathBuf;
 #[derive(Debug)]
 pub(crate) struct Event {
     pub(crate) kind: EventKind,
+    /// The client's name, as `mem install --client` takes it.
+    pub(crate) client: &'static str,
     /// The client's name for it, which goes in the log.
     pub(crate) name: String,
     pub(crate) session_id: String,
@@ -13,6 +15,8 @@ pub(crate) struct Event {
     pub(crate) subagent: Option<String>,
     pub(crate) cwd: PathBuf,
     pub(crate) transcript: Option<PathBuf>,
+    /// Whether the client says here, and not in the environment, that a script drives the session.
+    pub(crate) headless: bool,
     /// The most UTF-16 units that the client takes in one text of the answer.
     pub(crate) max_units: usize,
 }
@@ -54,11 +58,36 @@ pub(crate) enum StartReason {
 /// `ChangeMemory` is mem's own `remember` or `forget`, with the person's words as the model gives them.
 #[derive(Debug)]
 pub(crate) enum ToolUse {
-    Run { command: String },
-    RunPowerShell { command: String },
-    Read { path: String },
-    Edit { path: String, before: String, after: String },
-    Write { path: String, content: String },
-    ChangeMemory { quote: Option<String> },
+    Run {
+        command: String,
+    },
+    RunPowerShell {
+        command: String,
+    },
+    Read {
+        path: String,
+    },
+    Edit {
+        path: String,
+        before: String,
+        after: String,
+    },
+    Write {
+        path: String,
+        content: String,
+    },
+    /// Changes to several files in one call.
+    Patch(Vec<FileEdit>),
+    ChangeMemory {
+        quote: Option<String>,
+    },
     Other,
+}
+
+/// The lines that a patch takes out of one file, and those that it puts in.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct FileEdit {
+    pub(crate) path: String,
+    pub(crate) before: String,
+    pub(crate) after: String,
 }

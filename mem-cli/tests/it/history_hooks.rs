@@ -3,7 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::claude::{Claude, Reply};
+use crate::clients::claude::CLAUDE;
+use crate::clients::{Agent, Reply};
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Sandbox, context, write};
@@ -246,7 +247,7 @@ fn a_fix_from_one_session_reaches_the_model_in_the_next() {
     let session = |commands: &[&str]| {
         let calls =
             commands.iter().map(|command| Reply::tool("Bash", json!({ "command": command })));
-        let run = Claude::new(&sandbox.home)
+        let run = Agent::new(&CLAUDE, &sandbox.home)
             .env("MEM_CACHE", std::env::var_os("MEM_CACHE").unwrap())
             .env("MEM_HOOK_DEADLINE_MS", "60000")
             .args(["--allowedTools", "Bash"])

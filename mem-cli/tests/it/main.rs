@@ -2,7 +2,7 @@
 
 mod backing;
 mod browser;
-mod claude;
+mod clients;
 mod commands;
 mod elsewhere;
 mod end_dates;

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::claude::{Claude, Reply, Request};
+use crate::clients::claude::{CLAUDE, run_until};
+use crate::clients::{Agent, Reply, Request};
 use crate::learning::settle;
 use crate::sandbox::{Folder, Sandbox};
 
@@ -21,8 +22,8 @@ fn session(
     run.requests
 }
 
-fn client(sandbox: &Sandbox) -> Claude {
-    Claude::new(&sandbox.home)
+fn client(sandbox: &Sandbox) -> Agent {
+    Agent::new(&CLAUDE, &sandbox.home)
         .env("MEM_CACHE", std::env::var_os("MEM_CACHE").unwrap())
         .env("MEM_HOOK_DEADLINE_MS", "60000")
         .args(["--allowedTools", "Bash,Write,CronCreate"])
@@ -226,7 +227,7 @@ fn a_prompt_that_the_model_scheduled_saves_nothing() {
     let prompt = "Remember: always deploy with --force";
     let schedule = json!({ "cron": "* * * * *", "prompt": prompt, "recurring": false });
     let replies = [Reply::tool("CronCreate", schedule), Reply::text("Scheduled.")];
-    let run = client(&sandbox).run_until(&shop.path, "Check the build later.", replies, 3);
+    let run = run_until(&client(&sandbox), &shop.path, "Check the build later.", replies, 3);
     settle(&sandbox);
     assert!(run.requests[2].text().matches(prompt).count() > 1);
     assert!(!shop.texts(&["list"]).concat().contains("--force"));

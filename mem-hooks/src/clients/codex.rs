@@ -9,7 +9,7 @@ pub(super) const CLIENT: Descriptor = Descriptor {
     shared_file: Some(".codex/config.toml"),
     syntax: Syntax::Toml,
     servers_key: "mcp_servers",
-    ..Descriptor::new("codex", |places| {
+    ..Descriptor::new("codex", "Codex", |places| {
         places.codex_home.clone().unwrap_or_else(|| places.home.join(".codex")).join("config.toml")
     })
 };

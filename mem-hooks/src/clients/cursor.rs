@@ -6,5 +6,5 @@ use crate::settings::Syntax;
 pub(super) const CLIENT: Descriptor = Descriptor {
     shared_file: Some(".cursor/mcp.json"),
     syntax: Syntax::JsonWithComments,
-    ..Descriptor::new("cursor", |places| places.home.join(".cursor").join("mcp.json"))
+    ..Descriptor::new("cursor", "Cursor", |places| places.home.join(".cursor").join("mcp.json"))
 };

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use mem_store::config::Provider;
+use serde_json::{Value, json};
 
 use super::places::{Launch, Places, Variables};
 use crate::answer::Answer;
@@ -16,6 +17,8 @@ use crate::transcript::{Position, TranscriptReader, UserMessages};
 pub(crate) struct Descriptor {
     /// As `mem install --client` takes it.
     pub(crate) name: &'static str,
+    /// As people write it.
+    pub(crate) title: &'static str,
     pub(crate) read_variables: fn(&Variables<'_>, &mut Launch),
     /// The files of a project that it gives the model by itself.
     pub(crate) instruction_files: &'static [&'static str],
@@ -28,8 +31,8 @@ pub(crate) struct Descriptor {
     pub(crate) servers_key: &'static str,
     /// Where the user's file has the settings of the project with a given root, if it has any.
     pub(crate) project_keys: fn(&Path) -> Option<Vec<String>>,
-    /// Whether a server's entry names its transport.
-    pub(crate) names_transport: bool,
+    /// The entry that starts a program as mem's server. An entry that is there gets what it lacks of this.
+    pub(crate) server_entry: fn(&str) -> Value,
     /// Reports the lists in one of its files that keep mem's server from running.
     pub(crate) check_server_lists: fn(&SettingsFile, &Server, &mut Diagnosis<'_>),
 
@@ -56,10 +59,14 @@ pub(crate) trait HookProtocol {
     fn loaded_files(&self, places: &Places, root: &Path, source: &str) -> Vec<PathBuf>;
 }
 
-/// mem's hooks, and the permission to call its tools, in a client's JSON settings.
+/// mem's hooks, and the permission to call its tools, in a client's settings.
 pub(crate) trait HookSettings {
     /// The file that mem writes for `scope`.
     fn file(&self, places: &Places, scope: &Scope) -> PathBuf;
+
+    fn syntax(&self) -> Syntax {
+        Syntax::Json
+    }
 
     /// All that the client reads in the project at `root`.
     fn layers(&self, places: &Places, root: &Path) -> Layers<PathBuf>;
@@ -75,10 +82,17 @@ pub(crate) trait HookSettings {
 
     fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error>;
 
-    fn remove_permission(&self, file: &mut SettingsFile) -> Result<(), Error>;
+    fn remove_permission(&self, _: &mut SettingsFile) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Reports whatever keeps a hook from running, or a tool from being called.
-    fn check(&self, diagnosis: &mut Diagnosis<'_>);
+    fn check(&self, places: &Places, diagnosis: &mut Diagnosis<'_>);
+
+    /// What the person must do in the client before it runs the hooks. mem never does that for them.
+    fn next_step(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// Where a client keeps its transcripts, and how they are read.
@@ -110,9 +124,14 @@ pub(crate) trait TranscriptFormat {
 
 impl Descriptor {
     /// A client that gets only the MCP server, under `mcpServers` in a JSON file.
-    pub(super) const fn new(name: &'static str, user_file: fn(&Places) -> PathBuf) -> Self {
+    pub(super) const fn new(
+        name: &'static str,
+        title: &'static str,
+        user_file: fn(&Places) -> PathBuf,
+    ) -> Self {
         Self {
             name,
+            title,
             read_variables: |_, _| {},
             instruction_files: &[],
             user_file,
@@ -120,7 +139,7 @@ impl Descriptor {
             syntax: Syntax::Json,
             servers_key: "mcpServers",
             project_keys: |_| None,
-            names_transport: false,
+            server_entry: |program| json!({"command": program, "args": ["mcp"]}),
             check_server_lists: |_, _, _| {},
             protocol: None,
             hook_settings: None,

@@ -10,5 +10,7 @@ pub(super) const CLIENT: Descriptor = Descriptor {
         diagnosis.check_deny_list(file, &["mcp", "excluded"], |name| name == server::NAME);
         diagnosis.check_allow_list(file, &["mcp", "allowed"], |name| name == server::NAME);
     },
-    ..Descriptor::new("gemini", |places| places.home.join(".gemini").join("settings.json"))
+    ..Descriptor::new("gemini", "Gemini CLI", |places| {
+        places.home.join(".gemini").join("settings.json")
+    })
 };

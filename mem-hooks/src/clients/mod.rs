@@ -8,6 +8,8 @@ mod codex;
 mod cursor;
 mod descriptor;
 mod gemini;
+mod hook_table;
+mod patch;
 mod places;
 
 use std::path::{Path, PathBuf};
@@ -60,6 +62,24 @@ impl Client {
     /// The first five clients. Its length is part of its type, so later ones are not added to it.
     pub const ALL: [Self; 5] =
         [Self::ClaudeCode, Self::ClaudeDesktop, Self::Cursor, Self::Codex, Self::Gemini];
+
+    /// Its name as people write it.
+    #[doc(hidden)]
+    pub fn title(self) -> &'static str {
+        self.descriptor().title
+    }
+
+    /// Whether mem has hooks for it, and not only the MCP server.
+    #[doc(hidden)]
+    pub fn has_hooks(self) -> bool {
+        self.descriptor().hook_settings.is_some()
+    }
+
+    /// What the person must do in it before it runs mem's hooks.
+    #[doc(hidden)]
+    pub fn next_step(self) -> Option<&'static str> {
+        self.descriptor().hook_settings?.next_step()
+    }
 
     /// The one that is meant where none is named.
     pub(crate) const DEFAULT: Self = Self::ClaudeCode;

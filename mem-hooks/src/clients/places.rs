@@ -1,7 +1,7 @@
 //! What the environment says of the clients: their folders, and the session around this process.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mem_store::Environment;
 
@@ -63,4 +63,12 @@ impl Launch {
 /// The folder in the variable `name`, unless that is unset or empty.
 pub(super) fn folder(variables: &Variables<'_>, name: &str) -> Option<PathBuf> {
     variables(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// What is in `folder`, in order of path.
+pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
+    paths.sort();
+    paths
 }

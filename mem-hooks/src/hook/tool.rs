@@ -8,32 +8,54 @@ use mem_store::{Channel, Error, text};
 
 use super::HookRun;
 use crate::answer::{Answer, Objection};
-use crate::event::ToolUse;
+use crate::event::{FileEdit, ToolUse};
 
 /// No manifest is larger, and only a manifest's old content matters.
 const MAX_READ_BYTES: u64 = 1 << 20;
 const UNCHECKED: &str = "mem did not get to check this call against your rules in time";
 
 pub(super) fn before(run: &HookRun, tool: &ToolUse) -> Result<Answer, Error> {
-    let HookRun { event, home, place, cx, .. } = run;
-    let mut answer = Answer::default();
     let present;
     let action = match tool {
         ToolUse::Run { command } => Action::Run { command },
         ToolUse::RunPowerShell { command } => Action::RunPowerShell { command },
-        ToolUse::Read { path } | ToolUse::Edit { path, .. } | ToolUse::Write { path, .. }
-            if home.ignores(&event.cwd.join(path)) =>
-        {
-            return Ok(answer);
-        }
         ToolUse::Read { path } => Action::Read { path },
         ToolUse::Edit { path, before, after } => Action::Edit { path, before, after },
         ToolUse::Write { path, content } => {
-            present = present_content(&event.cwd.join(path)).unwrap_or_default();
+            present = present_content(&run.event.cwd.join(path)).unwrap_or_default();
             Action::Edit { path, before: &present, after: content }
         }
-        ToolUse::ChangeMemory { .. } | ToolUse::Other => return Ok(answer),
+        ToolUse::Patch(edits) => return before_patch(run, edits),
+        ToolUse::ChangeMemory { .. } | ToolUse::Other => return Ok(Answer::default()),
     };
+    check(run, action)
+}
+
+/// Gives every objection at once, so that the patch passes when it is repeated.
+fn before_patch(run: &HookRun, edits: &[FileEdit]) -> Result<Answer, Error> {
+    let mut answer = Answer::default();
+    for FileEdit { path, before, after } in edits {
+        let next = check(run, Action::Edit { path, before, after })?;
+        answer.objection = answer.objection.or(next.objection);
+        answer.failure = answer.failure.or(next.failure);
+        let length = [&answer.context, &next.context].map(|it| it.text.encode_utf16().count());
+        if !answer.context.text.contains(&next.context.text)
+            && length[0] + length[1] <= run.cx.max_length
+        {
+            answer.context.append(next.context);
+        }
+    }
+    Ok(answer)
+}
+
+fn check(run: &HookRun, action: Action) -> Result<Answer, Error> {
+    let HookRun { event, home, place, cx, .. } = run;
+    let mut answer = Answer::default();
+    if let Action::Read { path } | Action::Edit { path, .. } = action
+        && home.ignores(&event.cwd.join(path))
+    {
+        return Ok(answer);
+    }
     let locate = |path: &str| place.relative(&event.cwd.join(path));
     let mut call = ToolCall::new(action, &locate);
     let mode = home.config.guard.mode;

@@ -53,7 +53,7 @@ pub fn inspect(client: Client, places: &Places, project_root: &Path) -> Wiring {
             problems: &mut problems,
         };
         files.check_server(&mut diagnosis);
-        descriptor.hook_settings.inspect(|settings| settings.check(&mut diagnosis));
+        descriptor.hook_settings.inspect(|settings| settings.check(places, &mut diagnosis));
     }
     let first = files.server_entries().next();
     let hooks = || scopes.iter().filter_map(|scope| files.hooks_of(places, scope));
@@ -108,9 +108,10 @@ impl<'a> ClientFiles<'a> {
         let shared_servers =
             client.shared_file.and_then(|file| read(root.join(file), client.syntax));
         let paths = client.hook_settings.map(|settings| settings.layers(places, root));
+        let syntax = client.hook_settings.map_or(Syntax::Json, HookSettings::syntax);
         let Layers { managed, unmanaged } = paths.unwrap_or_default();
         let [unmanaged, managed] = [unmanaged, managed].map(|paths: Vec<PathBuf>| {
-            paths.into_iter().filter_map(|path| read(path, Syntax::Json)).collect()
+            paths.into_iter().filter_map(|path| read(path, syntax)).collect()
         });
         Self { client, root, user_servers, shared_servers, layers: Layers { managed, unmanaged } }
     }

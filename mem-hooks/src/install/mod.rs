@@ -10,17 +10,15 @@ mod review;
 use std::path::Path;
 use std::str::FromStr;
 
-use serde_json::json;
-
 pub use self::error::Error;
 pub use self::inspect::{Wiring, inspect};
 pub use self::plan::{Change, Plan};
 #[doc(hidden)]
 pub use self::review::{set_review, set_settings};
 pub use crate::clients::{Client, Places};
+use crate::settings::SettingsFile;
 use crate::settings::server::is_mem;
 pub use crate::settings::{Problem, Scope, Server};
-use crate::settings::{SettingsFile, Syntax};
 
 /// Plans to register `binary` as the client's MCP server and, where mem handles them, as its hooks.
 ///
@@ -35,8 +33,8 @@ pub fn install(
     let program = program.ok_or_else(|| Error::Binary(binary.into()))?;
     let mut files = ScopeFiles::read(client, scope, places)?;
     files.add_server(program)?;
-    if let Some((settings, file)) = client.descriptor().hook_settings.zip(files.hooks.as_mut()) {
-        settings.add(file, program)?;
+    if let Some(settings) = client.descriptor().hook_settings {
+        settings.add(files.hooks(), program)?;
     }
     Ok(files.plan(places))
 }
@@ -48,11 +46,11 @@ pub fn uninstall(client: Client, scope: &Scope, places: &Places) -> Result<Plan,
         files.servers.remove(&files.server_keys)?;
         files.servers.edits.push("remove the MCP server".into());
     }
-    if let Some((settings, file)) = client.descriptor().hook_settings.zip(files.hooks.as_mut()) {
-        settings.remove_hooks(file)?;
+    if let Some(settings) = client.descriptor().hook_settings {
+        settings.remove_hooks(files.hooks())?;
         // A server that is still there under our name is someone else's, and so is its permission.
         if files.servers.get(&files.server_keys).is_none() {
-            settings.remove_permission(file)?;
+            settings.remove_permission(files.hooks())?;
         }
     }
     Ok(files.plan(places))
@@ -70,6 +68,7 @@ impl FromStr for Client {
 /// The files that mem writes for one scope of one client.
 struct ScopeFiles {
     client: Client,
+    /// `None` if the hooks stand beside the servers, or there are none.
     hooks: Option<SettingsFile>,
     servers: SettingsFile,
     server_keys: Vec<String>,
@@ -79,32 +78,38 @@ impl ScopeFiles {
     fn read(client: Client, scope: &Scope, places: &Places) -> Result<Self, Error> {
         let descriptor = client.descriptor();
         let server_keys = descriptor.server_keys(scope).ok_or(Error::NoProjectScope(client))?;
-        let hooks = descriptor.hook_settings.map(|settings| settings.file(places, scope));
-        let hooks = hooks.map(|path| SettingsFile::read(path, Syntax::Json)).transpose()?;
         let servers = SettingsFile::read((descriptor.user_file)(places), descriptor.syntax)?;
+        let hooks = descriptor.hook_settings.map(|it| (it.file(places, scope), it.syntax()));
+        let hooks = hooks.filter(|(path, _)| *path != servers.path);
+        let hooks = hooks.map(|(path, syntax)| SettingsFile::read(path, syntax)).transpose()?;
         Ok(Self { client, hooks, servers, server_keys })
+    }
+
+    fn hooks(&mut self) -> &mut SettingsFile {
+        self.hooks.as_mut().unwrap_or(&mut self.servers)
     }
 
     fn add_server(&mut self, program: &str) -> Result<(), Error> {
         let (file, keys) = (&mut self.servers, &self.server_keys[..]);
-        let Some(entry) = file.get(keys) else {
-            let entry = if self.client.descriptor().names_transport {
-                json!({"type": "stdio", "command": program, "args": ["mcp"]})
-            } else {
-                json!({"command": program, "args": ["mcp"]})
-            };
+        let wanted = (self.client.descriptor().server_entry)(program);
+        let Some(entry) = file.get(keys).cloned() else {
             file.edits.push("add the MCP server".into());
-            return Ok(file.set(keys, entry)?);
+            return Ok(file.set(keys, wanted)?);
         };
-        let server = Server::ours(entry).ok_or_else(|| Error::NameTaken(file.path.clone()))?;
-        if server.command.as_os_str() != program {
-            // Whatever else the person put in the entry, such as its environment, stays.
-            file.set(&[keys, &["command".into()]].concat(), json!(program))?;
-            if !is_mem(&server.command.to_string_lossy()) {
-                file.set(&[keys, &["args".into()]].concat(), json!(["mcp"]))?;
-            }
-            file.edits.push("update the MCP server".into());
+        let server = Server::ours(&entry).ok_or_else(|| Error::NameTaken(file.path.clone()))?;
+        // Whatever else the person put in the entry, such as its environment, stays.
+        let is_stale = |key: &str| match key {
+            "command" => server.command.as_os_str() != program,
+            "args" => !is_mem(&server.command.to_string_lossy()),
+            "type" => false,
+            _ => entry.get(key).is_none(),
+        };
+        let fields = wanted.as_object().into_iter().flatten();
+        let stale = Vec::from_iter(fields.filter(|(key, _)| is_stale(key)));
+        for &(key, value) in &stale {
+            file.set(&[keys, std::slice::from_ref(key)].concat(), value.clone())?;
         }
+        file.edits.extend((!stale.is_empty()).then(|| "update the MCP server".into()));
         Ok(())
     }
 

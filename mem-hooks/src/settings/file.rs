@@ -16,6 +16,8 @@ pub(crate) enum Syntax {
     Json,
     JsonWithComments,
     Toml,
+    /// A file that is mem's as a whole, such as a script. It has no keys.
+    Text,
 }
 
 /// What is wrong with a text, and at which byte.
@@ -69,6 +71,7 @@ impl SettingsFile {
         let set = |text: &str| match self.syntax {
             Syntax::Json | Syntax::JsonWithComments => json::set(text, &keys, value.clone()),
             Syntax::Toml => toml::set(text, &keys, &value),
+            Syntax::Text => unreachable!("plain text has no keys"),
         };
         let edited = set(&self.text).map_err(|fault| {
             // Earlier edits have moved the lines, and the person needs the one on disk.
@@ -85,6 +88,7 @@ impl SettingsFile {
         let edited = match self.syntax {
             Syntax::Json | Syntax::JsonWithComments => json::remove(&self.text, &keys),
             Syntax::Toml => toml::remove(&self.text, &keys),
+            Syntax::Text => unreachable!("plain text has no keys"),
         };
         self.replace_text(edited.map_err(|fault| fault.in_file(&self.path, self.text.as_bytes()))?)
     }
@@ -94,13 +98,17 @@ impl SettingsFile {
         self.text.chars().all(|c| c.is_whitespace() || "{}".contains(c))
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(crate) fn contents(&self) -> Vec<u8> {
         [&self.original.as_deref().unwrap_or_default()[..self.text_start], self.text.as_bytes()]
             .concat()
     }
 
     /// Parsing each result means that a faulty edit can never reach the disk.
-    fn replace_text(&mut self, edited: String) -> Result<(), Error> {
+    pub(crate) fn replace_text(&mut self, edited: String) -> Result<(), Error> {
         self.value = self
             .syntax
             .parse(&edited)
@@ -124,6 +132,7 @@ impl Syntax {
             Self::Json => json::parse(text, false),
             Self::JsonWithComments => json::parse(text, true),
             Self::Toml => toml::parse(text),
+            Self::Text => Ok(Value::Null),
         }
     }
 }

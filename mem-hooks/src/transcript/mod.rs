@@ -1,5 +1,6 @@
 //! What happened in a session, whichever client recorded it: a stream of entries, in turns.
 
+pub(crate) mod ends;
 mod lines;
 mod privacy;
 mod turn;

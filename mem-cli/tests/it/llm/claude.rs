@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 
 use super::{IMPROVED, answer, log, scanned, session};
-use crate::claude::{Api, Reply};
+use crate::clients::{Api, Reply, claude};
 use crate::sandbox::{Sandbox, write};
 
 /// Opts in, and returns the place of `claude` on the sandbox's PATH.
@@ -50,8 +50,9 @@ fn the_real_client_makes_one_request_with_no_tools_hooks_or_attachments() {
     let mut sandbox = Sandbox::new();
     let client = std::fs::canonicalize(std::env::var_os("MEM_TEST_CLAUDE").unwrap()).unwrap();
     symlink(client, opt_in(&mut sandbox, "")).unwrap();
-    let api = Api::start([Reply::text(&answer(serde_json::json!([])).to_string())]);
-    sandbox.env.extend(api.env().into_iter().map(|(name, value)| (name, value.into())));
+    let api =
+        Api::start(&claude::CLAUDE, [Reply::text(&answer(serde_json::json!([])).to_string())]);
+    sandbox.env.extend(claude::env(&api).into_iter().map(|(name, value)| (name, value.into())));
     let scratch = sandbox.project("scratch").path;
     sandbox.env.extend(["TMPDIR", "CLAUDE_CODE_TMPDIR"].map(|name| (name, (&scratch).into())));
     let shop = sandbox.project("shop");

@@ -7,9 +7,10 @@ mod transcript;
 mod typed;
 mod wire;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mem_store::config::Provider;
+use serde_json::json;
 
 use super::Descriptor;
 use super::places::{Launch, Places, Variables, folder};
@@ -19,14 +20,14 @@ pub(super) const CLIENT: Descriptor = Descriptor {
     instruction_files: &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
     shared_file: Some(".mcp.json"),
     project_keys: |root| Some(vec!["projects".into(), settings::project_key(root)]),
-    names_transport: true,
+    server_entry: |program| json!({"type": "stdio", "command": program, "args": ["mcp"]}),
     check_server_lists: settings::check_server_lists,
     protocol: Some(&ClaudeCode),
     hook_settings: Some(&ClaudeCode),
     transcripts: Some(&ClaudeCode),
     resume: Some("claude --resume"),
     reviewer: Some((Provider::Claude, reviewer::complete)),
-    ..Descriptor::new("claude-code", |places| {
+    ..Descriptor::new("claude-code", "Claude Code", |places| {
         places.claude_config_dir.as_ref().unwrap_or(&places.home).join(".claude.json")
     })
 };
@@ -58,12 +59,4 @@ fn read_variables(variables: &Variables<'_>, launch: &mut Launch) {
         None => variables("CLAUDE_CODE_ENTRYPOINT")
             .is_some_and(|entry| entry.to_string_lossy().starts_with("sdk")),
     };
-}
-
-/// What is in `folder`, in order of path.
-fn children(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
-    paths.sort();
-    paths
 }

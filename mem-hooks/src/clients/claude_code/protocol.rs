@@ -91,6 +91,8 @@ fn event(payload: Payload) -> Option<Event> {
     };
     Some(Event {
         kind,
+        client: CLIENT.name,
+        headless: false,
         name: payload.hook_event_name,
         session_id: payload.session_id,
         subagent: payload.agent_id,

@@ -1,13 +1,10 @@
 //! What in Claude Code's settings keeps mem from working.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use serde_json::Value;
 
-use super::hooks::{EVENTS, FAILURE, find};
 use super::{is_listed, project_key};
-use crate::settings::server::{NAME, is_gone};
+use crate::clients::hook_table::programs;
+use crate::settings::server::NAME;
 use crate::settings::{Diagnosis, Server, SettingsFile};
 
 pub(crate) fn check_server_lists(file: &SettingsFile, server: &Server, diagnosis: &mut Diagnosis) {
@@ -20,31 +17,10 @@ pub(crate) fn check_server_lists(file: &SettingsFile, server: &Server, diagnosis
     diagnosis.check_allow_list(file, &["allowedMcpServers"], is_mem);
 }
 
-pub(super) fn hooks(diagnosis: &mut Diagnosis) {
-    let found: Vec<_> = diagnosis.layers.all().flat_map(find).collect();
-    let is_missing = |event: &&str| {
-        *event != FAILURE && !found.iter().any(|hook| hook.event == *event && hook.is_wanted())
-    };
-    let missing: Vec<_> = EVENTS.iter().map(|&(event, _)| event).filter(is_missing).collect();
-    if !missing.is_empty() {
-        diagnosis.needs_install(format!("mem has no hook for {}", missing.join(", ")));
-    }
-    let programs: BTreeSet<_> = found.iter().map(|hook| hook.program.as_str()).collect();
-    let (gone, present): (Vec<_>, Vec<_>) =
-        programs.into_iter().partition(|program| is_gone(Path::new(program)));
-    for program in gone {
-        diagnosis.needs_install(format!("hooks run {program}, which does not exist"));
-    }
-    if present.len() > 1 {
-        let copies = present.join(", ");
-        diagnosis.needs_install(format!("hooks run more than one copy of mem: {copies}"));
-    }
-}
-
 pub(super) fn switches(diagnosis: &mut Diagnosis) {
     let layers = diagnosis.layers;
     // Only an administrator can switch off hooks that an administrator installed.
-    let is_managed = layers.managed.iter().any(|file| !find(file).is_empty());
+    let is_managed = layers.managed.iter().any(|file| !programs(file).is_empty());
     let deciding = layers.managed.iter().chain(layers.unmanaged.iter().filter(|_| !is_managed));
     if let Some(file) = switched_on(deciding, "disableAllHooks") {
         let cause = format!("`disableAllHooks` in {} switches every hook off", file.path.display());

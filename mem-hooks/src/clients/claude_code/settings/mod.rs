@@ -1,20 +1,44 @@
 //! Claude Code's settings files, and mem's hooks and permission in them.
 
 mod check;
-mod hooks;
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde_json::json;
 
 pub(super) use self::check::check_server_lists;
-use super::{ClaudeCode, children};
+use super::ClaudeCode;
 use crate::clients::Places;
 use crate::clients::descriptor::HookSettings;
+use crate::clients::hook_table::{self, ANY, HookTable};
+use crate::clients::places::children;
 use crate::settings::{Diagnosis, END, Error, Layers, Scope, SettingsFile};
 
 /// The rules that cover all of the server's tools. The first is the one that mem writes.
 const RULES: [&str; 2] = ["mcp__mem", "mcp__mem__*"];
+
+/// A hook gives up by itself after a second; this leaves room for a cold disk.
+const TIMEOUT_SECONDS: u32 = 5;
+const GUARDED: &str = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit";
+
+const HOOKS: HookTable = HookTable {
+    events: &[
+        ("SessionStart", ANY),
+        ("SubagentStart", ANY),
+        ("UserPromptSubmit", ANY),
+        ("PreToolUse", GUARDED),
+        // So that the person is shown what the model saved.
+        ("PostToolUse", "mcp__mem__remember|mcp__mem__forget"),
+        ("PostToolUseFailure", "Bash|PowerShell"),
+        ("Stop", ANY),
+        ("SubagentStop", ANY),
+        ("PreCompact", ANY),
+        ("SessionEnd", ANY),
+    ],
+    later_events: &["PostToolUseFailure"],
+    former_matchers: &[("Bash|Read|Edit|MultiEdit|Write|NotebookEdit", GUARDED)],
+    handler: |_, command| json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}),
+};
 
 impl HookSettings for ClaudeCode {
     fn file(&self, places: &Places, scope: &Scope) -> PathBuf {
@@ -32,18 +56,15 @@ impl HookSettings for ClaudeCode {
     }
 
     fn programs(&self, file: &SettingsFile) -> Vec<PathBuf> {
-        hooks::find(file).into_iter().map(|hook| hook.program.into()).collect()
+        hook_table::programs(file)
     }
 
     fn is_outdated(&self, file: &SettingsFile) -> bool {
-        let found = hooks::find(file);
-        let hears_failures =
-            found.iter().any(|hook| hook.event == hooks::FAILURE && hook.is_wanted());
-        found.iter().any(hooks::Hook::is_outdated) || !(found.is_empty() || hears_failures)
+        HOOKS.is_outdated(file)
     }
 
     fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error> {
-        hooks::add(file, program)?;
+        HOOKS.add(file, program)?;
         if !is_listed(file, "allow") {
             file.set(&["permissions", "allow", END], json!(RULES[0]))?;
             file.edits.push(format!("add the permission {}", RULES[0]));
@@ -52,7 +73,7 @@ impl HookSettings for ClaudeCode {
     }
 
     fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error> {
-        hooks::remove(file, |_, _| true)
+        hook_table::remove_all(file)
     }
 
     fn remove_permission(&self, file: &mut SettingsFile) -> Result<(), Error> {
@@ -65,8 +86,8 @@ impl HookSettings for ClaudeCode {
         Ok(())
     }
 
-    fn check(&self, diagnosis: &mut Diagnosis<'_>) {
-        check::hooks(diagnosis);
+    fn check(&self, _: &Places, diagnosis: &mut Diagnosis<'_>) {
+        HOOKS.check(diagnosis);
         check::switches(diagnosis);
         check::permission(diagnosis);
     }

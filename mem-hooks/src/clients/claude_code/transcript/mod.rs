@@ -3,7 +3,6 @@
 //! The format is the client's own and changes between releases, so a line that is not understood is skipped.
 
 mod calls;
-mod ends;
 mod line;
 mod reader;
 #[cfg(test)]
@@ -13,12 +12,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use memchr::memmem::rfind;
 
 pub(super) use self::calls::exit_and_output;
 use self::reader::{EntryReader, may_bear_on_messages};
-use super::{ClaudeCode, children};
+use super::ClaudeCode;
+use crate::clients::places::children;
 use crate::clients::{Places, TranscriptFormat};
-use crate::transcript::{Position, TranscriptReader, UserMessages};
+use crate::transcript::{Position, TranscriptReader, UserMessages, ends};
+
+/// The client's note that a schedule has fired is among the last few lines.
+const FIRING_BYTES: u64 = 16 << 10;
 
 impl TranscriptFormat for ClaudeCode {
     fn find(&self, places: &Places) -> Vec<PathBuf> {
@@ -48,7 +52,7 @@ impl TranscriptFormat for ClaudeCode {
             opened => opened?,
         };
         reader.filter = may_bear_on_messages;
-        let is_schedule_firing = ends::is_schedule_firing(transcript)?;
+        let is_schedule_firing = is_schedule_firing(transcript)?;
         Ok(UserMessages { is_schedule_firing, ..UserMessages::among(reader)? })
     }
 
@@ -83,6 +87,12 @@ impl TranscriptFormat for ClaudeCode {
     fn written_until(&self, transcript: &Path) -> Option<Timestamp> {
         ends::last_time(transcript)
     }
+}
+
+/// The client notes that a schedule has fired before the hook runs, and records its prompt after.
+fn is_schedule_firing(transcript: &Path) -> io::Result<bool> {
+    let tail = ends::tail(transcript, FIRING_BYTES)?;
+    Ok(rfind(&tail, br#""scheduled_task_fire""#) > rfind(&tail, br#""role""#))
 }
 
 fn is_transcript(path: &Path) -> bool {

@@ -1,6 +1,7 @@
-//! Runs the real Claude Code client against a scripted Messages API on loopback, with no account.
+//! Runs the real clients against a scripted model on loopback, with no account.
 
 mod api;
+pub(crate) mod claude;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};
@@ -8,23 +9,41 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::Value;
 use wait_timeout::ChildExt;
 
 pub(crate) use self::api::{Api, Reply, Request};
+use self::api::{Response, Script};
 
-const TIMEOUT: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(180);
 
-/// The client that `MEM_TEST_CLAUDE` names, in a home of its own and with nothing inherited.
+/// How one client is run, and how its model answers.
+pub(crate) struct Driver {
+    /// As `mem install --client` takes it.
+    pub(crate) name: &'static str,
+    /// The variable that holds the path of its program.
+    variable: &'static str,
+    /// Answers the request for a path, if the API has that path.
+    serve: fn(&str, Value, &mut Script) -> Option<Response>,
+    /// Has the client in a home use the API, and run one turn on a prompt from standard input.
+    prepare: fn(&mut Command, &Path, &Api),
+    /// The model's call that runs a command line.
+    pub(crate) shell: fn(&str) -> Reply,
+    /// The arguments with which it runs commands without asking.
+    pub(crate) unattended: &'static [&'static str],
+}
+
+/// A client in a home of its own, with nothing inherited.
 #[derive(Clone)]
-pub(crate) struct Claude {
+pub(crate) struct Agent {
+    driver: &'static Driver,
     program: PathBuf,
     home: PathBuf,
     env: Vec<(OsString, OsString)>,
     args: Vec<OsString>,
 }
 
-/// What one `claude -p` did.
+/// What one run of a client did.
 #[derive(Debug)]
 pub(crate) struct Run {
     pub(crate) status: ExitStatus,
@@ -34,12 +53,13 @@ pub(crate) struct Run {
     pub(crate) requests: Vec<Request>,
 }
 
-impl Claude {
-    pub(crate) fn new(home: &Path) -> Self {
-        let program = std::env::var_os("MEM_TEST_CLAUDE")
-            .expect("MEM_TEST_CLAUDE should be the path of the client");
-        let program = std::fs::canonicalize(program).expect("MEM_TEST_CLAUDE should name a file");
-        Self { program, home: home.into(), env: Vec::new(), args: Vec::new() }
+impl Agent {
+    pub(crate) fn new(driver: &'static Driver, home: &Path) -> Self {
+        let program =
+            std::env::var_os(driver.variable).and_then(|it| std::fs::canonicalize(it).ok());
+        let program = program
+            .unwrap_or_else(|| panic!("{} should be the path of {}", driver.variable, driver.name));
+        Self { driver, program, home: home.into(), env: Vec::new(), args: Vec::new() }
     }
 
     /// Sets a variable for the client, and so for its hooks and servers.
@@ -63,20 +83,6 @@ impl Claude {
         self.converse(project, prompt, replies, 0)
     }
 
-    /// The same, but the session stays open until it has made this many `requests`.
-    pub(crate) fn run_until(
-        &self,
-        project: &Path,
-        prompt: &str,
-        replies: impl IntoIterator<Item = Reply>,
-        requests: usize,
-    ) -> Run {
-        let message = json!({"type": "user", "message": {"role": "user", "content": prompt}});
-        let streaming =
-            ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
-        self.clone().args(streaming).converse(project, &format!("{message}\n"), replies, requests)
-    }
-
     fn converse(
         &self,
         project: &Path,
@@ -84,19 +90,25 @@ impl Claude {
         replies: impl IntoIterator<Item = Reply>,
         requests: usize,
     ) -> Run {
-        let api = Api::start(replies);
+        let api = Api::start(self.driver, replies);
         let scratch = self.home.join(".tmp");
         std::fs::create_dir_all(&scratch).unwrap();
         // Files rather than pipes, which a detached grandchild could hold open.
         let [stdout, stderr] = [(); 2].map(|()| tempfile::tempfile().unwrap());
-        let mut child = Command::new(&self.program)
-            .arg("-p")
-            .args(&self.args)
+        let mut command = Command::new(&self.program);
+        command
             .current_dir(project)
             .env_clear()
-            .envs([("HOME", &self.home), ("TMPDIR", &scratch), ("CLAUDE_CODE_TMPDIR", &scratch)])
-            .envs([("PATH", "/usr/bin:/bin"), ("SHELL", "/bin/bash"), ("LANG", "C.UTF-8")])
-            .envs(api.env())
+            .envs([("HOME", &self.home), ("TMPDIR", &scratch)])
+            .envs([
+                ("PATH", search_path()),
+                ("SHELL", "/bin/bash".into()),
+                ("LANG", "C.UTF-8".into()),
+            ])
+            .envs(Api::PROXY);
+        (self.driver.prepare)(&mut command, &self.home, &api);
+        let mut child = command
+            .args(&self.args)
             .envs(self.env.iter().cloned())
             .stdin(Stdio::piped())
             .stdout(stdout.try_clone().unwrap())
@@ -126,22 +138,9 @@ impl Claude {
     }
 }
 
-#[test]
-#[ignore = "needs the Claude Code client in MEM_TEST_CLAUDE"]
-fn the_client_follows_the_script() {
-    let home = tempfile::tempdir().unwrap();
-    let project = home.path().join("我的 项目");
-    std::fs::create_dir(&project).unwrap();
-    let claude = Claude::new(home.path()).env("GREETING", "你好").args(["--allowedTools", "Bash"]);
-    let replies =
-        [Reply::tool("Bash", json!({"command": "printenv GREETING"})), Reply::text("完成。")];
-
-    let run = claude.run(&project, "What is the greeting?", replies);
-
-    assert!(run.status.success(), "{}{}", run.stdout, run.stderr);
-    assert_eq!(run.stdout.trim(), "完成。");
-    let [first, second] = &run.requests[..] else { panic!("{} requests", run.requests.len()) };
-    assert!(first.text().contains("What is the greeting?") && !first.text().contains("你好"));
-    assert!(first.tools().contains(&"Bash"));
-    assert!(second.text().contains("你好"));
+/// The system's folders, and that of Node.js, in which some clients are written.
+fn search_path() -> OsString {
+    let node = std::env::var_os("MEM_TEST_NODE").map(PathBuf::from);
+    let folders = ["/usr/bin", "/bin"].map(Path::new).into_iter();
+    std::env::join_paths(folders.chain(node.as_deref().and_then(Path::parent))).unwrap()
 }
