@@ -3,7 +3,7 @@
 //! Long options such as `--password` name themselves, and are found as labels.
 
 use super::Span;
-use super::value::{Secrecy, ValueText, is_value_char, last_bytes, prefix_while};
+use super::value::{Secrecy, ValueText, first_bytes, is_value_char, last_bytes, prefix_while};
 use crate::language::words::secrets::OTHER_PROGRAMS;
 
 /// How an option takes its password.
@@ -75,6 +75,10 @@ const OPTIONS: &[PasswordOption] = &[
     option(&["http", "https", "xh"], "-a", OptionStyle::AfterUser, ["http -a bob:‹tiger› host", "http -a bob host"]),
 ];
 
+/// With any of these, a command takes a password from standard input.
+const READS_PASSWORD: [&str; 4] =
+    ["password-stdin", "sudo -S", "--with-token", "--passphrase-fd 0"];
+
 /// An option belongs to a program at most this many words before it.
 const MAX_WORDS: usize = 24;
 const MAX_BYTES: usize = 1_024;
@@ -87,7 +91,18 @@ pub(super) fn find(text: &str) -> Vec<Span> {
             spans.extend(password(text, at + option.flag.len(), option.style));
         }
     }
+    spans.extend(text.match_indices("echo ").filter_map(|(at, echo)| piped(text, at + echo.len())));
     spans
+}
+
+/// What is echoed from `start` into a program that reads a password there.
+fn piped(text: &str, start: usize) -> Option<Span> {
+    let flag = if text[start..].starts_with("-n ") { "-n ".len() } else { 0 };
+    let value = ValueText::at(text, start + flag)?;
+    let rest = first_bytes(&text[value.end()..], MAX_BYTES).trim_start_matches(['"', '\'', ' ']);
+    let reader = rest.strip_prefix('|')?.split(['|', ';', '&', '\n']).next()?;
+    let is_read = READS_PASSWORD.iter().any(|sign| reader.contains(sign));
+    (is_read && Secrecy::of(value.text) > Secrecy::Reference).then(|| value.span())
 }
 
 fn password(text: &str, option_end: usize, style: OptionStyle) -> Option<Span> {
@@ -114,4 +129,17 @@ fn password(text: &str, option_end: usize, style: OptionStyle) -> Option<Span> {
 #[test]
 fn every_option_agrees_with_its_samples() {
     OPTIONS.iter().for_each(|option| super::sample::check(find, option.samples));
+}
+
+#[test]
+fn a_password_is_found_on_its_way_into_a_pipe() {
+    for samples in [
+        [
+            "echo ‹tiger› | docker login -u bob --password-stdin",
+            "echo $PASS | docker login --password-stdin",
+        ],
+        ["echo -n '‹open sesame›' | sudo -S ls", "echo tiger | tee a; sudo -S ls"],
+    ] {
+        super::sample::check(find, samples);
+    }
 }
