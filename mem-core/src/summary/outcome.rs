@@ -8,6 +8,8 @@ use crate::language::{append, ends_in_question_mark, list_item, sentences, word_
 const MAX_LINES: usize = 12;
 /// "Done" and "You're right" say nothing of what happened.
 const MIN_WORDS: usize = 3;
+/// Nor does "You're absolutely right!"
+const MIN_EXCLAIMED: usize = 5;
 /// With this many words, no further sentence is added.
 const ENOUGH_WORDS: usize = 14;
 
@@ -50,7 +52,7 @@ fn bare(sentence: &str) -> &str {
 }
 
 fn tells(sentence: &str) -> bool {
-    word_count(sentence) >= MIN_WORDS
+    word_count(sentence) >= if sentence.ends_with(['!', '！']) { MIN_EXCLAIMED } else { MIN_WORDS }
         && !ends_in_question_mark(sentence)
         && !ANNOUNCES.opens(sentence)
 }
@@ -85,6 +87,7 @@ mod tests {
             ("Here is the new file:\n```\nx = 1\n```", None),
             ("Which of the two do you want?", None),
             ("OK", None),
+            ("Good catch, thank you! The tax is rounded now.", Some("The tax is rounded now.")),
         ] {
             assert_eq!(outcome(reply).as_deref(), expected, "{reply}");
         }
