@@ -47,7 +47,7 @@ impl WhyArgs {
         app.prepare_recall();
         let prompt = self.prompt.join(" ");
         let mut asked = Prompt::new(&prompt);
-        asked.goes_to_history = app.home.goes_to_history(&app.cx, &prompt);
+        asked.goes_to_history = matches!(app.home.inquiry(&app.cx, &prompt), Ok(Some(_)));
         if asked.goes_to_history {
             view::notice(
                 "The history answers this in place of summaries: see `mem history search`.",

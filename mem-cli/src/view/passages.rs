@@ -17,9 +17,7 @@ const MIN_WIDTH: usize = 24;
 /// Prints `passages` in order. Pieces of one message share a label.
 pub(crate) fn print(passages: &[Passage]) -> Result<()> {
     let is_one = |one: &Passage, next: &Passage| {
-        let is_file = one.kind == PassageKind::File;
-        one.kind == next.kind
-            && (is_file || (one.at == next.at && one.kind != PassageKind::Command))
+        one.is_of_same_message(next) || [one.kind, next.kind] == [PassageKind::File; 2]
     };
     for pieces in passages.chunk_by(is_one) {
         let mut texts = Vec::new();

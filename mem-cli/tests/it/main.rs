@@ -13,6 +13,7 @@ mod fields;
 mod filters;
 mod formats;
 mod guard;
+mod hand_over;
 mod history_commands;
 mod history_erasure;
 mod history_hooks;

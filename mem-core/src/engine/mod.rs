@@ -9,6 +9,7 @@ mod erase;
 mod expire;
 mod file_facts;
 mod guard;
+mod hand_over;
 mod history;
 mod import;
 mod index;

@@ -40,6 +40,8 @@ pub struct Found {
     pub hits: Vec<Hit>,
     /// Why keywords alone were used although there is a model.
     pub embed_error: Option<EmbedError>,
+    /// The query's vector, if it was embedded whole.
+    pub(super) meaning: Option<Embedding>,
 }
 
 impl Engine {
@@ -138,7 +140,7 @@ impl Engine {
         let is_remote = self.vectorizer.embedder().is_some_and(|embedder| embedder.is_remote());
         let query = if is_remote { self.redactor.redact(query) } else { query.into() };
         let parts = query_parts(&query);
-        let (meanings, embed_error) =
+        let (mut meanings, embed_error) =
             match self.vectorizer.embedder().map(|embedder| embedder.embed(&parts)) {
                 Some(Err(error)) => (Vec::new(), Some(error)),
                 embedded => (embedded.and_then(Result::ok).unwrap_or_default(), None),
@@ -155,7 +157,11 @@ impl Engine {
                 }
             }
         }
-        Ok(Found { hits: distinct(hits), embed_error })
+        Ok(Found {
+            hits: distinct(hits),
+            embed_error,
+            meaning: meanings.pop().filter(|_| parts.len() == 1),
+        })
     }
 
     /// The global memories that give way to a project's own. Across all projects, none does.

@@ -12,8 +12,8 @@ use crate::stance::mentions;
 use crate::store::{Filter, Key};
 use crate::summary::goes_on;
 use crate::{
-    Breakdown, Context, EmbedError, Error, Injection, Kind, Memory, MemoryId, Outcome, Timestamp,
-    Trust,
+    Breakdown, Context, EmbedError, Embedding, Error, Injection, Kind, Memory, MemoryId, Outcome,
+    Timestamp, Trust,
 };
 
 const HEADING: &str =
@@ -48,6 +48,10 @@ pub struct Prompt<'a> {
     /// better than summaries do, so they are left out.
     #[doc(hidden)]
     pub goes_to_history: bool,
+    /// Whether it asks to go on with one client's session, which [`Engine::hand_over`] brings in
+    /// place of any other.
+    #[doc(hidden)]
+    pub names_session: bool,
 }
 
 impl<'a> Prompt<'a> {
@@ -79,6 +83,9 @@ pub struct Selection {
     pub threshold: f32,
     /// Why keywords alone were used although there is a model.
     pub embed_error: Option<EmbedError>,
+    /// The prompt's vector, if it was embedded whole.
+    #[doc(hidden)]
+    pub meaning: Option<Embedding>,
 }
 
 /// One memory that was weighed for a prompt.
@@ -119,7 +126,8 @@ impl Engine {
             _ => memory.is_over(cx.now).then_some(Outcome::Over),
         };
         let verdicts = cutoff.judge(&found.hits, |memory| {
-            let is_unasked = || memory.kind == Kind::Summary && !*looks_back;
+            let is_unasked =
+                || memory.kind == Kind::Summary && (prompt.names_session || !*looks_back);
             exclusion(memory).or_else(|| is_unasked().then_some(Outcome::NotAsked))
         });
         let matches = found.hits.iter().map(|hit| hit.memory.clone()).zip(verdicts);
@@ -127,7 +135,8 @@ impl Engine {
         let topics = self.named_topics(cx, &typed)?;
         let remark_tokens = if topics.is_empty() { 0 } else { REMARK_TOKENS };
         let mut claims = self.rejections(cx, &typed)?;
-        if let Some(summary) = self.resumed(cx, prompt.text)?
+        if !prompt.names_session
+            && let Some(summary) = self.resumed(cx, prompt.text)?
             && is_fresh()?
         {
             claims.push((summary, Outcome::Resumed));
@@ -179,6 +188,7 @@ impl Engine {
             considered,
             threshold: cutoff.threshold,
             embed_error: found.embed_error,
+            meaning: found.meaning,
         })
     }
 

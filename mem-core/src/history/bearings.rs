@@ -1,10 +1,11 @@
-//! What a session loses of its own commands in a compaction.
+//! Where a session stands: what it loses in a compaction, and what another needs to go on with it.
 
 use std::collections::HashSet;
 
 use super::fix::shown;
 use super::script::{Job, Script};
 use super::{Passage, PassageKind};
+use crate::language::clip;
 use crate::language::words::failures::CHORES;
 
 const MAX_WORKING: usize = 5;
@@ -13,6 +14,8 @@ const MAX_OPEN: usize = 2;
 const OPEN_FOR: usize = 30;
 /// A longer command is a script that was written for one use.
 const MAX_BYTES: usize = 200;
+/// So much is given of the last message, in Latin letters.
+const ASKED_SIZE: usize = 300;
 
 /// Says why they are quoted.
 pub const BEARINGS: &str = "From this session before it was compacted: commands that worked, and any that failed when last run.";
@@ -43,6 +46,18 @@ pub fn bearings(passages: &[Passage]) -> Vec<Passage> {
     }
     let open = open.into_iter().take(MAX_OPEN).rev().flatten();
     working.into_iter().take(MAX_WORKING).rev().chain(open).collect()
+}
+
+/// Of a session's passages, in order: its last message, the end of the last reply, and the commands
+/// that still fail, each with its error.
+pub fn open_ends(passages: &[Passage]) -> Vec<Passage> {
+    let turn = passages.chunk_by(|one, next| one.turn == next.turn).next_back().unwrap_or_default();
+    let asked = turn.iter().find(|it| it.kind == PassageKind::Typed);
+    let asked = asked.map(|it| Passage { text: clip(&it.text, ASKED_SIZE), ..*it });
+    let said = turn.iter().rfind(|it| it.kind == PassageKind::Reply).cloned();
+    let mut failing = bearings(passages);
+    failing.retain(|passage| passage.exit != Some(0));
+    asked.into_iter().chain(said).chain(failing).collect()
 }
 
 #[cfg(test)]

@@ -119,8 +119,7 @@ fn follow(cx: &Context, tasks: &mut Vec<Task>, turn: &[Passage]) {
 
 /// The message of which `piece` is a passage.
 fn whole(turn: &[Passage], piece: Option<&Passage>) -> String {
-    let is_part =
-        |it: &&Passage| piece.is_some_and(|piece| (piece.kind, piece.at) == (it.kind, it.at));
+    let is_part = |it: &&Passage| piece.is_some_and(|piece| piece.is_of_same_message(it));
     Vec::from_iter(turn.iter().filter(is_part).map(|it| &*it.text)).join("\n")
 }
 

@@ -16,7 +16,7 @@ mod script;
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
-pub use self::bearings::{BEARINGS, bearings};
+pub use self::bearings::{BEARINGS, bearings, open_ends};
 pub use self::cut::{command_line, embedded, error_lines, pieces};
 pub use self::erasures::{Erasures, SessionErasures};
 pub use self::excerpt::{Candidate, excerpts};
@@ -133,6 +133,14 @@ impl PassageKind {
     /// Its name for a reader.
     pub fn as_str(self) -> &'static str {
         ["typed", "plan", "reply", "report", "command", "error", "file"][self as usize]
+    }
+}
+
+impl Passage {
+    /// Whether both are pieces of one message. Commands that were sent together are not.
+    pub fn is_of_same_message(&self, other: &Self) -> bool {
+        (self.turn, self.kind, self.at) == (other.turn, other.kind, other.at)
+            && self.kind != PassageKind::Command
     }
 }
 

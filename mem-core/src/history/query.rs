@@ -15,10 +15,12 @@ pub struct Question {
 }
 
 impl Question {
-    /// Goes by keywords alone if there is no model, or if it fails.
-    pub fn new(text: &str, embedder: Option<&dyn Embedder>) -> Self {
+    /// Goes by keywords alone if there is no model, or if it fails. A `known` vector of the
+    /// model's spares it the work.
+    pub fn new(text: &str, embedder: Option<&dyn Embedder>, known: Option<Embedding>) -> Self {
         let text = head(text, MAX_SIZE);
-        let meaning = embedder.and_then(|embedder| embedder.embed(&[text]).ok()?.pop());
+        let meaning =
+            embedder.and_then(|embedder| known.or_else(|| embedder.embed(&[text]).ok()?.pop()));
         let part = QueryPart::new(text, meaning.as_ref(), embedder.map(Embedder::profile));
         Self { part, wants_command: COMMAND.found_in(text) }
     }

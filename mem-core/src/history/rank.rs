@@ -9,17 +9,19 @@ use crate::rank::Bm25;
 use crate::store::Posting;
 
 /// For the keywords of a turn's best passage. The message that opens it asks, and seldom answers.
-const PASSAGE: f32 = 3.39;
+const PASSAGE: f32 = 3.75;
 /// For those of the whole turn, and of the whole session.
-const TURN: f32 = 0.74;
-const SESSION: f32 = 1.31;
-/// For how far the turn's closest vector is above the average one.
-const MEANING: f32 = 22.1;
+const TURN: f32 = 0.41;
+const SESSION: f32 = 1.43;
+/// For how far the turn's closest vector is above the average one, and that of the message that
+/// opens it: people ask about work in the terms in which they asked for it.
+const MEANING: f32 = 29.4;
+const OPENING: f32 = 20.1;
 /// For how much of the session is among the `CLOSEST` vectors.
-const CROWD: f32 = 1.28;
+const CROWD: f32 = 1.07;
 const CLOSEST: usize = 50;
 /// A long session has more chances to match by accident.
-const LENGTH: f32 = -0.95;
+const LENGTH: f32 = -0.92;
 /// How many of a session's turns are looked through for its passages.
 const TURNS: usize = 3;
 
@@ -129,12 +131,14 @@ pub fn rank(question: &Question, matches: &Matches, limit: usize) -> Ranking {
     let of_sessions =
         group_scores(question, matches, &layout.session_lengths, |at| layout.session(at));
     let crowds = crowds(&meanings, &layout);
+    // The better some passage has the question's own words, the less a likeness in meaning counts.
+    let vagueness = 1.0 / (1.0 + evidence.iter().map(|it| it.later_passage).fold(0.0, f32::max));
     let mut turns_of = vec![Vec::new(); layout.session_lengths.len()];
     for (turn, (&(segment, session), own)) in layout.turns.iter().zip(&evidence).enumerate() {
         let score = PASSAGE * own.later_passage
             + TURN * of_turns[turn]
             + SESSION * of_sessions[session]
-            + MEANING * own.meaning
+            + vagueness * (MEANING * own.meaning + OPENING * meanings[segment.first])
             + CROWD * crowds[session]
             + LENGTH * (layout.session_lengths[session] as f32 + 50.0).ln();
         if segment.is_allowed && (own.any_passage > 0.0 || own.similarity.is_some()) {
@@ -171,10 +175,8 @@ fn best_sessions(
 /// A logistic fit, in which a question with no answer counts four times, and then made a little stricter.
 fn confidence(share: f32, best: &Evidence) -> f32 {
     let log_odds = match best.similarity {
-        Some(similarity) => {
-            1.22 * share.ln() + 0.93 * best.any_passage + 14.45 * similarity - 10.73
-        }
-        None => 0.64 * share.ln() + 2.1 * best.any_passage - 1.97,
+        Some(similarity) => 1.48 * share.ln() + 1.09 * best.any_passage + 13.14 * similarity - 9.72,
+        None => 0.63 * share.ln() + 2.06 * best.any_passage - 1.93,
     };
     1.0 / (1.0 + (-log_odds).exp())
 }
@@ -293,7 +295,7 @@ mod tests {
 
     /// The sessions, by their places in `sessions`, each of turns of passages.
     fn ranked(query: &str, sessions: &[&[&[&str]]]) -> Vec<RankedSession> {
-        let question = Question::new(query, None);
+        let question = Question::new(query, None, None);
         let mut matches =
             Matches { postings: vec![Vec::new(); question.terms().len()], ..Matches::default() };
         let mut position = 0;

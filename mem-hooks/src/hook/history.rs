@@ -3,9 +3,9 @@
 
 use mem_core::history::{
     BEARINGS, Failure, Fix, HistoryFilter, Inquiry, Passage, PassageKind, Quotation, Session,
-    SessionLog, bearings, error_lines, quoted,
+    SessionLog, bearings, error_lines, open_ends, quoted,
 };
-use mem_core::printable;
+use mem_core::{Embedding, printable};
 use mem_store::{Error, History};
 
 use super::HookRun;
@@ -17,12 +17,16 @@ const MAX_TOKENS: usize = 700;
 const MAX_HITS: usize = 2;
 /// The most tasks that tell of a period.
 const MAX_TASKS: usize = 6;
+/// The most that tell of a session that is taken up.
+const LAST_TASKS: usize = 2;
 /// So much of each end of a long output is read.
 const OUTPUT_END_BYTES: usize = 16 << 10;
 
 const ANSWERS: &str =
     "These passages may answer the question. The history tool reads on from a turn.";
 const TASKS: &str = "The main tasks of that period. The history tool lists them all.";
+const OPEN_ENDS: &str =
+    "How the session that the user asks to go on with ended. The history tool reads all of it.";
 
 /// Passages of one session.
 type Record = (Session, Vec<Passage>);
@@ -43,14 +47,19 @@ pub(super) fn after_failure(run: &HookRun, command: &str, output: &str) -> Answe
     answer
 }
 
-pub(super) fn at_prompt(run: &HookRun, typed: &str, answer: &mut Answer) {
+/// `meaning` is the prompt's vector, if that is known.
+pub(super) fn at_prompt(
+    run: &HookRun,
+    (inquiry, history): (Inquiry, History),
+    meaning: Option<Embedding>,
+    answer: &mut Answer,
+) {
     consult(run, answer, |answer| {
-        let Some(inquiry) = Inquiry::in_prompt(&run.cx, typed) else { return Ok(()) };
-        let Some(history) = run.home.history_to_read()? else { return Ok(()) };
         let filter = inquiry.narrow(&others(run));
         let (heading, records) = match inquiry.subject {
             Some(subject) => {
-                let hits = history.search(&run.home.engine, &subject, &filter, MAX_HITS)?;
+                let hits =
+                    history.search_with(&run.home.engine, &subject, meaning, &filter, MAX_HITS)?;
                 let strong = hits.into_iter().filter(|hit| !hit.is_weak());
                 (ANSWERS, strong.map(|hit| (hit.session, hit.passages)).collect())
             }
@@ -58,6 +67,24 @@ pub(super) fn at_prompt(run: &HookRun, typed: &str, answer: &mut Answer) {
         };
         let passages = records.iter().flat_map(|(_, passages)| passages);
         give(run, answer, heading, &records, Vec::from_iter(passages.map(|it| &it.text)))
+    });
+}
+
+/// Where a session stopped, after its last tasks unless a summary has told of those.
+pub(super) fn hand_over(
+    run: &HookRun,
+    history: &History,
+    session: Session,
+    has_summary: bool,
+    answer: &mut Answer,
+) {
+    consult(run, answer, |answer| {
+        let passages = history.passages(&session.id, 0..=u32::MAX)?;
+        let mut log = SessionLog::new(&run.cx, session, &passages);
+        log.tasks.drain(..log.tasks.len().saturating_sub(if has_summary { 0 } else { LAST_TASKS }));
+        let passages = [log.passages(), open_ends(&passages)].concat();
+        let matter = (OPEN_ENDS, log.session.id.clone(), log.session.ended_at);
+        give(run, answer, OPEN_ENDS, &[(log.session, passages)], matter)
     });
 }
 
@@ -115,7 +142,7 @@ fn tasks(run: &HookRun, history: &History, filter: &HistoryFilter) -> Result<Vec
 }
 
 /// The other sessions of this project.
-fn others(run: &HookRun) -> HistoryFilter {
+pub(super) fn others(run: &HookRun) -> HistoryFilter {
     HistoryFilter { except: run.cx.session.clone(), ..HistoryFilter::new(run.cx.scopes()) }
 }
 

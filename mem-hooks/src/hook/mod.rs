@@ -1,6 +1,7 @@
 //! Handling one event from a client. Whatever goes wrong, the client gets valid output or none.
 
 mod deadline;
+mod hand_over;
 mod history;
 mod model_save;
 mod notice;

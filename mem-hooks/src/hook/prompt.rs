@@ -4,7 +4,7 @@ use mem_core::capture::{RequestKind, Statement, pointing};
 use mem_core::{Draft, Origin, Prompt, Remembered, one_line};
 use mem_store::{Channel, Error};
 
-use super::{HookRun, history, notice, overdue, queued, receipt};
+use super::{HookRun, hand_over, history, notice, overdue, queued, receipt};
 use crate::answer::Answer;
 use crate::request::{omissions, requests};
 use crate::worker::requests::{OpenRequest, Wish};
@@ -28,7 +28,6 @@ pub(super) fn submit(run: &mut HookRun, sent: &str, typed: Option<&str>) -> Resu
     }
     let HookRun { home, place, cx, .. } = &*run;
     answer.note_failure(home.state.mark_workday(&place.project.id, cx.date(cx.now)));
-    history::at_prompt(run, typed, &mut answer);
     Ok(answer)
 }
 
@@ -45,12 +44,17 @@ fn bring_notes(
         prompt.held_since = Some(home.state.held_since(&event.session_id)?);
     }
     prompt.saved = saved;
-    prompt.goes_to_history = home.goes_to_history(cx, typed);
+    let named = hand_over::asked_for(run, typed);
+    let inquiry = named.is_none().then(|| answer.note_failure(home.inquiry(cx, typed))?).flatten();
+    (prompt.names_session, prompt.goes_to_history) = (named.is_some(), inquiry.is_some());
     let selection = home.engine.select(cx, &prompt)?;
     answer.tell(notice::about_embedding(home, selection.embed_error.as_ref()));
     answer.note_failure(selection.embed_error.map_or(Ok(()), Err));
     run.give(answer, Channel::Prompt, selection.injection);
-    Ok(())
+    if let Some(inquiry) = inquiry {
+        history::at_prompt(run, inquiry, selection.meaning, answer);
+    }
+    named.map_or(Ok(()), |client| hand_over::give(run, client, answer))
 }
 
 /// Saves what the prompt states, and leaves to the model what it only points at.

@@ -26,12 +26,12 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mem_core::Memory;
-use mem_store::{Home, Log, Place, Queue, QueueLock};
+use mem_store::{Home, Log, Place, Queue, QueueLock, State};
 
 use self::checkpoint::Checkpoint;
 pub(crate) use self::queue::QueuedSession;
 use self::scanner::Scanner;
-use crate::clients;
+use crate::clients::{self, Descriptor};
 use crate::host::Host;
 
 /// A client may write a turn's last reply after its hook: about 100 ms, as measured.
@@ -216,6 +216,16 @@ pub fn unread_history(home: &Home, host: &Host) -> Result<Vec<PathBuf>, Error> {
         }
     }
     Ok(unread)
+}
+
+/// The ids of the sessions of `client` that were read, in any project.
+pub(crate) fn known_sessions(
+    state: &State,
+    client: &Descriptor,
+) -> Result<Vec<String>, mem_store::Error> {
+    let paths = Checkpoint::all(state)?.into_iter().map(|(path, _)| path);
+    let own = paths.filter(|path| clients::owner_of(path).name == client.name);
+    Ok(own.filter_map(|path| clients::format_of(&path).session_id(&path)).collect())
 }
 
 /// What the worker has yet to do in this home.

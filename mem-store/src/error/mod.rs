@@ -22,7 +22,7 @@ pub enum Error {
     Config { path: PathBuf, line: usize, cause: String },
     #[error("{} has format {found}, and this mem reads up to format {supported}; upgrade mem", path.display())]
     NewerFormat { path: PathBuf, found: usize, supported: usize },
-    #[error("{} is damaged ({cause}); restore a backup, or move it away to start afresh", path.display())]
+    #[error("{} is damaged ({cause}); restore a backup, or see what `mem status` advises", path.display())]
     Damaged { path: PathBuf, cause: String },
     #[error("the index in {} disagrees with its memories; run `mem status --fix`", .0.display())]
     StaleIndex(PathBuf),

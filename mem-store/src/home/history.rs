@@ -33,11 +33,12 @@ impl Home {
         self.config.history.is_on()
     }
 
-    /// Whether `prompt` asks about the past, and there is a history that a hook can read.
-    pub fn goes_to_history(&self, cx: &Context, prompt: &str) -> bool {
-        self.is_history_on()
-            && Inquiry::in_prompt(cx, prompt).is_some()
-            && matches!(self.history_to_read(), Ok(Some(_)))
+    /// What `prompt` asks about the past, with the history, if there is one that a hook can read.
+    pub fn inquiry(&self, cx: &Context, prompt: &str) -> Result<Option<(Inquiry, History)>, Error> {
+        match self.is_history_on().then(|| Inquiry::in_prompt(cx, prompt)).flatten() {
+            Some(inquiry) => Ok(self.history_to_read()?.map(|history| (inquiry, history))),
+            None => Ok(None),
+        }
     }
 
     fn visible_history(

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use console::Term;
-use mem_core::history::{HistoryHit, Passage, PassageKind, SessionLog, some_files};
+use mem_core::history::{HistoryHit, Inquiry, Passage, PassageKind, SessionLog, some_files};
 use mem_store::{Findings, History, changed_since};
 use serde::Serialize;
 
@@ -53,6 +53,7 @@ impl SearchArgs {
         );
         let (limit, log_limit) =
             (self.limit.unwrap_or(DEFAULT_LIMIT), self.limit.unwrap_or(usize::MAX));
+        let asked = Inquiry::new(&app.cx, &query, &filter).narrow(&filter);
         let hits = match history.answer(
             &app.home.engine,
             &app.cx,
@@ -62,7 +63,7 @@ impl SearchArgs {
             log_limit,
         )? {
             Findings::Log(logs) if self.json => logs.into_iter().map(as_hit).collect(),
-            Findings::Log(logs) => return log::print(app, &history, &filter, &logs),
+            Findings::Log(logs) => return log::print(app, &history, &asked, &logs),
             Findings::Sessions { hits, is_widened } => {
                 mention_vectors(app, &history)?;
                 if is_widened {
@@ -74,7 +75,7 @@ impl SearchArgs {
             }
         };
         if hits.is_empty() {
-            explain_nothing(app, &history, &filter)?;
+            explain_nothing(app, &history, &asked)?;
         }
         let changed =
             changed_since(&history, &hits, Some(&app.place), &app.home.environment.user_home)?;
@@ -97,8 +98,7 @@ impl SearchArgs {
             if at > 0 {
                 view::line("")?;
             }
-            // They are best first, so two of one message need not join up.
-            hit.passages.chunks(1).try_for_each(passages::print)?;
+            print_passages(hit)?;
             print_source(app, &history, hit, changed)?;
         }
         Ok(())
@@ -113,6 +113,17 @@ fn as_hit(log: SessionLog) -> HistoryHit {
     files.sort();
     files.dedup();
     HistoryHit { session: log.session, score: 1.0, passages, files }
+}
+
+/// The line below them names the first one's turn, so any other turn is named here.
+fn print_passages(hit: &HistoryHit) -> Result<()> {
+    hit.passages.iter().try_for_each(|passage| {
+        let mut passage = passage.clone();
+        if passage.turn != hit.passages[0].turn {
+            passage.text = format!("[turn {}] {}", passage.turn, passage.text);
+        }
+        passages::print(&[passage])
+    })
 }
 
 fn print_source(app: &App, history: &History, hit: &HistoryHit, changed: &[String]) -> Result<()> {

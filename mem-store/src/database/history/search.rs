@@ -29,11 +29,23 @@ impl History {
         filter: &HistoryFilter,
         limit: usize,
     ) -> Result<Vec<HistoryHit>, Error> {
+        self.search_with(engine, query, None, filter, limit)
+    }
+
+    /// The same, with the `meaning` that the engine's model has found in the query already.
+    pub fn search_with(
+        &self,
+        engine: &Engine,
+        query: &str,
+        meaning: Option<Embedding>,
+        filter: &HistoryFilter,
+        limit: usize,
+    ) -> Result<Vec<HistoryHit>, Error> {
         let projects = self.projects_in(engine, filter)?;
         let model: Option<String> = self.read(|db| meta(db, "model"))?;
         let embedder =
             engine.local_embedder().filter(|it| Some(it.profile().name()) == model.as_deref());
-        let question = Question::new(query, embedder);
+        let question = Question::new(query, embedder, meaning);
         self.snapshot(|db| {
             let (matches, offsets) = matches(db, &projects, filter, &question)?;
             let ranking = rank(&question, &matches, limit);

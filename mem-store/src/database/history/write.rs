@@ -92,11 +92,13 @@ impl History {
             })?;
         }
         let sql = "SELECT slot, text FROM index_entries JOIN passages USING (slot) WHERE vectors IS NULL ORDER BY slot DESC LIMIT ?";
-        let waiting: Vec<(i64, String)> =
+        let mut waiting: Vec<(i64, String)> =
             self.read(|db| cached::all(db, sql, [limit as i64], |row| row.try_into()))?;
         if waiting.is_empty() {
             return Ok(0);
         }
+        // The latest go first, but rows that grow from right to left leave their pages half empty.
+        waiting.reverse();
         let texts = Vec::from_iter(waiting.iter().map(|(_, text)| Passage::gist(text)));
         let embeddings = embedder.embed(&texts).map_err(mem_core::Error::from)?;
         self.write(|db| {
