@@ -48,15 +48,7 @@ impl Browser {
         let id = memory.session_id.as_deref().context("that memory is from no session")?;
         let history = self.open_history()?;
         let session = history.session(id)?.context("its session is not in the history")?;
-        // Where a memory came from is what erasing it would take.
-        let marks = self.app.home.engine.erasures_for(std::slice::from_ref(memory))?;
-        let mut opening = None;
-        if let Some(marks) = marks.in_session(id) {
-            let passages = history.passages(id, 0..=u32::MAX)?;
-            let turns = passages.chunk_by(|one, next| one.turn == next.turn);
-            let turns = turns.filter(|turn| marks.take(turn)).map(|turn| turn[0].clone());
-            opening = turns.min_by_key(|first| Some(first.turn) != memory.turn);
-        }
+        let opening = history.source_of(&self.app.home.engine, memory)?;
         ensure!(opening.is_some() || memory.turn.is_none(), "its turn is not in the history");
         self.read_session(session, opening.as_ref())
     }

@@ -59,9 +59,9 @@ impl Browser {
         let scope = HistoryFilter::new(self.filter.scopes.clone());
         let inquiry = Inquiry::new(&self.app.cx, query, &scope);
         let (engine, filter) = (&self.app.home.engine, inquiry.narrow(&scope));
-        if let Some(words) = inquiry.subject.filter(|it| it.contains(char::is_alphanumeric)) {
-            let hits = history.search(engine, &words, &filter, MAX_MATCHES)?.into_iter();
-            let rows = hits.map(|hit| SessionRow {
+        if inquiry.subject.as_ref().is_some_and(|it| it.contains(char::is_alphanumeric)) {
+            let (hits, _) = history.find(engine, &inquiry, None, &scope, MAX_MATCHES)?;
+            let rows = hits.into_iter().map(|hit| SessionRow {
                 is_weak: hit.is_weak(),
                 session: hit.session,
                 passages: hit.passages,

@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, ToSpan};
 use mem_core::Scopes;
-use mem_core::history::HistoryFilter;
+use mem_core::history::{HistoryFilter, Inquiry};
 use mem_store::{Environment, Home};
 use serde_json::json;
 
@@ -41,7 +41,9 @@ pub(crate) fn found(sandbox: &Sandbox, folder: Option<&Folder<'_>>, query: &str)
     let place = folder.map(|folder| home.locate(&folder.path).unwrap());
     let scopes = place.map_or(Scopes::All, |it| home.context(Some(&it), Timestamp::now()).scopes());
     let history = home.history().unwrap().unwrap();
-    let hits = history.search(&home.engine, query, &HistoryFilter::new(scopes), 1_000).unwrap();
+    let inquiry = Inquiry { text: query.into(), period: None, subject: Some(query.into()) };
+    let (hits, _) =
+        history.find(&home.engine, &inquiry, None, &HistoryFilter::new(scopes), 1_000).unwrap();
     let mut ids = Vec::from_iter(hits.into_iter().map(|hit| hit.session.id));
     ids.sort();
     ids
@@ -109,10 +111,12 @@ fn a_turn_that_is_off_the_record_stays_out_of_the_history() {
     session.reply("Sorry that she quits.").typed("我下周离职，这件事别记").reply("祝一切顺利。");
     let refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, \
                    the user said:\nOff the record: Bertil is ill";
-    session.typed("Fix the cart").refused("make", refusal).reply("I hope that he recovers.");
+    session.typed("Fix the cart");
+    shop.ok(&["scan"]);
+    session.reply("Looking.").refused("make", refusal).reply("I hope that he recovers.");
     session.typed("Go on").reply("Annika wrote it.");
     shop.ok(&["scan"]);
-    assert_eq!(kept(&sandbox), ["s 3 Fix the cart", "s 4 Go on", "s 4 [redacted] wrote it."]);
+    assert_eq!(kept(&sandbox), ["s 4 Go on", "s 4 [redacted] wrote it."]);
 }
 
 #[test]
@@ -233,4 +237,56 @@ fn turns_past_keep_days_are_erased_and_not_read_again() {
         assert!(!sandbox.holds("numbat"));
         std::fs::remove_file(sandbox.data("history.db")).unwrap();
     }
+}
+
+#[test]
+fn a_session_that_was_ignored_by_mistake_is_read_once_the_pattern_is_gone() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    sandbox.configure(&format!("{ON}[capture]\nignore = [{}]", json!(shop.path)));
+    Transcript::new(&shop, "s", 2).typed("Rename the cart").reply("It is a basket.");
+    sandbox.project("blog").ok(&["scan"]);
+    assert!(kept(&sandbox).is_empty());
+    sandbox.configure(ON);
+    shop.ok(&["scan"]);
+    assert_eq!(kept(&sandbox), ["s 1 Rename the cart", "s 1 It is a basket."]);
+}
+
+#[test]
+fn a_line_from_an_ignored_file_is_left_out_of_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.configure(&format!("{ON}[capture]\nignore = [\"**/.env\"]"));
+    let shop = sandbox.project("shop");
+    Transcript::new(&shop, "s", 2).failed("./check.sh", "./.env:3: MODE=error\nerror: no mode");
+    shop.ok(&["scan"]);
+    assert_eq!(kept(&sandbox), ["s 0 ./check.sh", "s 0 error: no mode"]);
+}
+
+#[test]
+fn erasing_a_memory_from_a_rewritten_transcript_takes_its_own_turn_alone() {
+    let sandbox = with_history();
+    let shop = sandbox.project("shop");
+    let mut session = Transcript::new(&shop, "s", 2);
+    session.typed("Rename the cart").typed("Add a footer");
+    shop.ok(&["scan"]);
+    let text = std::fs::read_to_string(&session.path).unwrap();
+    std::fs::write(&session.path, text.split_once('\n').unwrap().1).unwrap();
+    session.typed("From now on always use pnpm instead of npm in this project.");
+    shop.ok(&["scan"]);
+    let learned = shop.json(&["list", "--origin", "auto", "--kind", "preference"]);
+    let id = learned[0]["id"].as_str().unwrap();
+    assert!(shop.ok(&["show", id]).contains("--turn 3"));
+    shop.ok(&["delete", id, "--yes"]);
+    assert_eq!(kept(&sandbox), ["s 1 Rename the cart", "s 2 Add a footer"]);
+}
+
+#[test]
+fn a_weekday_that_is_part_of_a_name_is_searched_for_in_all_time() {
+    let sandbox = with_history();
+    let shop = sandbox.project("shop");
+    Transcript::new(&shop, "s", 2).typed("Fix the billing").reply("The Friday job has a lock now.");
+    Transcript::new(&shop, "t", 3).typed("Add a footer").reply("The page has a footer.");
+    shop.ok(&["scan"]);
+    assert!(shop.ok(&["history", "search", "the Friday job"]).contains("has a lock"));
+    assert!(shop.ok(&["history", "search", "--file", "."]).contains("Add a footer"));
 }

@@ -116,7 +116,7 @@ impl Engine {
             || self.summary_of(cx.session.as_deref().unwrap_or_default()).map(|own| own.is_none());
         let takes_up = goes_on(prompt.text) && is_fresh()?;
         let looks_back = LazyCell::new(|| {
-            takes_up || (!prompt.goes_to_history && asks_about_past(&typed, cx.date(cx.now)))
+            !prompt.goes_to_history && (takes_up || asks_about_past(&typed, cx.date(cx.now)))
         });
         let exclusion = |memory: &Memory| match memory {
             _ if overridden.contains(&memory.id) => Some(Outcome::Overridden),

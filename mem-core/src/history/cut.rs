@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::cause::is_place;
+use super::script::Script;
 use super::{Passage, PassageKind};
 use crate::language::words::failures::{FAILED_TEST, PASSED_TEST};
 use crate::language::words::history::{ERRORS, LOG_LEVELS, WRITES_MESSAGE};
@@ -56,48 +57,62 @@ pub fn pieces(kind: PassageKind, text: &str) -> Vec<String> {
 
 /// The lines of `text` that are not blank, with each block of code shortened.
 fn kept_lines(text: &str) -> impl Iterator<Item = String> {
-    let mut code_lines = None;
+    // The marks that opened the block under way, and how many lines it has had.
+    let mut block: Option<(&str, usize)> = None;
     text.lines().map(str::trim_end).filter(|line| !line.is_empty()).filter_map(move |line| {
-        if fence(line).is_some_and(|marks| line.trim_start().starts_with(marks)) {
-            code_lines = code_lines.xor(Some(0));
-            return Some(clip(line, LINE));
+        let bare = line.trim_start();
+        let opens = fence(line).filter(|marks| bare.starts_with(marks));
+        let marks =
+            opens.map(|marks| &bare[..bare.len() - bare.trim_start_matches(&marks[..1]).len()]);
+        match (&mut block, marks) {
+            (None, None) => return Some(line.to_owned()),
+            (None, Some(marks)) => block = Some((marks, 0)),
+            (Some((opening, _)), Some(marks)) if marks.starts_with(*opening) => block = None,
+            (Some((_, count)), _) => {
+                *count += 1;
+                if *count > CODE_LINES {
+                    return (*count == CODE_LINES + 1).then(|| "…".to_owned());
+                }
+            }
         }
-        code_lines = code_lines.map(|count| count + 1);
-        match code_lines {
-            None => Some(line.to_owned()),
-            Some(..=CODE_LINES) => Some(clip(line, LINE)),
-            Some(count) => (count == CODE_LINES + 1).then(|| "…".to_owned()),
-        }
+        Some(clip(line, LINE))
     })
 }
 
 /// A command without its here-documents, which are files, unless they are a commit's message.
 pub fn command_line(command: &str) -> String {
-    if WRITES_MESSAGE.found_in(command.lines().next().unwrap_or_default()) {
-        return clip(command.trim(), PASSAGE);
+    let (mut lines, mut kept, mut limit) = (command.trim().lines(), Vec::new(), COMMAND);
+    while let Some(line) = lines.next() {
+        kept.push(line);
+        for (at, _) in line.match_indices("<<") {
+            let Some(end) = delimiter(&line[at + 2..]) else { continue };
+            // `1 << n` has no closing line, and no delimiter in capitals.
+            let is_end = |line: &&str| line.trim() == end;
+            if end.contains(char::is_lowercase) && !lines.clone().any(|line| is_end(&line)) {
+                continue;
+            }
+            let document = Vec::from_iter(lines.by_ref().take_while(|line| !is_end(line)));
+            if line[..at].rsplit([';', '&']).take(1).any(|own| WRITES_MESSAGE.found_in(own)) {
+                limit = PASSAGE;
+                kept.extend(document.into_iter().chain([end]));
+            } else if !document.is_empty() {
+                kept.push("…");
+            }
+        }
     }
-    let mut end = None;
-    let lines = command.trim().lines().filter_map(|line| match end {
-        Some(word) => {
-            end = end.filter(|_| line.trim() != word);
-            end.is_none().then_some("…")
-        }
-        None => {
-            let word = line
-                .split_once("<<")
-                .map(|(_, rest)| rest.trim_start_matches(['-', ' ', '\'', '"']));
-            let word =
-                word.and_then(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-            end = word.filter(|word| word.starts_with(char::is_alphabetic));
-            Some(line)
-        }
-    });
-    clip(&Vec::from_iter(lines).join("\n"), COMMAND)
+    clip(&kept.join("\n"), limit)
 }
 
-/// The lines of a failed command's output that say what went wrong, or else its last ones. They end
+/// The word that ends a here-document, from what follows its `<<`.
+fn delimiter(rest: &str) -> Option<&str> {
+    let rest = rest.trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let word = rest.split(|c: char| c.is_whitespace() || "'\"<>|&;()".contains(c)).next()?;
+    word.starts_with(|c: char| c.is_alphabetic() || c == '_').then_some(word)
+}
+
+/// The lines of a failed `command`'s output that say what went wrong, or else its last ones. They end
 /// with `MORE` if the output has too many such lines to tell which matter.
-pub fn error_lines(output: &str) -> String {
+pub fn error_lines(command: &str, output: &str) -> String {
     let lines = output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic));
     let (lines, mut met) = (Vec::from_iter(lines.map(|line| head(line, LINE))), HashSet::new());
     let mut telling =
@@ -111,7 +126,8 @@ pub fn error_lines(output: &str) -> String {
             .sort_by_key(|line| !is_placed(line) && !FAILED_TEST.is_part_of(&line.to_lowercase()));
         telling.truncate(ERROR_LINES);
     }
-    if telling.is_empty() {
+    // What `diff` or `cat` prints is a file's content.
+    if telling.is_empty() && !Script::read(command).jobs.is_empty() {
         telling.extend(&lines[lines.len().saturating_sub(3)..]);
     }
     let (all, mark) = (telling.join("\n"), if is_noisy { MORE } else { "" });
@@ -183,14 +199,38 @@ mod tests {
     fn a_here_document_stays_only_as_a_message() {
         assert_eq!(command_line("cat > a <<'EOF'\nkey\nEOF\nmake"), "cat > a <<'EOF'\n…\nmake");
         assert!(command_line("git commit -F - <<EOF\nFix the cart\nEOF").contains("Fix the cart"));
+        for (command, kept) in [
+            ("cat <<\\EOF\nkey\nEOF", "cat <<\\EOF\n…"),
+            ("cat <<'_end-of-it'\nkey\n_end-of-it\nmake", "cat <<'_end-of-it'\n…\nmake"),
+            ("git commit -am wip && cat <<EOF\nkey", "git commit -am wip && cat <<EOF\n…"),
+            (
+                "ls\ngit commit -F - <<A\nFix\nA\ncat <<B\nkey\nB",
+                "ls\ngit commit -F - <<A\nFix\nA\ncat <<B\n…",
+            ),
+            ("python -c 'print(1 << n)'\nmake", "python -c 'print(1 << n)'\nmake"),
+        ] {
+            assert_eq!(command_line(command), kept);
+        }
+    }
+
+    #[test]
+    fn a_block_inside_a_block_does_not_end_it() {
+        let text = format!("````md\n```\n{}```\n````\nDone.", "line\n".repeat(30));
+        assert_eq!(pieces(PassageKind::Reply, &text).concat().matches("line").count(), 9);
+    }
+
+    #[test]
+    fn the_last_lines_stand_for_an_error_unless_the_command_only_shows_files() {
+        assert_eq!(error_lines("./deploy.sh", "the disk is full"), "the disk is full");
+        assert_eq!(error_lines("diff a.csv b.csv", "< ann,90000\n---\n> ann,95000"), "");
     }
 
     #[test]
     fn among_many_errors_the_failed_test_is_kept_and_the_rest_is_marked() {
-        assert_eq!(error_lines("Compiling\nerror: no linker\nbye"), "error: no linker");
+        assert_eq!(error_lines("make", "Compiling\nerror: no linker\nbye"), "error: no linker");
         let provoked =
             String::from_iter((0..20).map(|n| format!("INFO retry {n} failed\nError: item {n}\n")));
-        let kept = error_lines(&format!("{provoked}--- FAIL: TestCart"));
+        let kept = error_lines("make", &format!("{provoked}--- FAIL: TestCart"));
         assert!(
             kept.starts_with("--- FAIL") && kept.ends_with(MORE) && !kept.contains("INFO"),
             "{kept}"

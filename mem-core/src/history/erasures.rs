@@ -33,6 +33,11 @@ impl Erasures {
         Self(BTreeSet::from([Tombstone::session_mark(session)]))
     }
 
+    /// What erasing one turn of a session takes.
+    pub fn of_turn(session: &str, turn: u32) -> Self {
+        Self(BTreeSet::from([TurnMark::Number(turn).in_session(session)]))
+    }
+
     /// Whether they take nothing from any history.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -12,6 +12,8 @@ use crate::rank::{asks_for_record, names_subject, query_parts};
 /// A question, taken apart.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Inquiry {
+    /// All of it.
+    pub text: String,
     /// The days that it names.
     pub period: Option<Range<Timestamp>>,
     /// The rest, unless that names nothing, as "what did we do" does not.
@@ -51,7 +53,7 @@ impl Inquiry {
         let rest = rest.unwrap_or_else(|| text.to_owned());
         let path = Vec::from_iter(file.into_iter().flat_map(|file| file.split('/').chain([file])));
         let has_subject = names_subject(&rest, &[Vec::from_iter(ACCOUNT.iter()), path].concat());
-        Self { period, subject: has_subject.then_some(rest) }
+        Self { text: text.to_owned(), period, subject: has_subject.then_some(rest) }
     }
 
     fn is_blank(&self) -> bool {

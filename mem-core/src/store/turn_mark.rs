@@ -16,7 +16,7 @@ pub(crate) enum TurnMark {
     During(i64),
     /// Any that asked to remember the words with this digest.
     Asking(String),
-    /// Nothing more is learned from the turn with this number, but it stays in the history.
+    /// Nothing more is learned from the turn with this number. That takes nothing from the history.
     Undone(u32),
 }
 
@@ -63,8 +63,10 @@ impl Tombstone {
         };
         // Only what is learned from a transcript has its time by the transcript's clock.
         let needs_time = memory.turn.is_none() || memory.origin == Origin::Auto;
+        // That time finds its turn in the history, where the number may be another turn's.
+        let by_number = if needs_time { TurnMark::Undone } else { TurnMark::Number };
         let marks = [
-            memory.turn.map(TurnMark::Number),
+            memory.turn.map(by_number),
             needs_time.then(|| TurnMark::During(memory.created_at.as_millisecond())),
             (memory.origin == Origin::Direct).then(|| TurnMark::asking(&memory.text)),
         ];

@@ -1,7 +1,7 @@
 //! "Continue what I was doing in Codex": the tasks, outcome and open ends of that client's last session.
 
+use mem_core::Engine;
 use mem_core::history::{HistoryFilter, Session};
-use mem_core::{Engine, mentions};
 use mem_store::{Channel, Error, History};
 
 use super::{HookRun, history};
@@ -11,11 +11,8 @@ use crate::worker::known_sessions;
 
 /// The client whose session `typed` asks to go on with.
 pub(super) fn asked_for(run: &HookRun, typed: &str) -> Option<&'static Descriptor> {
-    let is_named = |client: &&Descriptor| {
-        client.transcripts.is_some()
-            && client.title.split(' ').take(1).any(|name| mentions(typed, name))
-    };
-    let named = Engine::takes_up_work(typed).then(|| clients::descriptors().filter(is_named))?;
+    let named = clients::descriptors().filter(|client| client.transcripts.is_some());
+    let named = named.filter(|client| Engine::takes_up_work_of(typed, client.title));
     // In "continue in Gemini what I began in Codex", the other one is meant.
     named.min_by_key(|client| client.name == run.event.client)
 }
@@ -27,8 +24,7 @@ pub(super) fn give(run: &HookRun, client: &Descriptor, answer: &mut Answer) -> R
         None => known_sessions(&run.home.state, client)?,
     };
     sessions.retain(|session| *session != run.event.session_id);
-    let heading =
-        format!("The user's last session in {}, which they ask to go on with.", client.title);
+    let heading = format!("The user's last session in {}.", client.title);
     let summary = run.home.engine.hand_over(&run.cx, &sessions, &heading)?;
     let has_summary = summary.is_some();
     if let Some(summary) = summary {

@@ -26,7 +26,7 @@ const ANSWERS: &str =
     "These passages may answer the question. The history tool reads on from a turn.";
 const TASKS: &str = "The main tasks of that period. The history tool lists them all.";
 const OPEN_ENDS: &str =
-    "How the session that the user asks to go on with ended. The history tool reads all of it.";
+    "How the session that the user names ended. The history tool reads all of it.";
 
 /// Passages of one session.
 type Record = (Session, Vec<Passage>);
@@ -35,8 +35,9 @@ pub(super) fn after_failure(run: &HookRun, command: &str, output: &str) -> Answe
     let mut answer = Answer::default();
     consult(run, &mut answer, |answer| {
         // The history holds them redacted. Only the telling lines are, as neither is shown or kept.
-        let [command, error] = [printable(command), error_lines(&printable(&ends(output)))]
-            .map(|text| run.home.engine.redactor().redact(&text).into_owned());
+        let [command, error] =
+            [printable(command), error_lines(command, &printable(&ends(output)))]
+                .map(|text| run.home.engine.redactor().redact(&text).into_owned());
         let Some(failure) = Failure::new(&command, &error) else { return Ok(()) };
         let Some(history) = run.home.history_to_read()? else { return Ok(()) };
         let Some((session, fix)) = history.fix(&run.home.engine, &failure, &others(run))? else {
@@ -55,15 +56,14 @@ pub(super) fn at_prompt(
     answer: &mut Answer,
 ) {
     consult(run, answer, |answer| {
-        let filter = inquiry.narrow(&others(run));
-        let (heading, records) = match inquiry.subject {
-            Some(subject) => {
-                let hits =
-                    history.search_with(&run.home.engine, &subject, meaning, &filter, MAX_HITS)?;
-                let strong = hits.into_iter().filter(|hit| !hit.is_weak());
-                (ANSWERS, strong.map(|hit| (hit.session, hit.passages)).collect())
-            }
-            None => (TASKS, tasks(run, &history, &filter)?),
+        let filter = others(run);
+        let (heading, records) = if inquiry.subject.is_some() {
+            let (hits, _) =
+                history.find(&run.home.engine, &inquiry, meaning.as_ref(), &filter, MAX_HITS)?;
+            let strong = hits.into_iter().filter(|hit| !hit.is_weak());
+            (ANSWERS, strong.map(|hit| (hit.session, hit.passages)).collect())
+        } else {
+            (TASKS, tasks(run, &history, &inquiry.narrow(&filter))?)
         };
         let passages = records.iter().flat_map(|(_, passages)| passages);
         give(run, answer, heading, &records, Vec::from_iter(passages.map(|it| &it.text)))
@@ -92,7 +92,8 @@ pub(super) fn after_compaction(run: &HookRun, answer: &mut Answer) {
     consult(run, answer, |answer| {
         let Some(history) = run.home.history_to_read()? else { return Ok(()) };
         let id = &run.event.session_id;
-        let Some(session) = history.session(id)? else { return Ok(()) };
+        let is_here = |session: &Session| run.cx.scopes().contains(Some(&session.project.id));
+        let Some(session) = history.session(id)?.filter(is_here) else { return Ok(()) };
         give(run, answer, BEARINGS, &[(session, bearings(&history.commands(id)?))], BEARINGS)
     });
 }

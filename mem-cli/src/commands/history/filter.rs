@@ -47,9 +47,7 @@ impl TurnFilterArgs {
                 day(&app.cx, since)
             );
         }
-        let file = self.file.as_deref().map(|file| app.project_file(file)).transpose()?;
-        // The project's root has no name, and holds every file.
-        filter.file = file.filter(|file| !file.is_empty());
+        filter.file = self.file.as_deref().map(|file| app.project_file(file)).transpose()?;
         filter.client = self.client.map(|client| client.to_string());
         Ok(filter)
     }

@@ -58,9 +58,9 @@ impl HistoryArgs {
 /// The command that reads the turn in which `memory` was said, if the history has that.
 pub(super) fn link(app: &App, memory: &Memory) -> Option<String> {
     let (session, history) = (memory.session_id.as_deref()?, app.home.history().ok()??);
-    let turns = memory.turn.map_or(0..=u32::MAX, |turn| turn..=turn);
-    history.passages(session, turns).ok()?.first()?;
-    read_on(&history, session, memory.turn).ok()
+    history.session(session).ok()??;
+    let turn = history.source_of(&app.home.engine, memory).ok()?.map(|first| first.turn);
+    read_on(&history, session, turn).ok().filter(|_| turn.is_some() || memory.turn.is_none())
 }
 
 fn open(app: &App) -> Result<History> {

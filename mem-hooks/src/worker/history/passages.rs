@@ -57,8 +57,17 @@ pub(super) fn add(
         Activity::Ran(ShellCommand { line, folder, exit, failure }) => {
             if !names_ignored_file(home, folder, line) {
                 push(PassageKind::Command, command_line(&redacted(home, line)), Some(*exit));
-                let lines = failure.as_ref().map(|output| error_lines(&redacted(home, output)));
-                lines.into_iter().for_each(|lines| push(PassageKind::Error, lines, None));
+                if let Some(output) = failure {
+                    let lines = error_lines(line, &redacted(home, output));
+                    // `grep` puts a file's name before each of its lines.
+                    let is_kept =
+                        |line: &&str| !names_ignored_file(home, folder, &line.replace(':', " "));
+                    push(
+                        PassageKind::Error,
+                        Vec::from_iter(lines.lines().filter(is_kept)).join("\n"),
+                        None,
+                    );
+                }
             }
         }
         Activity::FileChanged(path) => {

@@ -55,12 +55,16 @@ impl<'a> Indexer<'a> {
         let fingerprint = Fingerprint::of(path);
         let mut reader = clients::open(path, &progress.position)?;
         if let Some((session, place)) = self.resume(path, &mut progress, reader.restarted())? {
+            // It stays unread, as the pattern may be a slip.
+            if place.ignored {
+                return Ok(());
+            }
             self.read_entries(path, &mut *reader, &mut progress, session, &place)?;
         }
         self.add(path, &ReadProgress { fingerprint, ..progress }, None)
     }
 
-    /// Readies `progress`, and returns the session and its place, unless nothing of it may be kept.
+    /// Readies `progress`, and returns the session and its place, unless it is empty or erased.
     fn resume(
         &mut self,
         path: &Path,
@@ -72,7 +76,7 @@ impl<'a> Indexer<'a> {
         let earlier = progress.start.clone().filter(|(_, earlier)| *earlier == id);
         let start = earlier.as_ref().map_or(&first.cwd, |(start, _)| start).clone();
         let place = self.home.locate(&start)?;
-        if place.ignored || self.erasures.has_session(&id) {
+        if self.erasures.has_session(&id) {
             return Ok(None);
         }
         if earlier.is_none() {
@@ -127,8 +131,11 @@ impl<'a> Indexer<'a> {
             own_turn = entry.as_ref().map_or(turn, |entry| entry.turn);
             for entry in changes.drain(..due).map(|it| TurnEntry { turn, ..it }).chain(entry) {
                 let turn = progress.frontier.advance(&entry);
-                let entry = self.screen(&mut screen, place, entry, is_copied)?;
-                if let Some((mut entry, turn)) = entry.zip(turn) {
+                let Some(mut entry) = screen.pass(self.home, entry, is_copied)? else { continue };
+                if passages::is_taken_back(self.home, place, &entry)? {
+                    screen.withheld = Some(entry.turn.unwrap_or_default());
+                    turn.map(|turn| self.take_back(&session, turn, &mut found)).transpose()?;
+                } else if let Some(turn) = turn {
                     session.branch = entry.branch.take().or(session.branch);
                     passages::add(self.home, place, entry, turn, &mut found);
                 }
@@ -147,20 +154,18 @@ impl<'a> Indexer<'a> {
         }
     }
 
-    /// `entry`, unless it or its turn is kept out.
-    fn screen(
+    /// The person may go off the record in the middle of a turn, whose start is kept by then.
+    fn take_back(
         &mut self,
-        screen: &mut Screen<'_>,
-        place: &Place,
-        entry: TurnEntry,
-        is_copied: bool,
-    ) -> Result<Option<TurnEntry>, Error> {
-        let Some(entry) = screen.pass(self.home, entry, is_copied)? else { return Ok(None) };
-        if passages::is_taken_back(self.home, place, &entry)? {
-            screen.withheld = Some(entry.turn.unwrap_or_default());
-            return Ok(None);
+        session: &Session,
+        turn: u32,
+        found: &mut Vec<Passage>,
+    ) -> Result<(), Error> {
+        found.retain(|passage| passage.turn != turn);
+        if self.stored(&session.id)?.is_some_and(|stored| stored.turns == turn) {
+            self.history.erase(&Erasures::of_turn(&session.id, turn))?;
         }
-        Ok(Some(entry))
+        Ok(())
     }
 
     /// The turns among `found` that are neither erased nor too old, if there are any.

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use mem_core::history::{HistoryFilter, HistoryHit, Inquiry, SessionLog};
-use mem_core::{Context, Engine};
+use mem_core::{Context, Embedding, Engine};
 
 use super::History;
 use crate::Error;
@@ -34,22 +34,47 @@ impl History {
         log_limit: usize,
     ) -> Result<Findings, Error> {
         let inquiry = Inquiry::new(cx, query, filter);
-        let narrowed = inquiry.narrow(filter);
-        let Some(subject) = &inquiry.subject else {
-            return self.log(engine, cx, &narrowed, log_limit).map(Findings::Log);
-        };
-        let hits = self.search(engine, subject, &narrowed, limit)?;
-        // People misremember days, and "the Friday job" names none.
-        if inquiry.period.is_some() && hits.first().is_none_or(HistoryHit::is_weak) {
-            let others = self.search(engine, query, filter, limit)?;
-            let best =
-                |hits: &[HistoryHit]| hits.first().map(|hit| (hit.score, hit.session.id.clone()));
-            if best(&others) > best(&hits) {
-                let is_widened = hits.iter().all(|hit| hit.session.id != others[0].session.id);
-                return Ok(Findings::Sessions { hits: others, is_widened });
+        if inquiry.subject.is_none() {
+            let logs = self.log(engine, cx, &inquiry.narrow(filter), log_limit)?;
+            if !logs.is_empty() || inquiry.period.is_none() {
+                return Ok(Findings::Log(logs));
             }
         }
-        Ok(Findings::Sessions { hits, is_widened: false })
+        let (hits, is_widened) = self.find(engine, &inquiry, None, filter, limit)?;
+        Ok(match inquiry.subject {
+            None if hits.first().is_none_or(HistoryHit::is_weak) => Findings::Log(Vec::new()),
+            _ => Findings::Sessions { hits, is_widened },
+        })
+    }
+
+    /// Up to `limit` sessions on the subject of `inquiry`, and whether they are from outside its
+    /// period. `meaning` is its vector, if the engine's model has made that already.
+    pub fn find(
+        &self,
+        engine: &Engine,
+        inquiry: &Inquiry,
+        meaning: Option<&Embedding>,
+        filter: &HistoryFilter,
+        limit: usize,
+    ) -> Result<(Vec<HistoryHit>, bool), Error> {
+        let search = |query, filter| self.search(engine, query, meaning, filter, limit);
+        let narrowed = inquiry.narrow(filter);
+        let hits = inquiry
+            .subject
+            .as_deref()
+            .map(|it| search(it, &narrowed))
+            .transpose()?
+            .unwrap_or_default();
+        // People misremember days, and "the Friday job" names none.
+        if inquiry.period.is_some() && hits.first().is_none_or(HistoryHit::is_weak) {
+            let others = search(&inquiry.text, filter)?;
+            let best = |hits: &[HistoryHit]| hits.first().map(|hit| hit.score);
+            if best(&others) > best(&hits) {
+                let is_widened = hits.iter().all(|hit| hit.session.id != others[0].session.id);
+                return Ok((others, is_widened));
+            }
+        }
+        Ok((hits, false))
     }
 
     /// The tasks that have a turn which meets `filter`, in the latest `limit` sessions that have any.

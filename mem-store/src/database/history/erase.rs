@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use mem_core::history::{Erasures, Passage};
 use mem_core::store::Terms;
+use mem_core::{Engine, Memory};
 use rusqlite::{Connection, Result, params};
 
 use super::{History, read};
@@ -21,6 +22,17 @@ impl History {
     pub fn turns_among(&self, erasures: &Erasures) -> Result<Vec<u32>, Error> {
         let turns = self.snapshot(|db| among(db, erasures))?;
         Ok(turns.into_iter().map(|(_, turn)| turn).collect())
+    }
+
+    /// The first passage of the turn that `memory` came from, which is what erasing it would take.
+    pub fn source_of(&self, engine: &Engine, memory: &Memory) -> Result<Option<Passage>, Error> {
+        let Some(session) = &memory.session_id else { return Ok(None) };
+        let marks = engine.erasures_for(std::slice::from_ref(memory))?;
+        let Some(marks) = marks.in_session(session) else { return Ok(None) };
+        let passages = self.passages(session, 0..=u32::MAX)?;
+        let turns = passages.chunk_by(|one, next| one.turn == next.turn);
+        let openings = turns.filter(|turn| marks.take(turn)).map(|turn| &turn[0]);
+        Ok(openings.min_by_key(|first| Some(first.turn) != memory.turn).cloned())
     }
 
     /// Erases the sessions and turns among `erasures`, and returns how many turns that was.

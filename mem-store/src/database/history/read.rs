@@ -109,7 +109,9 @@ pub(super) fn segments(
             row.get(0)
         })?);
     }
-    let changing = filter.file.as_deref().map(|file| turns_changing(db, file)).transpose()?;
+    // The project's root has no name, and holds every file.
+    let file = filter.file.as_deref().filter(|file| !matches!(*file, "" | "."));
+    let changing = file.map(|file| turns_changing(db, file)).transpose()?;
     let read = |row: &Row<'_>| {
         let (first, count, session, turn, began, ended, length): (_, u32, _, _, _, _, _) =
             row.try_into()?;

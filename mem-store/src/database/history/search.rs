@@ -22,22 +22,11 @@ type Offsets = HashMap<i64, usize>;
 
 impl History {
     /// Up to `limit` sessions that may answer `query`, best first.
-    pub fn search(
+    pub(super) fn search(
         &self,
         engine: &Engine,
         query: &str,
-        filter: &HistoryFilter,
-        limit: usize,
-    ) -> Result<Vec<HistoryHit>, Error> {
-        self.search_with(engine, query, None, filter, limit)
-    }
-
-    /// The same, with the `meaning` that the engine's model has found in the query already.
-    pub fn search_with(
-        &self,
-        engine: &Engine,
-        query: &str,
-        meaning: Option<Embedding>,
+        meaning: Option<&Embedding>,
         filter: &HistoryFilter,
         limit: usize,
     ) -> Result<Vec<HistoryHit>, Error> {
@@ -45,7 +34,7 @@ impl History {
         let model: Option<String> = self.read(|db| meta(db, "model"))?;
         let embedder =
             engine.local_embedder().filter(|it| Some(it.profile().name()) == model.as_deref());
-        let question = Question::new(query, embedder, meaning);
+        let question = Question::new(query, embedder, meaning.cloned());
         self.snapshot(|db| {
             let (matches, offsets) = matches(db, &projects, filter, &question)?;
             let ranking = rank(&question, &matches, limit);
