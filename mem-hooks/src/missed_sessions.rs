@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use crate::clients::{self, Client};
 use crate::host::Host;
 use crate::install::inspect;
-use crate::transcript::{self, TurnEntry};
+use crate::transcript::TurnEntry;
 
 /// The transcripts of the sessions that a person began after `since` in a project that was set up
 /// to run mem. If no hook has run since then, something keeps the client from running them.
@@ -34,6 +34,6 @@ fn of_client(client: Client, host: &Host, since: Timestamp) -> Vec<PathBuf> {
 }
 
 fn first_entry_after(path: &Path, since: Timestamp) -> Option<TurnEntry> {
-    transcript::modified(path).filter(|&modified| modified >= since)?;
+    clients::written_at(path).filter(|&modified| modified >= since)?;
     clients::first_entry(path).ok()?.filter(|first| first.at > since)
 }

@@ -12,7 +12,7 @@ use crate::answer::Answer;
 use crate::chat::ChatBackend;
 use crate::event::Event;
 use crate::settings::{Diagnosis, Error, Layers, Scope, Server, SettingsFile, Syntax, server};
-use crate::transcript::{Position, TranscriptReader, UserMessages};
+use crate::transcript::{Position, Stamp, TranscriptReader, UserMessages};
 
 pub(crate) struct Descriptor {
     /// As `mem install --client` takes it.
@@ -50,6 +50,11 @@ pub(crate) trait HookProtocol {
     /// `None` for an event that mem does not handle. The error says why `input` is not this
     /// client's, and never quotes it, as it may hold a prompt.
     fn parse(&self, input: &[u8]) -> Result<Option<Event>, String>;
+
+    /// The transcript of a session whose events name none.
+    fn find_transcript(&self, _: &Places, _session_id: &str) -> Option<PathBuf> {
+        None
+    }
 
     /// What the hook prints, if anything.
     fn render(&self, event: &Event, answer: &Answer) -> Option<String>;
@@ -95,7 +100,7 @@ pub(crate) trait HookSettings {
     }
 }
 
-/// Where a client keeps its transcripts, and how they are read.
+/// Where a client keeps its transcripts, and how they are read. A transcript's path need not be a file's.
 pub(crate) trait TranscriptFormat {
     /// The transcripts of its sessions, in order of path.
     fn find(&self, places: &Places) -> Vec<PathBuf>;
@@ -103,6 +108,12 @@ pub(crate) trait TranscriptFormat {
     fn recognises(&self, transcript: &Path) -> bool;
 
     fn session_id(&self, transcript: &Path) -> Option<String>;
+
+    /// `None` if the transcript is not there. A scan asks this of every session.
+    fn stamp(&self, transcript: &Path) -> Option<Stamp> {
+        let file = transcript.metadata().ok()?;
+        Some(Stamp { bytes: file.len(), modified: file.modified().ok() })
+    }
 
     fn open(&self, transcript: &Path, from: &Position) -> io::Result<Box<dyn TranscriptReader>>;
 
@@ -112,14 +123,26 @@ pub(crate) trait TranscriptFormat {
     /// The transcripts of the session's subagents, each after a name that no other has.
     fn subagents(&self, transcript: &Path) -> Vec<(String, PathBuf)>;
 
+    /// When the session was made, if the client records that, so that all earlier entries are a
+    /// fork's copies. Otherwise those are found by comparing files, through the next three.
+    fn created_at(&self, _: &Path) -> Option<Timestamp> {
+        None
+    }
+
     /// The sessions' transcripts in `folder`, whose history a fork there may have copied.
-    fn sessions_in(&self, folder: &Path) -> Vec<PathBuf>;
+    fn sessions_in(&self, _folder: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// The first time in the file. In a fork, that may be later than the history below it.
-    fn opened_at(&self, transcript: &Path) -> Option<Timestamp>;
+    fn opened_at(&self, _: &Path) -> Option<Timestamp> {
+        None
+    }
 
     /// The latest time at its end. Unlike the file's own time, it survives a copy.
-    fn written_until(&self, transcript: &Path) -> Option<Timestamp>;
+    fn written_until(&self, _: &Path) -> Option<Timestamp> {
+        None
+    }
 }
 
 impl Descriptor {

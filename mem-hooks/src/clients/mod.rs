@@ -9,6 +9,7 @@ mod cursor;
 mod descriptor;
 mod gemini;
 mod hook_table;
+mod opencode;
 mod patch;
 mod places;
 
@@ -56,6 +57,8 @@ registry! {
     Codex => codex,
     /// Gemini CLI.
     Gemini => gemini,
+    /// OpenCode.
+    OpenCode => opencode,
 }
 
 impl Client {
@@ -126,6 +129,15 @@ pub(crate) fn format_of(transcript: &Path) -> &'static dyn TranscriptFormat {
 /// Opens a transcript at `from`, or at its start if it no longer holds what was read before.
 pub(crate) fn open(transcript: &Path, from: &Position) -> io::Result<Box<dyn TranscriptReader>> {
     format_of(transcript).open(transcript, from)
+}
+
+/// When `transcript` was last written, if it is there.
+pub(crate) fn written_at(transcript: &Path) -> Option<jiff::Timestamp> {
+    format_of(transcript).stamp(transcript)?.modified?.try_into().ok()
+}
+
+pub(crate) fn exists(transcript: &Path) -> bool {
+    format_of(transcript).stamp(transcript).is_some()
 }
 
 pub(crate) fn first_entry(transcript: &Path) -> io::Result<Option<TurnEntry>> {

@@ -22,6 +22,7 @@ pub struct Places {
     pub codex_home: Option<PathBuf>,
     /// Where an administrator puts Claude Code's managed settings. mem only reads there.
     pub claude_managed_dir: PathBuf,
+    pub(super) opencode: super::opencode::Folders,
 }
 
 impl Places {
@@ -33,6 +34,7 @@ impl Places {
             app_config,
             codex_home: None,
             claude_managed_dir: super::claude_code::MANAGED_DIR.into(),
+            opencode: Default::default(),
         }
     }
 

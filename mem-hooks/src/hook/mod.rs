@@ -49,12 +49,14 @@ pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> 
 
 fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sender<Option<Output>>) {
     let (started, log) = (Instant::now(), Log::new(&host.environment));
-    let (event, protocol) = match read(input).and_then(|input| clients::parse(&input)) {
+    let (mut event, protocol) = match read(input).and_then(|input| clients::parse(&input)) {
         Ok(Some(parsed)) => parsed,
         Ok(None) => return,
         // Other programs run these hooks too, so input that is not ours is no failure.
         Err(cause) => return log.record(now, "hook", Ok(&format!("skipped: {cause}"))),
     };
+    let find_transcript = || protocol.find_transcript(&host.places, &event.session_id);
+    event.transcript = event.transcript.or_else(find_transcript);
     let outlet = Outlet { event: &event, protocol, sender };
     let answer = answer(&outlet, host, now).unwrap_or_else(|cause| {
         let cause = cause.to_string();

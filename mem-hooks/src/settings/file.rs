@@ -15,6 +15,8 @@ pub(crate) const END: &str = "-";
 pub(crate) enum Syntax {
     Json,
     JsonWithComments,
+    /// With comments too.
+    JsonWithTrailingCommas,
     Toml,
     /// A file that is mem's as a whole, such as a script. It has no keys.
     Text,
@@ -69,7 +71,9 @@ impl SettingsFile {
     pub(crate) fn set(&mut self, keys: &[impl AsRef<str>], value: Value) -> Result<(), Error> {
         let keys: Vec<_> = keys.iter().map(AsRef::as_ref).collect();
         let set = |text: &str| match self.syntax {
-            Syntax::Json | Syntax::JsonWithComments => json::set(text, &keys, value.clone()),
+            Syntax::Json | Syntax::JsonWithComments | Syntax::JsonWithTrailingCommas => {
+                json::set(text, &keys, value.clone())
+            }
             Syntax::Toml => toml::set(text, &keys, &value),
             Syntax::Text => unreachable!("plain text has no keys"),
         };
@@ -86,7 +90,9 @@ impl SettingsFile {
     pub(crate) fn remove(&mut self, keys: &[impl AsRef<str>]) -> Result<(), Error> {
         let keys: Vec<_> = keys.iter().map(AsRef::as_ref).collect();
         let edited = match self.syntax {
-            Syntax::Json | Syntax::JsonWithComments => json::remove(&self.text, &keys),
+            Syntax::Json | Syntax::JsonWithComments | Syntax::JsonWithTrailingCommas => {
+                json::remove(&self.text, &keys)
+            }
             Syntax::Toml => toml::remove(&self.text, &keys),
             Syntax::Text => unreachable!("plain text has no keys"),
         };
@@ -129,8 +135,9 @@ pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
 impl Syntax {
     fn parse(self, text: &str) -> Result<Value, Fault> {
         match self {
-            Self::Json => json::parse(text, false),
-            Self::JsonWithComments => json::parse(text, true),
+            Self::Json | Self::JsonWithComments | Self::JsonWithTrailingCommas => {
+                json::parse(text, self)
+            }
             Self::Toml => toml::parse(text),
             Self::Text => Ok(Value::Null),
         }

@@ -6,13 +6,14 @@ use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde_json::{Value, json};
 
-use super::file::{END, Fault};
+use super::file::{END, Fault, Syntax};
 use crate::json::mend;
 
-const WITH_COMMENTS: ParseOptions = ParseOptions {
+/// The most that any client accepts.
+const LENIENT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_loose_object_property_names: false,
-    allow_trailing_commas: false,
+    allow_trailing_commas: true,
     allow_missing_commas: false,
     allow_single_quoted_strings: false,
     allow_hexadecimal_numbers: false,
@@ -22,8 +23,13 @@ const WITH_COMMENTS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) fn parse(text: &str, allow_comments: bool) -> Result<Value, Fault> {
-    let (text, options) = (mend(text.as_bytes()), ParseOptions { allow_comments, ..WITH_COMMENTS });
+pub(super) fn parse(text: &str, syntax: Syntax) -> Result<Value, Fault> {
+    let text = mend(text.as_bytes());
+    let options = ParseOptions {
+        allow_comments: syntax != Syntax::Json,
+        allow_trailing_commas: syntax == Syntax::JsonWithTrailingCommas,
+        ..LENIENT
+    };
     match jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options)?.value {
         None => Ok(json!({})),
         Some(root @ ast::Value::Object(_)) => Ok(root.into()),
@@ -91,6 +97,7 @@ fn append(root: &CstRootNode, container: &CstNode, key: &str, value: &Value) -> 
     let (after, [open, members, close]) = (container.to_string(), split(&before));
     let members = match (is_empty, close.contains('\n')) {
         (true, false) => return Some(root.to_string()),
+        (false, false) if members.ends_with(',') => &format!("{members} {label}{value},"),
         (false, false) => &format!("{members}, {label}{value}"),
         (_, true) => split(&after)[1],
     };
@@ -158,7 +165,7 @@ fn syntax_tree(mut text: &str) -> Result<CstRootNode, Fault> {
         node.as_string_lit().inspect(|string| string.set_raw_value(original.into()));
         node.as_comment().inspect(|comment| comment.set_raw_value(original.into()));
     }
-    let root = CstRootNode::parse(&mend(text.as_bytes()), &WITH_COMMENTS)?;
+    let root = CstRootNode::parse(&mend(text.as_bytes()), &LENIENT)?;
     restore(&root.clone().into(), &mut text);
     Ok(root)
 }
@@ -186,6 +193,8 @@ mod tests {
             ("{\n  // none\n}", "{\n  // none\n  \"a\": [\n    1\n  ]\n}"),
             ("{\n\n  \"z\": 0 \n\n}", "{\n\n  \"z\": 0,\n  \"a\": [\n    1\n  ] \n\n}"),
             ("{ \"y\": 0,\n  \"z\": 0 }", "{ \"y\": 0,\n  \"z\": 0, \"a\": [1] }"),
+            (r#"{"z": 0,}"#, r#"{"z": 0, "a": [1],}"#),
+            ("{\n  \"z\": 0,\n}", "{\n  \"z\": 0,\n  \"a\": [\n    1,\n  ],\n}"),
             (r#"{"z": "http://\ud83d"}"#, r#"{"z": "http://\ud83d", "a": [1]}"#),
         ];
         for (before, after) in cases {

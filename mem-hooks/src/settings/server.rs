@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The name under which clients list mem's MCP server.
 pub(crate) const NAME: &str = "mem";
@@ -23,7 +23,12 @@ pub struct Server {
 impl Server {
     /// `None` if `entry` starts some other program.
     pub(crate) fn ours(entry: &Value) -> Option<Self> {
-        let server = Self::deserialize(entry).ok()?;
+        // Some clients have the program and its arguments in one list.
+        let server = match entry["command"].as_array().and_then(|words| words.split_first()) {
+            Some((command, args)) => Self::deserialize(json!({"command": command, "args": args})),
+            None => Self::deserialize(entry),
+        };
+        let server = server.ok()?;
         let command = server.command.to_str()?;
         let ours = program_name(command) == "mem-mcp"
             || (is_mem(command) && server.args.iter().any(|arg| arg == "mcp"));

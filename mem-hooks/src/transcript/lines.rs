@@ -30,6 +30,13 @@ pub(crate) struct CheckedOffset {
     digest: u64,
 }
 
+impl CheckedOffset {
+    /// For a reader that checks its place in another way.
+    pub(crate) fn unchecked(offset: u64) -> Self {
+        Self { offset, digest: 0 }
+    }
+}
+
 impl LineReader {
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         // Opening a named pipe would wait for a writer for ever.

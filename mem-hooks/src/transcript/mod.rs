@@ -8,6 +8,7 @@ mod user_messages;
 
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,13 @@ pub(crate) struct Position {
     pub(crate) reader_state: Value,
     /// The typed messages so far. A position that an earlier release stored has no count.
     pub(crate) turn: Option<u32>,
+}
+
+/// What changes when a transcript does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub(crate) bytes: u64,
+    pub(crate) modified: Option<SystemTime>,
 }
 
 /// When `file` was last written, if it is there.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use jiff::Timestamp;
 use mem_core::{MemoryId, RecapState};
@@ -10,7 +9,7 @@ use mem_store::{Error, State};
 use serde::{Deserialize, Serialize};
 
 use crate::clients::format_of;
-use crate::transcript::Position;
+use crate::transcript::{Position, Stamp};
 
 const NOTE: &str = "transcript:";
 
@@ -41,19 +40,16 @@ pub(super) struct Checkpoint {
 
 /// What changes when a session's transcripts do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Fingerprint {
-    bytes: u64,
-    modified: Option<SystemTime>,
-}
+pub(super) struct Fingerprint(Stamp);
 
 impl Fingerprint {
     /// `None` if the transcript is not there.
     pub(super) fn of(transcript: &Path) -> Option<Self> {
-        let main = transcript.metadata().ok()?;
-        let subagents = format_of(transcript).subagents(transcript);
-        let subagents = subagents.iter().filter_map(|(_, path)| path.metadata().ok());
-        let bytes = main.len() + subagents.map(|file| file.len()).sum::<u64>();
-        Some(Self { bytes, modified: main.modified().ok() })
+        let format = format_of(transcript);
+        let (main, subagents) = (format.stamp(transcript)?, format.subagents(transcript));
+        let subagents = subagents.iter().filter_map(|(_, path)| format.stamp(path));
+        let bytes = main.bytes + subagents.map(|stamp| stamp.bytes).sum::<u64>();
+        Some(Self(Stamp { bytes, ..main }))
     }
 }
 

@@ -37,6 +37,9 @@ struct Sibling {
 impl Forks {
     /// The offset at which the copied history of `transcript` ends, given its `first` entry.
     pub(super) fn copied(&mut self, transcript: &Path, first: &TurnEntry) -> io::Result<u64> {
+        if let Some(created) = format_of(transcript).created_at(transcript) {
+            return end_of(transcript, |entry| entry.at < created);
+        }
         let (Some(folder), Some(own)) = (transcript.parent(), Sibling::at(transcript.to_owned()))
         else {
             return Ok(0);
@@ -59,15 +62,17 @@ impl Forks {
             .map(|other| other.ids.get_or_init(|| ids_in(&other.path)))
             .filter(|ids| ids.contains(&hash(first)))
             .collect();
-
-        let (mut reader, mut end) = (clients::open(transcript, &Position::default())?, 0);
-        while let Some(entry) = reader.next().transpose()?
-            && parents.iter().any(|ids| ids.contains(&hash(&entry)))
-        {
-            end = reader.offset();
-        }
-        Ok(end)
+        end_of(transcript, |entry| parents.iter().any(|ids| ids.contains(&hash(entry))))
     }
+}
+
+/// The offset after the first entries of `transcript`, as long as each `is_copied`.
+fn end_of(transcript: &Path, is_copied: impl Fn(&TurnEntry) -> bool) -> io::Result<u64> {
+    let (mut reader, mut end) = (clients::open(transcript, &Position::default())?, 0);
+    while reader.next().transpose()?.is_some_and(|entry| is_copied(&entry)) {
+        end = reader.offset();
+    }
+    Ok(end)
 }
 
 impl Sibling {

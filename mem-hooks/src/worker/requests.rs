@@ -13,6 +13,7 @@ use mem_store::{Error, Home, State};
 use serde::{Deserialize, Serialize};
 
 use super::outbox;
+use crate::clients;
 
 const NOTE: &str = "request:";
 const REFUSAL_NOTE: &str = "refused:";
@@ -116,7 +117,7 @@ impl OpenRequest {
 
     /// Whether the worker has yet to try it.
     pub(crate) fn awaits_worker(&self, state: &State) -> Result<bool, Error> {
-        let is_written = self.transcript.as_ref().is_some_and(|path| path.is_file());
+        let is_written = self.transcript.as_deref().is_some_and(clients::exists);
         Ok(is_written && outbox::last_scan(state)?.is_none_or(|(at, _)| at < self.at))
     }
 }

@@ -7,6 +7,7 @@ use mem_store::Home;
 
 use super::checkpoint::Checkpoint;
 use super::{Error, ScanMode, outbox};
+use crate::clients;
 
 const NOTE: &str = "upkeep:";
 const CLEANED_NOTE: &str = "clean-up:done";
@@ -71,7 +72,7 @@ fn prune_checkpoints(home: &Home, now: Timestamp) -> Result<(), Error> {
         // A session is named before its transcript exists.
         let is_awaited =
             checkpoint.fingerprint.is_none() && now.duration_since(checkpoint.named) < INTERVAL;
-        if !is_awaited && !path.exists() {
+        if !is_awaited && !clients::exists(&path) {
             Checkpoint::remove(&home.state, &path)?;
         }
     }

@@ -33,7 +33,6 @@ use super::{Clock, Error, QueuedSession, Report, ScanMode};
 use crate::chat::{Chat, ChatBackend, endpoint};
 use crate::clients;
 use crate::host::Host;
-use crate::transcript::modified;
 
 const TASK: &str = "llm";
 const HINTS_NOTE: &str = "llm-hints";
@@ -67,7 +66,8 @@ pub fn hint_imported(home: &Home, host: &Host, place: &Place) -> Result<(), Erro
 
 /// Notes that a scan has found new turns in `transcript`.
 pub(super) fn note_read(home: &Home, transcript: &Path, now: Timestamp) -> Result<(), Error> {
-    if is_on(home) && modified(transcript).is_some_and(|at| now.duration_since(at) < RECENT) {
+    let is_recent = |at| now.duration_since(at) < RECENT;
+    if is_on(home) && clients::written_at(transcript).is_some_and(is_recent) {
         let state = ReviewState::load(&home.state, transcript)?;
         ReviewState { is_behind: true, ..state }.save(&home.state, transcript)?;
     }

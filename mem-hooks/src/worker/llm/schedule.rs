@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use mem_store::State;
 use serde::{Deserialize, Serialize};
 
-use crate::transcript::modified;
+use crate::clients::written_at;
 use crate::worker::Error;
 
 const NOTE: &str = "llm:";
@@ -64,7 +64,7 @@ pub(super) fn behind(state: &State) -> Result<Vec<(PathBuf, Timestamp, ReviewSta
     let mut behind = Vec::new();
     for (path, review) in state.notes::<ReviewState>(NOTE)? {
         let path = PathBuf::from(path);
-        match modified(&path) {
+        match written_at(&path) {
             Some(modified) => behind.extend(review.is_behind.then_some((path, modified, review))),
             None => state.remove_note(&key(&path))?,
         }
