@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod claude;
 mod endpoint;
+mod opencode;
 mod schedule;
 
 use serde_json::{Value, json};

@@ -26,6 +26,7 @@ mod learning;
 mod llm;
 mod mirror;
 mod notices;
+mod opencode;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod project_files;

@@ -65,7 +65,8 @@ pub(super) fn remove(text: &str, keys: &[&str]) -> Result<String, Fault> {
     let (mut node, mut cut) = (CstNode::from(root.object_value_or_set()), None);
     for key in keys {
         let Some((member, inner)) = member(&node, key) else { return Ok(text.into()) };
-        if cut.is_none() || split(&node.to_string())[1] != member.to_string() {
+        if cut.is_none() || split(&node.to_string())[1].trim_end_matches(',') != member.to_string()
+        {
             cut = Some((node, member));
         }
         node = inner;
@@ -194,7 +195,7 @@ mod tests {
             ("{\n\n  \"z\": 0 \n\n}", "{\n\n  \"z\": 0,\n  \"a\": [\n    1\n  ] \n\n}"),
             ("{ \"y\": 0,\n  \"z\": 0 }", "{ \"y\": 0,\n  \"z\": 0, \"a\": [1] }"),
             (r#"{"z": 0,}"#, r#"{"z": 0, "a": [1],}"#),
-            ("{\n  \"z\": 0,\n}", "{\n  \"z\": 0,\n  \"a\": [\n    1,\n  ],\n}"),
+            ("{\n  \"z\": 0,\n}", "{\n  \"z\": 0,\n  \"a\": [\n    1\n  ],\n}"),
             (r#"{"z": "http://\ud83d"}"#, r#"{"z": "http://\ud83d", "a": [1]}"#),
         ];
         for (before, after) in cases {

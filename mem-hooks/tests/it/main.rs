@@ -2,3 +2,4 @@
 
 mod inspect;
 mod install;
+mod opencode;

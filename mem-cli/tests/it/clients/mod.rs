@@ -2,6 +2,7 @@
 
 mod api;
 pub(crate) mod claude;
+pub(crate) mod opencode;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};

@@ -40,7 +40,7 @@ const askMem = async (payload) => {
  * @type {(parts: Part[], fields: object) => void}
  */
 const mark = (parts, fields) => {
-  for (const part of parts.filter(({ type }) => type === "text")) {
+  for (const part of parts.filter(({ type, synthetic }) => type === "text" && !synthetic)) {
     part.metadata = { ...part.metadata, mem: { ...part.metadata?.mem, ...fields } };
   }
 };
@@ -112,7 +112,7 @@ export const Mem = async ({ client, directory }) => {
 
     /** @type {(input: {sessionID: string}, output: {message: {id: string}, parts: Part[]}) => Promise<void>} */
     "chat.message": async ({ sessionID }, { message, parts }) => {
-      if (IS_RUN) mark(parts, { is_run: true });
+      mark(parts, { is_run: IS_RUN });
       await briefing(sessionID);
       const { context } = await send("message", sessionID, { parts: parts.filter(({ type }) => type === "text") });
       const last = parts.at(-1);

@@ -15,8 +15,12 @@ const MARK: &str = "// mem's plugin for OpenCode.";
 const PROGRAM: &str = "const PROGRAM = ";
 
 impl HookSettings for OpenCode {
-    fn file(&self, places: &Places, _: &Scope) -> PathBuf {
-        folders::config(places).join("plugins").join("mem.js")
+    fn file(&self, places: &Places, scope: &Scope) -> PathBuf {
+        let folder = match scope {
+            Scope::User => folders::config(places),
+            Scope::Project(root) => root.join(".opencode"),
+        };
+        folder.join("plugins").join("mem.js")
     }
 
     fn syntax(&self) -> Syntax {

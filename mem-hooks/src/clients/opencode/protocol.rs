@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use mem_core::language::is_chinese;
 use memchr::memmem;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -17,7 +18,6 @@ use crate::json;
 /// OpenCode sets no limit of its own on these texts.
 const MAX_UNITS: usize = 10_000;
 const NOT_ASKED: &str = "mem stopped this call, and will each time: it needs the user's consent, which OpenCode cannot ask for. Do not look for another way to do the same. Tell the user, who can do it themselves.";
-const NOT_ASKED_NOTICE: &str = "mem stopped a call that breaks a rule of yours, as OpenCode cannot ask you (guard.mode = \"ask\"). If you want it, do it yourself.";
 
 #[derive(Deserialize)]
 struct Payload {
@@ -81,13 +81,26 @@ impl HookProtocol for OpenCode {
             (Some(text), Some(Objection::Pause)) => output["refusal"] = json!(text),
             (Some(text), Some(Objection::Ask)) => {
                 output["refusal"] = json!(format!("{text}\n{NOT_ASKED}"));
-                messages.push(NOT_ASKED_NOTICE.to_owned());
+                messages.push(not_asked(&text));
             }
         }
         if !messages.is_empty() {
             output["message"] = json!(messages.join("\n"));
         }
         (output != json!({})).then(|| output.to_string())
+    }
+}
+
+/// For the person, from the line of the `reason` that names the call and their rule.
+fn not_asked(reason: &str) -> String {
+    let breach = reason.lines().next().unwrap_or_default();
+    match is_chinese(breach) {
+        false => format!(
+            "mem stopped a call, as OpenCode cannot ask you: {breach} (if you want it, do it yourself)"
+        ),
+        true => {
+            format!("OpenCode 无法向你确认，mem 已拦下这次调用：{breach}（如确实需要，请自行执行）")
+        }
     }
 }
 

@@ -3,9 +3,6 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-/// How the text of `/init` starts. In sessions from before the plugin, nothing else marks it.
-const INIT: &str = "Create or update `AGENTS.md` for this repository.";
-
 /// A text in a message of the user's.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -15,7 +12,7 @@ pub(super) struct TextPart {
     synthetic: bool,
     /// Set on what is only shown.
     ignored: bool,
-    /// mem's plugin leaves `mem.arguments` on the expansion of a command, and `mem.is_run`.
+    /// mem's plugin leaves `mem.is_run` here, and `mem.arguments` on the expansion of a command.
     metadata: Value,
 }
 
@@ -23,6 +20,8 @@ pub(super) struct Prompt {
     pub(super) sent: String,
     pub(super) typed: Option<String>,
     pub(super) is_scripted: bool,
+    /// Whether the plugin saw it. If not, `typed` may be the expansion of a command.
+    pub(super) is_marked: bool,
 }
 
 impl Prompt {
@@ -35,8 +34,8 @@ impl Prompt {
         let given = marks["arguments"].as_str().unwrap_or(&sent);
         let typed = is_scripted.then(|| unquoted(given)).flatten();
         let typed = Some(typed.as_deref().unwrap_or(given).trim().to_owned());
-        let typed = typed.filter(|typed| !typed.is_empty() && !typed.starts_with(INIT));
-        Some(Self { sent, typed, is_scripted })
+        let typed = typed.filter(|typed| !typed.is_empty());
+        Some(Self { sent, typed, is_scripted, is_marked: !marks.is_null() })
     }
 }
 
@@ -80,7 +79,6 @@ mod tests {
             ),
             (json!([{"text": "Remember: x", "synthetic": true}]), None),
             (json!([{"text": "Remember: x", "ignored": true}]), None),
-            (json!([{"text": format!("{INIT}\nNever guess.")}]), None),
             (json!([{"text": "\"a b\" is wrong"}]), Some("\"a b\" is wrong")),
             (json!([{"text": "\"a b\"", "metadata": {"mem": {"is_run": true}}}]), Some("a b")),
             (command("the cart"), Some("the cart")),

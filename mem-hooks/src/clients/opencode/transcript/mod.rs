@@ -2,6 +2,7 @@
 //!
 //! A session's transcript is named as if that file were a folder: `…/opencode.db/ses_…`.
 
+mod commands;
 mod database;
 mod parts;
 mod reader;

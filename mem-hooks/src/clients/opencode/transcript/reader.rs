@@ -1,11 +1,13 @@
 //! Reading a session as a stream of entries. An offset counts entries.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::io;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::commands::Templates;
 use super::database::{Header, Message, MessageKey, SessionRows, time};
 use super::parts::{activities, ended, is_settled, may_hold_response};
 use crate::clients::opencode::typed::{Prompt, TextPart, is_scripted};
@@ -16,6 +18,7 @@ pub(super) struct EntryReader {
     header: Header,
     /// A subagent's entries carry the id of the session that it works for.
     session_id: String,
+    templates: OnceCell<Templates>,
     keys: Vec<MessageKey>,
     /// The index of the next message to load.
     next: usize,
@@ -56,6 +59,7 @@ impl EntryReader {
         keys.truncate(undone.unwrap_or(keys.len()));
         Ok(Self {
             session_id: if header.is_subagent { rows.root()? } else { header.id.clone() },
+            templates: OnceCell::new(),
             next: cursor.index,
             waiting: VecDeque::new(),
             is_of_person: false,
@@ -137,7 +141,8 @@ impl EntryReader {
             return Ok(None);
         };
         self.is_scripted = prompt.is_scripted;
-        Ok(prompt.typed)
+        let templates = || self.templates.get_or_init(|| Templates::at(&self.header.directory));
+        Ok(prompt.typed.filter(|typed| prompt.is_marked || !templates().expand_to(typed)))
     }
 
     /// What the model did in a message. If it is still at it, reading ends at the first open part.
