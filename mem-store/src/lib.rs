@@ -43,6 +43,8 @@ pub use database::PostgresStore;
 #[doc(hidden)]
 pub use database::{Addition, Findings, History, HistoryHealth};
 pub use database::{Channel, Given, SqliteStore, State};
+#[doc(hidden)]
+pub use database::{ForeignDatabase, ForeignRow};
 pub use environment::{Environment, Secret};
 pub use error::Error;
 pub use home::Home;

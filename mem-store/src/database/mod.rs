@@ -1,6 +1,7 @@
 //! The databases: a [`Store`](mem_core::store::Store) in a SQLite file or on a PostgreSQL server, the
 //! [`History`] of sessions, and the [`State`] of this machine.
 
+mod foreign;
 mod former;
 mod history;
 mod index;
@@ -10,6 +11,7 @@ mod query;
 mod sqlite;
 mod state;
 
+pub use self::foreign::{ForeignDatabase, ForeignRow};
 pub(crate) use self::former::{FormerDatabases, note_store};
 pub use self::history::{Addition, Findings, History, HistoryHealth};
 #[cfg(feature = "postgres")]

@@ -1,14 +1,12 @@
 //! Every query of OpenCode's database. That also holds credentials, so it is opened read-only, and
 //! only the tables `session`, `message` and `part` are named.
 
-use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OpenFlags, Params, Row};
+use mem_store::{ForeignDatabase, ForeignRow};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,7 +15,7 @@ use crate::transcript::Stamp;
 
 /// The rows of one session.
 pub(super) struct SessionRows {
-    database: Rc<Connection>,
+    database: ForeignDatabase,
     id: String,
 }
 
@@ -55,28 +53,29 @@ pub(super) struct MessageTime {
 /// The transcripts in `database`, without those of subagents.
 pub(in crate::clients::opencode) fn sessions(database: &Path) -> io::Result<Vec<PathBuf>> {
     let sql = "SELECT id FROM session WHERE parent_id IS NULL ORDER BY id";
-    query(&*connect(database)?, sql, [], |row| Ok(database.join(row.get::<_, String>(0)?)))
+    ForeignDatabase::open(database)?.rows(sql, &[], |row| database.join(row.text(0)))
 }
 
 impl SessionRows {
     pub(super) fn at(transcript: &Path) -> io::Result<Self> {
         let (database, id) =
             transcript.parent().zip(transcript.file_name()).ok_or(io::ErrorKind::NotFound)?;
-        Ok(Self { database: connect(database)?, id: id.to_string_lossy().into_owned() })
+        Ok(Self {
+            database: ForeignDatabase::open(database)?,
+            id: id.to_string_lossy().into_owned(),
+        })
     }
 
     pub(super) fn header(&self) -> io::Result<Header> {
         let sql = "SELECT parent_id IS NOT NULL, directory, time_created, permission, revert
                    FROM session WHERE id = ?1";
-        let mut found = query(&self.database, sql, [&self.id], |row| {
-            Ok(Header {
-                id: self.id.clone(),
-                is_subagent: row.get(0)?,
-                directory: row.get::<_, String>(1)?.into(),
-                created: time(row.get(2)?),
-                permission: parsed(row, 3),
-                undone_from: parsed::<Value>(row, 4)["messageID"].as_str().map(str::to_owned),
-            })
+        let mut found = self.database.rows(sql, &[&self.id], |row| Header {
+            id: self.id.clone(),
+            is_subagent: row.integer(0) != 0,
+            directory: row.text(1).into(),
+            created: time(row.integer(2)),
+            permission: parsed(&row, 3),
+            undone_from: parsed::<Value>(&row, 4)["messageID"].as_str().map(str::to_owned),
         })?;
         found.pop().ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "no such session"))
     }
@@ -89,11 +88,11 @@ impl SessionRows {
                    UNION ALL SELECT time_updated, bytes FROM last
                    UNION ALL SELECT part.time_updated, octet_length(data)
                              FROM last CROSS JOIN part ON message_id = last.id";
-        let rows: Vec<(i64, u32)> =
-            query(&self.database, sql, [&self.id], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        let bytes = rows.iter().map(|&(_, bytes)| u64::from(bytes)).sum();
-        let updated =
-            rows.iter().map(|&(updated, _)| Duration::from_millis(updated.unsigned_abs()));
+        let rows = self
+            .database
+            .rows(sql, &[&self.id], |row| [0, 1].map(|at| row.integer(at).unsigned_abs()))?;
+        let bytes = rows.iter().map(|[_, bytes]| bytes).sum();
+        let updated = rows.iter().map(|&[updated, _]| Duration::from_millis(updated));
         Ok(updated.max().map(|updated| Stamp { bytes, modified: UNIX_EPOCH.checked_add(updated) }))
     }
 
@@ -103,7 +102,7 @@ impl SessionRows {
                        SELECT id FROM session WHERE parent_id = ?1
                        UNION SELECT session.id FROM below JOIN session ON parent_id = below.id)
                    SELECT id FROM below";
-        query(&self.database, sql, [&self.id], |row| row.get(0))
+        self.database.rows(sql, &[&self.id], |row| row.text(0))
     }
 
     /// The id of the session at the top of its subagents.
@@ -112,7 +111,7 @@ impl SessionRows {
                        SELECT id, parent_id FROM session WHERE id = ?1
                        UNION SELECT session.id, parent_id FROM above JOIN session ON session.id = parent)
                    SELECT id FROM above WHERE parent IS NULL";
-        let mut found = query(&self.database, sql, [&self.id], |row| row.get(0))?;
+        let mut found = self.database.rows(sql, &[&self.id], |row| row.text(0))?;
         Ok(found.pop().unwrap_or_else(|| self.id.clone()))
     }
 
@@ -120,22 +119,21 @@ impl SessionRows {
     pub(super) fn keys(&self) -> io::Result<Vec<MessageKey>> {
         let sql =
             "SELECT time_created, id FROM message WHERE session_id = ?1 ORDER BY time_created, id";
-        query(&self.database, sql, [&self.id], |row| {
-            Ok(MessageKey { created: row.get(0)?, id: row.get(1)? })
-        })
+        self.database
+            .rows(sql, &[&self.id], |row| MessageKey { created: row.integer(0), id: row.text(1) })
     }
 
     pub(super) fn message(&self, id: &str) -> io::Result<Message> {
         let sql = "SELECT data FROM message WHERE id = ?1";
-        Ok(query(&self.database, sql, [id], |row| Ok(parsed(row, 0)))?.pop().unwrap_or_default())
+        Ok(self.database.rows(sql, &[id], |row| parsed(&row, 0))?.pop().unwrap_or_default())
     }
 
     /// The parts of a message whose JSON `is_wanted`, in order.
     pub(super) fn parts(&self, id: &str, is_wanted: fn(&[u8]) -> bool) -> io::Result<Vec<Value>> {
         let sql = "SELECT data FROM part WHERE message_id = ?1 ORDER BY id";
-        let parts = query(&self.database, sql, [id], |row| {
-            Ok(row.get_ref(0)?.as_bytes().is_ok_and(is_wanted).then(|| parsed(row, 0)))
-        })?;
+        let parts = self
+            .database
+            .rows(sql, &[id], |row| is_wanted(row.bytes(0)).then(|| parsed(&row, 0)))?;
         Ok(parts.into_iter().flatten().collect())
     }
 }
@@ -144,39 +142,7 @@ pub(super) fn time(millisecond: i64) -> Timestamp {
     Timestamp::from_millisecond(millisecond).unwrap_or_default()
 }
 
-/// A scan asks about every session, and opening the file costs many times what one answer does.
-/// Between queries the connection holds no snapshot, so it keeps no writer waiting.
-fn connect(database: &Path) -> io::Result<Rc<Connection>> {
-    thread_local! {
-        static LAST: RefCell<Option<(PathBuf, Rc<Connection>)>> = const { RefCell::new(None) };
-    }
-    // Opening a named pipe would wait for a writer for ever.
-    if !database.metadata()?.is_file() {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
-    }
-    LAST.with_borrow_mut(|last| {
-        if let Some((_, connection)) = last.as_ref().filter(|(path, _)| path == database) {
-            return Ok(connection.clone());
-        }
-        let opened = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_ONLY);
-        let connection = Rc::new(opened.map_err(io::Error::other)?);
-        *last = Some((database.to_owned(), connection.clone()));
-        Ok(connection)
-    })
-}
-
-fn query<T>(
-    database: &Connection,
-    sql: &str,
-    parameters: impl Params,
-    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-) -> io::Result<Vec<T>> {
-    let mut statement = database.prepare_cached(sql).map_err(io::Error::other)?;
-    statement.query_map(parameters, read).and_then(Iterator::collect).map_err(io::Error::other)
-}
-
 /// The format is the client's own and changes between releases, so what is not understood is empty.
-fn parsed<T: Default + serde::de::DeserializeOwned>(row: &Row<'_>, column: usize) -> T {
-    let bytes = row.get_ref(column).ok().and_then(|value| value.as_bytes().ok());
-    bytes.and_then(|bytes| json::from_slice(bytes).ok()).unwrap_or_default()
+fn parsed<T: Default + serde::de::DeserializeOwned>(row: &ForeignRow<'_>, column: usize) -> T {
+    json::from_slice(row.bytes(column)).unwrap_or_default()
 }
