@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use mem_store::{Environment, Secret};
 
 use crate::chat::SUMMARY_KEY;
-use crate::clients::{self, Launch, Places};
+use crate::clients::{self, Client, HookProtocol, Launch, Places};
+use crate::event::Event;
 
 /// mem's surroundings together with those of its clients.
 #[derive(Debug, Clone)]
@@ -43,6 +44,20 @@ impl Host {
         let key = variable(SUMMARY_KEY).map(|key| key.to_string_lossy().trim().to_owned());
         let summary_key = key.filter(|key| !key.is_empty()).map(Secret);
         Self { environment, places, binary, start, session, headless, search_path, summary_key }
+    }
+
+    /// The same for an `event` of any client. The session that the variables tell of is the default
+    /// client's, and another client only inherits them when it is started from that one's shell.
+    pub(crate) fn at(&self, event: &Event, protocol: &dyn HookProtocol) -> Self {
+        if event.client == Client::DEFAULT.descriptor().name {
+            return self.clone();
+        }
+        Self {
+            start: protocol.start(event),
+            session: None,
+            headless: event.headless,
+            ..self.clone()
+        }
     }
 
     /// The command that resumes a session, before its id; `None` once its transcript is gone.

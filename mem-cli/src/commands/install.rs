@@ -63,8 +63,8 @@ impl InstallArgs {
             mem_store::Home::open(&host.environment)?.write_default_config()?;
         }
         apply(plan, &launch, self.dry_run)?;
-        // Only Claude Code's sessions are read, so the other clients raise no question.
-        let may_ask = self.client == Client::ClaudeCode && !self.dry_run;
+        // A client without hooks raises no question.
+        let may_ask = self.client.has_hooks() && !self.dry_run;
         if self.llm.is_some() || may_ask {
             apply(reviewer::plan(&launch, self.llm)?, &launch, self.dry_run)?;
         }

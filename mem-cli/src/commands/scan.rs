@@ -52,11 +52,18 @@ impl ScanArgs {
 fn queue_past(app: &mut App, all_projects: bool) -> Result<()> {
     ensure!(
         llm::is_on(&app.home),
-        "no model reviews sessions here; run `mem install --llm claude`, or see summary.provider and capture.auto in {}",
+        "no model reviews sessions here; run `mem install --llm claude` or `--llm codex`, or see summary.provider and capture.auto in {}",
         view::path(&app.home.environment.config_file())
     );
     let place = (!all_projects).then_some(&app.place);
     let unreviewed = UnreviewedSessions::find(&mut app.home, &app.host, place, Timestamp::now())?;
+    if !unreviewed.withheld.is_empty() {
+        view::notice(format!(
+            "The sessions of {} are not sent to this reviewer. To allow that, name them in summary.clients in {}.",
+            Vec::from_iter(unreviewed.withheld.iter().copied()).join(" and "),
+            view::path(&app.home.environment.config_file())
+        ));
+    }
     if unreviewed.cost.calls == 0 {
         view::notice("No earlier session waits for a review.");
         return Ok(());

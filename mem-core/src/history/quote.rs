@@ -42,7 +42,7 @@ pub fn quoted(
                 kind.as_str(),
                 defuse(words)
             );
-            let units = text.encode_utf16().chain(line.encode_utf16()).count() + close.len();
+            let units = cx.length_of(&text) + cx.length_of(&line) + close.len();
             let cost = count_tokens(&line);
             if tokens + cost <= max_tokens && units <= cx.max_length {
                 (tokens, lead) = (tokens + cost, String::new());

@@ -59,13 +59,13 @@ struct Size {
 }
 
 impl Size {
-    fn of(text: &str, tokens: usize) -> Self {
-        Self { tokens, units: text.encode_utf16().count() }
+    fn of(cx: &Context, text: &str, tokens: usize) -> Self {
+        Self { tokens, units: cx.length_of(text) }
     }
 
     /// Of mem's own English.
     fn of_words(words: &str) -> Self {
-        Self::of(words, words.len().div_ceil(BYTES_PER_TOKEN))
+        Self { tokens: words.len().div_ceil(BYTES_PER_TOKEN), units: words.len() }
     }
 
     fn plus(self, other: Self) -> Self {
@@ -132,7 +132,7 @@ impl<'a> InjectionBuilder<'a> {
                 let line = if is_whole { line::unasked } else { line::stub }(side, self.cx, mark);
                 // No text has more tokens than bytes.
                 let tokens = if is_whole { side.tokens as usize + mark.len() } else { line.len() };
-                size = size.plus(Size::of(&line, tokens));
+                size = size.plus(Size::of(self.cx, &line, tokens));
                 text += &line;
             }
             (text, size)
@@ -166,7 +166,7 @@ impl<'a> InjectionBuilder<'a> {
     pub(crate) fn remark(&mut self, section: usize, words: &str, names: &str) -> bool {
         let text = format!("{words}{}\n", line::defuse(names));
         let tokens = words.len().div_ceil(BYTES_PER_TOKEN) + text.len() - words.len();
-        let fits = self.left.spend(Size::of(&text, tokens));
+        let fits = self.left.spend(Size::of(self.cx, &text, tokens));
         self.lines.extend(fits.then_some((section, text)));
         fits
     }
@@ -174,7 +174,7 @@ impl<'a> InjectionBuilder<'a> {
     /// Puts one plain line before the fence, if it fits.
     pub(crate) fn open_with(&mut self, line: &str) {
         let line = format!("{}\n", line::defuse(line));
-        if self.left.spend(Size::of(&line, line.len())) {
+        if self.left.spend(Size::of(self.cx, &line, line.len())) {
             self.opening.insert_str(0, &line);
         }
     }

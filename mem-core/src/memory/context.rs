@@ -28,6 +28,9 @@ pub struct Context {
     /// The most UTF-16 units in one injection, whatever its budget of tokens.
     #[doc(hidden)]
     pub max_length: usize,
+    /// Whether that length is in bytes instead.
+    #[doc(hidden)]
+    pub counts_bytes: bool,
 }
 
 impl Context {
@@ -41,6 +44,7 @@ impl Context {
             turn: None,
             branch: None,
             max_length: DEFAULT_MAX_LENGTH,
+            counts_bytes: false,
         }
     }
 
@@ -54,6 +58,12 @@ impl Context {
     /// The day on which `time` falls in the person's zone.
     pub fn date(&self, time: Timestamp) -> Date {
         self.zone.to_datetime(time).date()
+    }
+
+    /// How much of `max_length` a text takes.
+    #[doc(hidden)]
+    pub fn length_of(&self, text: &str) -> usize {
+        if self.counts_bytes { text.len() } else { text.encode_utf16().count() }
     }
 
     pub(crate) fn project_scope(&self) -> Result<Scope, Error> {

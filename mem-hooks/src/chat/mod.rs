@@ -1,9 +1,10 @@
 //! Asking a model one question, and reading the object in its answer.
 
 pub(crate) mod endpoint;
+pub(crate) mod program;
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use mem_core::{SummarizeError, count_tokens};
@@ -27,6 +28,8 @@ pub(crate) struct Chat<'a> {
     pub(crate) search_path: &'a OsStr,
     /// Where that runs: not in a project, whose settings it would load.
     pub(crate) folder: &'a Path,
+    /// The file with that client's own settings.
+    pub(crate) client_settings: PathBuf,
 }
 
 pub(crate) struct ChatRequest {

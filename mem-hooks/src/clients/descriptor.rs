@@ -57,6 +57,16 @@ pub(crate) trait HookProtocol {
     /// The files that the client gives the model by itself in the project at `root`, and in which
     /// a rule that was imported from `source` may stand.
     fn loaded_files(&self, places: &Places, root: &Path, source: &str) -> Vec<PathBuf>;
+
+    /// Whether the client measures a text in bytes, so that those are an event's units.
+    fn counts_bytes(&self) -> bool {
+        false
+    }
+
+    /// The folder in which the session started, where the event may name another.
+    fn start(&self, _: &Event) -> Option<PathBuf> {
+        None
+    }
 }
 
 /// mem's hooks, and the permission to call its tools, in a client's settings.
@@ -101,6 +111,11 @@ pub(crate) trait TranscriptFormat {
     fn find(&self, places: &Places) -> Vec<PathBuf>;
 
     fn recognises(&self, transcript: &Path) -> bool;
+
+    /// Where a transcript that is gone is now, if the client moves them.
+    fn moved_to(&self, _: &Path) -> Option<PathBuf> {
+        None
+    }
 
     fn session_id(&self, transcript: &Path) -> Option<String>;
 

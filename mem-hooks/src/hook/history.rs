@@ -89,7 +89,7 @@ fn give(
 ) -> Result<(), Error> {
     let HookRun { home, cx, .. } = run;
     let mut cx = cx.clone();
-    cx.max_length = cx.max_length.saturating_sub(answer.context.text.encode_utf16().count());
+    cx.max_length = cx.max_length.saturating_sub(cx.length_of(&answer.context.text));
     let room = home.config.recall.max_tokens.saturating_sub(answer.context.tokens).min(MAX_TOKENS);
     let quotations =
         records.iter().map(|(session, passages)| Quotation { session, remark: "", passages });

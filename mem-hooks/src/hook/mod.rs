@@ -56,6 +56,7 @@ fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sende
         Err(cause) => return log.record(now, "hook", Ok(&format!("skipped: {cause}"))),
     };
     let outlet = Outlet { event: &event, protocol, sender };
+    let host = &host.at(&event, protocol);
     let answer = answer(&outlet, host, now).unwrap_or_else(|cause| {
         let cause = cause.to_string();
         let messages = Vec::from_iter(notice::failure(&event, host, &cause, &log));
@@ -104,6 +105,7 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
         return Ok(Answer::default());
     }
     let mut cx = home.context(Some(&place), now);
+    cx.counts_bytes = outlet.protocol.counts_bytes();
     cx.session = Some(event.session_id.clone());
     cx.max_length = event.max_units - ADVICE_UNITS;
     // Reading goes on without them if the store cannot be written now.

@@ -38,7 +38,7 @@ fn before_patch(run: &HookRun, edits: &[FileEdit]) -> Result<Answer, Error> {
         let next = check(run, Action::Edit { path, before, after })?;
         answer.objection = answer.objection.or(next.objection);
         answer.failure = answer.failure.or(next.failure);
-        let length = [&answer.context, &next.context].map(|it| it.text.encode_utf16().count());
+        let length = [&answer.context, &next.context].map(|it| run.cx.length_of(&it.text));
         if !answer.context.text.contains(&next.context.text)
             && length[0] + length[1] <= run.cx.max_length
         {

@@ -111,6 +111,8 @@ impl Default for Capture {
 pub struct Summary {
     /// Who reviews a session.
     pub provider: Provider,
+    /// The clients whose sessions it is sent, beside those of its own client.
+    pub clients: Vec<String>,
     /// Whether a model is also sent the commands that failed and then worked. `None` until the
     /// person has said, and nothing of the kind is sent until then.
     pub tool_output: Option<bool>,
@@ -130,6 +132,7 @@ impl Default for Summary {
     fn default() -> Self {
         Self {
             provider: Provider::Builtin,
+            clients: Vec::new(),
             tool_output: None,
             endpoint: None,
             model: None,
@@ -151,6 +154,8 @@ pub enum Provider {
     Claude,
     /// An OpenAI-compatible endpoint.
     Endpoint,
+    /// `codex exec`.
+    Codex,
 }
 
 /// What happens before a tool call that goes against a memory.

@@ -1,6 +1,7 @@
 //! Whether a model reviews sessions, and what that has cost.
 
 use jiff::Timestamp;
+use mem_hooks::install::Client;
 use mem_hooks::worker::llm::{self, Usage};
 use mem_store::Home;
 
@@ -27,6 +28,9 @@ pub(super) fn check(home: &Home) -> Check {
         describe(month),
         view::count(waiting, "session")
     );
+    if let Some(cause) = settings.clients.iter().find_map(|name| name.parse::<Client>().err()) {
+        return Check::note(NAME, detail).remedy(format!("mend summary.clients: {cause}"));
+    }
     match settings.tool_output {
         Some(_) => Check::ok(NAME, detail),
         None => Check::note(NAME, detail)

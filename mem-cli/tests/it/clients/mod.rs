@@ -2,6 +2,7 @@
 
 mod api;
 pub(crate) mod claude;
+pub(crate) mod codex;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};

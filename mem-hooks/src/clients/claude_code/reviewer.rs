@@ -1,15 +1,15 @@
 //! The person's own Claude Code as the reviewing model, asked through `claude -p`.
 
-use std::io::{self, Read, Seek, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::io;
+use std::process::ExitStatus;
 
 use mem_core::SummarizeError;
 use serde_json::Value;
-use wait_timeout::ChildExt;
 
-use crate::chat::{Chat, ChatRequest, Completion, SUMMARY_KEY};
+use crate::chat::{Chat, ChatRequest, Completion, program};
 use crate::json;
 
+const PROGRAM: &str = "claude";
 const DEFAULT_MODEL: &str = "haiku";
 /// No hooks, servers, tools, commands or transcript. `--bare` would also drop a subscriber's login.
 const ISOLATION: [&str; 6] = [
@@ -20,18 +20,10 @@ const ISOLATION: [&str; 6] = [
     "--tools",
     "",
 ];
-const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
 pub(super) fn complete(chat: &Chat, request: &ChatRequest) -> Result<Completion, SummarizeError> {
-    let (status, output) = run(chat, request).map_err(|cause| {
-        SummarizeError::new(match cause.kind() {
-            io::ErrorKind::TimedOut => format!(
-                "claude was stopped after {:?}; raise summary.timeout if it needs longer",
-                chat.timeout
-            ),
-            _ => format!("cannot run claude ({cause}); check that it is on PATH"),
-        })
-    })?;
+    let (status, output) =
+        run(chat, request).map_err(|cause| program::failure(PROGRAM, chat, &cause))?;
     let outcome: Value = json::from_slice(&output).unwrap_or_default();
     let text =
         outcome["result"].as_str().filter(|_| status.success() && outcome["is_error"] != true);
@@ -46,34 +38,13 @@ pub(super) fn complete(chat: &Chat, request: &ChatRequest) -> Result<Completion,
 }
 
 fn run(chat: &Chat, request: &ChatRequest) -> io::Result<(ExitStatus, Vec<u8>)> {
-    // Nameless files, as a pipe blocks when the other side stops reading or never closes it.
-    let mut stdin = tempfile::tempfile_in(chat.folder)?;
-    let mut stdout = tempfile::tempfile_in(chat.folder)?;
-    stdin.write_all(request.input.as_bytes())?;
-    stdin.rewind()?;
-    let mut child = Command::new("claude")
+    let mut command = program::command(PROGRAM, chat);
+    command
         .arg("-p")
         .args(ISOLATION)
         .args(["--model", chat.model.unwrap_or(DEFAULT_MODEL)])
         .args(["--system-prompt", request.system, "--output-format", "json"])
-        .current_dir(chat.folder)
-        .env("PATH", chat.search_path)
-        // An administrator's hooks run even in safe mode, and mem may be among them.
-        .env("MEM_OFF", "1")
         // Otherwise an `@file` in the conversation is read from disk and sent.
-        .env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1")
-        .env_remove(SUMMARY_KEY)
-        .stdin(stdin)
-        .stdout(stdout.try_clone()?)
-        .stderr(Stdio::null())
-        .spawn()?;
-    let Some(status) = child.wait_timeout(chat.timeout)? else {
-        child.kill()?;
-        child.wait()?;
-        return Err(io::ErrorKind::TimedOut.into());
-    };
-    let mut output = Vec::new();
-    stdout.rewind()?;
-    stdout.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
-    Ok((status, output))
+        .env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
+    program::run(command, chat, &request.input)
 }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use mem_store::Home;
 use serde::{Deserialize, Serialize};
 
+use super::consent::may_send;
 use super::conversation::{Conversation, is_withheld};
 use super::excerpt::ends;
 use crate::clients::format_of;
@@ -44,6 +45,7 @@ pub(super) fn note(
 pub(super) fn recent(home: &Home, session: &Conversation) -> Result<Vec<String>, Error> {
     let mut kept: Vec<Correction> = home.state.note(&key(session))?.unwrap_or_default();
     kept.retain(|correction| correction.transcript != session.transcript);
+    kept.retain(|correction| may_send(&home.config.summary, &correction.transcript));
     let (mut lines, mut cx) = (Vec::new(), session.cx.clone());
     for run in kept.chunk_by(|one, next| one.transcript == next.transcript) {
         let Correction { transcript, session, .. } = &run[0];

@@ -3,6 +3,7 @@
 //! It runs after the built-in extraction, and moves past a turn only once its answer is saved. So a
 //! failure costs nothing but a call.
 
+mod consent;
 mod conversation;
 mod corrections;
 mod excerpt;
@@ -22,6 +23,7 @@ use mem_core::{Context, Project};
 use mem_store::config::{Provider, Summary as Settings};
 use mem_store::{Home, Log, Place};
 
+pub use self::consent::{provider_of, withheld_clients};
 use self::conversation::Conversation;
 use self::hints::HintBatch;
 use self::review_output::ReviewOutput;
@@ -31,7 +33,6 @@ pub use self::usage::{Usage, usage};
 use super::forks::Forks;
 use super::{Clock, Error, QueuedSession, Report, ScanMode};
 use crate::chat::{Chat, ChatBackend, endpoint};
-use crate::clients;
 use crate::host::Host;
 use crate::transcript::modified;
 
@@ -54,9 +55,13 @@ pub fn is_on(home: &Home) -> bool {
         && !home.environment.off
 }
 
+fn is_reviewed(home: &Home, transcript: &Path) -> bool {
+    is_on(home) && consent::may_send(&home.config.summary, transcript)
+}
+
 /// How many sessions wait for their review.
 pub fn waiting(home: &Home) -> Result<usize, Error> {
-    Ok(schedule::behind(&home.state)?.len())
+    Ok(schedule::behind(home)?.len())
 }
 
 /// Has the worker ask the model for the hints of what was just imported at `place`.
@@ -67,7 +72,9 @@ pub fn hint_imported(home: &Home, host: &Host, place: &Place) -> Result<(), Erro
 
 /// Notes that a scan has found new turns in `transcript`.
 pub(super) fn note_read(home: &Home, transcript: &Path, now: Timestamp) -> Result<(), Error> {
-    if is_on(home) && modified(transcript).is_some_and(|at| now.duration_since(at) < RECENT) {
+    if is_reviewed(home, transcript)
+        && modified(transcript).is_some_and(|at| now.duration_since(at) < RECENT)
+    {
         let state = ReviewState::load(&home.state, transcript)?;
         ReviewState { is_behind: true, ..state }.save(&home.state, transcript)?;
     }
@@ -76,7 +83,7 @@ pub(super) fn note_read(home: &Home, transcript: &Path, now: Timestamp) -> Resul
 
 /// Notes that the session of `transcript` has ended, or is about to be compacted.
 pub(super) fn note_closing(home: &Home, transcript: &Path) -> Result<(), Error> {
-    if is_on(home) {
+    if is_reviewed(home, transcript) {
         let state = ReviewState::load(&home.state, transcript)?;
         ReviewState { is_behind: true, is_ready: true, ..state }.save(&home.state, transcript)?;
     }
@@ -126,7 +133,7 @@ struct Reviewer<'a> {
 impl Reviewer<'_> {
     fn review_all(&mut self) -> Result<(), Error> {
         let mut forks = Forks::default();
-        for (path, written, state) in schedule::behind(&self.home.state)? {
+        for (path, written, state) in schedule::behind(self.home)? {
             let now = (self.clock)();
             let is_over = state.is_ready || now.duration_since(written) > SILENCE;
             let is_due = self.is_asked || (is_over && state.retry.has_waited(now));
@@ -198,12 +205,10 @@ fn context(home: &Home, project: &Project, now: Timestamp) -> Context {
 }
 
 fn chat<'a>(settings: &'a Settings, host: &'a Host) -> Option<Chat<'a>> {
+    let client = consent::own_client(settings.provider).descriptor();
     let (backend, url): (ChatBackend, _) = match settings.provider {
         Provider::Endpoint => (endpoint::complete, settings.endpoint.as_deref()?),
-        provider => {
-            let mut reviewers = clients::descriptors().filter_map(|client| client.reviewer);
-            (reviewers.find(|&(name, _)| name == provider)?.1, "")
-        }
+        provider => (client.reviewer.filter(|&(name, _)| name == provider)?.1, ""),
     };
     Some(Chat {
         backend,
@@ -213,5 +218,6 @@ fn chat<'a>(settings: &'a Settings, host: &'a Host) -> Option<Chat<'a>> {
         key: host.summary_key.as_ref().map(|key| key.0.as_str()),
         search_path: &host.search_path,
         folder: &host.environment.home,
+        client_settings: (client.user_file)(&host.places),
     })
 }

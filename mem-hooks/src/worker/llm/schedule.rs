@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
-use mem_store::State;
+use mem_store::{Home, State};
 use serde::{Deserialize, Serialize};
 
+use super::consent::may_send;
+use crate::clients::format_of;
 use crate::transcript::modified;
 use crate::worker::Error;
 
@@ -60,8 +62,9 @@ impl Retry {
 
 /// The transcripts with unseen turns and when each was last written: newest first, but those that
 /// keep failing last. The notes on those that are gone are dropped.
-pub(super) fn behind(state: &State) -> Result<Vec<(PathBuf, Timestamp, ReviewState)>, Error> {
-    let mut behind = Vec::new();
+pub(super) fn behind(home: &Home) -> Result<Vec<(PathBuf, Timestamp, ReviewState)>, Error> {
+    let (state, mut behind) = (&home.state, Vec::new());
+    follow_moves(state)?;
     for (path, review) in state.notes::<ReviewState>(NOTE)? {
         let path = PathBuf::from(path);
         match modified(&path) {
@@ -69,8 +72,24 @@ pub(super) fn behind(state: &State) -> Result<Vec<(PathBuf, Timestamp, ReviewSta
             None => state.remove_note(&key(&path))?,
         }
     }
+    behind.retain(|(path, ..)| may_send(&home.config.summary, path));
     behind.sort_by_key(|(_, modified, review)| (review.retry.failures, Reverse(*modified)));
     Ok(behind)
+}
+
+/// Has the note of each transcript that its client moved go with it, so that no turn is sent twice or never.
+pub(super) fn follow_moves(state: &State) -> Result<(), Error> {
+    for (path, review) in state.notes::<ReviewState>(NOTE)? {
+        let path = PathBuf::from(path);
+        if let Some(new) = format_of(&path).moved_to(&path).filter(|new| *new != path) {
+            let since = ReviewState::load(state, &new)?;
+            let through = review.through.max(since.through);
+            ReviewState { through, is_behind: review.is_behind || since.is_behind, ..review }
+                .save(state, &new)?;
+            state.remove_note(&key(&path))?;
+        }
+    }
+    Ok(())
 }
 
 fn key(transcript: &Path) -> String {

@@ -1,14 +1,16 @@
 //! Catching up on earlier sessions: what it would cost, and putting them in line.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 use mem_core::Project;
 use mem_store::{Home, Place};
 
+use super::consent::may_send;
 use super::conversation::Conversation;
 use super::hints::HintBatch;
-use super::schedule::ReviewState;
+use super::schedule::{ReviewState, follow_moves};
 use super::usage::Usage;
 use super::{context, review_request};
 use crate::clients;
@@ -22,6 +24,8 @@ pub struct UnreviewedSessions {
     transcripts: Vec<PathBuf>,
     /// About what their reviews cost, with the hints that memories lack now.
     pub cost: Usage,
+    /// The clients that have sessions there too, which `summary.clients` does not name.
+    pub withheld: BTreeSet<&'static str>,
 }
 
 impl UnreviewedSessions {
@@ -33,11 +37,17 @@ impl UnreviewedSessions {
         now: Timestamp,
     ) -> Result<Self, Error> {
         let (mut transcripts, mut calls, mut forks) = (Vec::new(), Vec::new(), Forks::default());
+        let mut withheld = BTreeSet::new();
+        follow_moves(&home.state)?;
         for path in clients::transcripts(&host.places) {
             let Some(start) = clients::session_folder(&path) else { continue };
             if let Some(place) = place
                 && home.locate(&start)?.project.id != place.project.id
             {
+                continue;
+            }
+            if !may_send(&home.config.summary, &path) {
+                withheld.insert(clients::owner_of(&path).name);
                 continue;
             }
             let through = ReviewState::load(&home.state, &path)?.through;
@@ -55,7 +65,7 @@ impl UnreviewedSessions {
             calls.extend(batches.iter().map(|batch| 2 * batch.request(home).tokens()));
         }
         let cost = Usage { calls: calls.len() as u64, tokens: calls.iter().sum::<usize>() as u64 };
-        Ok(Self { transcripts, cost })
+        Ok(Self { transcripts, cost, withheld })
     }
 
     /// How many they are.

@@ -1,0 +1,117 @@
+//! Codex's transcripts, which it calls rollouts.
+//!
+//! The format is the client's own and changes between releases, so a line that is not understood is skipped.
+
+mod calls;
+mod files;
+mod header;
+mod line;
+mod reader;
+mod session;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use memchr::{memchr, memmem, memrchr};
+
+pub(super) use self::files::is_rollout;
+pub(super) use self::header::Header;
+use self::line::{Item, Line, Record};
+use self::reader::{EntryReader, Purpose};
+use super::{Codex, home};
+use crate::clients::{Places, TranscriptFormat};
+use crate::transcript::{Position, TranscriptReader, UserMessages, ends};
+
+/// How far from the end a line is looked for: first where it nearly always is.
+const TAILS: [u64; 2] = [128 << 10, 4 << 20];
+
+impl TranscriptFormat for Codex {
+    /// Only its content tells a subagent's, so those are among them, and open as empty.
+    fn find(&self, places: &Places) -> Vec<PathBuf> {
+        files::all(&home(places))
+    }
+
+    fn recognises(&self, transcript: &Path) -> bool {
+        is_rollout(transcript)
+    }
+
+    fn session_id(&self, transcript: &Path) -> Option<String> {
+        files::thread_id(transcript).map(str::to_owned)
+    }
+
+    fn moved_to(&self, transcript: &Path) -> Option<PathBuf> {
+        files::moved_to(transcript)
+    }
+
+    fn open(&self, transcript: &Path, from: &Position) -> io::Result<Box<dyn TranscriptReader>> {
+        Ok(Box::new(EntryReader::open(transcript, from, Purpose::Session)?))
+    }
+
+    /// A subagent's events name its own transcript, and the person's words are in the session's.
+    fn user_messages(&self, transcript: &Path) -> io::Result<UserMessages> {
+        let header = Header::read(transcript).filter(Header::is_of_subagent);
+        let session = header.and_then(|header| files::of_thread(transcript, header.root()?));
+        let path = session.as_deref().unwrap_or(transcript);
+        match EntryReader::open(path, &Position::default(), Purpose::Messages) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(UserMessages::default()),
+            reader => UserMessages::among(reader?),
+        }
+    }
+
+    /// The reader gives a subagent's changes itself, where the session hears that it is done.
+    fn subagents(&self, _: &Path) -> Vec<(String, PathBuf)> {
+        Vec::new()
+    }
+
+    /// The reader leaves out what a fork copied.
+    fn sessions_in(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn opened_at(&self, transcript: &Path) -> Option<Timestamp> {
+        ends::first_time(transcript)
+    }
+
+    fn written_until(&self, transcript: &Path) -> Option<Timestamp> {
+        ends::last_time(transcript)
+    }
+}
+
+/// How the command of a `call` ended. The client writes that before it runs the hook.
+pub(super) fn exit_code(transcript: &Path, call: &str) -> Option<i32> {
+    latest(transcript, call, |record| match record {
+        Record::ItemCompleted { item: Item::CommandExecution { id, exit_code, .. } }
+            if id == call =>
+        {
+            exit_code
+        }
+        _ => None,
+    })
+}
+
+/// Whether a script drives this `turn`, or else the session.
+pub(super) fn is_scripted(transcript: &Path, turn: Option<&str>) -> bool {
+    let Some(header) = Header::read(transcript) else { return false };
+    let trigger = turn.and_then(|turn| {
+        latest(transcript, r#""task_started""#, |record| match record {
+            Record::TaskStarted(start) => Some(start.trigger_of(turn)),
+            _ => None,
+        })?
+    });
+    header.is_scripted(trigger.as_deref())
+}
+
+/// What `pick` finds in the last line near the end that has `words`, and of which it makes anything.
+fn latest<T>(transcript: &Path, words: &str, pick: impl Fn(Record) -> Option<T>) -> Option<T> {
+    TAILS.into_iter().find_map(|bytes| {
+        let tail = ends::tail(transcript, bytes).ok()?;
+        memmem::rfind_iter(&tail, words).find_map(|at| {
+            let start = memrchr(b'\n', &tail[..at]).unwrap_or(0);
+            let end = memchr(b'\n', &tail[at..]).map_or(tail.len(), |length| at + length);
+            pick(Line::parse(&tail[start..end])?.record)
+        })
+    })
+}
