@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod claude;
+mod codex;
 mod endpoint;
 mod schedule;
 

@@ -3,6 +3,7 @@
 mod backing;
 mod browser;
 mod clients;
+mod codex;
 mod commands;
 mod elsewhere;
 mod end_dates;

@@ -42,7 +42,7 @@ pub(super) struct Script {
 
 impl Api {
     /// Port 1 is reserved, so whatever a client sends to another host fails at once.
-    pub(super) const PROXY: [(&str, &str); 3] = [
+    pub(crate) const PROXY: [(&str, &str); 3] = [
         ("HTTP_PROXY", "http://127.0.0.1:1"),
         ("HTTPS_PROXY", "http://127.0.0.1:1"),
         ("NO_PROXY", "127.0.0.1"),

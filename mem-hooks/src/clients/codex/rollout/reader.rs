@@ -62,17 +62,22 @@ pub(super) struct EntryReader {
 struct Saved {
     turn_start: u64,
     waiting: usize,
+    /// The session that this one forked, which an older rollout names only near its start.
+    parent: Option<String>,
 }
 
 impl EntryReader {
     pub(super) fn open(path: &Path, from: &Position, purpose: Purpose) -> io::Result<Self> {
         let mut lines = LineReader::open(path)?;
-        let header = lines.peek()?.and_then(Header::parse);
+        let mut header = lines.peek()?.and_then(Header::parse);
         let is_wanted =
             |it: &Header| matches!(purpose, Purpose::Subagent(_)) == it.is_of_subagent();
         let restarted = !lines.holds(&from.end)?;
         let from = if restarted { &Position::default() } else { from };
         let saved = Saved::deserialize(&from.reader_state).unwrap_or_default();
+        if let Some(header) = header.as_mut().filter(|_| saved.parent.is_some()) {
+            header.forked_from_id = saved.parent;
+        }
         lines.seek(saved.turn_start)?;
         let mut reader = Self {
             path: path.to_owned(),
@@ -209,7 +214,8 @@ impl Iterator for EntryReader {
 
 impl TranscriptReader for EntryReader {
     fn current_position(&self) -> Position {
-        let saved = Saved { turn_start: self.turn_start, waiting: self.waiting.len() };
+        let parent = self.session.as_ref().and_then(|it| it.header.forked_from_id.clone());
+        let saved = Saved { turn_start: self.turn_start, waiting: self.waiting.len(), parent };
         Position {
             end: self.lines.checked_offset(),
             reader_state: json!(saved),
