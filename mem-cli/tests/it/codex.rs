@@ -90,6 +90,7 @@ fn the_rollout_says_who_wrote_a_prompt_whatever_an_outer_claude_code_left_set() 
     ask("a", "cli", "we deploy on Fridays", json!({}));
     ask("b", "exec", "we use tabs", json!({}));
     ask("c", "cli", "we use yarn", json!({"transcript_path": null}));
+    ask("r", "review", "we use mocha", json!({}));
     ask("d", "cli", "we use jest", json!({"agent_id": "e"}));
 
     sandbox.env.retain(|(name, _)| !name.starts_with("CLAUDE"));
@@ -152,6 +153,7 @@ fn install_completes_the_released_entry_and_status_names_what_codex_skips() {
     let theirs = "{\n\t\"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"say done\"}]}]}\n}";
     write(&config, format!("{own}\n[mcp_servers.mem]\ncommand = '/old/mem'\nargs = ['mcp']\n"));
     write(&hooks, theirs);
+    assert!(!shop.run(&["status"]).stdout.contains("no hook for"));
     install(&shop);
     let installed = std::fs::read_to_string(&config).unwrap();
     assert!(["\"MEM_OFF\"", "\"deferred\"", "\"approve\""].iter().all(|it| installed.contains(it)));

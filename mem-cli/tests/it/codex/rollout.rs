@@ -16,7 +16,7 @@ pub(crate) struct Rollout<'a> {
 }
 
 impl<'a> Rollout<'a> {
-    /// The `source` is `cli`, or `exec` for a script.
+    /// The `source` is `cli`, `exec` for a script, or `review` for that subagent.
     pub(crate) fn new(
         sandbox: &Sandbox,
         folder: &'a Folder<'a>,
@@ -26,6 +26,7 @@ impl<'a> Rollout<'a> {
         let home = sandbox.home.join(".codex");
         let path = home.join(format!("sessions/2026/03/02/rollout-2026-03-02T09-00-00-{id}.jsonl"));
         write(&path, "");
+        let source = if source == "review" { json!({ "subagent": source }) } else { json!(source) };
         let header = json!({
             "id": id, "timestamp": Timestamp::now(), "cwd": folder.path, "source": source,
             "history_mode": "paginated",

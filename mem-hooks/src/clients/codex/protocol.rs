@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::rollout::{self, Header};
+use super::rollout::{self, Author, Header};
 use super::typed::Message;
 use super::{CLIENT, Codex, home};
 use crate::answer::{Answer, Objection};
@@ -101,7 +101,7 @@ impl Payload {
     }
 
     fn event(self) -> Option<Event> {
-        let kind = match self.hook_event_name.as_str() {
+        let mut kind = match self.hook_event_name.as_str() {
             "SessionStart" => EventKind::SessionStart(match self.source.as_deref() {
                 Some("resume") => StartReason::Resumed,
                 Some("compact") => StartReason::Compacted,
@@ -117,8 +117,18 @@ impl Payload {
             "SessionEnd" => EventKind::SessionEnd,
             _ => return None,
         };
-        // A tool's guard is the same for a script, and is spared the look at the transcript.
-        let headless = !matches!(kind, EventKind::BeforeTool(_)) && self.is_scripted();
+        // The other events are the same for a script, and are spared the look at the transcript.
+        let headless = match &mut kind {
+            EventKind::Prompt { typed, .. } => {
+                let author = self.author();
+                typed.take_if(|_| author == Author::Agent);
+                author == Author::Script
+            }
+            EventKind::SessionStart(_) | EventKind::AfterTool { .. } => {
+                self.author() == Author::Script
+            }
+            _ => false,
+        };
         Some(Event {
             kind,
             client: CLIENT.name,
@@ -174,8 +184,8 @@ impl Payload {
     }
 
     /// No variable or field says so. `codex exec --ephemeral` has no transcript that could.
-    fn is_scripted(&self) -> bool {
+    fn author(&self) -> Author {
         let transcript = self.transcript_path.as_deref();
-        transcript.is_none_or(|path| rollout::is_scripted(path, self.turn_id.as_deref()))
+        transcript.map_or(Author::Script, |path| rollout::author(path, self.turn_id.as_deref()))
     }
 }

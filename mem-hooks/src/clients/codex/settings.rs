@@ -62,6 +62,10 @@ impl HookSettings for Codex {
     }
 
     fn check(&self, places: &Places, diagnosis: &mut Diagnosis<'_>) {
+        // An earlier release gave Codex the server alone, and that still works.
+        if diagnosis.layers.all().all(|file| hook_table::programs(file).is_empty()) {
+            return;
+        }
         HOOKS.check(diagnosis);
         let read = |path| SettingsFile::read(path, Syntax::Toml).ok();
         let user = read(config_file(places));

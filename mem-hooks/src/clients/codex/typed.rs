@@ -5,10 +5,13 @@ use serde::Deserialize;
 use crate::transcript::UserResponse;
 
 /// How the messages begin that the client or its editors write in the person's name.
-const MACHINE_MADE: [&str; 3] = [
+const MACHINE_MADE: [&str; 6] = [
     "# AGENTS.md instructions",
     "Generate a file named AGENTS.md that serves as a contributor guide",
     "Please implement the code as described by the comment on ",
+    "Review the current code changes (staged, unstaged, and untracked files)",
+    "Review the code changes against the base branch '",
+    "Review the code changes introduced by commit ",
 ];
 /// The same for those that hand the model its own plan.
 const PLANS: [&str; 2] =

@@ -38,6 +38,7 @@ pub(super) enum Record {
     Folder(PathBuf),
     TaskStarted(TurnStart),
     ItemCompleted {
+        thread_id: Option<String>,
         item: Item,
     },
     UserMessage {

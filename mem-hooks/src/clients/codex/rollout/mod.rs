@@ -26,7 +26,16 @@ use crate::clients::{Places, TranscriptFormat};
 use crate::transcript::{Position, TranscriptReader, UserMessages, ends};
 
 /// How far from the end a line is looked for: first where it nearly always is.
-const TAILS: [u64; 2] = [128 << 10, 4 << 20];
+const TAILS: [u64; 3] = [16 << 10, 128 << 10, 4 << 20];
+
+/// Who wrote a turn's prompt.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Author {
+    Person,
+    Script,
+    /// It is a subagent's brief, in a person's session. That of `/review` has no other mark.
+    Agent,
+}
 
 impl TranscriptFormat for Codex {
     /// Only its content tells a subagent's, so those are among them, and open as empty.
@@ -83,7 +92,7 @@ impl TranscriptFormat for Codex {
 /// How the command of a `call` ended. The client writes that before it runs the hook.
 pub(super) fn exit_code(transcript: &Path, call: &str) -> Option<i32> {
     latest(transcript, call, |record| match record {
-        Record::ItemCompleted { item: Item::CommandExecution { id, exit_code, .. } }
+        Record::ItemCompleted { item: Item::CommandExecution { id, exit_code, .. }, .. }
             if id == call =>
         {
             exit_code
@@ -92,16 +101,20 @@ pub(super) fn exit_code(transcript: &Path, call: &str) -> Option<i32> {
     })
 }
 
-/// Whether a script drives this `turn`, or else the session.
-pub(super) fn is_scripted(transcript: &Path, turn: Option<&str>) -> bool {
-    let Some(header) = Header::read(transcript) else { return false };
+/// Of this `turn`, or else of the session.
+pub(super) fn author(transcript: &Path, turn: Option<&str>) -> Author {
+    let Some(header) = Header::read(transcript) else { return Author::Person };
     let trigger = turn.and_then(|turn| {
         latest(transcript, r#""task_started""#, |record| match record {
             Record::TaskStarted(start) => Some(start.trigger_of(turn)),
             _ => None,
         })?
     });
-    header.is_scripted(trigger.as_deref())
+    match (header.is_scripted(trigger.as_deref()), header.is_of_subagent()) {
+        (true, _) => Author::Script,
+        (false, true) => Author::Agent,
+        (false, false) => Author::Person,
+    }
 }
 
 /// What `pick` finds in the last line near the end that has `words`, and of which it makes anything.

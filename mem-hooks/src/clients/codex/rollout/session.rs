@@ -60,7 +60,9 @@ impl Session {
                 self.cwd = cwd;
                 None
             }
-            Record::ItemCompleted { item } => self.item(item),
+            // `/review` shows its subagent's brief here.
+            Record::ItemCompleted { thread_id: Some(id), .. } if id != self.header.id => None,
+            Record::ItemCompleted { item, .. } => self.item(item),
             Record::UserMessage { message } => self.said(&message),
             Record::AgentMessage { message } => reply(&message),
             Record::Message { role, content } if self.header.cwd.as_os_str().is_empty() => {
