@@ -161,7 +161,9 @@ impl Session {
     /// In the first format, only what the client tells the model names the folder.
     fn plain_message(&mut self, role: &str, text: &str) -> Option<News> {
         if let Some(context) = text.strip_prefix("<environment_context>") {
-            self.cwd = context.split_once("<cwd>")?.1.split_once("</cwd>")?.0.into();
+            let labels = ["<cwd>", "Current working directory: "];
+            let (_, rest) = labels.iter().find_map(|label| context.split_once(label))?;
+            self.cwd = rest.split(['<', '\n']).next()?.into();
         }
         match role {
             "user" => self.said(text),

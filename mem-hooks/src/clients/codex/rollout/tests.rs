@@ -201,11 +201,15 @@ fn the_first_format_takes_its_folder_from_what_the_model_was_told() {
         message("user", "<user_instructions>Never push</user_instructions>"),
         message("user", "<environment_context>\n<cwd>/shop</cwd>\n</environment_context>"),
         message("user", "fix it"),
+        message(
+            "user",
+            "<environment_context>\nCurrent working directory: /blog\n</environment_context>",
+        ),
         message("assistant", "Done."),
     ];
     std::fs::write(&path, lines.map(|line| format!("{line}\n")).concat()).unwrap();
     assert_eq!(story(&path), [r#"1 Typed("fix it")"#, r#"1 Reply("Done.")"#]);
-    assert_eq!(entries(&path)[0].cwd, Path::new("/shop"));
+    assert!(entries(&path).iter().map(|entry| &entry.cwd).eq(["/shop", "/blog"].map(Path::new)));
 }
 
 #[test]
