@@ -30,7 +30,7 @@ FLOORS = {
         "home",
     ],
     "mem-hooks": [
-        "json event answer transcript chat request instructions",
+        "json event answer transcript chat request instructions command",
         "settings",
         "clients",
         "host",
@@ -38,7 +38,7 @@ FLOORS = {
         "hook missed_sessions",
     ],
     "mem-mcp": [
-        "error notes caller envelope",
+        "error notes caller envelope idle",
         "request stdio",
         "warm_home instructions",
         "tools",

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use mem_store::{Environment, Secret};
 
 use crate::chat::SUMMARY_KEY;
-use crate::clients::{self, Launch, Places};
+use crate::clients::{self, Client, Launch, Places};
 
 /// mem's surroundings together with those of its clients.
 #[derive(Debug, Clone)]
@@ -26,6 +26,9 @@ pub struct Host {
     pub session: Option<String>,
     /// Whether a script drives the session, and not a person.
     pub headless: bool,
+    /// The client whose plugin has started this hook, if one has.
+    #[doc(hidden)]
+    pub plugin: Option<Client>,
     /// Where programs are found: `PATH`.
     pub(crate) search_path: OsString,
     pub(crate) summary_key: Option<Secret>,
@@ -42,7 +45,17 @@ impl Host {
         let search_path = variable("PATH").unwrap_or_default();
         let key = variable(SUMMARY_KEY).map(|key| key.to_string_lossy().trim().to_owned());
         let summary_key = key.filter(|key| !key.is_empty()).map(Secret);
-        Self { environment, places, binary, start, session, headless, search_path, summary_key }
+        Self {
+            environment,
+            places,
+            binary,
+            start,
+            session,
+            headless,
+            plugin: None,
+            search_path,
+            summary_key,
+        }
     }
 
     /// The command that resumes a session, before its id; `None` once its transcript is gone.

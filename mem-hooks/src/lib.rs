@@ -6,6 +6,7 @@
 mod answer;
 mod chat;
 mod clients;
+mod command;
 mod event;
 mod hook;
 mod host;
@@ -22,3 +23,5 @@ pub use clients::session_folder;
 pub use hook::handle;
 pub use host::Host;
 pub use missed_sessions::unheard_sessions;
+#[doc(hidden)]
+pub use missed_sessions::{logged_client, unheard_sessions_of};

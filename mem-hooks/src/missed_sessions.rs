@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use mem_store::LogLine;
 
 use crate::clients::{self, Client};
 use crate::host::Host;
@@ -13,14 +14,15 @@ use crate::transcript::{self, TurnEntry};
 /// The transcripts of the sessions that a person began after `since` in a project that was set up
 /// to run mem. If no hook has run since then, something keeps the client from running them.
 pub fn unheard_sessions(host: &Host, since: Timestamp) -> Vec<PathBuf> {
-    Client::EVERY.iter().flat_map(|&client| of_client(client, host, since)).collect()
+    Client::EVERY.iter().flat_map(|&client| unheard_sessions_of(client, host, since)).collect()
 }
 
-fn of_client(client: Client, host: &Host, since: Timestamp) -> Vec<PathBuf> {
+/// The same for one client.
+pub fn unheard_sessions_of(client: Client, host: &Host, since: Timestamp) -> Vec<PathBuf> {
     let Some(format) = client.descriptor().transcripts else { return Vec::new() };
     let installed_at = |root: &PathBuf| {
         let found = inspect(client, &host.places, root);
-        found.changed.filter(|_| found.installed && found.problems.is_empty())
+        found.changed.filter(|_| found.has_hooks && found.problems.is_empty())
     };
     let (mut transcripts, mut by_root) = (format.find(&host.places), HashMap::new());
     transcripts.retain(|path| {
@@ -31,6 +33,11 @@ fn of_client(client: Client, host: &Host, since: Timestamp) -> Vec<PathBuf> {
         })
     });
     transcripts
+}
+
+/// The client whose hook wrote this line of the log, if the line names one.
+pub fn logged_client(line: &LogLine) -> Option<Client> {
+    line.detail.strip_suffix(')')?.rsplit_once(" ms (")?.1.parse().ok()
 }
 
 fn first_entry_after(path: &Path, since: Timestamp) -> Option<TurnEntry> {

@@ -3,6 +3,7 @@
 mod caller;
 mod envelope;
 mod error;
+mod idle;
 mod instructions;
 mod notes;
 mod request;
@@ -15,8 +16,8 @@ mod warm_home;
 use std::path::PathBuf;
 
 use mem_store::Environment;
-use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
+use rmcp::{ServerHandler, ServiceExt};
 
 pub use error::Error;
 use server::McpServer;
@@ -37,18 +38,28 @@ pub fn serve_session(
     folder: Option<PathBuf>,
     session: Option<String>,
 ) -> Result<(), Error> {
+    run(McpServer::new(environment, folder, session))
+}
+
+/// Serves no tool, to a client that has them from another of mem's servers.
+#[doc(hidden)]
+pub fn serve_nothing() -> Result<(), Error> {
+    run(idle::Idle)
+}
+
+fn run(server: impl ServerHandler) -> Result<(), Error> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::Start)?;
     runtime.block_on(async {
         tokio::select! {
             biased;
             interrupted = tokio::signal::ctrl_c() => interrupted.map_err(Error::Start),
-            served = converse(McpServer::new(environment, folder, session)) => served,
+            served = converse(server) => served,
         }
     })
 }
 
-async fn converse(server: McpServer) -> Result<(), Error> {
+async fn converse(server: impl ServerHandler) -> Result<(), Error> {
     match server.serve(Stdio::open().map_err(Error::Start)?).await {
         Ok(running) => {
             running.waiting().await.map(drop).map_err(|cause| Error::Connection(cause.into()))

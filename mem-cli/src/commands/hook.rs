@@ -15,7 +15,14 @@ pub(crate) fn run() {
     // A panic's message may quote a prompt, and the client would show it.
     std::panic::set_hook(Box::new(|_| {}));
     mem_store::platform::survive_file_size_limit();
-    let answer = || mem_hooks::handle(stdin(), app::host().ok()?, Timestamp::now());
+    let answer = || {
+        let mut host = app::host().ok()?;
+        host.plugin = std::env::args_os()
+            .skip_while(|word| word != "--plugin")
+            .nth(1)
+            .and_then(|name| name.to_str()?.parse().ok());
+        mem_hooks::handle(stdin(), host, Timestamp::now())
+    };
     if let Ok(Some(output)) = std::panic::catch_unwind(answer) {
         let _ = view::line(output);
     }

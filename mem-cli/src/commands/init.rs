@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use mem_hooks::install::record_program;
 use mem_store::model::Progress;
 
 use crate::app::{App, Launch};
@@ -53,6 +54,7 @@ impl SetUpArgs {
     pub(super) fn run(self, launch: Launch) -> Result<App> {
         let mut app = launch.open()?;
         app.home.write_default_config()?;
+        record_program(&app.host).context("cannot note in mem's home where the program is")?;
         if !self.no_model {
             fetch_model(&mut app)?;
         }

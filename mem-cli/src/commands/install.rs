@@ -3,8 +3,9 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use console::style;
-use mem_hooks::install::{self, Client, Plan, Scope};
+use mem_hooks::install::{self, Client, Scope, inspect, likely_clients};
 
+use super::changes::Changes;
 use super::history::{self, HistoryChoice};
 use super::init::SetUpArgs;
 use super::options::one_of;
@@ -13,15 +14,15 @@ use crate::app::{self, App, Launch};
 use crate::import::{self, Importable};
 use crate::view;
 
-/// Wire mem into Claude Code or another client, then run init
+/// Wire mem into Claude Code and the other clients that it finds, then run init
 #[derive(Debug, Args)]
 pub(super) struct InstallArgs {
     /// Where to wire it in
     #[arg(long, value_enum, default_value_t = InstallScope::User)]
     scope: InstallScope,
-    /// Which client; only Claude Code has hooks, and the others get the MCP server
-    #[arg(long, value_name = "NAME", value_parser = one_of(Client::EVERY), default_value = "claude-code")]
-    client: Client,
+    /// Only this client; by default Claude Code, unless only others are found, and those are offered
+    #[arg(long, value_name = "NAME", value_parser = one_of(Client::EVERY))]
+    client: Option<Client>,
     /// Who reviews each session and writes its memories; asked in a terminal, and otherwise unchanged
     #[arg(long, value_enum, value_name = "NAME")]
     llm: Option<Reviewer>,
@@ -54,29 +55,38 @@ impl InstallScope {
 impl InstallArgs {
     pub(super) fn run(self, launch: Launch) -> Result<()> {
         let (host, scope) = (&launch.host, self.scope.resolve(&launch));
-        let plan = install::install(self.client, &scope, &host.places, &host.binary)?;
-        if plan.changes().is_empty() {
-            view::line(format!("mem is already wired into {}.", self.client))?;
-        }
+        let (clients, others) = self.choose(&launch)?;
+        let plan = |&client| install::install(client, &scope, &host.places, &host.binary);
+        let plans = clients.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
         // The home comes first: it takes the backups, and wrong settings should stop us before any change.
         if !self.dry_run {
             mem_store::Home::open(&host.environment)?.write_default_config()?;
         }
-        apply(plan, &launch, self.dry_run)?;
-        // Only Claude Code's sessions are read, so the other clients raise no question.
-        let may_ask = self.client == Client::ClaudeCode && !self.dry_run;
+        let (mut changes, mut steps) = (Changes::new(&launch, self.dry_run), Vec::new());
+        for (client, plan) in clients.iter().zip(plans) {
+            if plan.changes().is_empty() {
+                view::line(format!("mem is already wired into {}.", client.title()))?;
+            } else {
+                steps.extend(client.next_step().map(|step| format!("{}: {step}", client.title())));
+            }
+            changes.apply_briefly(plan, &format!("Wired mem into {}", client.title()))?;
+        }
+        // Only the sessions of a client with hooks are read, so the others raise no question.
+        let has_hooks = clients.iter().any(|client| client.has_hooks());
+        let may_ask = has_hooks && !self.dry_run;
         if self.llm.is_some() || may_ask {
-            apply(reviewer::plan(&launch, self.llm)?, &launch, self.dry_run)?;
+            changes.apply(reviewer::plan(&launch, self.llm)?)?;
         }
         if let Some(plan) = self.history.plan(&launch, may_ask)? {
-            apply(plan, &launch, self.dry_run)?;
+            changes.apply(plan)?;
         }
+        changes.finish()?;
         if self.dry_run {
-            return Ok(());
+            return mention_others(&others);
         }
         let mut app = self.init.run(launch)?;
         mention_importable(&app)?;
-        if self.client == Client::ClaudeCode {
+        if has_hooks {
             super::scan::offer(&mut app)?;
         }
         // mem is installed whatever becomes of the history.
@@ -84,12 +94,52 @@ impl InstallArgs {
             view::notice(format!("The history is not ready: {}", view::explain(&cause)));
             None
         });
+        mention_others(&others)?;
+        if clients.is_empty() {
+            return view::line("No client's settings were changed.");
+        }
+        for step in steps {
+            view::line(format!("{} {step}", style("Your step in").yellow().bold()))?;
+        }
         view::line(format!(
             "{} Start a new session and say: \"Remember: we use pnpm here, not npm.\"",
             style("Ready.").green().bold()
         ))?;
         discovery.map_or(Ok(()), view::line)
     }
+
+    /// The clients to wire in, and those that were found and that nobody could be asked about.
+    fn choose(&self, launch: &Launch) -> Result<(Vec<Client>, Vec<Client>)> {
+        if self.client.is_some() || self.scope == InstallScope::Project {
+            return Ok((vec![self.client.unwrap_or(Client::DEFAULT)], Vec::new()));
+        }
+        let root = mem_store::main_folder(&launch.folder);
+        let (mut chosen, mut others) = (Vec::new(), Vec::new());
+        for client in likely_clients(&launch.host) {
+            let wiring = inspect(client, &launch.host.places, &root);
+            let is_whole = wiring.has_hooks || (wiring.installed && !client.has_hooks());
+            if client == Client::DEFAULT || (is_whole && !wiring.scopes.is_empty()) {
+                chosen.push(client);
+            } else if is_whole {
+                view::line(format!("{} runs mem already.", client.title()))?;
+            } else if self.dry_run || !view::is_interactive() {
+                others.push(client);
+            } else if view::recommend(&format!("Wire mem into {}?", client.title()))? {
+                chosen.push(client);
+            }
+        }
+        Ok((chosen, others))
+    }
+}
+
+fn mention_others(clients: &[Client]) -> Result<()> {
+    clients.iter().try_for_each(|client| {
+        view::line(format!(
+            "Found {}. To wire mem in: {}",
+            client.title(),
+            client.install_command()
+        ))
+    })
 }
 
 /// Prints the command for each thing on this machine that could be imported.
@@ -102,21 +152,6 @@ fn mention_importable(app: &App) -> Result<()> {
         let (path, flag) = (view::path(&path), if is_global { " --global" } else { "" });
         let quoted = shlex::try_quote(&path).unwrap_or_default();
         view::line(format!("  mem import{flag} {quoted}  # {what}"))?;
-    }
-    Ok(())
-}
-
-/// Applies `plan`, unless it is a dry run, and shows what it changes.
-pub(super) fn apply(plan: Plan, launch: &Launch, dry_run: bool) -> Result<()> {
-    let verb = if dry_run { "Would change" } else { "Changed" };
-    let changes = Vec::from_iter(plan.changes().iter().map(|change| {
-        format!("{verb} {}: {}.", style(view::path(&change.file)).bold(), change.edits.join(", "))
-    }));
-    let backups = launch.host.environment.backups();
-    let backed_up = !dry_run && !plan.apply(&backups)?.is_empty();
-    changes.iter().try_for_each(view::line)?;
-    if backed_up {
-        view::line(format!("The files as they were are in {}.", view::path(&backups)))?;
     }
     Ok(())
 }

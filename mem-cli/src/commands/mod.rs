@@ -3,6 +3,7 @@
 mod add;
 mod archive;
 mod backup;
+mod changes;
 mod completions;
 mod delete;
 mod edit;
@@ -10,10 +11,12 @@ mod export;
 mod history;
 pub(crate) mod hook;
 mod import;
+mod in_session;
 mod init;
 mod install;
 mod list;
 mod matches;
+mod mcp;
 mod options;
 mod project;
 mod restore;
@@ -81,10 +84,12 @@ enum Verb {
     Backup(backup::BackupArgs),
     Sync(sync::SyncArgs),
     Completions(completions::CompletionsArgs),
-    /// Handle one Claude Code event from standard input; always exits 0
+    /// Handle one event of a client from standard input; always exits 0
     Hook,
-    /// Serve the Model Context Protocol on standard input and output
-    Mcp,
+    Mcp(mcp::McpArgs),
+    /// Answer a command that was typed into a session; the prompt hook starts this
+    #[command(hide = true)]
+    InSession(in_session::InSessionArgs),
     /// Read the transcripts that hooks have named, and exit; hooks start this
     #[command(hide = true)]
     Worker,
@@ -135,11 +140,8 @@ impl Cli {
                 mem_hooks::worker::work(&launch.host, jiff::Timestamp::now);
                 Ok(())
             }
-            Verb::Mcp => {
-                let Launch { host, folder } = launch;
-                let folder = Some(host.start.unwrap_or(folder));
-                Ok(mem_mcp::serve_session(host.environment, folder, host.session)?)
-            }
+            Verb::Mcp(args) => args.run(launch),
+            Verb::InSession(args) => args.run(launch),
         }
     }
 }

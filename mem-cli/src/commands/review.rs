@@ -1,15 +1,18 @@
 //! `mem review`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
 use console::{Key, Term, style};
-use mem_core::{Concern, Memory, Problem};
+use mem_core::{Concern, Memory, Problem, Resolution};
 use serde_json::json;
 
 use crate::app::{App, ids};
-use crate::concern::{self, ReviewAction};
+use crate::concern::{self, Choice, ReviewAction};
 use crate::view::memory::MemoryDetails;
 use crate::{editor, view};
+
+/// How many concerns a session shows at a time.
+const IN_SESSION: usize = 5;
 
 /// Settle conflicts, doubtful captures and stale memories, one key each
 #[derive(Debug, Args)]
@@ -41,17 +44,7 @@ impl ReviewArgs {
         for (index, listed) in concerns.iter().enumerate() {
             // An earlier answer may have changed or retired one of its memories.
             let Some(concern) = concern::refreshed(&app, listed) else { continue };
-            let position = style(format!("{}/{}", index + 1, concerns.len())).dim();
-            view::line(format!("{position} {}", style(concern::question(concern.problem)).bold()))?;
-            let labels: &[&str] = if concern.memories.len() > 1 { &["new", "old"] } else { &[""] };
-            view::memory::labelled_list(&app.cx, labels.iter().zip(&concern.memories))?;
-            // A teammate's memory or a model's may reject, protect or forbid more than its text says.
-            let says_more = |first: &&Memory| {
-                first.is_unaccepted() || (first.is_unconfirmed() && !first.forbids.is_empty())
-            };
-            if let Some(theirs) = concern.memories.first().filter(says_more) {
-                MemoryDetails::of(theirs).print(&app.cx, 2)?;
-            }
+            show(&app, &concern, index, concerns.len())?;
             if view::is_interactive() && !ask(&mut app, &concern)? {
                 break;
             }
@@ -62,6 +55,64 @@ impl ReviewArgs {
         }
         Ok(())
     }
+}
+
+fn show(app: &App, concern: &Concern, index: usize, total: usize) -> Result<()> {
+    let position = style(format!("{}/{total}", index + 1)).dim();
+    view::line(format!("{position} {}", style(concern::question(concern.problem)).bold()))?;
+    let labels: &[&str] = if concern.memories.len() > 1 { &["new", "old"] } else { &[""] };
+    view::memory::labelled_list(&app.cx, labels.iter().zip(&concern.memories))?;
+    // A teammate's memory or a model's may reject, protect or forbid more than its text says.
+    let says_more = |first: &&Memory| {
+        first.is_unaccepted() || (first.is_unconfirmed() && !first.forbids.is_empty())
+    };
+    let theirs = concern.memories.first().filter(says_more);
+    theirs.map_or(Ok(()), |theirs| MemoryDetails::of(theirs).print(&app.cx, 2))
+}
+
+/// The review in a session, which has no keys: it carries out an `answer` such as `keep ID`, and
+/// lists what is left.
+pub(super) fn by_words(mut app: App, prefix: &str, answer: &str) -> Result<()> {
+    let command = format!("{prefix}review");
+    if let [word, given @ ..] = &Vec::from_iter(answer.split_whitespace())[..] {
+        let is_meant = |concern: &Concern| {
+            (1..=concern.memories.len()).contains(&given.len())
+                && concern.memories.iter().zip(given).all(|(it, id)| it.id.as_str().starts_with(id))
+        };
+        let meant = Vec::from_iter(concern::pending(&app, false)?.into_iter().filter(is_meant));
+        let [concern] = &meant[..] else {
+            bail!("that names no single question; {command} lists them, each with its answers")
+        };
+        let (_, choice) = worded_choices(concern)
+            .find(|(known, _)| known == word)
+            .with_context(|| format!("`{word}` is no answer to that; {command} lists them"))?;
+        concern::settle(&mut app, concern, choice.action, "")?;
+        view::memory::outcome(&format!("✓ {}", choice.label), &concern.memories[0])?;
+    }
+    let concerns = concern::pending(&app, false)?;
+    for (index, concern) in concerns.iter().enumerate().take(IN_SESSION) {
+        if index > 0 || !answer.is_empty() {
+            view::line("")?;
+        }
+        show(&app, concern, index, concerns.len())?;
+        let ids = Vec::from_iter(concern.memories.iter().map(|it| it.id.as_str())).join(" ");
+        for (word, Choice { label, .. }) in worded_choices(concern) {
+            let gloss = if label == word { String::new() } else { format!("  ({label})") };
+            view::line(format!("  {command} {word} {ids}{gloss}"))?;
+        }
+    }
+    if concerns.is_empty() { view::line("Nothing needs review.") } else { Ok(()) }
+}
+
+/// The choices that need no editor and no second question, each after its word.
+fn worded_choices(concern: &Concern) -> impl Iterator<Item = (&'static str, Choice)> {
+    concern::choices(concern).into_iter().filter_map(|choice| match choice.action {
+        ReviewAction::Resolve(Resolution::Keep) => Some(("keep", choice)),
+        ReviewAction::Resolve(Resolution::Merge) => Some(("merge", choice)),
+        ReviewAction::Resolve(Resolution::Archive) => Some(("archive", choice)),
+        ReviewAction::Pin => Some(("pin", choice)),
+        _ => None,
+    })
 }
 
 /// A pair is left for the review, as accepting one of the two does not say which holds.

@@ -79,7 +79,7 @@ pub(super) fn offer(app: &mut App) -> Result<()> {
         return Ok(());
     }
     let sessions = view::count(unread, "earlier session");
-    let question = format!("Learn from {sessions} of Claude Code now?");
+    let question = format!("Learn from {sessions} now?");
     if view::is_interactive() && view::confirm(&question)? {
         // The history's vectors take minutes, which an installation leaves to the worker.
         let history = app.home.config.history.enabled.take();

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use clap::Args;
-use mem_hooks::install::{self, Client};
+use mem_hooks::install::{self, Client, Error, inspect};
 
-use super::install::{InstallScope, apply};
+use super::changes::Changes;
+use super::install::InstallScope;
 use super::options::one_of;
 use crate::app::Launch;
 use crate::view;
@@ -25,22 +26,36 @@ pub(super) struct UninstallArgs {
 
 impl UninstallArgs {
     pub(super) fn run(self, launch: &Launch) -> Result<()> {
-        let is_wanted = |&(client, scope): &(Client, InstallScope)| {
-            let exists = scope == InstallScope::User || client == Client::ClaudeCode;
-            self.client.is_none_or(|only| only == client)
-                && self.scope.is_none_or(|only| only == scope)
-                && exists
-        };
-        let scopes = [InstallScope::User, InstallScope::Project];
-        let all = Client::EVERY.iter().flat_map(|&client| scopes.map(|scope| (client, scope)));
+        let (places, root) = (&launch.host.places, mem_store::main_folder(&launch.folder));
+        let clients = self.client.as_ref().map_or(Client::EVERY, std::slice::from_ref);
+        let both = [InstallScope::User, InstallScope::Project];
+        let scopes = self.scope.as_ref().map_or(&both[..], std::slice::from_ref);
+        let mut changes = Changes::new(launch, self.dry_run);
         let (mut changed, mut failure) = (false, Ok(()));
-        for (client, scope) in all.filter(is_wanted) {
-            let plan = install::uninstall(client, &scope.resolve(launch), &launch.host.places);
-            changed |= plan.as_ref().is_ok_and(|plan| !plan.changes().is_empty());
-            // One client's malformed file does not keep mem in the others.
-            let done = plan.map_err(Into::into).and_then(|plan| apply(plan, launch, self.dry_run));
-            failure = failure.and(done);
+        for &client in clients {
+            for scope in scopes {
+                let done = match install::uninstall(client, &scope.resolve(launch), places) {
+                    Ok(plan) => {
+                        changed |= !plan.changes().is_empty();
+                        changes.apply_briefly(plan, &format!("Took mem out of {}", client.title()))
+                    }
+                    Err(Error::NoProjectScope(_)) => Ok(()),
+                    Err(cause) => Err(cause.into()),
+                };
+                // One client's malformed file does not keep mem in the others.
+                failure = failure.and(done);
+            }
+            if let Some(removal) = client.plugin_removal()
+                && inspect(client, places, &root).has_plugin
+            {
+                let title = client.title();
+                view::line(format!(
+                    "The plugin still runs mem in {title}. To remove it: {removal}"
+                ))?;
+                changed = true;
+            }
         }
+        changes.finish()?;
         failure?;
         let home = view::path(&launch.host.environment.home);
         view::line(if changed {

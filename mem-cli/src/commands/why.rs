@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use console::style;
 use mem_core::{Considered, Hit, Memory, Outcome, Prompt, Search, printable};
-use mem_store::Channel;
+use mem_store::{Channel, Given};
 use serde::Serialize;
 
 use crate::app::App;
@@ -34,12 +34,7 @@ struct ExplainedMemory {
 
 impl WhyArgs {
     pub(super) fn run(self, mut app: App) -> Result<()> {
-        if app.place.ignored || app.host.environment.off {
-            let cause = if app.place.ignored { "capture.ignore" } else { "MEM_OFF" };
-            view::notice(format!("Hooks inject nothing here, because of {cause}."));
-        } else if !app.home.config.recall.inject {
-            view::notice("Hooks inject nothing, because recall.inject is false.");
-        }
+        mention_switches(&app);
         if self.prompt.is_empty() { self.last_session(&app) } else { self.try_prompt(&mut app) }
     }
 
@@ -90,20 +85,7 @@ impl WhyArgs {
 
     fn last_session(&self, app: &App) -> Result<()> {
         let given = app.home.state.last_session(&app.place.project.id)?;
-        let mut explained = Vec::new();
-        for injection in &given {
-            let how = match injection.channel {
-                Channel::Briefing => "in the briefing",
-                Channel::Note => "as a note on a tool call",
-                Channel::Pause => "as the reason for pausing a tool call",
-                _ => "at a prompt",
-            };
-            let why = format!("{how}, {}", view::memory::time(&app.cx, injection.at));
-            for memory in injection.ids.iter().filter_map(|id| app.home.engine.get(id).ok()) {
-                let why = why.clone();
-                explained.push(ExplainedMemory { memory, score: None, injected: true, why });
-            }
-        }
+        let explained = explain(app, &given);
         match given.first() {
             _ if self.json => view::json(&explained),
             Some(first) => {
@@ -114,6 +96,45 @@ impl WhyArgs {
             ),
         }
     }
+}
+
+/// What `session` was given, the latest first.
+pub(super) fn this_session(app: &App, session: &str) -> Result<()> {
+    mention_switches(app);
+    let given = app.home.state.given_to(session)?;
+    match &explain(app, given.iter().rev())[..] {
+        [] => view::line(
+            "This session has been given no memory. Add a prompt to see what that would bring.",
+        ),
+        explained => section("This session was given, latest first", explained),
+    }
+}
+
+fn mention_switches(app: &App) {
+    if app.place.ignored || app.host.environment.off {
+        let cause = if app.place.ignored { "capture.ignore" } else { "MEM_OFF" };
+        view::notice(format!("Hooks inject nothing here, because of {cause}."));
+    } else if !app.home.config.recall.inject {
+        view::notice("Hooks inject nothing, because recall.inject is false.");
+    }
+}
+
+fn explain<'a>(app: &App, given: impl IntoIterator<Item = &'a Given>) -> Vec<ExplainedMemory> {
+    let mut explained = Vec::new();
+    for injection in given {
+        let how = match injection.channel {
+            Channel::Briefing => "in the briefing",
+            Channel::Note => "as a note on a tool call",
+            Channel::Pause => "as the reason for pausing a tool call",
+            _ => "at a prompt",
+        };
+        let why = format!("{how}, {}", view::memory::time(&app.cx, injection.at));
+        for memory in injection.ids.iter().filter_map(|id| app.home.engine.get(id).ok()) {
+            let why = why.clone();
+            explained.push(ExplainedMemory { memory, score: None, injected: true, why });
+        }
+    }
+    explained
 }
 
 fn reason(one: &Considered, threshold: f32) -> String {

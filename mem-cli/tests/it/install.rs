@@ -29,6 +29,27 @@ fn install_adds_only_our_entries_once_and_uninstall_restores() {
 }
 
 #[test]
+fn other_clients_are_named_and_an_absent_claude_code_is_not_wired() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    write(&sandbox.home.join(".codex/config.toml"), "model = 'o3'\n");
+    let said = shop.ok(&["install", "--no-model"]);
+    assert!(said.contains("mem install --client codex") && !said.contains("Ready"), "{said}");
+    assert!(
+        !sandbox.home.join(".claude").exists() && !shop.ok(&["status"]).contains("claude-code")
+    );
+
+    write(&sandbox.home.join(".claude.json"), "{\"theme\": \"dark\"}");
+    let said = shop.ok(&["install", "--no-model"]);
+    let wired = "Wired mem into Claude Code: ~/.claude/settings.json, ~/.claude.json, ~/.claude/commands/mem.";
+    assert!(said.starts_with(wired) && said.contains("--client codex"), "{said}");
+    assert_eq!(shop.ok(&["uninstall"]).lines().count(), 3);
+    assert!(!sandbox.home.join(".claude").exists());
+    let codex = std::fs::read_to_string(sandbox.home.join(".codex/config.toml")).unwrap();
+    assert_eq!(codex, "model = 'o3'\n");
+}
+
+#[test]
 fn malformed_settings_are_named_and_left_alone() {
     let sandbox = Sandbox::new();
     let settings = sandbox.home.join(".claude/settings.json");

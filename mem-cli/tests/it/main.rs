@@ -21,11 +21,13 @@ mod history_tool;
 mod history_upkeep;
 mod hooks;
 mod import;
+mod in_session;
 mod install;
 mod learning;
 mod llm;
 mod mirror;
 mod notices;
+mod plugin;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod project_files;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use jiff::{SignedDuration, Timestamp};
+use mem_hooks::install::Client;
 use serde_json::{Value, json};
 
 use crate::endpoint::mock::{Behaviour, Mock, settings};
@@ -56,6 +57,7 @@ const CLIENT_FAULTS: &[Fault] = &[
 #[rustfmt::skip]
 const ACTIVITY_FAULTS: &[Fault] = &[
     (|s| session(s, 30, "cli"), "hooks", "1 session ran in which no hook fired", Fix::Leaves),
+    (|s| { session(s, 30, "cli"); log(s, &[(5, "SessionStart ok gave nothing in 3 ms (codex)")]) }, "hooks", "no hook fired, in Claude Code", Fix::Leaves),
     (|s| log(s, &[(5, "hook error gave up at the deadline"), (4, "Stop ok")]), "errors", "deadline", Fix::Leaves),
     (|s| log(s, &[(5, "scan error the disk is full")]), "scan", "the disk is full", Fix::Mends),
     (|s| { s.project("shop").prompt("one", "Hello"); log(s, &[(5, "Stop ok")]) }, "scan", "did not finish", Fix::Mends),
@@ -147,6 +149,22 @@ fn choices_and_what_is_over_are_not_broken() {
     assert!(said(&report, "errors", "note").contains("PreCompact, 20 minutes ago: no room"));
     assert!(said(&report, "project", "note").contains("ignored"));
     assert!(said(&report, "MEM_OFF", "note").contains("unset"));
+}
+
+#[test]
+fn a_server_alone_is_not_broken_and_its_owner_hears_of_hooks() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let entry = json!({"mcpServers": {"mem": {"command": MEM, "args": ["mcp"]}}}).to_string();
+    write(&sandbox.home.join(".cursor/mcp.json"), &entry);
+    write(&sandbox.home.join(".gemini/settings.json"), &entry);
+    let table = format!("[mcp_servers.mem]\ncommand = {}\nargs = ['mcp']", json!(MEM));
+    write(&sandbox.home.join(".codex/config.toml"), table);
+    let report = shop.json(&["status", "--fix"]);
+    for client in [Client::Cursor, Client::Codex, Client::Gemini] {
+        let note = said(&report, &client.to_string(), "note");
+        assert_eq!(note.contains(&client.install_command()), client.has_hooks(), "{report:#}");
+    }
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! OpenAI's Codex, which gets the MCP server.
 
-use super::Descriptor;
+mod plugin;
+
 use super::places::folder;
+use super::{Commands, Descriptor};
 use crate::settings::Syntax;
 
 pub(super) const CLIENT: Descriptor = Descriptor {
@@ -9,6 +11,8 @@ pub(super) const CLIENT: Descriptor = Descriptor {
     shared_file: Some(".codex/config.toml"),
     syntax: Syntax::Toml,
     servers_key: "mcp_servers",
+    plugin: Some(&plugin::PLUGIN),
+    commands: Some(&Commands::UNLISTED),
     ..Descriptor::new("codex", "Codex", |places| {
         places.codex_home.clone().unwrap_or_else(|| places.home.join(".codex")).join("config.toml")
     })

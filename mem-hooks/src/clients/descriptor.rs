@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use mem_store::config::Provider;
 use serde_json::{Value, json};
 
+use super::extras::{Commands, Plugin};
 use super::places::{Launch, Places, Variables};
 use crate::answer::Answer;
 use crate::chat::ChatBackend;
@@ -38,6 +39,8 @@ pub(crate) struct Descriptor {
 
     pub(crate) protocol: Option<&'static dyn HookProtocol>,
     pub(crate) hook_settings: Option<&'static dyn HookSettings>,
+    pub(crate) plugin: Option<&'static Plugin>,
+    pub(crate) commands: Option<&'static Commands>,
     pub(crate) transcripts: Option<&'static dyn TranscriptFormat>,
     /// The command that takes a session up again, in its folder and before its id.
     pub(crate) resume: Option<&'static str>,
@@ -143,6 +146,8 @@ impl Descriptor {
             check_server_lists: |_, _, _| {},
             protocol: None,
             hook_settings: None,
+            plugin: None,
+            commands: None,
             transcripts: None,
             resume: None,
             reviewer: None,

@@ -7,6 +7,7 @@ mod claude_desktop;
 mod codex;
 mod cursor;
 mod descriptor;
+mod extras;
 mod gemini;
 mod hook_table;
 mod patch;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 pub(crate) use self::descriptor::{Descriptor, HookProtocol, HookSettings, TranscriptFormat};
+pub(crate) use self::extras::{Commands, Plugin};
 pub(crate) use self::places::Launch;
 pub use self::places::Places;
 use crate::event::Event;
@@ -82,7 +84,23 @@ impl Client {
     }
 
     /// The one that is meant where none is named.
-    pub(crate) const DEFAULT: Self = Self::ClaudeCode;
+    #[doc(hidden)]
+    pub const DEFAULT: Self = Self::ClaudeCode;
+
+    /// The command that wires mem into it.
+    #[doc(hidden)]
+    pub fn install_command(self) -> String {
+        match self {
+            Self::DEFAULT => "mem install".into(),
+            client => format!("mem install --client {client}"),
+        }
+    }
+
+    /// The command that removes mem's plugin from it, if it takes that.
+    #[doc(hidden)]
+    pub fn plugin_removal(self) -> Option<&'static str> {
+        Some(self.descriptor().plugin?.removal)
+    }
 }
 
 impl fmt::Display for Client {

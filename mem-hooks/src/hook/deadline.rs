@@ -17,6 +17,8 @@ const SETTLING: Duration = Duration::from_millis(400);
 pub(super) struct Output {
     text: Option<String>,
     settled: Vec<String>,
+    /// Until when a better one is awaited, if that is later than the deadline.
+    patience: Duration,
 }
 
 /// Takes the answer to one event as it grows.
@@ -30,7 +32,13 @@ impl Outlet<'_> {
     /// Makes `answer` what the client gets, unless another is offered in time.
     pub(super) fn offer(&self, answer: &Answer) {
         let text = self.protocol.render(self.event, answer);
-        let _ = self.sender.send(Some(Output { text, settled: answer.settled.clone() }));
+        let settled = answer.settled.clone();
+        let _ = self.sender.send(Some(Output { text, settled, ..Output::default() }));
+    }
+
+    /// The same for a text in the client's own format. Another is awaited for at least `patience`.
+    pub(super) fn offer_text(&self, text: String, patience: Duration) {
+        let _ = self.sender.send(Some(Output { text: Some(text), patience, ..Output::default() }));
     }
 
     /// The same for `answer` with one more line for the person.
@@ -55,7 +63,7 @@ pub(super) fn await_output(
         return (last, Err(format!("cannot start a thread: {cause}")));
     }
     let cause = loop {
-        match receiver.recv_timeout(deadline.saturating_sub(started.elapsed())) {
+        match receiver.recv_timeout(deadline.max(last.patience).saturating_sub(started.elapsed())) {
             Ok(Some(output)) => last = output,
             Ok(None) => return (last, Ok(())),
             Err(RecvTimeoutError::Timeout) => break "gave up at the deadline",
@@ -68,7 +76,7 @@ pub(super) fn await_output(
 impl Output {
     /// The text to print. Only now do its notices count as told, so a hook that is killed sooner loses none.
     pub(super) fn deliver(self, environment: Environment) -> Option<String> {
-        let Self { text, settled } = self;
+        let Self { text, settled, .. } = self;
         if !settled.is_empty() {
             let _ = await_output(SETTLING, move |_| {
                 let _ = State::open_in_a_hurry(&environment)

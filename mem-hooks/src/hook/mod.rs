@@ -1,10 +1,12 @@
 //! Handling one event from a client. Whatever goes wrong, the client gets valid output or none.
 
+mod command;
 mod deadline;
 mod history;
 mod model_save;
 mod notice;
 mod overdue;
+mod plugin;
 mod prompt;
 mod receipt;
 mod start;
@@ -49,20 +51,28 @@ pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> 
 
 fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sender<Option<Output>>) {
     let (started, log) = (Instant::now(), Log::new(&host.environment));
-    let (event, protocol) = match read(input).and_then(|input| clients::parse(&input)) {
-        Ok(Some(parsed)) => parsed,
-        Ok(None) => return,
+    let parsed = read(input).and_then(|input| Ok((clients::parse(&input)?, input)));
+    let ((event, protocol), input) = match parsed {
+        Ok((Some(parsed), input)) => (parsed, input),
+        Ok((None, _)) => return,
         // Other programs run these hooks too, so input that is not ours is no failure.
         Err(cause) => return log.record(now, "hook", Ok(&format!("skipped: {cause}"))),
     };
     let outlet = Outlet { event: &event, protocol, sender };
+    if plugin::settles(&outlet, host, &input) {
+        return;
+    }
+    let timed = |what| format!("{what} in {} ms ({})", started.elapsed().as_millis(), event.client);
+    if let Some(name) = command::answer(&outlet, host) {
+        return log.record(now, &event.name, Ok(&timed(format!("answered {name}"))));
+    }
     let answer = answer(&outlet, host, now).unwrap_or_else(|cause| {
         let cause = cause.to_string();
         let messages = Vec::from_iter(notice::failure(&event, host, &cause, &log));
         Answer { messages, failure: Some(cause), ..Answer::default() }
     });
     outlet.offer(&answer);
-    let outcome = format!("{} in {} ms", answer.outcome(), started.elapsed().as_millis());
+    let outcome = timed(answer.outcome());
     log.record(now, &event.name, answer.failure.as_deref().map_or(Ok(&outcome), Err));
 }
 

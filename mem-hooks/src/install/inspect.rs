@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::clients::{Client, Descriptor, HookSettings, Places};
+use super::commands;
+use crate::clients::{Client, Descriptor, HookSettings, Places, Plugin};
 use crate::settings::server::is_gone;
 use crate::settings::{Diagnosis, Layers, Problem, Scope, Server, SettingsFile, Syntax};
 use crate::transcript::modified;
@@ -14,8 +15,14 @@ use crate::transcript::modified;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Wiring {
-    /// Whether any of mem's hooks, or its server, is in any of the files.
+    /// Whether any of mem's hooks, its server or its plugin is in any of the files.
     pub installed: bool,
+    /// Whether there are hooks, be they the plugin's.
+    #[doc(hidden)]
+    pub has_hooks: bool,
+    /// Whether mem's plugin is enabled.
+    #[doc(hidden)]
+    pub has_plugin: bool,
     /// The scopes of [`install`](super::install) that have such entries.
     pub scopes: Vec<Scope>,
     /// The server that the client would start.
@@ -24,7 +31,7 @@ pub struct Wiring {
     pub server_is_shared: bool,
     /// When any of the files that can hold hooks last changed.
     pub changed: Option<Timestamp>,
-    /// Whether hooks in those scopes are in an earlier form, which works, and which installing again replaces.
+    /// Whether hooks or commands in those scopes are in an earlier form, which works, and which installing again replaces.
     #[doc(hidden)]
     pub is_outdated: bool,
     /// The programs that the entries in those scopes run.
@@ -42,8 +49,10 @@ pub fn inspect(client: Client, places: &Places, project_root: &Path) -> Wiring {
     scopes.retain(|scope| {
         files.server_of(scope).is_some() || files.hooks_of(places, scope).is_some()
     });
+    let (plugin, has_own_hooks) = (files.plugin(), files.with_hooks().next().is_some());
     let installed = files.server_entries().any(|(_, entry)| Server::ours(entry).is_some())
-        || files.with_hooks().next().is_some();
+        || has_own_hooks
+        || plugin.is_some();
     // An unreadable file may hold whatever seems to be missing.
     if installed && problems.is_empty() {
         let mut diagnosis = Diagnosis {
@@ -52,30 +61,42 @@ pub fn inspect(client: Client, places: &Places, project_root: &Path) -> Wiring {
             install_remedy: install_remedy(client, &scopes),
             problems: &mut problems,
         };
-        files.check_server(&mut diagnosis);
-        descriptor.hook_settings.inspect(|settings| settings.check(places, &mut diagnosis));
+        if plugin.is_none() || has_own_hooks || files.server_entries().next().is_some() {
+            files.check_server(&mut diagnosis);
+        }
+        if let Some(((plugin, _), servers)) = plugin.zip(files.user_servers.as_ref())
+            && !has_own_hooks
+        {
+            (plugin.check)(servers, &mut diagnosis);
+        } else if has_own_hooks || client == Client::DEFAULT {
+            // An earlier release gave the other clients the server alone, and that still works.
+            descriptor.hook_settings.inspect(|settings| settings.check(places, &mut diagnosis));
+        }
     }
     let first = files.server_entries().next();
     let hooks = || scopes.iter().filter_map(|scope| files.hooks_of(places, scope));
     let servers = scopes.iter().filter_map(|scope| files.server_of(scope));
     let programs = hooks().flat_map(|(settings, file)| settings.programs(file));
+    let lacks_commands =
+        |scope| commands::added(client, scope, places).is_ok_and(|files| !files.is_empty());
+    let deciding = files.layers.all().chain(plugin.map(|(_, file)| file));
     Wiring {
         installed,
-        is_outdated: hooks().any(|(settings, file)| settings.is_outdated(file)),
+        has_hooks: has_own_hooks || plugin.is_some(),
+        has_plugin: plugin.is_some(),
+        is_outdated: hooks().any(|(settings, file)| settings.is_outdated(file))
+            || (has_own_hooks && scopes.iter().any(lacks_commands)),
         programs: programs.chain(servers.map(|server| server.command)).collect(),
         scopes,
         server: first.and_then(|(_, entry)| Server::ours(entry)),
         server_is_shared: first.is_some_and(|(file, _)| !files.is_users(file)),
-        changed: files.layers.all().filter_map(|file| modified(&file.path)).max(),
+        changed: deciding.filter_map(|file| modified(&file.path)).max(),
         problems,
     }
 }
 
 fn install_remedy(client: Client, scopes: &[Scope]) -> String {
-    let install = match client {
-        Client::DEFAULT => "mem install".into(),
-        client => format!("mem install --client {client}"),
-    };
+    let install = client.install_command();
     match scopes {
         [] | [Scope::User] => format!("run `{install}`"),
         [Scope::Project(_)] => format!("run `{install} --scope project`"),
@@ -133,6 +154,14 @@ impl<'a> ClientFiles<'a> {
         self.layers
             .all()
             .filter(move |file| settings.is_some_and(|hooks| !hooks.programs(file).is_empty()))
+    }
+
+    /// The plugin and the file that enables it, if the first to have a say does.
+    fn plugin(&self) -> Option<(&'static Plugin, &SettingsFile)> {
+        let plugin = self.client.plugin?;
+        let mut files = self.layers.all().chain(&self.user_servers);
+        let (file, is_on) = files.find_map(|it| Some((it, it.get(plugin.switch)?.as_bool()?)))?;
+        is_on.then_some((plugin, file))
     }
 
     /// Whether `file` is the user's own list of servers.

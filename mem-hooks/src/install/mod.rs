@@ -2,17 +2,26 @@
 //!
 //! [`install`] and [`uninstall`] only read. They return a [`Plan`], which can be shown before it is applied.
 
+mod commands;
 mod error;
 mod inspect;
 mod plan;
+mod plugin;
+mod presence;
 mod review;
 
 use std::path::Path;
 use std::str::FromStr;
 
+pub(crate) use self::commands::is_persons_command;
 pub use self::error::Error;
 pub use self::inspect::{Wiring, inspect};
 pub use self::plan::{Change, Plan};
+pub(crate) use self::plugin::has_own_hooks;
+#[doc(hidden)]
+pub use self::plugin::{has_own_server, plugin_server, record_program};
+#[doc(hidden)]
+pub use self::presence::likely_clients;
 #[doc(hidden)]
 pub use self::review::{set_review, set_settings};
 pub use crate::clients::{Client, Places};
@@ -20,7 +29,7 @@ use crate::settings::SettingsFile;
 use crate::settings::server::is_mem;
 pub use crate::settings::{Problem, Scope, Server};
 
-/// Plans to register `binary` as the client's MCP server and, where mem handles them, as its hooks.
+/// Plans to register `binary` as the client's MCP server and, where mem handles them, as its hooks and commands.
 ///
 /// Entries that are already right are left alone, and those that name another copy of mem are updated in place.
 pub fn install(
@@ -36,7 +45,7 @@ pub fn install(
     if let Some(settings) = client.descriptor().hook_settings {
         settings.add(files.hooks(), program)?;
     }
-    Ok(files.plan(places))
+    Ok(files.plan(scope, places, commands::added(client, scope, places)?))
 }
 
 /// Plans to take out what [`install`] put in, along with any list, table or file that this leaves empty.
@@ -53,7 +62,7 @@ pub fn uninstall(client: Client, scope: &Scope, places: &Places) -> Result<Plan,
             settings.remove_permission(files.hooks())?;
         }
     }
-    Ok(files.plan(places))
+    Ok(files.plan(scope, places, commands::removed(client, scope, places)?))
 }
 
 impl FromStr for Client {
@@ -113,7 +122,8 @@ impl ScopeFiles {
         Ok(())
     }
 
-    fn plan(self, places: &Places) -> Plan {
-        Plan::new(self.client, places, self.hooks.into_iter().chain([self.servers]))
+    fn plan(self, scope: &Scope, places: &Places, commands: Vec<SettingsFile>) -> Plan {
+        let files = self.hooks.into_iter().chain([self.servers]).chain(commands);
+        Plan::new(self.client, places, files).within(scope)
     }
 }

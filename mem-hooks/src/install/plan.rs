@@ -6,7 +6,7 @@ use std::{fmt, fs};
 
 use tempfile::NamedTempFile;
 
-use super::{Client, Error, Places};
+use super::{Client, Error, Places, Scope};
 use crate::settings::{SettingsFile, read_if_present};
 
 /// As many as Linux follows.
@@ -51,6 +51,14 @@ impl Plan {
         Self { client, changes: changes.collect(), permanent: places.named_folders() }
     }
 
+    /// Keeps the folder of the project, if `scope` is one.
+    pub(super) fn within(mut self, scope: &Scope) -> Self {
+        if let Scope::Project(root) = scope {
+            self.permanent.push(root.clone());
+        }
+        self
+    }
+
     /// The files that would change: none if everything is as it should be.
     pub fn changes(&self) -> &[Change] {
         &self.changes
@@ -58,6 +66,13 @@ impl Plan {
 
     /// Writes the changes, and returns the copies of the old files that it made in `backups`.
     pub fn apply(self, backups: &Path) -> Result<Vec<PathBuf>, Error> {
+        let copies = self.write(backups);
+        // A removal leaves folders empty, and so does a failure after they were made.
+        self.changes.iter().for_each(|change| self.remove_empty_folders(&change.file));
+        copies
+    }
+
+    fn write(&self, backups: &Path) -> Result<Vec<PathBuf>, Error> {
         // Everything that is likely to fail comes before the first file is replaced.
         let mut copies = Vec::new();
         let mut staged = Vec::new();
@@ -74,22 +89,20 @@ impl Plan {
         for (change, staged) in self.changes.iter().zip(staged) {
             match staged {
                 Some((temp, target)) => temp.persist(target).map(drop).map_err(io::Error::from),
-                None => self.delete(&change.file),
+                None => fs::remove_file(&change.file),
             }
             .map_err(cannot_write(&change.file))?;
         }
         Ok(copies)
     }
 
-    fn delete(&self, file: &Path) -> io::Result<()> {
-        fs::remove_file(file)?;
-        if let Some(folder) =
-            file.parent().filter(|folder| !self.permanent.iter().any(|kept| kept == folder))
-        {
+    fn remove_empty_folders(&self, file: &Path) {
+        let is_inside = self.permanent.iter().any(|kept| file.starts_with(kept));
+        let folders = file.ancestors().skip(1).take(if is_inside { usize::MAX } else { 1 });
+        for folder in folders.take_while(|it| !self.permanent.iter().any(|kept| kept == it)) {
             // This fails, as it should, when the folder holds anything else.
             let _ = fs::remove_dir(folder);
         }
-        Ok(())
     }
 }
 

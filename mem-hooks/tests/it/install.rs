@@ -10,7 +10,7 @@ use tempfile::TempDir;
 pub(crate) const SETTINGS: &str = "home/.claude/settings.json";
 pub(crate) const STATE: &str = "home/.claude.json";
 pub(crate) const LOCAL: &str = "我的 项目/.claude/settings.local.json";
-const CODEX: &str = "home/.codex/config.toml";
+pub(crate) const CODEX: &str = "home/.codex/config.toml";
 
 /// A home, a project and a copy of mem, in a temporary folder.
 pub(crate) struct Machine {
@@ -63,7 +63,7 @@ impl Machine {
         format!("\"{}\" hook", self.binary.to_str().unwrap().replace('\\', "/"))
     }
 
-    fn uninstall(&self, client: Client, scope: &Scope) {
+    pub(crate) fn uninstall(&self, client: Client, scope: &Scope) {
         uninstall(client, scope, &self.places).unwrap().apply(&self.path("backups")).unwrap();
     }
 
@@ -321,7 +321,7 @@ fn a_file_changed_since_the_plan_stops_every_write() {
     machine.write(STATE, r#"{"new": 1}"#);
     assert!(matches!(plan.apply(&machine.path("backups")), Err(Error::Changed(_))));
     assert_eq!(machine.read(STATE), r#"{"new": 1}"#);
-    assert!(is_empty(&machine.path("home/.claude")));
+    assert!(!machine.path("home/.claude").exists());
 }
 
 #[cfg(unix)]

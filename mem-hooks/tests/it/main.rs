@@ -1,4 +1,6 @@
 //! mem-hooks through its public interface.
 
+mod commands;
 mod inspect;
 mod install;
+mod plugin;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
-use mem_hooks::install::Wiring;
+use mem_hooks::install::{Client, Wiring};
 use mem_hooks::worker::{self, Backlog};
-use mem_hooks::{Host, unheard_sessions};
+use mem_hooks::{Host, logged_client, unheard_sessions_of};
 use mem_store::{Home, Log, LogLine, Queue};
 
 use super::check::{Check, Level};
@@ -38,10 +38,10 @@ const TESTED_AFRESH: [&str; 6] = [
     "writable for you",
 ];
 
-pub(super) fn check(host: &Host, home: Option<&Home>, claude_code: &Wiring) -> Vec<Check> {
+pub(super) fn check(host: &Host, home: Option<&Home>, hooked: &[(Client, Wiring)]) -> Vec<Check> {
     let (log, now) = (Log::new(&host.environment), Timestamp::now());
     let lines = log.history();
-    let mut checks = Vec::from_iter(hooks(host, claude_code, &lines, now));
+    let mut checks = hooks(host, hooked, &lines, now);
     checks.extend(home.map(|home| match worker::backlog(home) {
         Ok(backlog) => scan(host, &backlog, &lines, now),
         Err(cause) => Check::failure("scan", cause),
@@ -50,23 +50,43 @@ pub(super) fn check(host: &Host, home: Option<&Home>, claude_code: &Wiring) -> V
     checks
 }
 
-fn hooks(host: &Host, claude_code: &Wiring, lines: &[LogLine], now: Timestamp) -> Option<Check> {
-    let last = lines.iter().rfind(|line| line.what.starts_with(char::is_uppercase));
-    let detail = last.map_or("none has run yet".to_owned(), |line| {
-        format!("the last was {}, {}", line.what, ago(line.at, now))
-    });
-    if !claude_code.installed {
-        return last.map(|_| Check::ok("hooks", detail));
+/// Each client whose sessions go by with no hook, or else when the last one ran.
+fn hooks(
+    host: &Host,
+    hooked: &[(Client, Wiring)],
+    lines: &[LogLine],
+    now: Timestamp,
+) -> Vec<Check> {
+    let describe = |last: Option<&LogLine>| {
+        last.map_or("none has run yet".to_owned(), |line| {
+            format!("the last was {}, {}", line.what, ago(line.at, now))
+        })
+    };
+    let unheard = |(client, wiring): &(Client, Wiring)| {
+        let last = last_hook(lines, |logged| logged == *client);
+        let heard = last.and_then(|line| line.at.checked_add(HOOK_LAG).ok());
+        let unheard = unheard_sessions_of(*client, host, heard.max(wiring.changed).unwrap_or(now));
+        let (title, sessions) = (client.title(), view::count(unheard.len(), "session"));
+        let detail =
+            format!("{sessions} ran in which no hook fired, in {title}; {}", describe(last));
+        let step = client.next_step().unwrap_or("Trust the folder, and look at /hooks there.");
+        let remedy = format!("restart {title} with this shell's MEM_HOME. {step}");
+        (!unheard.is_empty())
+            .then(|| Check::broken("hooks", detail, remedy).repair(Repair::Scan(unheard)))
+    };
+    let (mut checks, last) =
+        (Vec::from_iter(hooked.iter().filter_map(unheard)), last_hook(lines, |_| true));
+    if checks.is_empty() && (last.is_some() || !hooked.is_empty()) {
+        checks.push(Check::ok("hooks", describe(last)));
     }
-    let heard = last.and_then(|line| line.at.checked_add(HOOK_LAG).ok());
-    let unheard = unheard_sessions(host, heard.max(claude_code.changed).unwrap_or(now));
-    if unheard.is_empty() {
-        return Some(Check::ok("hooks", detail));
-    }
-    let sessions = view::count(unheard.len(), "session");
-    let remedy = "restart Claude Code with this shell's MEM_HOME, trust the folder, and look at /hooks there";
-    let detail = format!("{sessions} ran in which no hook fired; {detail}");
-    Some(Check::broken("hooks", detail, remedy).repair(Repair::Scan(unheard)))
+    checks
+}
+
+/// A failure's line names no client, and nor does an earlier release's, so those count for any.
+fn last_hook(lines: &[LogLine], is_wanted: impl Fn(Client) -> bool) -> Option<&LogLine> {
+    lines.iter().rfind(|line| {
+        logged_client(line).map_or_else(|| line.what.starts_with(char::is_uppercase), &is_wanted)
+    })
 }
 
 fn scan(host: &Host, backlog: &Backlog, lines: &[LogLine], now: Timestamp) -> Check {

@@ -2,21 +2,24 @@
 
 use std::path::Path;
 
-use mem_hooks::install::{Client, Problem, Scope, Server, Wiring, inspect};
+use mem_hooks::install::{
+    Client, Problem, Scope, Server, Wiring, inspect, likely_clients, plugin_server,
+};
 
 use super::check::{Check, Level};
 use super::handshake;
 use super::repair::Repair;
 use crate::app::Launch;
 
-/// The checks of every client, and how Claude Code is wired.
-pub(super) fn check(launch: &Launch) -> (Vec<Check>, Wiring) {
+/// The checks of every client, and how those are wired that have hooks.
+pub(super) fn check(launch: &Launch) -> (Vec<Check>, Vec<(Client, Wiring)>) {
     let root = mem_store::main_folder(&launch.folder);
-    let (mut checks, mut claude_code) = (Vec::new(), Wiring::default());
+    let (mut checks, mut hooked) = (Vec::new(), Vec::new());
+    let likely = likely_clients(&launch.host);
     let mut servers: Vec<Server> = Vec::new();
     for &client in Client::EVERY {
         let wiring = inspect(client, &launch.host.places, &root);
-        checks.extend(settings(client, &wiring));
+        checks.extend(settings(client, &wiring, likely.contains(&client)));
         checks.extend(dated(client, &wiring, &launch.host.binary));
         match &wiring.server {
             // A cloned repository must not get to run a program of its choice.
@@ -26,39 +29,60 @@ pub(super) fn check(launch: &Launch) -> (Vec<Check>, Wiring) {
                 checks.push(Check::note("mcp", detail));
             }
             Some(server) if !servers.contains(server) => servers.push(server.clone()),
+            None if wiring.has_plugin => match plugin_server(&launch.host) {
+                Some(server) => servers.extend((!servers.contains(&server)).then_some(server)),
+                None => checks.push(Check::broken(
+                    &client.to_string(),
+                    "the plugin cannot find the program mem",
+                    "run `mem init`, which notes where it is",
+                )),
+            },
             _ => {}
         }
-        if client == Client::ClaudeCode {
-            claude_code = wiring;
+        if wiring.has_hooks {
+            hooked.push((client, wiring));
         }
     }
     // A program that is gone has been named with its client.
     servers.retain(|server| server.command.is_relative() || server.command.is_file());
     checks.extend(servers.iter().map(|server| answers(server, &launch.folder)));
-    (checks, claude_code)
+    (checks, hooked)
 }
 
-fn settings(client: Client, wiring: &Wiring) -> Vec<Check> {
-    let (name, has_hooks) = (client.to_string(), client == Client::ClaudeCode);
+fn settings(client: Client, wiring: &Wiring, is_likely: bool) -> Vec<Check> {
+    let name = client.to_string();
     let report = |problem: &Problem| {
         let can_mend = problem.install_mends && !wiring.scopes.is_empty();
         // Another client's unreadable file most likely has nothing to do with mem.
-        let level = if has_hooks || wiring.installed { Level::Broken } else { Level::Note };
+        let is_ours = client == Client::DEFAULT || wiring.installed;
+        let level = if is_ours { Level::Broken } else { Level::Note };
         Check::broken(&name, &problem.cause, &problem.remedy)
             .at(level)
             .repair(can_mend.then_some(Repair::Install(client)))
     };
     let scope =
         if wiring.scopes.contains(&Scope::User) { "in every project" } else { "in this project" };
-    match (wiring.installed, has_hooks) {
-        _ if !wiring.problems.is_empty() => wiring.problems.iter().map(report).collect(),
-        (true, true) => vec![Check::ok(&name, format!("hooks and the MCP server, {scope}"))],
-        (true, false) => vec![Check::ok(&name, format!("the MCP server, {scope}"))],
-        (false, true) => {
-            vec![Check::note(&name, "mem is not installed here").remedy("run `mem install`")]
+    let install = format!("run `{}`", client.install_command());
+    let check = match wiring {
+        _ if !wiring.problems.is_empty() => return wiring.problems.iter().map(report).collect(),
+        Wiring { has_plugin: true, scopes, .. } if scopes.is_empty() => {
+            Check::ok(&name, "hooks and the MCP server, through the plugin")
         }
-        (false, false) => Vec::new(),
-    }
+        Wiring { has_hooks: true, has_plugin, .. } => {
+            let plugin = if *has_plugin { "; the plugin adds only what is missing" } else { "" };
+            Check::ok(&name, format!("hooks and the MCP server, {scope}{plugin}"))
+        }
+        Wiring { installed: true, .. } if client.has_hooks() => {
+            let detail = "the MCP server alone; hooks would brief, save and guard without the model's asking";
+            Check::note(&name, detail).remedy(install)
+        }
+        Wiring { installed: true, .. } => Check::ok(&name, format!("the MCP server, {scope}")),
+        _ if is_likely && client.has_hooks() => {
+            Check::note(&name, "mem is not installed here").remedy(install)
+        }
+        _ => return Vec::new(),
+    };
+    vec![check]
 }
 
 /// Entries that work today, but not in every client or not after the next upgrade.
@@ -68,8 +92,7 @@ fn dated(client: Client, wiring: &Wiring, binary: &Path) -> Option<Check> {
         let (real, link) = (real.display(), binary.display());
         format!("it runs {real}, which an upgrade may remove, and not the link {link}")
     } else if wiring.is_outdated {
-        "its hooks are in an earlier form, which misses failed commands, and perhaps PowerShell"
-            .into()
+        "it is in an earlier form, which lacks some hooks or commands".into()
     } else {
         return None;
     };

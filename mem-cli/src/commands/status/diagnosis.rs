@@ -49,7 +49,7 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
     checks.extend(mirrored.into_iter().flatten());
     checks.extend(home.map(history::check));
     checks.extend(model::check(environment, config.as_ref().ok(), home));
-    let (wired, claude_code) = clients::check(launch);
+    let (wired, hooked) = clients::check(launch);
     checks.extend(wired);
     checks.extend(app.map(project));
     checks.extend(app.into_iter().flat_map(remotes::check));
@@ -61,7 +61,7 @@ pub(super) fn examine(launch: &Launch) -> Diagnosis {
         Check::note("recall", "`recall.inject` is false, so nothing reaches the model unasked")
             .remedy("to get the briefing and notes, set it to true in the settings")
     }));
-    checks.extend(activity::check(&launch.host, home, &claude_code));
+    checks.extend(activity::check(&launch.host, home, &hooked));
     checks.extend(home.map(llm::check));
     checks.extend(contents.iter().flat_map(Contents::checks));
     Diagnosis { checks, contents }

@@ -2,6 +2,7 @@
 
 mod api;
 pub(crate) mod claude;
+mod plugin;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};

@@ -1,5 +1,7 @@
 //! Claude Code, which gets all of mem.
 
+mod commands;
+mod plugin;
 mod protocol;
 mod reviewer;
 mod settings;
@@ -24,6 +26,8 @@ pub(super) const CLIENT: Descriptor = Descriptor {
     check_server_lists: settings::check_server_lists,
     protocol: Some(&ClaudeCode),
     hook_settings: Some(&ClaudeCode),
+    plugin: Some(&plugin::PLUGIN),
+    commands: Some(&commands::COMMANDS),
     transcripts: Some(&ClaudeCode),
     resume: Some("claude --resume"),
     reviewer: Some((Provider::Claude, reviewer::complete)),

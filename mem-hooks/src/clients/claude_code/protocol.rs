@@ -8,7 +8,7 @@ use serde_json::json;
 use super::transcript::exit_and_output;
 use super::typed::typed_text;
 use super::wire::{MAX_UNITS, Payload, ToolInput};
-use super::{CLIENT, ClaudeCode};
+use super::{CLIENT, ClaudeCode, plugin};
 use crate::answer::{Answer, Objection};
 use crate::clients::{HookProtocol, Places};
 use crate::event::{Event, EventKind, StartReason, ToolUse};
@@ -104,6 +104,7 @@ fn event(payload: Payload) -> Option<Event> {
 
 fn tool_use(name: &str, input: ToolInput) -> ToolUse {
     let ToolInput { command, file_path, old_string, new_string, edits, quote } = input;
+    let own_tool = name.strip_prefix("mcp__mem__").or_else(|| plugin::own_tool(name));
     match (name, command, file_path) {
         ("Bash", Some(command), _) => ToolUse::Run { command },
         ("PowerShell", Some(command), _) => ToolUse::RunPowerShell { command },
@@ -117,7 +118,7 @@ fn tool_use(name: &str, input: ToolInput) -> ToolUse {
                 edits.into_iter().map(|edit| (edit.old_string, edit.new_string)).unzip();
             ToolUse::Edit { path, before: old.join("\n"), after: new.join("\n") }
         }
-        ("mcp__mem__remember" | "mcp__mem__forget", ..) => {
+        _ if matches!(own_tool, Some("remember" | "forget")) => {
             ToolUse::ChangeMemory { quote: quote.as_str().map(str::to_owned) }
         }
         _ => ToolUse::Other,

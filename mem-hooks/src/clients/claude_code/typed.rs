@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::command;
+
 /// How the prompts begin that the client makes up. Older clients mark them in no other way.
 const MACHINE_MADE: &[&str] = &[
     "<task-notification>",
@@ -26,10 +28,12 @@ const PASTE_START: &str = "<pasted_content id=\"";
 
 /// What the person typed in `prompt`: its text without pasted blocks, or a slash command's arguments.
 ///
-/// `None` if that is nothing, or if the client made the prompt up. The reader gives the same text for the same prompt.
+/// `None` if that is nothing, if the client made the prompt up, or if it is one of mem's commands.
+/// The reader gives the same text for the same prompt.
 pub(super) fn typed_text(prompt: &str) -> Option<Cow<'_, str>> {
     let prompt = without_preambles(prompt);
-    if MACHINE_MADE.iter().any(|start| prompt.starts_with(start)) {
+    let is_for_mem = command::parse(prompt, command::PREFIX).is_some();
+    if is_for_mem || MACHINE_MADE.iter().any(|start| prompt.starts_with(start)) {
         return None;
     }
     let text = without_pastes(command_arguments(prompt).unwrap_or(prompt));
@@ -117,6 +121,7 @@ mod tests {
             ("/review-cart  rounding", Some("rounding")),
             ("/审查 金额", Some("金额")),
             ("/plugin:review", None),
+            ("/mem:search remember: never use npm", None),
             ("/etc/hosts is wrong", Some("/etc/hosts is wrong")),
             ("/api接口要改", Some("/api接口要改")),
             ("a <pasted_content id=\"1\">x</pasted_content id=\"1\"> b", Some("a\nb")),

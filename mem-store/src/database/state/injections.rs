@@ -193,6 +193,12 @@ impl State {
         self.given("session = (SELECT session FROM injections WHERE project_id = ? ORDER BY rowid DESC LIMIT 1)", [project.as_str()])
     }
 
+    /// All that `session` was given, in order.
+    #[doc(hidden)]
+    pub fn given_to(&self, session: &str) -> Result<Vec<Given>, Error> {
+        self.given("session = ?", [session])
+    }
+
     /// At least as many tokens as were injected since `since`.
     pub fn tokens_since(&self, since: Timestamp) -> Result<u64, Error> {
         let sql = "SELECT total(tokens) FROM injections WHERE at >= ?";

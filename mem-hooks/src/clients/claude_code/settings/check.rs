@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{is_listed, project_key};
+use super::{RULE, is_listed, project_key};
+use crate::clients::claude_code::plugin;
 use crate::clients::hook_table::programs;
 use crate::settings::server::NAME;
 use crate::settings::{Diagnosis, Server, SettingsFile};
@@ -15,6 +16,13 @@ pub(crate) fn check_server_lists(file: &SettingsFile, server: &Server, diagnosis
     diagnosis.check_deny_list(file, &["projects", &project, "disabledMcpServers"], is_mem);
     diagnosis.check_deny_list(file, &["deniedMcpServers"], is_mem);
     diagnosis.check_allow_list(file, &["allowedMcpServers"], is_mem);
+}
+
+pub(crate) fn check_plugin(servers: &SettingsFile, diagnosis: &mut Diagnosis) {
+    switches(diagnosis);
+    denial(diagnosis, plugin::RULE);
+    let disabled = ["projects", &project_key(diagnosis.root), "disabledMcpServers"];
+    diagnosis.check_deny_list(servers, &disabled, |name| name == plugin::SERVER);
 }
 
 pub(super) fn switches(diagnosis: &mut Diagnosis) {
@@ -34,12 +42,18 @@ pub(super) fn switches(diagnosis: &mut Diagnosis) {
 }
 
 pub(super) fn permission(diagnosis: &mut Diagnosis) {
-    let listing = |verdict| diagnosis.layers.all().find(|file| is_listed(file, verdict));
-    if let Some(file) = listing("deny") {
-        let cause = format!("`permissions.deny` in {} blocks mem's tools", file.path.display());
-        diagnosis.needs_edit(file, cause, "take the `mcp__mem` rule off that list");
-    } else if listing("allow").or(listing("ask")).is_none() {
+    denial(diagnosis, RULE);
+    let has_verdict = |file| ["allow", "ask", "deny"].iter().any(|it| is_listed(file, it, RULE));
+    if !diagnosis.layers.all().any(has_verdict) {
         diagnosis.needs_install("mem's tools have no permission, so each call asks for one".into());
+    }
+}
+
+fn denial(diagnosis: &mut Diagnosis, rule: &str) {
+    let layers = diagnosis.layers;
+    if let Some(file) = layers.all().find(|file| is_listed(file, "deny", rule)) {
+        let cause = format!("`permissions.deny` in {} blocks mem's tools", file.path.display());
+        diagnosis.needs_edit(file, cause, &format!("take the `{rule}` rule off that list"));
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde_json::json;
 
-pub(super) use self::check::check_server_lists;
+pub(super) use self::check::{check_plugin, check_server_lists};
 use super::ClaudeCode;
 use crate::clients::Places;
 use crate::clients::descriptor::HookSettings;
@@ -14,8 +14,8 @@ use crate::clients::hook_table::{self, ANY, HookTable};
 use crate::clients::places::children;
 use crate::settings::{Diagnosis, END, Error, Layers, Scope, SettingsFile};
 
-/// The rules that cover all of the server's tools. The first is the one that mem writes.
-const RULES: [&str; 2] = ["mcp__mem", "mcp__mem__*"];
+/// The permission rule that covers all of the server's tools.
+const RULE: &str = "mcp__mem";
 
 /// A hook gives up by itself after a second; this leaves room for a cold disk.
 const TIMEOUT_SECONDS: u32 = 5;
@@ -65,9 +65,9 @@ impl HookSettings for ClaudeCode {
 
     fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error> {
         HOOKS.add(file, program)?;
-        if !is_listed(file, "allow") {
-            file.set(&["permissions", "allow", END], json!(RULES[0]))?;
-            file.edits.push(format!("add the permission {}", RULES[0]));
+        if !is_listed(file, "allow", RULE) {
+            file.set(&["permissions", "allow", END], json!(RULE))?;
+            file.edits.push(format!("add the permission {RULE}"));
         }
         Ok(())
     }
@@ -78,10 +78,10 @@ impl HookSettings for ClaudeCode {
 
     fn remove_permission(&self, file: &mut SettingsFile) -> Result<(), Error> {
         while let Some(index) =
-            file.list(&["permissions", "allow"]).iter().position(|rule| rule == RULES[0])
+            file.list(&["permissions", "allow"]).iter().position(|rule| rule == RULE)
         {
             file.remove(&["permissions", "allow", &index.to_string()])?;
-            file.edits.push(format!("remove the permission {}", RULES[0]));
+            file.edits.push(format!("remove the permission {RULE}"));
         }
         Ok(())
     }
@@ -98,9 +98,10 @@ pub(super) fn project_key(root: &Path) -> String {
     root.components().as_path().to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// Whether the permission list `verdict` (`allow`, `ask` or `deny`) covers the server.
-fn is_listed(file: &SettingsFile, verdict: &str) -> bool {
-    file.list(&["permissions", verdict]).iter().any(|rule| RULES.iter().any(|ours| rule == ours))
+/// Whether the permission list `verdict` (`allow`, `ask` or `deny`) has `rule`, in either spelling.
+fn is_listed(file: &SettingsFile, verdict: &str, rule: &str) -> bool {
+    let listed = file.list(&["permissions", verdict]).iter().filter_map(|it| it.as_str());
+    listed.map(|it| it.strip_suffix("__*").unwrap_or(it)).any(|it| it == rule)
 }
 
 /// Drop-in files override the main one, and later names override earlier ones.

@@ -1,0 +1,41 @@
+//! The plugin beside `mem install`. A client would run both, so the plugin stands aside.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::presence::on_path;
+use super::{Client, Places, Server, inspect};
+use crate::host::Host;
+use crate::settings::SettingsFile;
+use crate::settings::server::{NAME, is_gone};
+
+/// Whether the client's own settings run mem's hooks in the project at `root`.
+pub(crate) fn has_own_hooks(client: Client, places: &Places, root: &Path) -> bool {
+    let Some(settings) = client.descriptor().hook_settings else { return false };
+    let layers = settings.layers(places, root);
+    let paths = layers.unmanaged.into_iter().chain(layers.managed);
+    let files = paths.filter_map(|path| SettingsFile::read(path, settings.syntax()).ok());
+    files.flat_map(|file| settings.programs(&file)).any(|program| !is_gone(&program))
+}
+
+/// Whether they start mem's server there.
+pub fn has_own_server(client: Client, places: &Places, root: &Path) -> bool {
+    inspect(client, places, root).server.is_some_and(|server| !is_gone(&server.command))
+}
+
+/// Notes where this program is, for a plugin that does not find it on its `PATH`.
+pub fn record_program(host: &Host) -> io::Result<()> {
+    fs::write(record(host), [host.binary.as_os_str().as_encoded_bytes(), b"\n"].concat())
+}
+
+/// The server that `plugin/launch.sh` would start from this environment.
+pub fn plugin_server(host: &Host) -> Option<Server> {
+    let recorded = || Some(PathBuf::from(fs::read_to_string(record(host)).ok()?.lines().next()?));
+    let command = on_path(host, NAME).or_else(recorded).filter(|program| program.is_file())?;
+    Some(Server { command, args: vec!["mcp".into()] })
+}
+
+fn record(host: &Host) -> PathBuf {
+    host.environment.home.join("program")
+}
