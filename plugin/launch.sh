@@ -4,11 +4,18 @@ command -v mem >/dev/null && exec mem "$@"
 read -r program 2>/dev/null <"${MEM_HOME:-$HOME/.mem}/program"
 [ -x "$program" ] && exec "$program" "$@"
 
-missing="mem's plugin cannot find the program mem. In a clone of its repository, run \`cargo install --locked --path mem-cli\`, or unpack a release archive. Then run \`mem init\` once, and start a new session."
-if [ "$1" != hook ]; then
-  echo "$missing" >&2
-  exit 1
+if [ "$1" = hook ]; then
+  case $(cat) in *'"hook_event_name":"SessionStart"'*) cat "${0%/*}/missing.json" ;; esac
+  exit 0
 fi
-case $(cat) in
-  *'"hook_event_name":"SessionStart"'*) printf '{"systemMessage":"%s"}\n' "$missing" ;;
-esac
+
+# A server with no tools. Claude Code would not try one that failed again in the next session.
+while read -r request; do
+  id=$(printf '%s\n' "$request" | sed -nE 's/.*"id":("[^"]*"|[0-9]+).*/\1/p')
+  case $request in
+    *'"method":"initialize"'*)
+      answer='"result":{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"mem","version":"0"}}' ;;
+    *) answer='"error":{"code":-32601,"message":"the program mem is missing"}' ;;
+  esac
+  [ -z "$id" ] || printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$answer"
+done

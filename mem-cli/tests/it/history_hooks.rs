@@ -226,10 +226,7 @@ fn an_install_without_the_failure_hook_is_sound_and_a_repair_adds_it() {
     write(&file, settings.to_string());
 
     let status = shop.run(&["status"]).stdout;
-    assert!(
-        status.contains("misses failed commands") && !status.contains("no hook for"),
-        "{status}"
-    );
+    assert!(status.contains("lacks some hooks") && !status.contains("no hook for"), "{status}");
     shop.run(&["status", "--fix"]);
     assert_eq!(read()["hooks"]["PostToolUseFailure"], hook);
 }

@@ -152,6 +152,15 @@ fn choices_and_what_is_over_are_not_broken() {
 }
 
 #[test]
+fn another_clients_hook_clears_a_missed_deadline() {
+    let sandbox = Sandbox::new();
+    let shop = installed(&sandbox);
+    let later = "BeforeAgent ok gave nothing in 3 ms (gemini)";
+    log(&sandbox, &[(5, "hook error gave up at the deadline"), (4, later)]);
+    assert!(said(&shop.json(&["status"]), "errors", "note").contains("deadline"));
+}
+
+#[test]
 fn a_server_alone_is_not_broken_and_its_owner_hears_of_hooks() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");

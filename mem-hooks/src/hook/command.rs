@@ -1,18 +1,15 @@
 //! A prompt that is one of mem's commands. The program answers it, and the model never sees it.
 
 use std::io::{self, Read};
-use std::process::{self, Stdio};
-use std::time::Duration;
+use std::process::{Command, Stdio};
 
 use super::deadline::Outlet;
-use crate::clients::{self, Client, Commands};
-use crate::command::{self, Command};
+use crate::clients::{self, Client};
+use crate::command;
 use crate::event::{Event, EventKind};
 use crate::host::Host;
 use crate::install::is_persons_command;
 
-/// The person waits for this, and not for the model. Clients stop a hook after 5 seconds.
-const PATIENCE: Duration = Duration::from_secs(4);
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 const MAX_LINES: usize = 60;
 /// Of the client's limit, the room for the lines around the output.
@@ -29,13 +26,22 @@ pub(super) fn answer(outlet: &Outlet, host: &Host) -> Option<&'static str> {
     if !is_typed(event, sent) || is_persons_command(client, &host.places, root, command.name) {
         return None;
     }
-    let name = command.name;
-    let reply = |text: &str| outlet.offer_text((commands.reply)(text), PATIENCE);
-    reply(&format!("mem is taking too long, and may yet finish. In a terminal: mem {name}"));
-    reply(&match run(host, event, commands, command, text) {
-        Ok(output) => frame(&output, name, event.max_units - FRAME_UNITS),
-        Err(cause) => format!("mem could not run this: {cause}"),
-    });
+    let (name, room) = (command.name, event.max_units - FRAME_UNITS);
+    let mut program = Command::new(&host.binary);
+    // The text is one argument, which no shell sees.
+    program
+        .args(["in-session", "--", &event.session_id, commands.prefix, name, text])
+        .current_dir(&event.cwd)
+        .envs([("MEM_HOME", &host.environment.home), ("MEM_CACHE", &host.environment.cache)])
+        .env_remove("CLICOLOR_FORCE");
+    let sequel = move || {
+        (commands.reply)(&match run(program) {
+            Ok(output) => frame(&output, name, room),
+            Err(cause) => format!("mem could not run this: {cause}"),
+        })
+    };
+    let late = format!("mem is taking too long, and may yet finish. In a terminal: mem {name}");
+    outlet.offer_text((commands.reply)(&late), Some(Box::new(sequel)));
     Some(name)
 }
 
@@ -46,39 +52,32 @@ fn is_typed(event: &Event, sent: &str) -> bool {
     event.subagent.is_none() && !is_scheduled
 }
 
-/// What it prints on both streams. The text is one argument, which no shell sees.
-fn run(
-    host: &Host,
-    event: &Event,
-    commands: &Commands,
-    command: &Command,
-    text: &str,
-) -> io::Result<String> {
+/// What it prints on both streams, in order.
+fn run(mut program: Command) -> io::Result<String> {
     let (output, input) = io::pipe()?;
-    let mut child = process::Command::new(&host.binary)
-        .args(["in-session", "--", &event.session_id, commands.prefix, command.name, text])
-        .current_dir(&event.cwd)
-        .envs([("MEM_HOME", &host.environment.home), ("MEM_CACHE", &host.environment.cache)])
-        .env_remove("CLICOLOR_FORCE")
-        .stdin(Stdio::null())
-        .stdout(input.try_clone()?)
-        .stderr(input)
-        .spawn()?;
+    let mut child =
+        program.stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input).spawn()?;
+    // It holds the pipe's other end open.
+    drop(program);
     let printed = mem_store::text::read_lossy(output.take(MAX_OUTPUT_BYTES));
     child.wait().and(printed)
 }
 
-/// A client shows the reply as a refusal, so its first line says what it is.
-fn frame(output: &str, name: &str, mut room: usize) -> String {
-    let lines = Vec::from_iter(output.trim_end().lines());
-    let fits = |line: &&&str| {
-        let left = room.checked_sub(line.encode_utf16().count() + 1);
-        left.inspect(|&left| room = left).is_some()
-    };
-    let shown = lines.iter().take(MAX_LINES).take_while(fits).count();
-    let rest = match lines.len() - shown {
-        0 => String::new(),
-        more => format!("\n… and {more} more lines. In a terminal: mem {name}"),
-    };
-    format!("mem answers this itself.\n\n{}{rest}", lines[..shown].join("\n"))
+/// A client shows the reply as a refusal, so its first line says what it is. A long one loses its
+/// middle, as a ranking starts with what matters most and a log ends with it.
+fn frame(output: &str, name: &str, room: usize) -> String {
+    let mut lines = Vec::from_iter(output.trim_end().lines());
+    let head = fitting(lines.iter(), room / 2);
+    let tail = lines.len() - fitting(lines[head..].iter().rev(), room / 2);
+    let gap = format!("… {} more lines. In a terminal: mem {name}", tail - head);
+    lines.splice(head..tail, (head < tail).then_some(&*gap));
+    format!("mem answers this itself.\n\n{}", lines.join("\n"))
+}
+
+/// How many of `lines` make up half a reply, in `room` UTF-16 units.
+fn fitting<'a>(lines: impl Iterator<Item = &'a &'a str>, room: usize) -> usize {
+    let left = lines.scan(room, |room, line| {
+        room.checked_sub(line.encode_utf16().count() + 1).map(|left| *room = left)
+    });
+    left.take(MAX_LINES / 2).count()
 }

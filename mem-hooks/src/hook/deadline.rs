@@ -12,13 +12,18 @@ use crate::event::Event;
 /// How long past its deadline a hook waits to note what it has told. Otherwise that is told again.
 const SETTLING: Duration = Duration::from_millis(400);
 
+/// How long a hook waits for a sequel. A client may stop a hook after 3 seconds.
+const PATIENCE: Duration = Duration::from_millis(2_500);
+
+type Sequel = Box<dyn FnOnce() -> String + Send>;
+
 /// An answer as the client gets it.
 #[derive(Default)]
 pub(super) struct Output {
     text: Option<String>,
     settled: Vec<String>,
-    /// Until when a better one is awaited, if that is later than the deadline.
-    patience: Duration,
+    /// Slow work, whose text is printed instead if it comes in time.
+    sequel: Option<Sequel>,
 }
 
 /// Takes the answer to one event as it grows.
@@ -36,9 +41,9 @@ impl Outlet<'_> {
         let _ = self.sender.send(Some(Output { text, settled, ..Output::default() }));
     }
 
-    /// The same for a text in the client's own format. Another is awaited for at least `patience`.
-    pub(super) fn offer_text(&self, text: String, patience: Duration) {
-        let _ = self.sender.send(Some(Output { text: Some(text), patience, ..Output::default() }));
+    /// The same for a text in the client's own format.
+    pub(super) fn offer_text(&self, text: String, sequel: Option<Sequel>) {
+        let _ = self.sender.send(Some(Output { text: Some(text), sequel, ..Output::default() }));
     }
 
     /// The same for `answer` with one more line for the person.
@@ -63,7 +68,7 @@ pub(super) fn await_output(
         return (last, Err(format!("cannot start a thread: {cause}")));
     }
     let cause = loop {
-        match receiver.recv_timeout(deadline.max(last.patience).saturating_sub(started.elapsed())) {
+        match receiver.recv_timeout(deadline.saturating_sub(started.elapsed())) {
             Ok(Some(output)) => last = output,
             Ok(None) => return (last, Ok(())),
             Err(RecvTimeoutError::Timeout) => break "gave up at the deadline",
@@ -76,7 +81,14 @@ pub(super) fn await_output(
 impl Output {
     /// The text to print. Only now do its notices count as told, so a hook that is killed sooner loses none.
     pub(super) fn deliver(self, environment: Environment) -> Option<String> {
-        let Self { text, settled, .. } = self;
+        let Self { text, settled, sequel } = self;
+        if let Some(sequel) = sequel {
+            let patience = PATIENCE.max(environment.hook_deadline);
+            let (later, _): (Output, _) = await_output(patience, move |sender| {
+                let _ = sender.send(Some(Self { text: Some(sequel()), ..Self::default() }));
+            });
+            return later.text.or(text);
+        }
         if !settled.is_empty() {
             let _ = await_output(SETTLING, move |_| {
                 let _ = State::open_in_a_hurry(&environment)

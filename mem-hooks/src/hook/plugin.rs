@@ -1,7 +1,5 @@
 //! What a hook does first when the plugin has started it.
 
-use std::time::Duration;
-
 use super::deadline::Outlet;
 use crate::host::Host;
 use crate::install::has_own_hooks;
@@ -11,7 +9,7 @@ use crate::install::has_own_hooks;
 pub(super) fn settles(outlet: &Outlet, host: &Host, input: &[u8]) -> bool {
     let Some(client) = host.plugin else { return false };
     if let Some(output) = client.descriptor().plugin.and_then(|it| (it.allow_own_tool)(input)) {
-        outlet.offer_text(output, Duration::ZERO);
+        outlet.offer_text(output, None);
         return true;
     }
     let root = mem_store::main_folder(host.start.as_deref().unwrap_or(&outlet.event.cwd));

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+use memchr::memmem;
 use tempfile::NamedTempFile;
 
 use super::{Client, Error, Places, Scope};
+use crate::clients::Commands;
 use crate::settings::{SettingsFile, read_if_present};
 
 /// As many as Linux follows.
@@ -109,7 +111,9 @@ impl Plan {
 impl Change {
     /// Settings often hold keys, so the copy is owner-only, as every `tempfile` is.
     fn back_up(&self, client: Client, backups: &Path) -> io::Result<Option<PathBuf>> {
-        let Some(before) = &self.before else { return Ok(None) };
+        let is_persons =
+            |bytes: &&Vec<u8>| memmem::find(bytes, Commands::MARK.as_bytes()).is_none();
+        let Some(before) = self.before.as_ref().filter(is_persons) else { return Ok(None) };
         mem_store::platform::create_private_dir(backups)?;
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let mut copy =

@@ -125,6 +125,10 @@ fn errors(log: &Log, lines: &[LogLine], now: Timestamp) -> Vec<Check> {
     // The scan has its own link, and the MCP server logs no successes but tells the model of a failure.
     for line in lines.iter().filter(|line| !["scan", "mcp"].contains(&&*line.what)) {
         let work = SAME_WORK.iter().find(|names| names.contains(&&*line.what));
+        // Which of another client's events is the prompt is not known here, so any will do.
+        if work.is_none() && logged_client(line).is_some() {
+            latest.retain(|_, earlier: &mut &LogLine| earlier.what != "hook");
+        }
         // Input from another program is skipped under this name, which proves nothing.
         if line.failed || line.what != "hook" {
             latest.insert(work.map_or(&*line.what, |names| names[0]), line);

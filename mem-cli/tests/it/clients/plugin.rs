@@ -34,14 +34,16 @@ fn claude_code_runs_the_plugin_alone_and_nothing_twice_beside_an_install() {
     plugin(&["validate", &format!("{REPOSITORY}/plugin")]);
     plugin(&["marketplace", "add", REPOSITORY]);
     plugin(&["install", "mem@mem"]);
-    // It is not on the client's PATH.
-    shop.ok(&["init", "--no-model"]);
-    sandbox.configure("[capture]\nheadless = true");
-    assert!(shop.ok(&["status"]).contains("through the plugin"));
     let claude = Agent::new(&CLAUDE, &sandbox.home)
         .env("MEM_HOOK_DEADLINE_MS", "60000")
         .env("ENABLE_TOOL_SEARCH", "false")
         .args(["--permission-mode", "default"]);
+    // A session without the program must not cost the next one its tools.
+    assert!(own_tools(&claude.run(&shop.path, "Hello.", [])).is_empty());
+    // It is not on the client's PATH.
+    shop.ok(&["init", "--no-model"]);
+    sandbox.configure("[capture]\nheadless = true");
+    assert!(shop.ok(&["status"]).contains("through the plugin"));
 
     let said = "金额一律用整数分";
     let save = json!({"text": "金额一律用整数分。", "kind": "decision", "quote": said});
