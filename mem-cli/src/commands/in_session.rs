@@ -44,6 +44,7 @@ impl InSessionArgs {
             (Name::History, "") => &["history", "log"],
             (Name::History, _) => &["history", "search", "--", text],
         };
-        Cli::try_parse_from(["mem"].iter().chain(words))?.run()
+        let here: &[&str] = if launch.host.start.is_none() { &["-C", "."] } else { &[] };
+        Cli::try_parse_from([&["mem"], here, words].concat())?.run()
     }
 }

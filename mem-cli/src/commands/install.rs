@@ -52,10 +52,21 @@ impl InstallScope {
     }
 }
 
+/// What becomes of the clients.
+#[derive(Default)]
+struct Choice {
+    /// To be wired in.
+    clients: Vec<Client>,
+    /// Those that have its hooks by another way, such as the plugin.
+    running: Vec<Client>,
+    /// Those that were found, and that nobody could be asked about.
+    others: Vec<Client>,
+}
+
 impl InstallArgs {
     pub(super) fn run(self, launch: Launch) -> Result<()> {
         let (host, scope) = (&launch.host, self.scope.resolve(&launch));
-        let (clients, others) = self.choose(&launch)?;
+        let Choice { clients, running, others } = self.choose(&launch)?;
         let plan = |&client| install::install(client, &scope, &host.places, &host.binary);
         let plans = clients.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
         // The home comes first: it takes the backups, and wrong settings should stop us before any change.
@@ -72,7 +83,7 @@ impl InstallArgs {
             changes.apply_briefly(plan, &format!("Wired mem into {}", client.title()))?;
         }
         // Only the sessions of a client with hooks are read, so the others raise no question.
-        let has_hooks = clients.iter().any(|client| client.has_hooks());
+        let has_hooks = !running.is_empty() || clients.iter().any(|client| client.has_hooks());
         let may_ask = has_hooks && !self.dry_run;
         if self.llm.is_some() || may_ask {
             changes.apply(reviewer::plan(&launch, self.llm)?)?;
@@ -95,7 +106,7 @@ impl InstallArgs {
             None
         });
         mention_others(&others)?;
-        if clients.is_empty() {
+        if clients.is_empty() && running.is_empty() {
             return view::line("No client's settings were changed.");
         }
         for step in steps {
@@ -108,27 +119,28 @@ impl InstallArgs {
         discovery.map_or(Ok(()), view::line)
     }
 
-    /// The clients to wire in, and those that were found and that nobody could be asked about.
-    fn choose(&self, launch: &Launch) -> Result<(Vec<Client>, Vec<Client>)> {
+    fn choose(&self, launch: &Launch) -> Result<Choice> {
         if self.client.is_some() || self.scope == InstallScope::Project {
-            return Ok((vec![self.client.unwrap_or(Client::DEFAULT)], Vec::new()));
+            let clients = vec![self.client.unwrap_or(Client::DEFAULT)];
+            return Ok(Choice { clients, ..Choice::default() });
         }
         let root = mem_store::main_folder(&launch.folder);
-        let (mut chosen, mut others) = (Vec::new(), Vec::new());
+        let mut choice = Choice::default();
         for client in likely_clients(&launch.host) {
             let wiring = inspect(client, &launch.host.places, &root);
             let is_whole = wiring.has_hooks || (wiring.installed && !client.has_hooks());
             if client == Client::DEFAULT || (is_whole && !wiring.scopes.is_empty()) {
-                chosen.push(client);
-            } else if is_whole {
+                choice.clients.push(client);
+            } else if wiring.has_hooks {
                 view::line(format!("{} runs mem already.", client.title()))?;
+                choice.running.push(client);
             } else if self.dry_run || !view::is_interactive() {
-                others.push(client);
+                choice.others.push(client);
             } else if view::recommend(&format!("Wire mem into {}?", client.title()))? {
-                chosen.push(client);
+                choice.clients.push(client);
             }
         }
-        Ok((chosen, others))
+        Ok(choice)
     }
 }
 

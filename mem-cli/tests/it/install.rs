@@ -50,6 +50,17 @@ fn other_clients_are_named_and_an_absent_claude_code_is_not_wired() {
 }
 
 #[test]
+fn a_client_with_the_plugin_is_left_alone_and_its_questions_are_raised() {
+    let sandbox = Sandbox::new();
+    let config = sandbox.home.join(".codex/config.toml");
+    let enabled = "[plugins.\"mem@mem\"]\nenabled = true\n";
+    write(&config, enabled);
+    let said = sandbox.project("shop").ok(&["install", "--no-model"]);
+    assert!(said.contains("Codex runs mem already") && said.contains("mem history on"), "{said}");
+    assert_eq!(std::fs::read_to_string(config).unwrap(), enabled);
+}
+
+#[test]
 fn malformed_settings_are_named_and_left_alone() {
     let sandbox = Sandbox::new();
     let settings = sandbox.home.join(".claude/settings.json");

@@ -28,6 +28,10 @@ pub(super) fn answer(outlet: &Outlet, host: &Host) -> Option<&'static str> {
     }
     let (name, room) = (command.name, event.max_units - FRAME_UNITS);
     let mut program = Command::new(&host.binary);
+    // The variables that name another folder may be those of a client around this one.
+    if host.start.is_none() {
+        program.args(["-C", "."]);
+    }
     // The text is one argument, which no shell sees.
     program
         .args(["in-session", "--", &event.session_id, commands.prefix, name, text])

@@ -1,7 +1,7 @@
 //! The plugin beside `mem install`. A client would run both, so the plugin stands aside.
 
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::presence::on_path;
@@ -26,7 +26,13 @@ pub fn has_own_server(client: Client, places: &Places, root: &Path) -> bool {
 
 /// Notes where this program is, for a plugin that does not find it on its `PATH`.
 pub fn record_program(host: &Host) -> io::Result<()> {
-    fs::write(record(host), [host.binary.as_os_str().as_encoded_bytes(), b"\n"].concat())
+    let (path, line) = (record(host), [host.binary.as_os_str().as_encoded_bytes(), b"\n"].concat());
+    match fs::read(&path) {
+        Ok(recorded) if recorded == line => return Ok(()),
+        Ok(_) => fs::remove_file(&path)?,
+        Err(_) => {}
+    }
+    mem_store::platform::append_private(&path)?.write_all(&line)
 }
 
 /// The server that `plugin/launch.sh` would start from this environment.
