@@ -27,6 +27,9 @@ pub struct Host {
     pub session: Option<String>,
     /// Whether a script drives the session, and not a person.
     pub headless: bool,
+    /// The client whose plugin has started this hook, if one has.
+    #[doc(hidden)]
+    pub plugin: Option<Client>,
     /// Where programs are found: `PATH`.
     pub(crate) search_path: OsString,
     pub(crate) summary_key: Option<Secret>,
@@ -43,7 +46,17 @@ impl Host {
         let search_path = variable("PATH").unwrap_or_default();
         let key = variable(SUMMARY_KEY).map(|key| key.to_string_lossy().trim().to_owned());
         let summary_key = key.filter(|key| !key.is_empty()).map(Secret);
-        Self { environment, places, binary, start, session, headless, search_path, summary_key }
+        Self {
+            environment,
+            places,
+            binary,
+            start,
+            session,
+            headless,
+            plugin: None,
+            search_path,
+            summary_key,
+        }
     }
 
     /// The same for an `event` of any client. The session that the variables tell of is the default

@@ -12,11 +12,18 @@ use crate::event::Event;
 /// How long past its deadline a hook waits to note what it has told. Otherwise that is told again.
 const SETTLING: Duration = Duration::from_millis(400);
 
+/// How long a hook waits for a sequel. A client may stop a hook after 3 seconds.
+const PATIENCE: Duration = Duration::from_millis(2_500);
+
+type Sequel = Box<dyn FnOnce() -> String + Send>;
+
 /// An answer as the client gets it.
 #[derive(Default)]
 pub(super) struct Output {
     text: Option<String>,
     settled: Vec<String>,
+    /// Slow work, whose text is printed instead if it comes in time.
+    sequel: Option<Sequel>,
 }
 
 /// Takes the answer to one event as it grows.
@@ -30,7 +37,13 @@ impl Outlet<'_> {
     /// Makes `answer` what the client gets, unless another is offered in time.
     pub(super) fn offer(&self, answer: &Answer) {
         let text = self.protocol.render(self.event, answer);
-        let _ = self.sender.send(Some(Output { text, settled: answer.settled.clone() }));
+        let settled = answer.settled.clone();
+        let _ = self.sender.send(Some(Output { text, settled, ..Output::default() }));
+    }
+
+    /// The same for a text in the client's own format.
+    pub(super) fn offer_text(&self, text: String, sequel: Option<Sequel>) {
+        let _ = self.sender.send(Some(Output { text: Some(text), sequel, ..Output::default() }));
     }
 
     /// The same for `answer` with one more line for the person.
@@ -68,7 +81,14 @@ pub(super) fn await_output(
 impl Output {
     /// The text to print. Only now do its notices count as told, so a hook that is killed sooner loses none.
     pub(super) fn deliver(self, environment: Environment) -> Option<String> {
-        let Self { text, settled } = self;
+        let Self { text, settled, sequel } = self;
+        if let Some(sequel) = sequel {
+            let patience = PATIENCE.max(environment.hook_deadline);
+            let (later, _): (Output, _) = await_output(patience, move |sender| {
+                let _ = sender.send(Some(Self { text: Some(sequel()), ..Self::default() }));
+            });
+            return later.text.or(text);
+        }
         if !settled.is_empty() {
             let _ = await_output(SETTLING, move |_| {
                 let _ = State::open_in_a_hurry(&environment)

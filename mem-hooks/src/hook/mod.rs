@@ -1,11 +1,13 @@
 //! Handling one event from a client. Whatever goes wrong, the client gets valid output or none.
 
+mod command;
 mod deadline;
 mod hand_over;
 mod history;
 mod model_save;
 mod notice;
 mod overdue;
+mod plugin;
 mod prompt;
 mod receipt;
 mod start;
@@ -50,9 +52,10 @@ pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> 
 
 fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sender<Option<Output>>) {
     let (started, log) = (Instant::now(), Log::new(&host.environment));
-    let (mut event, protocol) = match read(input).and_then(|input| clients::parse(&input)) {
-        Ok(Some(parsed)) => parsed,
-        Ok(None) => return,
+    let parsed = read(input).and_then(|input| Ok((clients::parse(&input)?, input)));
+    let ((mut event, protocol), input) = match parsed {
+        Ok((Some(parsed), input)) => (parsed, input),
+        Ok((None, _)) => return,
         // Other programs run these hooks too, so input that is not ours is no failure.
         Err(cause) => return log.record(now, "hook", Ok(&format!("skipped: {cause}"))),
     };
@@ -60,13 +63,20 @@ fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sende
     event.transcript = event.transcript.or_else(find_transcript);
     let outlet = Outlet { event: &event, protocol, sender };
     let host = &host.at(&event, protocol);
+    if plugin::settles(&outlet, host, &input) {
+        return;
+    }
+    let timed = |what| format!("{what} in {} ms ({})", started.elapsed().as_millis(), event.client);
+    if let Some(name) = command::answer(&outlet, host) {
+        return log.record(now, &event.name, Ok(&timed(format!("answered {name}"))));
+    }
     let answer = answer(&outlet, host, now).unwrap_or_else(|cause| {
         let cause = cause.to_string();
         let messages = Vec::from_iter(notice::failure(&event, host, &cause, &log));
         Answer { messages, failure: Some(cause), ..Answer::default() }
     });
     outlet.offer(&answer);
-    let outcome = format!("{} in {} ms", answer.outcome(), started.elapsed().as_millis());
+    let outcome = timed(answer.outcome());
     log.record(now, &event.name, answer.failure.as_deref().map_or(Ok(&outcome), Err));
 }
 

@@ -1,5 +1,7 @@
 //! mem-hooks through its public interface.
 
+mod commands;
 mod inspect;
 mod install;
 mod opencode;
+mod plugin;

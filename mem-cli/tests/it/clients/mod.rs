@@ -4,6 +4,7 @@ mod api;
 pub(crate) mod claude;
 pub(crate) mod codex;
 pub(crate) mod opencode;
+mod plugin;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};

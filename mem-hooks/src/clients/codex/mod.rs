@@ -1,5 +1,6 @@
 //! OpenAI's Codex, which gets all of mem.
 
+mod plugin;
 mod protocol;
 mod reviewer;
 mod rollout;
@@ -24,6 +25,8 @@ pub(super) const CLIENT: Descriptor = Descriptor {
     server_entry,
     protocol: Some(&Codex),
     hook_settings: Some(&Codex),
+    plugin: Some(&plugin::PLUGIN),
+    commands: Some(&super::Commands::UNLISTED),
     transcripts: Some(&Codex),
     resume: Some("codex resume"),
     reviewer: Some((Provider::Codex, reviewer::complete)),

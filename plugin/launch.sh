@@ -1,0 +1,21 @@
+# Runs mem with these arguments: the one on PATH, or else the one that last ran `mem init`.
+# Every hook passes through here, so until then there are only builtins.
+command -v mem >/dev/null && exec mem "$@"
+read -r program 2>/dev/null <"${MEM_HOME:-$HOME/.mem}/program"
+[ -x "$program" ] && exec "$program" "$@"
+
+if [ "$1" = hook ]; then
+  case $(cat) in *'"hook_event_name":"SessionStart"'*) cat "${0%/*}/missing.json" ;; esac
+  exit 0
+fi
+
+# A server with no tools. Claude Code would not try one that failed again in the next session.
+while read -r request; do
+  id=$(printf '%s\n' "$request" | sed -nE 's/.*"id":("[^"]*"|[0-9]+).*/\1/p')
+  case $request in
+    *'"method":"initialize"'*)
+      answer='"result":{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"mem","version":"0"}}' ;;
+    *) answer='"error":{"code":-32601,"message":"the program mem is missing"}' ;;
+  esac
+  [ -z "$id" ] || printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$answer"
+done
