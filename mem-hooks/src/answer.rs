@@ -2,12 +2,17 @@
 
 use std::fmt::Display;
 
-use mem_core::Injection;
+use mem_core::history::Session;
+use mem_core::{Injection, printable};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub(crate) struct Answer {
     /// Memories for the model.
     pub(crate) context: Injection,
+    /// Whether those are the briefing.
+    pub(crate) is_briefing: bool,
+    /// The past sessions that the context quotes.
+    pub(crate) quoted: Vec<Session>,
     /// mem's own words to the model, which stand outside the fence.
     pub(crate) advice: String,
     /// What becomes of a tool call, with the context as the reason.
@@ -37,6 +42,12 @@ impl Answer {
 
     pub(crate) fn note_failure<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
         result.map_err(|cause| self.failure.get_or_insert_with(|| cause.to_string())).ok()
+    }
+
+    /// The same with nothing in its lines that could drive a terminal. A path or a cause may hold anything.
+    pub(crate) fn printable(&self) -> Self {
+        let messages = self.messages.iter().map(|line| printable(line).replace('\t', " "));
+        Self { messages: messages.collect(), ..self.clone() }
     }
 
     /// All that the model is to read, unless that is nothing.

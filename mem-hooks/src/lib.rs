@@ -20,5 +20,7 @@ pub mod worker;
 
 pub use clients::session_folder;
 pub use hook::handle;
+#[doc(hidden)]
+pub use hook::status_line;
 pub use host::Host;
 pub use missed_sessions::unheard_sessions;

@@ -1,46 +1,73 @@
 //! What the client's name and folder mean for the answers that it gets.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mem_core::Timestamp;
-use mem_store::State;
+use mem_store::{State, platform};
 
-/// The names that these clients give in the handshake.
 const CLAUDE_CODE: &str = "claude-code";
-const CLAUDE_DESKTOP: &str = "claude-ai";
+const CLAUDE_DESKTOP: &str = "claude-desktop";
+const CURSOR: &str = "cursor";
 
-/// The session for which the server was started. A server outlives `/clear` and `/resume`.
-pub(crate) struct FirstSession {
-    pub(crate) id: String,
-    pub(crate) named_at: Timestamp,
+/// How each client's name in the handshake starts, and mem's own name for that client.
+const CLIENTS: [(&str, &str); 6] = [
+    ("claude-code", CLAUDE_CODE),
+    ("claude-ai", CLAUDE_DESKTOP),
+    ("codex-mcp-client", "codex"),
+    ("gemini-cli-mcp-client", "gemini"),
+    ("opencode", "opencode"),
+    ("cursor", CURSOR),
+];
+
+/// How the server was started.
+pub(crate) struct Start {
+    pub(crate) at: Timestamp,
+    pub(crate) folder: Option<PathBuf>,
+    /// The session for which that was. A server outlives `/clear` and `/resume`.
+    pub(crate) session: Option<String>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Caller<'a> {
     /// Where it works. Without a folder the scope is global, and a call may name a project.
     pub(crate) folder: Option<&'a Path>,
-    /// Whether mem's hooks brief it, and capture what the person says there.
-    pub(crate) has_hooks: bool,
-    first_session: Option<&'a FirstSession>,
+    /// mem's name for it, if mem has hooks for it. They need not be installed, or trusted.
+    pub(crate) hooked_as: Option<&'static str>,
+    pub(crate) start: &'a Start,
+    /// The session that the request itself names.
+    pub(crate) named_session: Option<&'a str>,
 }
 
 impl<'a> Caller<'a> {
-    /// A desktop application starts its servers in the root or in its own folder: no project.
-    pub(crate) fn new(
-        name: &str,
-        folder: Option<&'a Path>,
-        first_session: Option<&'a FirstSession>,
-    ) -> Self {
+    pub(crate) fn new(name: &str, start: &'a Start, user_home: &Path) -> Self {
+        let name = name.to_lowercase();
+        let client = CLIENTS.iter().find(|(known, _)| name.starts_with(known)).map(|it| it.1);
+        // A desktop application starts its servers in the root, in its own folder or in the user's.
+        let is_project = |folder: &&Path| match client {
+            _ if folder.parent().is_none() => false,
+            Some(CLAUDE_DESKTOP) => false,
+            Some(CURSOR) => platform::real_path(folder) != platform::real_path(user_home),
+            _ => true,
+        };
         Self {
-            folder: folder.filter(|folder| folder.parent().is_some() && name != CLAUDE_DESKTOP),
-            has_hooks: name == CLAUDE_CODE,
-            first_session: first_session.filter(|_| name == CLAUDE_CODE),
+            folder: start.folder.as_deref().filter(is_project),
+            hooked_as: client.filter(|&client| client != CLAUDE_DESKTOP),
+            start,
+            named_session: None,
         }
     }
 
-    /// The session that asks, while it is sure to be the first and to hold all that was said in it.
+    /// Whether its hooks come with the server. The others once had only the server, and may still.
+    pub(crate) fn always_has_hooks(&self) -> bool {
+        self.hooked_as == Some(CLAUDE_CODE)
+    }
+
+    /// The session that asks, where that is certain: it is named, or the first is still on show.
     pub(crate) fn session(&self, state: &State) -> Option<String> {
-        let first = self.first_session?;
-        (state.last_switch().ok()? < Some(first.named_at)).then(|| first.id.clone())
+        self.named_session.map(str::to_owned).or_else(|| {
+            let first =
+                self.start.session.as_ref().filter(|_| self.hooked_as == Some(CLAUDE_CODE))?;
+            (state.last_switch().ok()? < Some(self.start.at)).then(|| first.clone())
+        })
     }
 }

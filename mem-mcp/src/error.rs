@@ -20,6 +20,8 @@ pub(crate) type Reply = Result<String, RequestError>;
 pub(crate) enum RequestError {
     #[error("mem is off for this session (MEM_OFF is set), so nothing is read or saved")]
     Off,
+    #[error("mem is off for this session (the user typed `mem off`), so nothing is read or saved")]
+    SwitchedOff,
     #[error("capture.ignore in mem's settings covers this project, so nothing is read or saved")]
     Ignored,
     #[error("mem keeps no history of sessions; the user can start one with `mem history on`")]

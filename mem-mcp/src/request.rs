@@ -2,11 +2,15 @@
 
 use std::path::Path;
 
+use jiff::SignedDuration;
 use mem_core::{Context, Injection, Project, Timestamp};
 use mem_store::{Home, Place};
 
 use crate::caller::Caller;
 use crate::error::RequestError;
+
+/// A client may start the server only after the first prompt's hook.
+const LATE_START: SignedDuration = SignedDuration::from_mins(1);
 
 /// An open home, and where and when a request is made of it.
 pub(crate) struct McpRequest<'a> {
@@ -14,6 +18,8 @@ pub(crate) struct McpRequest<'a> {
     pub(crate) caller: Caller<'a>,
     pub(crate) place: Option<Place>,
     pub(crate) cx: Context,
+    /// Whether mem's hooks brief the caller, and check what its model saves.
+    pub(crate) has_hooks: bool,
 }
 
 impl<'a> McpRequest<'a> {
@@ -23,10 +29,23 @@ impl<'a> McpRequest<'a> {
         if place.as_ref().is_some_and(|place| place.ignored) {
             return Err(RequestError::Ignored);
         }
+        // A state that cannot be read stops no request.
+        let heard = caller
+            .hooked_as
+            .zip(place.as_ref())
+            .and_then(|(client, place)| home.state.last_heard(client, &place.project.id).ok()?);
+        let has_hooks = caller.always_has_hooks()
+            || heard.as_ref().is_some_and(|it| caller.start.at.duration_since(it.at) < LATE_START);
+        // Where the client does not say which session asks, it is likely the last that ran a hook.
+        let session =
+            caller.session(&home.state).or(heard.filter(|_| has_hooks).map(|it| it.session));
+        if session.map_or(Ok(false), |session| home.engine.is_switched_off(&session))? {
+            return Err(RequestError::SwitchedOff);
+        }
         let cx = home.context(place.as_ref(), Timestamp::now());
         // A mirror that fails stops no request, and `mem status` names the cause.
         let _ = home.read_mirror(&cx);
-        Ok(Self { home, caller, place, cx })
+        Ok(Self { home, caller, place, cx, has_hooks })
     }
 
     /// Brings the project with this name or id into sight, for a client with no folder.
@@ -50,7 +69,7 @@ impl<'a> McpRequest<'a> {
 
     pub(crate) fn briefing(&self) -> Result<Injection, RequestError> {
         let engine = &self.home.engine;
-        Ok(if self.caller.has_hooks {
+        Ok(if self.has_hooks {
             engine.brief(&self.cx)?
         } else {
             engine.brief_with_unconfirmed(&self.cx)?

@@ -17,7 +17,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use crate::caller::{Caller, FirstSession};
+use crate::caller::{Caller, Start};
 use crate::error::RequestError;
 use crate::instructions::instructions;
 use crate::request::McpRequest;
@@ -30,8 +30,7 @@ type Paging = Option<PaginatedRequestParams>;
 /// Its handlers block the runtime's one thread, so one client's calls never overlap.
 pub(crate) struct McpServer {
     environment: Environment,
-    folder: Option<PathBuf>,
-    session: Option<FirstSession>,
+    start: Start,
     home: Mutex<Option<WarmHome>>,
 }
 
@@ -41,13 +40,14 @@ impl McpServer {
         folder: Option<PathBuf>,
         session: Option<String>,
     ) -> Self {
-        let session = session.map(|id| FirstSession { id, named_at: Timestamp::now() });
-        Self { environment, folder, session, home: Mutex::default() }
+        let start = Start { at: Timestamp::now(), folder, session };
+        Self { environment, start, home: Mutex::default() }
     }
 
-    fn caller(&self, rpc: &Rpc) -> Caller<'_> {
+    fn caller<'a>(&'a self, rpc: &'a Rpc) -> Caller<'a> {
         let name = rpc.client_info().map(|info| info.name).unwrap_or_default();
-        Caller::new(&name, self.folder.as_deref(), self.session.as_ref())
+        let named_session = rpc.meta.get("sessionId").and_then(|id| id.as_str());
+        Caller { named_session, ..Caller::new(&name, &self.start, &self.environment.user_home) }
     }
 
     /// After a failure the home is closed, so that the next request starts afresh.

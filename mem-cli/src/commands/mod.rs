@@ -14,6 +14,7 @@ mod init;
 mod install;
 mod list;
 mod matches;
+mod mcp;
 mod options;
 mod project;
 mod restore;
@@ -23,6 +24,7 @@ mod scan;
 mod search;
 mod show;
 mod status;
+mod statusline;
 mod sync;
 mod undo;
 mod uninstall;
@@ -74,6 +76,8 @@ enum Verb {
     Project(project::ProjectArgs),
     #[command(visible_alias = "doctor")]
     Status(status::StatusArgs),
+    /// Print one line for Claude Code's status line: the counts, and what awaits review
+    Statusline,
     History(history::HistoryArgs),
     Scan(scan::ScanArgs),
     Import(import::ImportArgs),
@@ -102,7 +106,11 @@ impl Cli {
             }
             return Ok(Self::command().print_help()?);
         };
-        let launch = Launch::new(self.folder)?;
+        let launch = match verb {
+            Verb::Statusline => return statusline::run(self.folder),
+            Verb::Mcp => return mcp::run(self.folder),
+            _ => Launch::new(self.folder)?,
+        };
         match verb {
             Verb::Install(args) => args.run(launch),
             Verb::Uninstall(args) => args.run(&launch),
@@ -135,11 +143,7 @@ impl Cli {
                 mem_hooks::worker::work(&launch.host, jiff::Timestamp::now);
                 Ok(())
             }
-            Verb::Mcp => {
-                let Launch { host, folder } = launch;
-                let folder = Some(host.start.unwrap_or(folder));
-                Ok(mem_mcp::serve_session(host.environment, folder, host.session)?)
-            }
+            Verb::Statusline | Verb::Mcp => unreachable!("they need no folder, and ran above"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The MCP tool `history`.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -11,16 +11,21 @@ use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Sandbox};
 
 /// A running `mem mcp`.
-struct Server {
+pub(crate) struct Server {
     process: Child,
     answers: BufReader<ChildStdout>,
-    instructions: String,
+    pub(crate) instructions: String,
 }
 
 impl Server {
-    fn start(folder: &Folder<'_>, client: &str, env: &[(&str, &str)]) -> Self {
+    pub(crate) fn start(folder: &Folder<'_>, client: &str, env: &[(&str, &str)]) -> Self {
         let mut command = folder.command(&["mcp"]);
-        command.envs(env.iter().copied()).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.envs(env.iter().copied());
+        Self::of(command, client)
+    }
+
+    pub(crate) fn of(mut command: Command, client: &str) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let answers = BufReader::new(process.stdout.take().unwrap());
         let mut server = Self { process, answers, instructions: String::new() };
@@ -44,7 +49,11 @@ impl Server {
     }
 
     fn history(&mut self, arguments: Value) -> String {
-        let result = self.ask("tools/call", json!({ "name": "history", "arguments": arguments }));
+        self.call(json!({ "name": "history", "arguments": arguments }))
+    }
+
+    pub(crate) fn call(&mut self, params: Value) -> String {
+        let result = self.ask("tools/call", params);
         result["content"][0]["text"].as_str().unwrap().to_owned()
     }
 }
@@ -147,4 +156,16 @@ fn the_session_that_asks_is_left_out_until_it_is_cleared() {
     shop.hook("SessionStart", "next", json!({ "source": "clear" }));
     settle(&sandbox);
     assert_has(&server.history(json!({ "query": "发票舍入" })), &[INVOICE], &[]);
+}
+
+#[test]
+fn a_folder_that_an_editor_left_unexpanded_is_no_project() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let mut server =
+        Server::of(shop.command(&["-C", "${workspaceFolder}", "mcp"]), "cursor-vscode");
+    let saved =
+        server.call(json!({ "name": "remember", "arguments": { "text": "Answer briefly." } }));
+    assert_has(&saved, &["(global "], &[]);
+    assert_has(&shop.fails(&["-C", "missing", "mcp"]), &["not a folder"], &[]);
 }

@@ -12,15 +12,15 @@ use crate::sandbox::{Folder, Sandbox, run, write};
 
 const REQUEST: &str = "Remember: the ledger service is owned by team Otter.";
 
-fn said(answer: &Value) -> String {
+pub(crate) fn said(answer: &Value) -> String {
     answer["systemMessage"].as_str().unwrap_or_default().to_owned()
 }
 
-fn prompt(folder: &Folder<'_>, session: &str, prompt: &str) -> String {
+pub(crate) fn prompt(folder: &Folder<'_>, session: &str, prompt: &str) -> String {
     said(&folder.hook("UserPromptSubmit", session, json!({ "prompt": prompt })))
 }
 
-fn start(folder: &Folder<'_>, session: &str) -> String {
+pub(crate) fn start(folder: &Folder<'_>, session: &str) -> String {
     said(&folder.hook("SessionStart", session, json!({ "source": "startup" })))
 }
 
@@ -115,8 +115,8 @@ fn a_request_that_the_model_does_not_serve_is_named_once() {
     let id = shop.add(&["Deploys go out on Tuesdays."]);
     prompt(&shop, "s", "Forget that.");
     assert_eq!(prompt(&shop, "beside", "hello"), "");
-    assert!(prompt(&shop, "s", "把这个结论记下来").starts_with("mem archived nothing"));
-    assert!(prompt(&shop, "s", "Forget that.").starts_with("mem 没有为你"));
+    assert!(prompt(&shop, "s", "把这个结论记下来").starts_with("mem 没有为你"));
+    assert!(prompt(&shop, "s", "Please forget that.").starts_with("mem saved nothing"));
 
     let output = shop.tool("forget", json!({ "id": id }));
     let call = json!({ "tool_name": "mcp__mem__forget", "tool_response": output });

@@ -23,6 +23,7 @@ mod lasting;
 mod list;
 mod off_the_record;
 mod omission;
+mod own_language;
 mod pasted;
 mod pointing;
 mod quotation;
@@ -32,6 +33,7 @@ mod scope;
 mod sentence;
 mod standing;
 mod statement;
+mod switch;
 #[cfg(feature = "training")]
 pub mod training;
 mod trigger;
@@ -43,6 +45,8 @@ pub use off_the_record::is_off_the_record;
 #[doc(hidden)]
 pub use omission::{Omission, OmissionReason, left_out};
 #[doc(hidden)]
+pub use own_language::is_written_in_chinese;
+#[doc(hidden)]
 pub use pointing::{IndirectRequest, RequestKind, pointing};
 pub use quotation::quoted;
 pub(crate) use quotation::said;
@@ -51,6 +55,8 @@ pub use request::{opens_with_request, requested};
 pub(crate) use scope::holds_everywhere;
 pub(crate) use sentence::own_sentences;
 pub use statement::{Statement, kind_of};
+#[doc(hidden)]
+pub use switch::{Switch, switch};
 
 #[cfg(test)]
 mod tests;

@@ -37,15 +37,37 @@ impl Engine {
     /// Excludes a client session from capture, now and in any later scan. What it saved so far stays.
     pub fn exclude_session(&mut self, cx: &Context, session: &str) -> Result<(), Error> {
         self.commit(cx.now, |engine, plan| {
-            if !engine.is_excluded(session)? {
+            if !engine.is_wholly_excluded(session)? {
                 plan.tombstone(Tombstone::session_mark(session), None);
             }
             Ok(())
         })
     }
 
+    /// The same, but the turns that ended before `cx.now` stay in the history.
+    #[doc(hidden)]
+    pub fn switch_off(&mut self, cx: &Context, session: &str) -> Result<(), Error> {
+        self.commit(cx.now, |_, plan| {
+            plan.tombstone(TurnMark::Since(cx.now.as_millisecond()).in_session(session), None);
+            Ok(())
+        })
+    }
+
+    /// Whether the person has switched mem off in this session.
+    #[doc(hidden)]
+    pub fn is_switched_off(&self, session: &str) -> Result<bool, Error> {
+        let prefix = TurnMark::prefix(session);
+        let tombstones = self.store.tombstones_under(&prefix)?;
+        let marks = tombstones.iter().filter_map(|it| it.mark.strip_prefix(&prefix));
+        Ok(marks.filter_map(TurnMark::parse).any(|mark| matches!(mark, TurnMark::Since(_))))
+    }
+
     /// Whether nothing may be captured from this session.
     pub fn is_excluded(&self, session: &str) -> Result<bool, Error> {
+        Ok(self.is_wholly_excluded(session)? || self.is_switched_off(session)?)
+    }
+
+    pub(super) fn is_wholly_excluded(&self, session: &str) -> Result<bool, Error> {
         self.has_tombstone(Tombstone::session_mark(session))
     }
 

@@ -69,6 +69,7 @@ impl SessionErasures {
                 }
                 TurnMark::Asking(_) => requests().any(|said| TurnMark::asking(&said.text) == *mark),
                 TurnMark::Undone(_) => false,
+                TurnMark::Since(time) => times().any(|at| at >= *time),
             })
     }
 }

@@ -53,6 +53,6 @@ pub fn quoted(
     if text.len() == frame {
         Injection::default()
     } else {
-        Injection { text: text + &close, ids: Vec::new(), tokens }
+        Injection { text: text + &close, tokens, ..Injection::default() }
     }
 }

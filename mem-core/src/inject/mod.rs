@@ -29,6 +29,9 @@ pub struct Injection {
     pub ids: Vec<MemoryId>,
     /// At least as many tokens as it has.
     pub tokens: usize,
+    /// The kind and the text of each of those memories, for telling the person without another read.
+    #[doc(hidden)]
+    pub notes: Vec<(Kind, String)>,
 }
 
 impl Injection {
@@ -41,6 +44,7 @@ impl Injection {
             None => format!("{}{}", self.text, more.text),
         };
         self.ids.extend(more.ids);
+        self.notes.extend(more.notes);
         self.tokens += more.tokens;
     }
 }
@@ -94,6 +98,7 @@ pub(crate) struct InjectionBuilder<'a> {
     /// Each with the place by which it is sorted.
     lines: Vec<(usize, String)>,
     ids: Vec<MemoryId>,
+    notes: Vec<(Kind, String)>,
     rivals: Rivals,
     max_tokens: usize,
     /// The room beside the frame, and what is left of it.
@@ -109,8 +114,8 @@ impl<'a> InjectionBuilder<'a> {
         let frame = format!("{opening}</{FENCE}>");
         let budget = Size { tokens: max_tokens, units: cx.max_length };
         let room = budget.minus(Size::of_words(&frame)).unwrap_or_default();
-        let (lines, ids) = Default::default();
-        Self { cx, opening, lines, ids, rivals, max_tokens, room, left: room }
+        let (lines, ids, notes) = Default::default();
+        Self { cx, opening, lines, ids, notes, rivals, max_tokens, room, left: room }
     }
 
     /// Adds `memory` at the end, if it fits.
@@ -148,6 +153,7 @@ impl<'a> InjectionBuilder<'a> {
         self.opening += advice;
         self.lines.push((section, text));
         self.ids.extend(sides.iter().map(|(side, _)| side.id.clone()));
+        self.notes.extend(sides.iter().map(|(side, _)| (side.kind, side.text.clone())));
         if may_change
             && !self.opening.contains(HOW_TO_REPLACE)
             && self.left.spend(Size::of_words(HOW_TO_REPLACE))
@@ -202,6 +208,7 @@ impl<'a> InjectionBuilder<'a> {
         Injection {
             text: format!("{}{lines}</{FENCE}>", self.opening),
             ids: self.ids,
+            notes: self.notes,
             tokens: self.max_tokens - self.left.tokens,
         }
     }

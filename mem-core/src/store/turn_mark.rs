@@ -18,6 +18,8 @@ pub(crate) enum TurnMark {
     Asking(String),
     /// Nothing more is learned from the turn with this number, but it stays in the history.
     Undone(u32),
+    /// All from this millisecond on, at which the person switched mem off.
+    Since(i64),
 }
 
 impl TurnMark {
@@ -37,6 +39,7 @@ impl TurnMark {
             Self::During(time) => format!("{prefix}during-{time}"),
             Self::Asking(words) => format!("{prefix}asking-{words}"),
             Self::Undone(turn) => format!("{prefix}undone-{turn}"),
+            Self::Since(time) => format!("{prefix}since-{time}"),
         }
     }
 
@@ -47,6 +50,7 @@ impl TurnMark {
             Some(("during", time)) => time.parse().ok().map(Self::During),
             Some(("asking", words)) => Some(Self::Asking(words.to_owned())),
             Some(("undone", turn)) => turn.parse().ok().map(Self::Undone),
+            Some(("since", time)) => time.parse().ok().map(Self::Since),
             Some(_) => None,
         }
     }
@@ -91,6 +95,7 @@ mod tests {
             TurnMark::During(-1_772_355_600_000),
             TurnMark::asking("部署之前先跑迁移"),
             TurnMark::Undone(3),
+            TurnMark::Since(1_772_355_600_000),
         ];
         for mark in marks {
             let whole = mark.in_session("s1");

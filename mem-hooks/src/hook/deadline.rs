@@ -29,7 +29,7 @@ pub(super) struct Outlet<'a> {
 impl Outlet<'_> {
     /// Makes `answer` what the client gets, unless another is offered in time.
     pub(super) fn offer(&self, answer: &Answer) {
-        let text = self.protocol.render(self.event, answer);
+        let text = self.protocol.render(self.event, &answer.printable());
         let _ = self.sender.send(Some(Output { text, settled: answer.settled.clone() }));
     }
 
@@ -41,16 +41,16 @@ impl Outlet<'_> {
 }
 
 /// The last output that `work` offers within `deadline`, and why it did not finish, if it did not.
-pub(super) fn await_output(
+pub(super) fn await_output<T: Default + Send + 'static>(
     deadline: Duration,
-    work: impl FnOnce(&Sender<Option<Output>>) + Send + 'static,
-) -> (Output, Result<(), String>) {
+    work: impl FnOnce(&Sender<Option<T>>) + Send + 'static,
+) -> (T, Result<(), String>) {
     let (started, (sender, receiver)) = (Instant::now(), mpsc::channel());
     let spawned = std::thread::Builder::new().spawn(move || {
         work(&sender);
         sender.send(None)
     });
-    let mut last = Output::default();
+    let mut last = T::default();
     if let Err(cause) = spawned {
         return (last, Err(format!("cannot start a thread: {cause}")));
     }
@@ -70,7 +70,7 @@ impl Output {
     pub(super) fn deliver(self, environment: Environment) -> Option<String> {
         let Self { text, settled } = self;
         if !settled.is_empty() {
-            let _ = await_output(SETTLING, move |_| {
+            let _ = await_output::<()>(SETTLING, move |_| {
                 let _ = State::open_in_a_hurry(&environment)
                     .and_then(|state| settled.iter().try_for_each(|key| state.remove_note(key)));
             });

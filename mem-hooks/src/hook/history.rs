@@ -96,6 +96,7 @@ fn give(
     let record = quoted(&cx, heading, &Vec::from_iter(quotations), room);
     if !record.text.is_empty() && home.state.is_news(&cx, run.subagent(), matter, record.tokens)? {
         answer.context.append(record);
+        answer.quoted.extend(records.iter().map(|(session, _)| session.clone()));
     }
     Ok(())
 }

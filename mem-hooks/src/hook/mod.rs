@@ -2,12 +2,15 @@
 
 mod deadline;
 mod history;
+mod language;
 mod model_save;
 mod notice;
+mod off;
 mod overdue;
 mod prompt;
 mod receipt;
 mod start;
+mod status_line;
 mod tool;
 
 use std::io::{self, Read};
@@ -16,12 +19,14 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 use mem_core::{Context, Injection};
-use mem_store::{Channel, Error, Home, Log, Place, text};
+use mem_store::{Channel, Error, Heard, Home, Log, Place, text};
 
 use self::deadline::{Outlet, Output, await_output};
+use self::language::Language;
+pub use self::status_line::status_line;
 use crate::answer::Answer;
 use crate::clients;
-use crate::event::{Event, EventKind};
+use crate::event::{Event, EventKind, StartReason};
 use crate::host::Host;
 use crate::transcript::UserMessages;
 use crate::worker::QueuedSession;
@@ -32,13 +37,15 @@ const MAX_EDITS: usize = 64;
 /// Of the client's limit, the room for mem's own words beside the memories.
 const ADVICE_UNITS: usize = 400;
 
+type Handler<'a> = dyn Fn(&mut HookRun) -> Result<Answer, Error> + 'a;
+
 /// Reads one event from `input`, and returns what to print for the client.
 ///
 /// It returns at the environment's `hook_deadline` even if the work is not done, with what it can say
 /// by then, so exit soon after. Failures go to the log.
 pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> Option<String> {
     let environment = host.environment.clone();
-    let (output, finished) = await_output(environment.hook_deadline, move |sender| {
+    let (output, finished): (Output, _) = await_output(environment.hook_deadline, move |sender| {
         read_and_answer(input, &host, now, sender);
     });
     if let Err(cause) = finished {
@@ -79,10 +86,10 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
     if host.environment.off {
         return Ok(exclude(event, host, now));
     }
-    if let Some(line) = notice::unfinished(event) {
+    if let Some(line) = notice::unfinished(event, host) {
         outlet.offer_with(&Answer::default(), line);
     }
-    let handler: &dyn Fn(&mut HookRun) -> Result<Answer, Error> = match &event.kind {
+    let handler: &Handler = match &event.kind {
         EventKind::SessionStart(reason) => &|run| start::session(run, *reason),
         // A subagent does not inherit the briefing of its session.
         EventKind::SubagentStart => &|run| start::brief(run, true),
@@ -100,16 +107,17 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
     };
     let mut home = Home::open_in_a_hurry(&host.environment)?;
     let place = home.locate_session(&event.cwd, host.start.as_deref().unwrap_or(&event.cwd))?;
-    if place.ignored {
+    if place.ignored && !off::is_asked(event) {
         return Ok(Answer::default());
     }
     let mut cx = home.context(Some(&place), now);
     cx.session = Some(event.session_id.clone());
     cx.max_length = event.max_units - ADVICE_UNITS;
-    // Reading goes on without them if the store cannot be written now.
-    let absorbed = home.engine.absorb_edits(&cx, MAX_EDITS);
-    let mut answer = handler(&mut HookRun { event, outlet, host, home, place, cx })?;
-    answer.note_failure(absorbed);
+    let language = Language::at(event, host, &home, &cx);
+    let mut run = HookRun { event, outlet, host, home, place, cx, language };
+    let marked = run.mark_session();
+    let mut answer = off::answer(&mut run)?.map_or_else(|| run.serve(handler), Ok)?;
+    answer.note_failure(marked);
     Ok(answer)
 }
 
@@ -145,9 +153,42 @@ struct HookRun<'a> {
     home: Home,
     place: Place,
     cx: Context,
+    language: Language,
 }
 
 impl HookRun<'_> {
+    /// What `handler` answers, with a line for the person on what that gives the model.
+    fn serve(&mut self, handler: &Handler) -> Result<Answer, Error> {
+        // Reading goes on without them if the store cannot be written now.
+        let absorbed = self.home.engine.absorb_edits(&self.cx, MAX_EDITS);
+        let mut answer = handler(self)?;
+        answer.note_failure(absorbed);
+        answer.messages.extend(receipt::pause(self.language, &answer));
+        let line = receipt::injection(self.language, &self.cx, &self.event.kind, &answer);
+        self.report(&mut answer, line);
+        Ok(answer)
+    }
+
+    /// Notes which session is at work, as most clients do not tell the MCP server.
+    fn mark_session(&self) -> Result<(), Error> {
+        let (Event { kind, client, session_id, .. }, state) = (self.event, &self.home.state);
+        if matches!(kind, EventKind::SessionStart(reason) if !matches!(reason, StartReason::New)) {
+            state.mark_switched(self.cx.now)?;
+        }
+        let project = &self.place.project.id;
+        let is_known = !matches!(kind, EventKind::Prompt { .. })
+            && state.last_heard(client, project)?.is_some_and(|last| last.session == *session_id);
+        let heard = Heard { session: session_id.clone(), at: self.cx.now };
+        if is_known { Ok(()) } else { state.mark_heard(client, project, &heard) }
+    }
+
+    /// Tells the person of something that went as it should, unless they want quiet.
+    fn report(&self, answer: &mut Answer, lines: impl IntoIterator<Item = String>) {
+        if !self.home.config.notices.quiet {
+            answer.messages.extend(lines);
+        }
+    }
+
     fn subagent(&self) -> Option<&str> {
         self.event.subagent.as_deref()
     }
@@ -166,6 +207,6 @@ impl HookRun<'_> {
     /// Puts `context` in the answer, and records that the model has had it.
     fn give(&self, answer: &mut Answer, channel: Channel, context: Injection) {
         answer.note_failure(self.home.state.record(&self.cx, self.subagent(), channel, &context));
-        answer.context = context;
+        (answer.context, answer.is_briefing) = (context, channel == Channel::Briefing);
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn after(run: &mut HookRun, tool: &ToolUse, output: &str) -> Result<A
     let mut answer = if memory.is_active() {
         check(run, &memory, quote.as_deref().filter(|quote| !quote.trim().is_empty()))?
     } else {
-        Answer { messages: vec![receipt::archived(&memory)], ..Answer::default() }
+        Answer { messages: vec![receipt::archived(run.language, &memory)], ..Answer::default() }
     };
     let key = answer.note_failure(request);
     answer.settled.extend(key);
@@ -32,6 +32,25 @@ pub(super) fn after(run: &mut HookRun, tool: &ToolUse, output: &str) -> Result<A
     let (state, ids) = (&run.home.state, [memory.id]);
     answer.note_failure(state.record_ids(&run.cx, run.subagent(), Channel::Prompt, &ids, 0));
     Ok(answer)
+}
+
+/// The server cannot always tell which session calls it, and may have served one in which mem is off.
+pub(super) fn while_off(run: &mut HookRun, output: &str) -> Result<Answer, Error> {
+    match subject(run, output) {
+        Some(memory) if !memory.is_active() => Ok(Answer {
+            messages: vec![receipt::archived(run.language, &memory)],
+            ..Answer::default()
+        }),
+        Some(memory) if is_just_saved(&memory, run.cx.now) => {
+            let line = run.language.pick(
+                "mem: erased the model's note, as mem is off in this session.",
+                "mem：本次会话已关闭 mem，模型刚保存的笔记已删除。",
+            );
+            let advice = format!("mem: {} was erased, as mem is off in this session.", memory.id);
+            erase(run, &memory, line, Answer { advice, ..Answer::default() })
+        }
+        _ => Ok(Answer::default()),
+    }
 }
 
 /// Adds `memory` to the request that the model has served, or to one of its own, and returns its key.
@@ -64,8 +83,16 @@ fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answ
         }
         looked => looked,
     };
-    if repeats_private_words(memory, &privacy, run.cx.now) {
-        return erase(run, memory, answer);
+    if is_just_saved(memory, run.cx.now) && repeats_private_words(memory, &privacy) {
+        let line = run.language.pick(
+            "mem: erased the model's note, as it repeated what you kept private.",
+            "mem：模型的笔记复述了你不想留下的内容，已删除。",
+        );
+        answer.advice = format!(
+            "mem: {} repeated words that the user kept private, and was erased. Save it again only if it makes sense without them.",
+            memory.id
+        );
+        return erase(run, memory, line, answer);
     }
     run.cx.turn = Some(messages.turn()).filter(|&turn| turn > 0);
     let grounds = match found.clone() {
@@ -75,8 +102,11 @@ fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answ
     // The person hears of the save even if the store cannot be written now.
     let backed = run.home.engine.back(&run.cx, &memory.id, grounds.as_ref());
     let (memory, replaced) = backed.as_ref().map_or((memory, &[][..]), |(new, old)| (new, old));
-    answer.messages = receipt::by_model(memory, replaced, receipt::max_lines(run.event));
-    answer.messages.extend(receipt::ends(&run.cx, [memory]));
+    let lines = receipt::by_model(run.language, memory, replaced, receipt::max_lines(run.event));
+    run.report(
+        &mut answer,
+        lines.into_iter().chain(receipt::ends(run.language, &run.cx, [memory])),
+    );
     answer.advice = match found {
         Some(Err(cause)) if grounds.is_none() => format!(
             "mem: the quote does not back {}: {cause}. It is kept as your own note, and guards and replaces nothing of theirs.",
@@ -89,26 +119,29 @@ fn check(run: &mut HookRun, memory: &Memory, quote: Option<&str>) -> Result<Answ
     Ok(answer)
 }
 
-/// Only a new save counts: the call may as well have named a memory that was there before.
-fn repeats_private_words(memory: &Memory, privacy: &Privacy, now: Timestamp) -> bool {
-    let Memory { text, reason, topics, files, rejects, when, forbids, .. } = memory;
-    let lists = [topics, files, rejects, when, forbids].into_iter().flatten();
+/// The call may as well have named a memory that was there before.
+fn is_just_saved(memory: &Memory, now: Timestamp) -> bool {
     memory.origin == Origin::Agent
         && memory.session_id.is_none()
         && now.duration_since(memory.created_at) < JUST_SAVED
-        && lists.chain(reason).chain([text]).any(|text| privacy.is_repeated_in(text))
 }
 
-/// The server cannot see what was private, so its save is taken back here.
-fn erase(run: &mut HookRun, memory: &Memory, mut answer: Answer) -> Result<Answer, Error> {
+fn repeats_private_words(memory: &Memory, privacy: &Privacy) -> bool {
+    let Memory { text, reason, topics, files, rejects, when, forbids, .. } = memory;
+    let lists = [topics, files, rejects, when, forbids].into_iter().flatten();
+    lists.chain(reason).chain([text]).any(|text| privacy.is_repeated_in(text))
+}
+
+/// The server cannot see the conversation, so a save that it should not have made is taken back here.
+fn erase(
+    run: &mut HookRun,
+    memory: &Memory,
+    line: &str,
+    mut answer: Answer,
+) -> Result<Answer, Error> {
     run.home.engine.erase(&run.cx, std::slice::from_ref(&memory.id))?;
     answer.note_failure(run.home.update_mirror(run.cx.now));
-    answer.messages =
-        vec!["mem: erased the model's note, as it repeated what you kept private.".to_owned()];
-    answer.advice = format!(
-        "mem: {} repeated words that the user kept private, and was erased. Save it again only if it makes sense without them.",
-        memory.id
-    );
+    answer.messages.push(line.to_owned());
     Ok(answer)
 }
 

@@ -31,23 +31,26 @@ pub(super) fn tell(run: &HookRun, answer: &mut Answer) -> Result<(), Error> {
             if request.awaits_worker(&home.state)? {
                 continue;
             }
-            lines.push(receipt::unserved(&request, &run.cx.zone));
+            lines.push(receipt::unserved(run.language, &request, &run.cx.zone));
         }
         lines.extend(memories.iter().flat_map(|memory| outcome(run, &request, memory)));
         answer.settled.push(request.key);
     }
-    answer.messages.extend(receipt::at_most(lines, 2 * max_lines, more));
+    answer.messages.extend(receipt::at_most(run.language, lines, 2 * max_lines, more));
     Ok(())
 }
 
 fn outcome(run: &HookRun, request: &OpenRequest, memory: &Memory) -> Vec<String> {
-    let replaced = receipt::replaced_by(&run.home.engine, memory);
+    let (language, replaced) = (run.language, receipt::replaced_by(&run.home.engine, memory));
     match request.wish {
-        Wish::Forget if !memory.is_active() => vec![receipt::archived(memory)],
-        _ if memory.origin == Origin::Agent => receipt::by_model(memory, &replaced, usize::MAX),
+        Wish::Forget if !memory.is_active() => vec![receipt::archived(language, memory)],
+        _ if run.home.config.notices.quiet => Vec::new(),
+        _ if memory.origin == Origin::Agent => {
+            receipt::by_model(language, memory, &replaced, usize::MAX)
+        }
         _ => {
             let is_repeat = memory.session_id.as_ref() != Some(&request.session);
-            receipt::of_request(memory, is_repeat, &replaced)
+            receipt::of_request(language, memory, is_repeat, &replaced)
         }
     }
 }

@@ -47,7 +47,7 @@ fn bring_notes(
     prompt.saved = saved;
     prompt.goes_to_history = home.goes_to_history(cx, typed);
     let selection = home.engine.select(cx, &prompt)?;
-    answer.tell(notice::about_embedding(home, selection.embed_error.as_ref()));
+    answer.tell(notice::about_embedding(home, run.language, selection.embed_error.as_ref()));
     answer.note_failure(selection.embed_error.map_or(Ok(()), Err));
     run.give(answer, Channel::Prompt, selection.injection);
     Ok(())
@@ -88,7 +88,11 @@ fn serve_requests(
         answer.note_failure(open_request(run, wish, &format!("{typed}{}", run.cx.now)));
     }
     let saved = save(run, typed, statements, answer);
-    answer.messages.extend(receipt::left_out(&left_out, receipt::max_lines(run.event)));
+    answer.messages.extend(receipt::left_out(
+        run.language,
+        &left_out,
+        receipt::max_lines(run.event),
+    ));
     saved
 }
 
@@ -107,7 +111,7 @@ fn save(
         let draft = Draft::from_statement(statement, Origin::Direct);
         let captured = run.home.engine.capture(&run.cx, &draft);
         if let Err(cause) = &captured {
-            answer.messages.push(receipt::not_saved(typed, &cause.to_string()));
+            answer.messages.push(receipt::not_saved(run.language, &cause.to_string()));
         }
         if let (Err(mem_core::Error::Invalid(_)), Some(request)) = (&captured, &request) {
             answer.note_failure(request.refuse(&run.home.state));
@@ -115,9 +119,9 @@ fn save(
         saved.extend(answer.note_failure(captured).flatten());
     }
     answer.messages.dedup();
-    answer.messages.extend(receipt::saved(&saved, receipt::max_lines(run.event)));
-    answer.messages.extend(receipt::ends(&run.cx, saved.iter().map(|saved| &saved.memory)));
-    let is_told = answer.messages.len() > earlier;
+    let is_told = answer.messages.len() > earlier || !saved.is_empty();
+    run.report(answer, receipt::saved(run.language, &saved, receipt::max_lines(run.event)));
+    run.report(answer, receipt::ends(run.language, &run.cx, saved.iter().map(|it| &it.memory)));
     answer.settled.extend(request.filter(|_| is_told).map(|request| request.key));
     saved
 }

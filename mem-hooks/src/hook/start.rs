@@ -4,11 +4,10 @@ use jiff::SignedDuration;
 use mem_core::{BriefingOptions, Memory, MemoryId};
 use mem_store::{Channel, Error};
 
-use super::{HookRun, history, notice, overdue, queued, receipt};
+use super::{HookRun, history, notice, queued};
 use crate::answer::Answer;
 use crate::event::StartReason;
 use crate::instructions::LoadedFiles;
-use crate::worker::outbox::{self, Unannounced};
 
 /// For how long a use counts towards a memory's place in the briefing.
 const LATELY: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -27,28 +26,7 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     let mut answer = brief(run, matches!(reason, StartReason::Resumed | StartReason::Compacted))?;
     answer.note_failure(cleared);
     answer.note_failure(mirrored);
-    if !matches!(reason, StartReason::New) && run.home.is_history_on() {
-        answer.note_failure(run.home.state.mark_switched(run.cx.now));
-    }
-
-    let (home, project, lines) = (&run.home, &run.place.project.id, receipt::max_lines(run.event));
-    let told = overdue::tell(run, &mut answer);
-    answer.note_failure(told);
-    let learned = Unannounced::Learned.read(home, project, &mut answer.settled);
-    let ends = Vec::from_iter(receipt::ends(&run.cx, learned.iter().flatten()));
-    answer.tell(learned.map(|memories| receipt::learned(&home.engine, &memories, lines)));
-    answer.messages.extend(ends);
-    let guarded = Unannounced::Guarded.read(home, project, &mut answer.settled);
-    answer.tell(guarded.map(|memories| receipt::guarded(&memories, lines)));
-    answer.tell(notice::about_tool_output(home));
-    answer.tell(notice::about_history(home, run.host));
-    answer.tell(notice::about_scan(home));
-    answer.tell(notice::about_sync(home));
-    answer.tell(outbox::take_set_aside(home).map(|aside| aside.map(notice::set_aside)));
-    answer.tell(notice::about_model(home));
-    answer.tell(notice::about_storage(home));
-    answer.tell(notice::about_project(home, &run.place));
-    answer.tell(run.home.take_mirror_news().map(|notices| notice::mirrored(&notices)));
+    notice::at_start(run, &mut answer);
     run.outlet.offer(&answer);
     // It picks up whatever a killed session or worker left unread.
     answer.note_failure(queued(run.event, run.host).wake_worker(run.host));

@@ -13,6 +13,7 @@ use crate::event::{FileEdit, ToolUse};
 /// No manifest is larger, and only a manifest's old content matters.
 const MAX_READ_BYTES: u64 = 1 << 20;
 const UNCHECKED: &str = "mem did not get to check this call against your rules in time";
+const UNCHECKED_IN_CHINESE: &str = "mem 没来得及按你的规则检查这次调用";
 
 pub(super) fn before(run: &HookRun, tool: &ToolUse) -> Result<Answer, Error> {
     let present;
@@ -60,7 +61,8 @@ fn check(run: &HookRun, action: Action) -> Result<Answer, Error> {
     let mut call = ToolCall::new(action, &locate);
     let mode = home.config.guard.mode;
     if mode != GuardMode::Off && !matches!(action, Action::Read { .. }) {
-        run.outlet.offer_with(&answer, UNCHECKED.to_owned());
+        run.outlet
+            .offer_with(&answer, run.language.pick(UNCHECKED, UNCHECKED_IN_CHINESE).to_owned());
     }
     // A rule comes back at the action that it governs, even if the briefing had it.
     call.noted = home.state.in_context(

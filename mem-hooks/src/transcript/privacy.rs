@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use mem_core::PrivateWords;
-use mem_core::capture::is_off_the_record;
+use mem_core::capture::{Switch, is_off_the_record, switch};
 
 use super::{Activity, ShellCommand, TurnEntry};
 
@@ -12,6 +12,8 @@ use super::{Activity, ShellCommand, TurnEntry};
 pub(crate) struct Privacy {
     words: PrivateWords,
     has_confided: bool,
+    /// Read from the transcript, `mem off` holds where no hook heard it, and in a fork.
+    is_off: bool,
 }
 
 impl Privacy {
@@ -29,7 +31,7 @@ impl Privacy {
 
     /// Whether a reader that goes on from here must first hear the earlier messages again.
     pub(crate) fn hides_words(&self) -> bool {
-        self.has_confided || self.words.has_secrets()
+        self.is_off || self.has_confided || self.words.has_secrets()
     }
 
     pub(crate) fn is_repeated_in(&self, text: &str) -> bool {
@@ -37,7 +39,8 @@ impl Privacy {
     }
 
     /// `entry` with a marker for each private word of the model's, or `None` for a file that is
-    /// named after one. The person's own words stay as they are, tags included, for the redactor.
+    /// named after one and for all from `mem off` on. The person's own words stay as they are, tags
+    /// included, for the redactor.
     pub(crate) fn screen(&mut self, mut entry: TurnEntry) -> Option<TurnEntry> {
         match &mut entry.activity {
             Activity::Typed(message) => self.hear(message),
@@ -63,10 +66,11 @@ impl Privacy {
             }
         }
         entry.branch.take_if(|branch| self.is_repeated_in(branch));
-        Some(entry)
+        (!self.is_off).then_some(entry)
     }
 
     fn hear(&mut self, message: &str) {
+        self.is_off |= switch(message) == Some(Switch::Off);
         if is_off_the_record(message) {
             self.words.hear_off_the_record(message);
             self.has_confided = true;

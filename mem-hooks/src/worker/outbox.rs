@@ -45,11 +45,11 @@ impl Unannounced {
     }
 }
 
-/// How many memories the clean-up set aside, and one that still is, unless this has said so before.
-pub(crate) fn take_set_aside(home: &Home) -> Result<Option<(usize, Memory)>, Error> {
+/// How many memories the clean-up set aside, if any still is, unless this has said so before.
+pub(crate) fn take_set_aside(home: &Home) -> Result<Option<usize>, Error> {
     let ids = take_ids(&home.state, SET_ASIDE_NOTE)?;
     let mut stored = ids.iter().filter_map(|id| home.engine.get(id).ok());
-    Ok(stored.find(|memory| memory.trust == Trust::Doubtful).map(|memory| (ids.len(), memory)))
+    Ok(stored.any(|memory| memory.trust == Trust::Doubtful).then_some(ids.len()))
 }
 
 pub(super) fn note_scan(state: &State, at: Timestamp, cause: Option<String>) -> Result<(), Error> {

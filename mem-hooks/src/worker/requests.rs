@@ -7,7 +7,6 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use mem_core::language::is_chinese;
 use mem_core::{Context, Memory, MemoryId, ProjectId, Remembered};
 use mem_store::{Error, Home, State};
 use serde::{Deserialize, Serialize};
@@ -34,7 +33,6 @@ pub(crate) struct OpenRequest {
     pub(crate) key: String,
     pub(crate) wish: Wish,
     pub(crate) at: Timestamp,
-    pub(crate) is_chinese: bool,
     pub(crate) session: String,
     /// Where the worker will find it again.
     pub(crate) transcript: Option<PathBuf>,
@@ -52,7 +50,6 @@ impl OpenRequest {
             key,
             wish,
             at: cx.now,
-            is_chinese: is_chinese(words),
             session,
             transcript: None,
             project: cx.project.as_ref().map(|project| project.id.clone()),

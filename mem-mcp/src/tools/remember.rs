@@ -28,7 +28,7 @@ pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -
     let end = until.map(|until| request.cx.parse_until(&until)).transpose();
     draft.expires_at = end.map_err(|cause| wrong("until", cause))?;
     // Only a hook can see what the person typed, so the hook after this call checks the quote.
-    let is_checked = arguments.optional::<String>("quote")?.is_some() && request.caller.has_hooks;
+    let is_checked = arguments.optional::<String>("quote")?.is_some() && request.has_hooks;
     arguments.finish()?;
     let saved = request.home.engine.remember(&request.cx, &draft)?;
     Ok(report(request, &draft, &saved, is_checked))
@@ -46,7 +46,7 @@ fn report(request: &McpRequest<'_>, draft: &Draft, saved: &Remembered, is_checke
     let (protected, unclear): (Vec<_>, Vec<_>) =
         saved.neighbours.iter().cloned().partition(is_named);
     let overridden: Vec<_> = memory.overrides.iter().map(|id| id.as_str()).collect();
-    let awaiting = if request.caller.has_hooks {
+    let awaiting = if request.has_hooks {
         "It stays out of the briefing until the user confirms it with `mem review`."
     } else {
         "It is marked unconfirmed until the user confirms it with `mem review`."
@@ -79,7 +79,7 @@ fn report(request: &McpRequest<'_>, draft: &Draft, saved: &Remembered, is_checke
         ),
         (memory.trust == Trust::Doubtful && !is_checked, awaiting.to_owned()),
         (
-            !protected.is_empty() && !is_checked && request.caller.has_hooks,
+            !protected.is_empty() && !is_checked && request.has_hooks,
             "If the user has said so, call remember again with their exact words in `quote`.".to_owned(),
         ),
     ];

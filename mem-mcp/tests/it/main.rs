@@ -1,5 +1,6 @@
 //! The `mem-mcp` binary, in a cleared environment and a temporary home.
 
+mod clients;
 mod lifetime;
 mod sandbox;
 mod sdk;

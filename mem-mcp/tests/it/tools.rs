@@ -17,7 +17,7 @@ async fn four_small_tools_of_which_two_load_up_front() {
     });
     assert_eq!(
         loaded.collect::<Vec<_>>(),
-        [("remember", true), ("recall", true), ("overview", false), ("forget", false)]
+        [("remember", true), ("recall", true), ("overview", true), ("forget", true)]
     );
     assert_has(&tools.to_string(), &[], &["\"project\":"]);
     assert!(tools.to_string().len() < 4_000 && client.instructions().len() < 2_000);

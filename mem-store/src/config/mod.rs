@@ -36,6 +36,16 @@ pub struct Config {
     pub guard: Guard,
     pub history: History,
     pub sync: SyncSettings,
+    pub notices: Notices,
+}
+
+/// What a hook tells the person.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Notices {
+    /// Whether it leaves out the lines on what was saved and injected.
+    pub quiet: bool,
 }
 
 /// The history of past sessions.

@@ -1,5 +1,6 @@
 //! A home: the one place where settings, store, model and state become an engine.
 
+mod glance;
 mod history;
 
 use std::path::{Path, PathBuf};

@@ -216,7 +216,7 @@ impl Engine {
         let session = memory.session_id.as_deref();
         if stored.is_none()
             && (self.erased_at(&memory.id, &memory, None)?.is_some()
-                || session.map_or(Ok(false), |session| self.is_excluded(session))?)
+                || session.map_or(Ok(false), |session| self.is_wholly_excluded(session))?)
         {
             return Ok(Admission::Erased);
         }

@@ -1,12 +1,15 @@
-//! What the person is told of each save, in the language in which they wrote: what it guards and
-//! replaces, and how to undo it.
+//! What the person is told of each save: what it guards and replaces, and how to undo it.
+
+mod given;
 
 use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use mem_core::capture::{Omission, OmissionReason};
-use mem_core::language::{clip_chars, is_chinese};
+use mem_core::language::clip_chars;
 use mem_core::{Context, Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
+pub(super) use self::given::{injection, pause};
+use super::Language::{self, Chinese, English};
 use crate::event::Event;
 use crate::worker::requests::{OpenRequest, Wish};
 
@@ -24,55 +27,67 @@ pub(super) fn max_lines(event: &Event) -> usize {
 }
 
 /// What one prompt saved.
-pub(super) fn saved(saved: &[Remembered], max_lines: usize) -> Vec<String> {
-    let mut lines = Vec::from_iter(saved.iter().flat_map(one_saved));
+pub(super) fn saved(language: Language, saved: &[Remembered], max_lines: usize) -> Vec<String> {
+    let mut lines = Vec::from_iter(saved.iter().flat_map(|it| one_saved(language, it)));
     if lines.len() > max_lines {
         lines.truncate(max_lines);
-        lines.push(match is_chinese(&saved[0].memory.text) {
-            false => format!("… {} memories in all (see: mem list)", saved.len()),
-            true => format!("……共 {} 条（查看：mem list）", saved.len()),
+        lines.push(match language {
+            English => format!("… {} memories in all (see: mem list)", saved.len()),
+            Chinese => format!("……共 {} 条（查看：mem list）", saved.len()),
         });
     }
     lines
 }
 
 /// The first `max_lines` of `lines`, and where to find the rest and the outcome of `more` requests.
-pub(super) fn at_most(mut lines: Vec<String>, max_lines: usize, more: usize) -> Vec<String> {
+pub(super) fn at_most(
+    language: Language,
+    mut lines: Vec<String>,
+    max_lines: usize,
+    more: usize,
+) -> Vec<String> {
     if lines.len() > max_lines || more > 0 {
         lines.truncate(max_lines);
-        lines.push(match (more, lines.first().is_some_and(|first| is_chinese(first))) {
-            (0, false) => "… (see: mem list)".to_owned(),
-            (0, true) => "……（查看：mem list）".to_owned(),
-            (_, false) => format!("… and {more} more of your requests (see: mem list)"),
-            (_, true) => format!("……另有 {more} 个请求已处理（查看：mem list）"),
+        lines.push(match (more, language) {
+            (0, English) => "… (see: mem list)".to_owned(),
+            (0, Chinese) => "……（查看：mem list）".to_owned(),
+            (_, English) => format!("… and {more} more of your requests (see: mem list)"),
+            (_, Chinese) => format!("……另有 {more} 个请求已处理（查看：mem list）"),
         });
     }
     lines
 }
 
 /// One memory that the person asked for.
-pub(super) fn of_request(memory: &Memory, is_repeat: bool, replaced: &[Memory]) -> Vec<String> {
-    let (id, text, what) = (&memory.id, quote(memory), what(memory));
-    let first = match is_chinese(&memory.text) {
-        _ if is_repeat => already_has(memory),
-        false => format!("mem saved a {what}: {text} (undo: mem delete {id})"),
-        true => format!("mem 已记住{what}：{text}（撤销：mem delete {id}）"),
+pub(super) fn of_request(
+    language: Language,
+    memory: &Memory,
+    is_repeat: bool,
+    replaced: &[Memory],
+) -> Vec<String> {
+    let (id, text, what) = (&memory.id, quote(memory), what(language, memory));
+    let first = match language {
+        _ if is_repeat => already_has(language, memory),
+        English => format!("mem saved a {what}: {text} (undo: mem delete {id})"),
+        Chinese => format!("mem 已记住{what}：{text}（撤销：mem delete {id}）"),
     };
-    std::iter::once(first).chain(effects(memory, replaced)).collect()
+    std::iter::once(first).chain(effects(language, memory, replaced)).collect()
 }
 
 /// A request of which nothing is known to have come.
-pub(super) fn unserved(request: &OpenRequest, zone: &TimeZone) -> String {
+pub(super) fn unserved(language: Language, request: &OpenRequest, zone: &TimeZone) -> String {
     let at = zone.to_datetime(request.at).strftime("%F %R");
-    match (request.wish, request.is_chinese) {
-        (Wish::Forget, false) => {
+    match (request.wish, language) {
+        (Wish::Forget, English) => {
             format!("mem archived nothing for your request of {at} (do it: mem archive ID)")
         }
-        (Wish::Forget, true) => {
+        (Wish::Forget, Chinese) => {
             format!("mem 没有为你 {at} 的请求归档任何记忆（要归档：mem archive ID）")
         }
-        (_, false) => format!("mem saved nothing new for your request of {at} (keep it: mem add)"),
-        (_, true) => format!("mem 没有为你 {at} 的请求保存新的记忆（要保存：mem add）"),
+        (_, English) => {
+            format!("mem saved nothing new for your request of {at} (keep it: mem add)")
+        }
+        (_, Chinese) => format!("mem 没有为你 {at} 的请求保存新的记忆（要保存：mem add）"),
     }
 }
 
@@ -80,64 +95,74 @@ pub(super) fn replaced_by(engine: &Engine, memory: &Memory) -> Vec<Memory> {
     memory.replaces.iter().filter_map(|id| engine.get(id).ok()).collect()
 }
 
-fn one_saved(saved: &Remembered) -> Vec<String> {
-    let chinese = is_chinese(&saved.memory.text);
-    let mut lines = of_request(&saved.memory, saved.repeated, &saved.replaced);
-    lines.extend(saved.neighbours.iter().map(|near| match chinese {
-        false => format!("It is close to: {} (settle it: mem review)", quote(near)),
-        true => format!("它和这条很接近：{}（处理：mem review）", quote(near)),
+fn one_saved(language: Language, saved: &Remembered) -> Vec<String> {
+    let mut lines = of_request(language, &saved.memory, saved.repeated, &saved.replaced);
+    lines.extend(saved.neighbours.iter().map(|near| match language {
+        English => format!("It is close to: {} (settle it: mem review)", quote(near)),
+        Chinese => format!("它和这条很接近：{}（处理：mem review）", quote(near)),
     }));
     lines
 }
 
-fn already_has(memory: &Memory) -> String {
-    let (id, text, what) = (&memory.id, quote(memory), what(memory));
-    match is_chinese(&memory.text) {
-        false => format!("mem already has this {what}: {text} ({id})"),
-        true => format!("mem 已经记着这条{what}：{text}（{id}）"),
+fn already_has(language: Language, memory: &Memory) -> String {
+    let (id, text, what) = (&memory.id, quote(memory), what(language, memory));
+    match language {
+        English => format!("mem already has this {what}: {text} ({id})"),
+        Chinese => format!("mem 已经记着这条{what}：{text}（{id}）"),
     }
 }
 
 /// What the model saved in the session.
-pub(super) fn by_model(memory: &Memory, replaced: &[Memory], max_lines: usize) -> Vec<String> {
-    let (id, text, what) = (&memory.id, quote(memory), what(memory));
-    let chinese = is_chinese(&memory.text);
+pub(super) fn by_model(
+    language: Language,
+    memory: &Memory,
+    replaced: &[Memory],
+    max_lines: usize,
+) -> Vec<String> {
+    let (id, text, what) = (&memory.id, quote(memory), what(language, memory));
     let waits =
         memory.trust == Trust::Doubtful || (memory.is_unconfirmed() && memory.quote.is_none());
-    let first = match chinese {
-        _ if memory.origin != Origin::Agent => already_has(memory),
-        false => format!("mem: the model saved a {what}: {text} (undo: mem delete {id})"),
-        true => format!("mem：模型保存了{what}：{text}（撤销：mem delete {id}）"),
+    let first = match language {
+        _ if memory.origin != Origin::Agent => already_has(language, memory),
+        English => format!("mem: the model saved a {what}: {text} (undo: mem delete {id})"),
+        Chinese => format!("mem：模型保存了{what}：{text}（撤销：mem delete {id}）"),
     };
-    let waiting = waits.then_some(match chinese {
-        false => "As the model's own note, it is neither briefed nor guarded (keep it: mem review)",
-        true => "这只是模型的笔记，不进入会话简报，也不拦截调用（处理：mem review）",
+    let waiting = waits.then_some(match language {
+        English => {
+            "As the model's own note, it is neither briefed nor guarded (keep it: mem review)"
+        }
+        Chinese => "这只是模型的笔记，不进入会话简报，也不拦截调用（处理：mem review）",
     });
     std::iter::once(first)
         .chain(waiting.map(str::to_owned))
-        .chain(effects(memory, replaced))
+        .chain(effects(language, memory, replaced))
         .take(max_lines)
         .collect()
 }
 
 /// What the model archived.
-pub(super) fn archived(memory: &Memory) -> String {
-    let (id, text, what) = (&memory.id, quote(memory), what(memory));
-    match is_chinese(&memory.text) {
-        false => format!("mem: the model archived a {what}: {text} (undo: mem restore {id})"),
-        true => format!("mem：模型归档了{what}：{text}（恢复：mem restore {id}）"),
+pub(super) fn archived(language: Language, memory: &Memory) -> String {
+    let (id, text, what) = (&memory.id, quote(memory), what(language, memory));
+    match language {
+        English => format!("mem: the model archived a {what}: {text} (undo: mem restore {id})"),
+        Chinese => format!("mem：模型归档了{what}：{text}（恢复：mem restore {id}）"),
     }
 }
 
 /// What the worker learned, newest first: one line on all, and more on each that guards or replaces.
-pub(super) fn learned(engine: &Engine, memories: &[Memory], max_lines: usize) -> Option<String> {
-    let mut lines = vec![learned_line(memories)?];
+pub(super) fn learned(
+    language: Language,
+    engine: &Engine,
+    memories: &[Memory],
+    max_lines: usize,
+) -> Option<String> {
+    let mut lines = vec![learned_line(language, memories)?];
     for memory in memories {
-        let effects = effects(memory, &replaced_by(engine, memory));
+        let effects = effects(language, memory, &replaced_by(engine, memory));
         let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
-        let name = match is_chinese(&text) {
-            false => format!("{text} (undo: mem delete {id})"),
-            true => format!("{text}（撤销：mem delete {id}）"),
+        let name = match language {
+            English => format!("{text} (undo: mem delete {id})"),
+            Chinese => format!("{text}（撤销：mem delete {id}）"),
         };
         lines.extend((memories.len() > 1 && !effects.is_empty()).then_some(name));
         lines.extend(effects);
@@ -146,39 +171,39 @@ pub(super) fn learned(engine: &Engine, memories: &[Memory], max_lines: usize) ->
     Some(lines.join("\n"))
 }
 
-fn learned_line(memories: &[Memory]) -> Option<String> {
+fn learned_line(language: Language, memories: &[Memory]) -> Option<String> {
     let undo = if let [only] = memories { only.id.as_str() } else { "ID" };
-    let chinese = is_chinese(&memories.first()?.text);
     let quotes = memories.iter().take(LEARNED_QUOTES).map(|memory| {
         let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
-        match (memories.len(), chinese) {
+        match (memories.len(), language) {
             (1, _) => quote(memory),
-            (_, false) => format!("{text} [{id}]"),
-            (_, true) => format!("{text}［{id}］"),
+            (_, English) => format!("{text} [{id}]"),
+            (_, Chinese) => format!("{text}［{id}］"),
         }
     });
-    let quotes = quotes.collect::<Vec<_>>().join(if chinese { "；" } else { "; " });
-    Some(match (chinese, memories.len().saturating_sub(LEARNED_QUOTES)) {
-        (false, 0) => format!("mem learned: {quotes} (undo: mem delete {undo})"),
-        (false, more) => {
+    let quotes = quotes.collect::<Vec<_>>().join(language.pick("; ", "；"));
+    Some(match (language, memories.len().saturating_sub(LEARNED_QUOTES)) {
+        (English, 0) => format!("mem learned: {quotes} (undo: mem delete {undo})"),
+        (English, more) => {
             format!("mem learned: {quotes}; and {more} more (see: mem list; undo: mem delete ID)")
         }
-        (true, 0) => format!("mem 新记住了：{quotes}（撤销：mem delete {undo}）"),
-        (true, more) => {
+        (Chinese, 0) => format!("mem 新记住了：{quotes}（撤销：mem delete {undo}）"),
+        (Chinese, more) => {
             format!("mem 新记住了：{quotes}；另有 {more} 条（查看：mem list；撤销：mem delete ID）")
         }
     })
 }
 
 /// The person's memories in which a model has found calls to pause.
-pub(super) fn guarded(memories: &[Memory], max_lines: usize) -> Option<String> {
+pub(super) fn guarded(language: Language, memories: &[Memory], max_lines: usize) -> Option<String> {
     let lines = memories.iter().filter_map(|memory| {
-        let (id, calls, text) = (&memory.id, paused(memory)?, shorten(&memory.text, LEARNED_CHARS));
-        Some(match is_chinese(&text) {
-            false => {
+        let (id, calls, text) =
+            (&memory.id, paused(language, memory)?, shorten(&memory.text, LEARNED_CHARS));
+        Some(match language {
+            English => {
                 format!("mem pauses {calls}, for: {text} (undo: mem edit {id} --forbids \"\")")
             }
-            true => {
+            Chinese => {
                 format!("mem 会拦下 {calls}，依据：{text}（撤销：mem edit {id} --forbids \"\"）")
             }
         })
@@ -188,26 +213,33 @@ pub(super) fn guarded(memories: &[Memory], max_lines: usize) -> Option<String> {
 
 /// When each of `memories` ends, if it does.
 pub(super) fn ends<'a>(
+    language: Language,
     cx: &Context,
     memories: impl IntoIterator<Item = &'a Memory>,
 ) -> impl Iterator<Item = String> {
-    let line = |memory: &Memory| {
+    let line = move |memory: &Memory| {
         let last = cx.zone.to_datetime(memory.expires_at? - SignedDuration::from_millis(1));
         let (id, day) = (&memory.id, last.date());
-        Some(match is_chinese(&memory.text) {
-            false => format!(
+        Some(match language {
+            English => format!(
                 "mem keeps {id} until {} {day} (for good: mem edit {id} --until \"\")",
                 last.strftime("%A")
             ),
-            true => format!("mem 会把 {id} 保留到 {day}（长期保留：mem edit {id} --until \"\"）"),
+            Chinese => {
+                format!("mem 会把 {id} 保留到 {day}（长期保留：mem edit {id} --until \"\"）")
+            }
         })
     };
     memories.into_iter().filter_map(line).take(LEARNED_QUOTES)
 }
 
 /// The parts of a request that were not saved.
-pub(super) fn left_out(omissions: &[Omission], max_lines: usize) -> impl Iterator<Item = String> {
-    omissions.iter().take(max_lines).map(|Omission { text, why }| {
+pub(super) fn left_out(
+    language: Language,
+    omissions: &[Omission],
+    max_lines: usize,
+) -> impl Iterator<Item = String> {
+    omissions.iter().take(max_lines).map(move |Omission { text, why }| {
         let (english, chinese) = match why {
             OmissionReason::Passing => ("it holds only for now", "它只在眼下有效"),
             OmissionReason::Task => ("it reads as a task or a question", "它像是任务或问题"),
@@ -216,41 +248,35 @@ pub(super) fn left_out(omissions: &[Omission], max_lines: usize) -> impl Iterato
             OmissionReason::Pasted => ("it is in pasted or quoted text", "它在粘贴或引用的文字里"),
         };
         let words = shorten(text, LEARNED_CHARS);
-        match is_chinese(text) {
-            false => format!("mem left out, as {english}: {words} (keep it: mem add)"),
-            true => format!("mem 没有记下（{chinese}）：{words}（要保存：mem add）"),
+        match language {
+            English => format!("mem left out, as {english}: {words} (keep it: mem add)"),
+            Chinese => format!("mem 没有记下（{chinese}）：{words}（要保存：mem add）"),
         }
     })
 }
 
-pub(super) fn not_saved(prompt: &str, cause: &str) -> String {
-    let words = if is_chinese(prompt) {
-        "mem 没能保存这条记忆："
-    } else {
-        "mem could not save this: "
-    };
-    format!("{words}{}", one_line(cause))
+pub(super) fn not_saved(language: Language, cause: &str) -> String {
+    language.pick("mem could not save this: ", "mem 没能保存这条记忆：").to_owned()
+        + &one_line(cause)
 }
 
 /// What a save does beside being recalled.
-fn effects(memory: &Memory, replaced: &[Memory]) -> Vec<String> {
-    let chinese = is_chinese(&memory.text);
-    let replaces = replaced.iter().map(|old| match chinese {
-        false => format!("It replaces: {} (undo: mem restore {})", quote(old), old.id),
-        true => format!("它取代了：{}（恢复：mem restore {}）", quote(old), old.id),
+fn effects(language: Language, memory: &Memory, replaced: &[Memory]) -> Vec<String> {
+    let replaces = replaced.iter().map(|old| match language {
+        English => format!("It replaces: {} (undo: mem restore {})", quote(old), old.id),
+        Chinese => format!("它取代了：{}（恢复：mem restore {}）", quote(old), old.id),
     });
-    let pauses = paused(memory).map(|calls| match chinese {
-        false => format!("It pauses {calls}"),
-        true => format!("它会拦下：{calls}"),
+    let pauses = paused(language, memory).map(|calls| match language {
+        English => format!("It pauses {calls}"),
+        Chinese => format!("它会拦下：{calls}"),
     });
     replaces.chain(pauses).collect()
 }
 
-fn paused(memory: &Memory) -> Option<String> {
-    let chinese = is_chinese(&memory.text);
-    let name = if chinese { in_chinese } else { Guarded::to_string };
+fn paused(language: Language, memory: &Memory) -> Option<String> {
+    let name = if language == Chinese { in_chinese } else { Guarded::to_string };
     let (calls, comma) =
-        (Vec::from_iter(memory.guarded().iter().map(name)), if chinese { "、" } else { ", " });
+        (Vec::from_iter(memory.guarded().iter().map(name)), language.pick(", ", "、"));
     let more = (calls.len() > MAX_GUARDED).then(|| "…".to_owned());
     let named = calls.iter().take(MAX_GUARDED).map(|call| shorten(call, LEARNED_CHARS));
     named.chain(more).reduce(|all, call| all + comma + &call)
@@ -269,17 +295,21 @@ fn in_chinese(guarded: &Guarded) -> String {
     }
 }
 
-fn what(memory: &Memory) -> String {
-    if !is_chinese(&memory.text) {
-        return format!("{} {}", memory.scope.as_str(), memory.kind);
+fn what(language: Language, memory: &Memory) -> String {
+    match language {
+        English => format!("{} {}", memory.scope.as_str(), memory.kind),
+        Chinese if memory.scope.is_global() => format!("全局{}", kind_in_chinese(memory.kind)),
+        Chinese => format!("本项目的{}", kind_in_chinese(memory.kind)),
     }
-    let kind = match memory.kind {
+}
+
+fn kind_in_chinese(kind: Kind) -> &'static str {
+    match kind {
         Kind::Preference => "偏好",
         Kind::Decision => "决定",
         Kind::Summary => "总结",
         _ => "事实",
-    };
-    format!("{}{kind}", if memory.scope.is_global() { "全局" } else { "本项目的" })
+    }
 }
 
 fn quote(memory: &Memory) -> String {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use mem_core::store::Entry;
-use rusqlite::Connection;
 use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use super::entries;
@@ -58,6 +58,13 @@ pub(crate) fn open_private(path: &Path, pace: Pace) -> Result<Connection, Error>
     open().map_err(|cause| Error::database(path, cause))
 }
 
+/// Opens any SQLite file that is there, and can change nothing in it.
+pub(crate) fn open_to_read(path: &Path) -> Result<Connection, Error> {
+    let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY);
+    db.and_then(|db| db.busy_timeout(Pace::Hurried.lock_timeout()).map(|()| db))
+        .map_err(|cause| Error::database(path, cause))
+}
+
 fn configure(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
     // A checkpoint on close would cost a hook 30 ms, so it is left to the other processes.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, pace == Pace::Hurried)?;
@@ -68,7 +75,7 @@ fn configure(db: &Connection, pace: Pace) -> rusqlite::Result<()> {
     )
 }
 
-fn version(db: &Connection, path: &Path, migrations: &[&str]) -> Result<usize, Error> {
+pub(super) fn version(db: &Connection, path: &Path, migrations: &[&str]) -> Result<usize, Error> {
     let found: u32 = db
         .pragma_query_value(None, "user_version", |row| row.get(0))
         .map_err(|cause| Error::database(path, cause))?;

@@ -18,7 +18,7 @@ use mem_core::store::{
 use mem_core::{Memory, MemoryId, Past, Scopes};
 use rusqlite::{Connection, Result, Transaction, TransactionBehavior};
 
-pub(super) use self::connect::open_private;
+pub(super) use self::connect::{open_private, open_to_read};
 use crate::Error;
 use crate::database::index::wipe;
 use crate::pace::Pace;
@@ -45,6 +45,16 @@ impl SqliteStore {
             path: path.to_owned(),
             pace,
         })
+    }
+
+    /// Opens the file without changing it. `None` if it has yet to be created or upgraded.
+    pub(crate) fn open_to_read(path: &Path) -> Result<Option<Self>, Error> {
+        let Some(db) = path.exists().then(|| open_to_read(path)).transpose()? else {
+            return Ok(None);
+        };
+        let is_ready =
+            connect::version(&db, path, connect::MIGRATIONS)? == connect::MIGRATIONS.len();
+        Ok(is_ready.then(|| Self { db, path: path.to_owned(), pace: Pace::Hurried }))
     }
 
     /// Runs `read` on one snapshot of the file.

@@ -1,5 +1,6 @@
 //! `state.db`: what this machine has shown, used and read. It holds no text, and can be deleted.
 
+mod clients;
 mod injections;
 mod journal;
 
@@ -13,10 +14,11 @@ use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::clients::Heard;
 pub use self::injections::{Channel, Given};
 pub use self::journal::JournalEntry;
 use super::query::after_prefix;
-use super::sqlite::open_private;
+use super::sqlite::{open_private, open_to_read};
 use crate::pace::Pace;
 use crate::{Environment, Error};
 
@@ -53,6 +55,17 @@ impl State {
     #[doc(hidden)]
     pub fn open_in_a_hurry(environment: &Environment) -> Result<Self, Error> {
         Self::open(&Self::file(environment), Pace::Hurried)
+    }
+
+    /// Opens the file without changing it. If it cannot be read, the state is empty.
+    pub(crate) fn open_to_read(path: &Path) -> Result<Self, Error> {
+        let is_current = |db: &Connection| {
+            db.pragma_query_value(None, "user_version", |row| row.get(0)) == Ok(VERSION)
+        };
+        let empty =
+            || Connection::open_in_memory().and_then(|db| db.execute_batch(SCHEMA).map(|()| db));
+        let db = open_to_read(path).ok().filter(is_current).map_or_else(empty, Ok);
+        Ok(Self { db: db.map_err(|cause| Error::database(path, cause))?, path: path.to_owned() })
     }
 
     /// A file that is damaged, or from another release, is replaced by an empty one.
