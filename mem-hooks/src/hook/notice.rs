@@ -118,7 +118,7 @@ fn about_tool_output(home: &Home, language: Language) -> Result<Option<String>, 
     let question = language.pick(
         "mem's session review can also learn from commands that failed and then worked. \
          It sends no tool output unless you agree: run `mem install` to answer",
-        "mem 的会话回顾还能从先失败后成功的命令中学习。未经你同意不会发送工具输出：运行 `mem install` 作答",
+        "mem 的会话复盘还能从先失败后成功的命令中学习。未经你同意不会发送工具输出：运行 `mem install` 作答",
     );
     Ok((is_open && if_changed(home, "told:tool-output", true)?).then(|| question.to_owned()))
 }

@@ -50,6 +50,8 @@ fn bring_notes(
     answer.tell(notice::about_embedding(home, run.language, selection.embed_error.as_ref()));
     answer.note_failure(selection.embed_error.map_or(Ok(()), Err));
     run.give(answer, Channel::Prompt, selection.injection);
+    // The person has just been shown those.
+    answer.context.notes.retain(|(_, text)| saved.iter().all(|new| new.memory.text != *text));
     Ok(())
 }
 

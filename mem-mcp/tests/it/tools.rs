@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::sandbox::{Client, Sandbox, assert_has};
 
 #[tokio::test]
-async fn four_small_tools_of_which_two_load_up_front() {
+async fn four_small_tools_that_all_load_up_front() {
     let sandbox = Sandbox::new();
     let client = sandbox.claude_code("shop").await;
     let tools = client.tools().await;

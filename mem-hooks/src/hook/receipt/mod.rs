@@ -172,7 +172,11 @@ pub(super) fn learned(
 }
 
 fn learned_line(language: Language, memories: &[Memory]) -> Option<String> {
-    let undo = if let [only] = memories { only.id.as_str() } else { "ID" };
+    let undo = match memories {
+        [] => return None,
+        [only] => only.id.as_str(),
+        _ => "ID",
+    };
     let quotes = memories.iter().take(LEARNED_QUOTES).map(|memory| {
         let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
         match (memories.len(), language) {
