@@ -47,6 +47,13 @@ impl Launch {
         Ok(Self { host, folder })
     }
 
+    /// An editor with no folder open may pass `${workspaceFolder}` on as it was written. That
+    /// becomes the file system's root, which the server takes for no project.
+    pub(crate) fn of_server(folder: Option<PathBuf>) -> Result<Self> {
+        let is_placeholder = |it: &Path| it.to_string_lossy().starts_with("${") && !it.is_dir();
+        Self::new(folder.map(|it| if is_placeholder(&it) { "/".into() } else { it }))
+    }
+
     /// Opens the home, finds the project, and takes in what was edited by hand.
     pub(crate) fn open(self) -> Result<App> {
         let mut home = Home::open(&self.host.environment)?;

@@ -2,15 +2,11 @@
 
 use std::path::Path;
 
-use jiff::SignedDuration;
 use mem_core::{Context, Injection, Project, Timestamp};
 use mem_store::{Home, Place};
 
 use crate::caller::Caller;
 use crate::error::RequestError;
-
-/// A client may start the server only after the first prompt's hook.
-const LATE_START: SignedDuration = SignedDuration::from_mins(1);
 
 /// An open home, and where and when a request is made of it.
 pub(crate) struct McpRequest<'a> {
@@ -30,15 +26,12 @@ impl<'a> McpRequest<'a> {
             return Err(RequestError::Ignored);
         }
         // A state that cannot be read stops no request.
-        let heard = caller
-            .hooked_as
-            .zip(place.as_ref())
-            .and_then(|(client, place)| home.state.last_heard(client, &place.project.id).ok()?);
-        let has_hooks = caller.always_has_hooks()
-            || heard.as_ref().is_some_and(|it| caller.start.at.duration_since(it.at) < LATE_START);
+        let heard = caller.hooked_as.zip(place.as_ref()).and_then(|(client, place)| {
+            home.state.heard_since(client, &place.project.id, caller.start.at).ok()?
+        });
+        let has_hooks = caller.always_has_hooks() || heard.is_some();
         // Where the client does not say which session asks, it is likely the last that ran a hook.
-        let session =
-            caller.session(&home.state).or(heard.filter(|_| has_hooks).map(|it| it.session));
+        let session = caller.session(&home.state).or(heard);
         if session.map_or(Ok(false), |session| home.engine.is_switched_off(&session))? {
             return Err(RequestError::SwitchedOff);
         }

@@ -36,13 +36,13 @@ pub mod sync;
 #[doc(hidden)]
 pub mod text;
 
+#[doc(hidden)]
+pub use database::JournalEntry;
 #[cfg(feature = "postgres")]
 pub use database::PostgresStore;
 #[doc(hidden)]
 pub use database::{Addition, Findings, History, HistoryHealth};
 pub use database::{Channel, Given, SqliteStore, State};
-#[doc(hidden)]
-pub use database::{Heard, JournalEntry};
 pub use environment::{Environment, Secret};
 pub use error::Error;
 pub use home::Home;

@@ -14,7 +14,6 @@ mod init;
 mod install;
 mod list;
 mod matches;
-mod mcp;
 mod options;
 mod project;
 mod restore;
@@ -108,7 +107,7 @@ impl Cli {
         };
         let launch = match verb {
             Verb::Statusline => return statusline::run(self.folder),
-            Verb::Mcp => return mcp::run(self.folder),
+            Verb::Mcp => Launch::of_server(self.folder)?,
             _ => Launch::new(self.folder)?,
         };
         match verb {
@@ -128,6 +127,7 @@ impl Cli {
             Verb::Why(args) => args.run(launch.open()?),
             Verb::Project(args) => args.run(launch.open()?),
             Verb::Status(args) => args.run(&launch),
+            Verb::Statusline => unreachable!("it must not fail for its folder, and ran above"),
             Verb::History(args) => args.run(launch),
             Verb::Scan(args) => args.run(launch.open()?),
             Verb::Import(args) => args.run(launch.open()?),
@@ -143,7 +143,11 @@ impl Cli {
                 mem_hooks::worker::work(&launch.host, jiff::Timestamp::now);
                 Ok(())
             }
-            Verb::Statusline | Verb::Mcp => unreachable!("they need no folder, and ran above"),
+            Verb::Mcp => {
+                let Launch { host, folder } = launch;
+                let folder = Some(host.start.unwrap_or(folder));
+                Ok(mem_mcp::serve_session(host.environment, folder, host.session)?)
+            }
         }
     }
 }

@@ -19,7 +19,7 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 use mem_core::{Context, Injection};
-use mem_store::{Channel, Error, Heard, Home, Log, Place, text};
+use mem_store::{Channel, Error, Home, Log, Place, text};
 
 use self::deadline::{Outlet, Output, await_output};
 use self::language::Language;
@@ -175,11 +175,7 @@ impl HookRun<'_> {
         if matches!(kind, EventKind::SessionStart(reason) if !matches!(reason, StartReason::New)) {
             state.mark_switched(self.cx.now)?;
         }
-        let project = &self.place.project.id;
-        let is_known = !matches!(kind, EventKind::Prompt { .. })
-            && state.last_heard(client, project)?.is_some_and(|last| last.session == *session_id);
-        let heard = Heard { session: session_id.clone(), at: self.cx.now };
-        if is_known { Ok(()) } else { state.mark_heard(client, project, &heard) }
+        state.mark_heard(client, &self.place.project.id, session_id, self.cx.now)
     }
 
     /// Tells the person of something that went as it should, unless they want quiet.

@@ -1,7 +1,7 @@
 //! What differs between the clients that may have mem's hooks.
 
 use mem_core::Timestamp;
-use mem_store::{Heard, Home};
+use mem_store::Home;
 use serde_json::json;
 
 use crate::sandbox::{Client, Sandbox, assert_has};
@@ -21,9 +21,7 @@ async fn hooks_count_only_once_they_have_run_beside_this_server() {
 
         let mut home = Home::open(&sandbox.environment).unwrap();
         let project = home.locate(&shop).unwrap().project.id;
-        let hook_ran = |at| {
-            home.state.mark_heard(name, &project, &Heard { session: "s".to_owned(), at }).unwrap();
-        };
+        let hook_ran = |at| home.state.mark_heard(name, &project, "s", at).unwrap();
         hook_ran(Timestamp::UNIX_EPOCH);
         client.remember(json!({ "text": "Deploys go out on Tuesdays." })).await;
         assert_has(&client.answer("overview", json!({})).await, &["Tuesdays"], &[]);

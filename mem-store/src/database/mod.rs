@@ -15,4 +15,4 @@ pub use self::history::{Addition, Findings, History, HistoryHealth};
 #[cfg(feature = "postgres")]
 pub use self::postgres::PostgresStore;
 pub use self::sqlite::SqliteStore;
-pub use self::state::{Channel, Given, Heard, JournalEntry, State};
+pub use self::state::{Channel, Given, JournalEntry, State};

@@ -1,36 +1,42 @@
 //! Which session of each client last ran a hook. The MCP server is told neither that nor whether any does.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use mem_core::ProjectId;
-use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::Error;
 
-/// A hook that a client ran.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Heard {
-    /// In which session.
-    pub session: String,
-    /// When.
-    pub at: Timestamp,
-}
+/// A note is renewed no more often than this, so that few hooks write.
+const RENEWAL: SignedDuration = SignedDuration::from_secs(30);
+/// Covers that, and a client that starts its server only after the first prompt's hook.
+const SLACK: SignedDuration = SignedDuration::from_mins(1);
 
 #[doc(hidden)]
 impl State {
-    /// Notes a hook that `client` ran in `project`.
+    /// Notes that a `session` of `client` runs a hook in `project`.
     pub fn mark_heard(
         &self,
         client: &str,
         project: &ProjectId,
-        heard: &Heard,
+        session: &str,
+        now: Timestamp,
     ) -> Result<(), Error> {
-        self.set_note(&key(client, project), heard)
+        let key = key(client, project);
+        let last = self.note::<(String, Timestamp)>(&key)?;
+        let is_noted =
+            last.is_some_and(|(id, at)| id == session && now.duration_since(at) < RENEWAL);
+        if is_noted { Ok(()) } else { self.set_note(&key, &(session, now)) }
     }
 
-    /// The last one that was noted.
-    pub fn last_heard(&self, client: &str, project: &ProjectId) -> Result<Option<Heard>, Error> {
-        self.note(&key(client, project))
+    /// The last session to do so, unless that was well before `start`.
+    pub fn heard_since(
+        &self,
+        client: &str,
+        project: &ProjectId,
+        start: Timestamp,
+    ) -> Result<Option<String>, Error> {
+        let last = self.note::<(String, Timestamp)>(&key(client, project))?;
+        Ok(last.filter(|&(_, at)| start.duration_since(at) < SLACK).map(|(session, _)| session))
     }
 }
 

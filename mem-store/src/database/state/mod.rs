@@ -14,7 +14,6 @@ use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::clients::Heard;
 pub use self::injections::{Channel, Given};
 pub use self::journal::JournalEntry;
 use super::query::after_prefix;
