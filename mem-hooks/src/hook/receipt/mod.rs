@@ -1,5 +1,6 @@
 //! What the person is told of each save: what it guards and replaces, and how to undo it.
 
+mod background;
 mod given;
 
 use jiff::SignedDuration;
@@ -8,6 +9,7 @@ use mem_core::capture::{Omission, OmissionReason};
 use mem_core::language::clip_chars;
 use mem_core::{Context, Engine, Guarded, Kind, Memory, Origin, Remembered, Trust, one_line};
 
+pub(super) use self::background::{guarded, learned};
 pub(super) use self::given::{injection, pause};
 use super::Language::{self, Chinese, English};
 use crate::event::Event;
@@ -147,72 +149,6 @@ pub(super) fn archived(language: Language, memory: &Memory) -> String {
         English => format!("mem: the model archived a {what}: {text} (undo: mem restore {id})"),
         Chinese => format!("mem：模型归档了{what}：{text}（恢复：mem restore {id}）"),
     }
-}
-
-/// What the worker learned, newest first: one line on all, and more on each that guards or replaces.
-pub(super) fn learned(
-    language: Language,
-    engine: &Engine,
-    memories: &[Memory],
-    max_lines: usize,
-) -> Option<String> {
-    let mut lines = vec![learned_line(language, memories)?];
-    for memory in memories {
-        let effects = effects(language, memory, &replaced_by(engine, memory));
-        let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
-        let name = match language {
-            English => format!("{text} (undo: mem delete {id})"),
-            Chinese => format!("{text}（撤销：mem delete {id}）"),
-        };
-        lines.extend((memories.len() > 1 && !effects.is_empty()).then_some(name));
-        lines.extend(effects);
-    }
-    lines.truncate(max_lines);
-    Some(lines.join("\n"))
-}
-
-fn learned_line(language: Language, memories: &[Memory]) -> Option<String> {
-    let undo = match memories {
-        [] => return None,
-        [only] => only.id.as_str(),
-        _ => "ID",
-    };
-    let quotes = memories.iter().take(LEARNED_QUOTES).map(|memory| {
-        let (text, id) = (shorten(&memory.text, LEARNED_CHARS), &memory.id);
-        match (memories.len(), language) {
-            (1, _) => quote(memory),
-            (_, English) => format!("{text} [{id}]"),
-            (_, Chinese) => format!("{text}［{id}］"),
-        }
-    });
-    let quotes = quotes.collect::<Vec<_>>().join(language.pick("; ", "；"));
-    Some(match (language, memories.len().saturating_sub(LEARNED_QUOTES)) {
-        (English, 0) => format!("mem learned: {quotes} (undo: mem delete {undo})"),
-        (English, more) => {
-            format!("mem learned: {quotes}; and {more} more (see: mem list; undo: mem delete ID)")
-        }
-        (Chinese, 0) => format!("mem 新记住了：{quotes}（撤销：mem delete {undo}）"),
-        (Chinese, more) => {
-            format!("mem 新记住了：{quotes}；另有 {more} 条（查看：mem list；撤销：mem delete ID）")
-        }
-    })
-}
-
-/// The person's memories in which a model has found calls to pause.
-pub(super) fn guarded(language: Language, memories: &[Memory], max_lines: usize) -> Option<String> {
-    let lines = memories.iter().filter_map(|memory| {
-        let (id, calls, text) =
-            (&memory.id, paused(language, memory)?, shorten(&memory.text, LEARNED_CHARS));
-        Some(match language {
-            English => {
-                format!("mem pauses {calls}, for: {text} (undo: mem edit {id} --forbids \"\")")
-            }
-            Chinese => {
-                format!("mem 会拦下 {calls}，依据：{text}（撤销：mem edit {id} --forbids \"\"）")
-            }
-        })
-    });
-    lines.take(max_lines / 2).reduce(|lines, line| lines + "\n" + &line)
 }
 
 /// When each of `memories` ends, if it does.
