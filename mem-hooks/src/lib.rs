@@ -21,6 +21,8 @@ pub mod worker;
 
 pub use clients::session_folder;
 pub use hook::handle;
+#[doc(hidden)]
+pub use hook::status_line;
 pub use host::Host;
 pub use missed_sessions::unheard_sessions;
 #[doc(hidden)]

@@ -26,6 +26,7 @@ mod scan;
 mod search;
 mod show;
 mod status;
+mod statusline;
 mod sync;
 mod undo;
 mod uninstall;
@@ -77,6 +78,8 @@ enum Verb {
     Project(project::ProjectArgs),
     #[command(visible_alias = "doctor")]
     Status(status::StatusArgs),
+    /// Print one line for Claude Code's status line: the counts, and what awaits review
+    Statusline,
     History(history::HistoryArgs),
     Scan(scan::ScanArgs),
     Import(import::ImportArgs),
@@ -107,7 +110,11 @@ impl Cli {
             }
             return Ok(Self::command().print_help()?);
         };
-        let launch = Launch::new(self.folder)?;
+        let launch = match verb {
+            Verb::Statusline => return statusline::run(self.folder),
+            Verb::Mcp(_) => Launch::of_server(self.folder)?,
+            _ => Launch::new(self.folder)?,
+        };
         match verb {
             Verb::Install(args) => args.run(launch),
             Verb::Uninstall(args) => args.run(&launch),
@@ -125,6 +132,7 @@ impl Cli {
             Verb::Why(args) => args.run(launch.open()?),
             Verb::Project(args) => args.run(launch.open()?),
             Verb::Status(args) => args.run(&launch),
+            Verb::Statusline => unreachable!("it must not fail for its folder, and ran above"),
             Verb::History(args) => args.run(launch),
             Verb::Scan(args) => args.run(launch.open()?),
             Verb::Import(args) => args.run(launch.open()?),

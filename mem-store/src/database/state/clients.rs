@@ -1,0 +1,45 @@
+//! Which session of each client last ran a hook. The MCP server is told neither that nor whether any does.
+
+use jiff::{SignedDuration, Timestamp};
+use mem_core::ProjectId;
+
+use super::State;
+use crate::Error;
+
+/// A note is renewed no more often than this, so that few hooks write.
+const RENEWAL: SignedDuration = SignedDuration::from_secs(30);
+/// Covers that, and a client that starts its server only after the first prompt's hook.
+const SLACK: SignedDuration = SignedDuration::from_mins(1);
+
+#[doc(hidden)]
+impl State {
+    /// Notes that a `session` of `client` runs a hook in `project`.
+    pub fn mark_heard(
+        &self,
+        client: &str,
+        project: &ProjectId,
+        session: &str,
+        now: Timestamp,
+    ) -> Result<(), Error> {
+        let key = key(client, project);
+        let last = self.note::<(String, Timestamp)>(&key)?;
+        let is_noted =
+            last.is_some_and(|(id, at)| id == session && now.duration_since(at) < RENEWAL);
+        if is_noted { Ok(()) } else { self.set_note(&key, &(session, now)) }
+    }
+
+    /// The last session to do so, unless that was well before `start`.
+    pub fn heard_since(
+        &self,
+        client: &str,
+        project: &ProjectId,
+        start: Timestamp,
+    ) -> Result<Option<String>, Error> {
+        let last = self.note::<(String, Timestamp)>(&key(client, project))?;
+        Ok(last.filter(|&(_, at)| start.duration_since(at) < SLACK).map(|(session, _)| session))
+    }
+}
+
+fn key(client: &str, project: &ProjectId) -> String {
+    format!("at-work:{client}:{project}")
+}
