@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::corpus;
 use crate::fixture::Fixture;
-use crate::processes::{input, peak_private_megabytes, run, start};
+use crate::processes::{await_worker, input, peak_private_megabytes, run, start};
 use crate::report::{Report, elapsed};
 
 pub(crate) const FLAG: &str = "--history";
@@ -48,14 +48,11 @@ pub(crate) fn measure(fixture: &Fixture, transcripts: &Path, report: &mut Report
         Ok(texts)
     };
     let (typed, errors) = (texts(0)?, texts(5)?);
-    hooks(fixture, "on", &errors, report)?;
+    hooks(fixture, &errors, report)?;
     search(fixture, "A search in all projects", &typed, report)?;
     db.execute_batch(TENFOLD)?;
     drop(db);
     search(fixture, "The same, at ten times the size", &typed, report)?;
-    // Last, so that both sides have the summaries that the scan wrote.
-    run(fixture.mem(&["history", "off"]), "")?;
-    hooks(fixture, "off", &errors, report)?;
 
     let failure = Log::new(&fixture.environment).lines().into_iter().find(|line| line.failed);
     ensure!(failure.is_none(), "a hook failed: {failure:?}");
@@ -104,7 +101,7 @@ fn search(fixture: &Fixture, name: &str, queries: &[String], report: &mut Report
     })
 }
 
-fn hooks(fixture: &Fixture, state: &str, errors: &[String], report: &mut Report) -> Result<()> {
+fn hooks(fixture: &Fixture, errors: &[String], report: &mut Report) -> Result<()> {
     // Neither a worker nor the system's writing to disk may run beside what is timed.
     run(fixture.mem(&["scan"]), "")?;
     Command::new("sync").status()?;
@@ -124,11 +121,15 @@ fn hooks(fixture: &Fixture, state: &str, errors: &[String], report: &mut Report)
         }),
     ];
     for (event, case, fields) in events {
-        let name = format!("{event}{case}, history {state}");
-        report.time(&name, |number| {
-            let input = input(fixture, &format!("{name} {number}"), (event, fields(number)));
-            run(fixture.mem(&["hook"]), &input).map(drop)
+        let states = ["off", "on"];
+        let names = states.map(|state| format!("{event}{case}, history {state}"));
+        report.time_in_turn(&names, |state, number| {
+            await_worker(fixture)?;
+            std::fs::write(fixture.environment.config_file(), format!("[history]\nenabled = {}", states[state] == "on"))?;
+            let input = input(fixture, &format!("{} {number}", names[state]), (event, fields(number)));
+            elapsed(|| run(fixture.mem(&["hook"]), &input).map(drop))
         })?;
     }
-    Ok(())
+    run(fixture.mem(&["history", "on"]), "")?;
+    await_worker(fixture)
 }

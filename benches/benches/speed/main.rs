@@ -7,6 +7,7 @@
 )]
 
 mod baseline;
+mod clients;
 mod corpus;
 mod fixture;
 mod growth;
@@ -37,6 +38,13 @@ fn main() -> Result<()> {
         report.start_column(SIZES[0]);
         let fixture = Fixture::open_in(SIZES[0], &binary, Some(project.as_ref()))?;
         history::measure(&fixture, transcripts.as_ref(), &mut report)?;
+        report.print();
+        return Ok(());
+    }
+
+    if arguments.first().is_some_and(|first| first == clients::FLAG) {
+        report.start_column(SIZES[0]);
+        clients::measure(&Fixture::open(SIZES[0], &binary)?, &mut report)?;
         report.print();
         return Ok(());
     }

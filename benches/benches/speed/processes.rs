@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use mem_store::Log;
+use mem_store::{Log, Queue};
 use serde_json::{Value, json};
 
 use crate::fixture::Fixture;
@@ -134,6 +134,14 @@ pub(crate) fn input(fixture: &Fixture, session: &str, (name, mut fields): (&str,
     fields["session_id"] = session.into();
     fields["cwd"] = json!(fixture.project);
     fields.to_string()
+}
+
+/// Waits for the worker that a hook has woken, which would take a core from the next one.
+pub(crate) fn await_worker(fixture: &Fixture) -> Result<()> {
+    // It takes a moment to reach for the lock.
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    drop(Queue::new(&fixture.environment).lock_last()?);
+    Ok(())
 }
 
 pub(crate) fn start(mut command: Command, input: &str) -> Result<Child> {

@@ -34,13 +34,25 @@ impl Report {
         name: &str,
         mut run: impl FnMut(usize) -> Result<()>,
     ) -> Result<()> {
-        let mut times = (0..WARM_UP + RUNS)
-            .map(|number| elapsed(|| run(number)))
-            .collect::<Result<Vec<_>>>()?
-            .split_off(WARM_UP);
-        times.sort();
-        let at = |percent: usize| times[RUNS * percent / 100].as_secs_f64() * 1e3;
-        self.set(name, format!("{:.1} ({:.1})", at(50), at(95)));
+        self.time_in_turn(&[name.to_owned()], |_, number| elapsed(|| run(number)))
+    }
+
+    /// The same for things that are compared. They take turns, so that the machine's moods fall on all
+    /// alike. `run` is given the index of a name too, and returns the time that counts.
+    pub(crate) fn time_in_turn(&mut self, names: &[String], mut run: impl FnMut(usize, usize) -> Result<Duration>) -> Result<()> {
+        let mut all = vec![Vec::new(); names.len()];
+        for number in 0..WARM_UP + RUNS {
+            // Each in turn goes first.
+            for index in (0..names.len()).map(|index| (index + number) % names.len()) {
+                all[index].push(run(index, number)?);
+            }
+        }
+        for (name, times) in names.iter().zip(&mut all) {
+            let times = &mut times[WARM_UP..];
+            times.sort();
+            let at = |percent: usize| times[RUNS * percent / 100].as_secs_f64() * 1e3;
+            self.set(name, format!("{:.1} ({:.1})", at(50), at(95)));
+        }
         Ok(())
     }
 
