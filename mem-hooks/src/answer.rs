@@ -10,6 +10,8 @@ pub(crate) struct Answer {
     pub(crate) context: Injection,
     /// mem's own words to the model, which stand outside the fence.
     pub(crate) advice: String,
+    /// The briefing, if it goes with a prompt's context because the session's start could not take it.
+    pub(crate) late_briefing: Injection,
     /// What becomes of a tool call, with the context as the reason.
     pub(crate) objection: Option<Objection>,
     /// Lines for the person alone.
@@ -41,7 +43,7 @@ impl Answer {
 
     /// All that the model is to read, unless that is nothing.
     pub(crate) fn for_model(&self) -> Option<String> {
-        let text = format!("{}\n{}", self.context.text, self.advice);
+        let text = format!("{}\n{}\n{}", self.late_briefing.text, self.context.text, self.advice);
         Some(text.trim().to_owned()).filter(|text| !text.is_empty())
     }
 
@@ -54,7 +56,8 @@ impl Answer {
     /// For the log.
     pub(crate) fn outcome(&self) -> String {
         let verb = if self.objection.is_some() { "paused for" } else { "gave" };
-        match &Vec::from_iter(self.context.ids.iter().map(|id| id.as_str()))[..] {
+        let ids = self.late_briefing.ids.iter().chain(&self.context.ids);
+        match &Vec::from_iter(ids.map(|id| id.as_str()))[..] {
             [] if !self.context.text.is_empty() => "gave from the history".to_owned(),
             [] => "gave nothing".to_owned(),
             ids => format!("{verb} {}", ids.join(" ")),

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use jiff::Timestamp;
+
 /// One thing that has happened in a session, or is about to.
 #[derive(Debug)]
 pub(crate) struct Event {
@@ -19,6 +21,34 @@ pub(crate) struct Event {
     pub(crate) headless: bool,
     /// The most UTF-16 units that the client takes in one text of the answer.
     pub(crate) max_units: usize,
+    pub(crate) delivery: Delivery,
+}
+
+/// What becomes of the answer to an event. The default is a client that does all that it is told.
+#[derive(Debug, Default)]
+pub(crate) struct Delivery {
+    pub(crate) context: Reach,
+    /// Whether nobody would be asked about a call, which is then paused instead.
+    pub(crate) cannot_ask: bool,
+    /// Whether lines for the person would be shown to nobody.
+    pub(crate) cannot_tell: bool,
+    /// What tells this event from the session's others, if the client may give it to two of mem's hooks.
+    pub(crate) occurrence: Option<String>,
+}
+
+/// Whether an answer's context reaches the model.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    #[default]
+    Direct,
+    /// It does not, so it is left to a later answer. The reason for a pause still does.
+    Dropped,
+    /// It does, and makes up for one that was dropped: a prompt's with the briefing, and that after
+    /// a call with the notes on it.
+    CatchingUp {
+        /// When the model last lost part of the conversation, of which no event has told.
+        cut_at: Option<Timestamp>,
+    },
 }
 
 #[derive(Debug)]
@@ -82,6 +112,13 @@ pub(crate) enum ToolUse {
         quote: Option<String>,
     },
     Other,
+}
+
+impl ToolUse {
+    /// A command for a client that runs PowerShell on Windows, and a POSIX shell elsewhere.
+    pub(crate) fn in_system_shell(command: String) -> Self {
+        if cfg!(windows) { Self::RunPowerShell { command } } else { Self::Run { command } }
+    }
 }
 
 /// The lines that a patch takes out of one file, and those that it puts in.

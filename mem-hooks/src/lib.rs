@@ -18,6 +18,8 @@ mod settings;
 mod transcript;
 pub mod worker;
 
+#[doc(hidden)]
+pub use clients::hook_silence;
 pub use clients::session_folder;
 pub use hook::handle;
 pub use host::Host;

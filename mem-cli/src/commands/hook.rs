@@ -16,9 +16,14 @@ pub(crate) fn run() {
     std::panic::set_hook(Box::new(|_| {}));
     mem_store::platform::survive_file_size_limit();
     let answer = || mem_hooks::handle(stdin(), app::host().ok()?, Timestamp::now());
-    if let Ok(Some(output)) = std::panic::catch_unwind(answer) {
+    let output = std::panic::catch_unwind(answer).ok().flatten();
+    if let Some(output) = output.or_else(|| silence().map(str::to_owned)) {
         let _ = view::line(output);
     }
+}
+
+fn silence() -> Option<&'static str> {
+    mem_hooks::hook_silence(|name| std::env::var_os(name))
 }
 
 /// Whether a JSON object waits on standard input, as when a client has dropped a hook's `args`.
@@ -35,5 +40,5 @@ pub(super) fn is_called_bare() -> bool {
     };
     !stdin().is_terminal()
         && std::thread::Builder::new().spawn(look).is_ok()
-        && receiver.recv_timeout(EVENT_WAIT) == Ok(true)
+        && receiver.recv_timeout(EVENT_WAIT).unwrap_or_else(|_| silence().is_some())
 }

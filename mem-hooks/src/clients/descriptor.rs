@@ -54,6 +54,17 @@ pub(crate) trait HookProtocol {
     /// What the hook prints, if anything.
     fn render(&self, event: &Event, answer: &Answer) -> Option<String>;
 
+    /// What it prints for want of an answer, if `input` looks like this client's and printing
+    /// nothing could block a call there.
+    fn silence(&self, _input: &[u8]) -> Option<&'static str> {
+        None
+    }
+
+    /// The same if only the variables say that this client runs the hook.
+    fn silence_under(&self, _: &Variables<'_>) -> Option<&'static str> {
+        None
+    }
+
     /// The files that the client gives the model by itself in the project at `root`, and in which
     /// a rule that was imported from `source` may stand.
     fn loaded_files(&self, places: &Places, root: &Path, source: &str) -> Vec<PathBuf>;

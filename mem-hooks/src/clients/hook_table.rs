@@ -89,19 +89,7 @@ impl HookTable {
             |event: &&str| !self.later_events.contains(event) && !self.covers(&found, event);
         let missing: Vec<_> =
             self.events.iter().map(|&(event, _)| event).filter(is_missing).collect();
-        if !missing.is_empty() {
-            diagnosis.needs_install(format!("mem has no hook for {}", missing.join(", ")));
-        }
-        let programs: BTreeSet<_> = found.iter().map(|hook| hook.program.as_str()).collect();
-        let (gone, present): (Vec<_>, Vec<_>) =
-            programs.into_iter().partition(|program| is_gone(Path::new(program)));
-        for program in gone {
-            diagnosis.needs_install(format!("hooks run {program}, which does not exist"));
-        }
-        if present.len() > 1 {
-            let copies = present.join(", ");
-            diagnosis.needs_install(format!("hooks run more than one copy of mem: {copies}"));
-        }
+        check_hooks(&missing, found.iter().map(|hook| hook.program.as_str()).collect(), diagnosis);
     }
 
     fn covers(&self, hooks: &[Hook], event: &str) -> bool {
@@ -115,6 +103,22 @@ impl HookTable {
     /// Today's matcher, if `hook` has a former one.
     fn successor(&self, hook: &Hook) -> Option<&'static str> {
         self.former_matchers.iter().find(|(former, _)| *former == hook.matcher).map(|&(_, now)| now)
+    }
+}
+
+/// Reports the events that have no hook, and what is wrong with the `programs` of the others.
+pub(super) fn check_hooks(missing: &[&str], programs: BTreeSet<&str>, diagnosis: &mut Diagnosis) {
+    if !missing.is_empty() {
+        diagnosis.needs_install(format!("mem has no hook for {}", missing.join(", ")));
+    }
+    let (gone, present): (Vec<_>, Vec<_>) =
+        programs.into_iter().partition(|program| is_gone(Path::new(program)));
+    for program in gone {
+        diagnosis.needs_install(format!("hooks run {program}, which does not exist"));
+    }
+    if present.len() > 1 {
+        let copies = present.join(", ");
+        diagnosis.needs_install(format!("hooks run more than one copy of mem: {copies}"));
     }
 }
 

@@ -107,6 +107,15 @@ pub(crate) fn parse(input: &[u8]) -> Result<Option<(Event, &'static dyn HookProt
     Err(refusal)
 }
 
+pub(crate) fn silence(input: &[u8]) -> Option<&'static str> {
+    descriptors().find_map(|client| client.protocol?.silence(input))
+}
+
+/// What a hook must print if it has no answer, where the variables show a client that needs any.
+pub fn hook_silence(variable: impl Fn(&str) -> Option<std::ffi::OsString>) -> Option<&'static str> {
+    descriptors().find_map(|client| client.protocol?.silence_under(&variable))
+}
+
 /// Every client's transcripts on disk, without those of subagents.
 pub(crate) fn transcripts(places: &Places) -> impl Iterator<Item = PathBuf> {
     descriptors().filter_map(|client| client.transcripts).flat_map(|format| format.find(places))

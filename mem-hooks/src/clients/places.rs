@@ -20,6 +20,10 @@ pub struct Places {
     pub app_config: PathBuf,
     /// `CODEX_HOME`.
     pub codex_home: Option<PathBuf>,
+    /// `GEMINI_CLI_HOME`.
+    pub(super) gemini_home: Option<PathBuf>,
+    /// `GEMINI_CLI_TRUST_WORKSPACE`.
+    pub(super) gemini_trusts_all: bool,
     /// Where an administrator puts Claude Code's managed settings. mem only reads there.
     pub claude_managed_dir: PathBuf,
 }
@@ -32,13 +36,16 @@ impl Places {
             claude_config_dir,
             app_config,
             codex_home: None,
+            gemini_home: None,
+            gemini_trusts_all: false,
             claude_managed_dir: super::claude_code::MANAGED_DIR.into(),
         }
     }
 
     /// The folders that the person named, which stay even when they are empty.
     pub(crate) fn named_folders(&self) -> Vec<PathBuf> {
-        self.claude_config_dir.iter().chain(&self.codex_home).chain([&self.home]).cloned().collect()
+        let named = [&self.claude_config_dir, &self.codex_home, &self.gemini_home];
+        named.into_iter().flatten().chain([&self.home]).cloned().collect()
     }
 }
 

@@ -11,12 +11,19 @@ use crate::event::Event;
 
 /// How long past its deadline a hook waits to note what it has told. Otherwise that is told again.
 const SETTLING: Duration = Duration::from_millis(400);
+/// However short the deadline, there is this long for the first offer.
+const FIRST_OFFER: Duration = Duration::from_millis(250);
 
 /// An answer as the client gets it.
 #[derive(Default)]
 pub(super) struct Output {
     text: Option<String>,
     settled: Vec<String>,
+}
+
+/// Makes `silence` what the client gets if nothing is offered.
+pub(super) fn begin_with(silence: Option<&str>, sender: &Sender<Option<Output>>) {
+    let _ = sender.send(Some(Output { text: silence.map(str::to_owned), ..Output::default() }));
 }
 
 /// Takes the answer to one event as it grows.
@@ -54,9 +61,10 @@ pub(super) fn await_output(
     if let Err(cause) = spawned {
         return (last, Err(format!("cannot start a thread: {cause}")));
     }
+    let mut limit = deadline.max(FIRST_OFFER);
     let cause = loop {
-        match receiver.recv_timeout(deadline.saturating_sub(started.elapsed())) {
-            Ok(Some(output)) => last = output,
+        match receiver.recv_timeout(limit.saturating_sub(started.elapsed())) {
+            Ok(Some(output)) => (last, limit) = (output, deadline),
             Ok(None) => return (last, Ok(())),
             Err(RecvTimeoutError::Timeout) => break "gave up at the deadline",
             Err(RecvTimeoutError::Disconnected) => break "panicked; please report this",

@@ -49,7 +49,8 @@ pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> 
 
 fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sender<Option<Output>>) {
     let (started, log) = (Instant::now(), Log::new(&host.environment));
-    let (event, protocol) = match read(input).and_then(|input| clients::parse(&input)) {
+    let input = read(input).inspect(|input| deadline::begin_with(clients::silence(input), sender));
+    let (event, protocol) = match input.and_then(|input| clients::parse(&input)) {
         Ok(Some(parsed)) => parsed,
         Ok(None) => return,
         // Other programs run these hooks too, so input that is not ours is no failure.
@@ -88,9 +89,9 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
         EventKind::SubagentStart => &|run| start::brief(run, true),
         EventKind::Prompt { sent, typed } => &|run| prompt::submit(run, sent, typed.as_deref()),
         EventKind::BeforeTool(tool) => &|run| tool::before(run, tool),
-        EventKind::AfterTool { tool, output } => &|run| model_save::after(run, tool, output),
+        EventKind::AfterTool { tool, output } => &|run| tool::after(run, tool, output),
         EventKind::CommandFailed { command, output } => {
-            &|run| Ok(history::after_failure(run, command, output))
+            &|run| Ok(tool::after_failure(run, command, output))
         }
         EventKind::TurnEnd | EventKind::BeforeCompaction | EventKind::SessionEnd => {
             let mut answer = Answer::default();
@@ -105,12 +106,22 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
     }
     let mut cx = home.context(Some(&place), now);
     cx.session = Some(event.session_id.clone());
+    if is_twin(event, &home, &cx) {
+        return Ok(Answer::default());
+    }
     cx.max_length = event.max_units - ADVICE_UNITS;
     // Reading goes on without them if the store cannot be written now.
     let absorbed = home.engine.absorb_edits(&cx, MAX_EDITS);
     let mut answer = handler(&mut HookRun { event, outlet, host, home, place, cx })?;
     answer.note_failure(absorbed);
     Ok(answer)
+}
+
+/// Whether another of mem's hooks has taken this same event. In doubt, both answer.
+fn is_twin(event: &Event, home: &Home, cx: &Context) -> bool {
+    // Under an agent's name, the mark outlasts the clearing at a session's start.
+    let take = |occurrence| home.state.is_news(cx, Some("hook"), occurrence, 0);
+    event.delivery.occurrence.as_ref().is_some_and(|it| matches!(take(it), Ok(false)))
 }
 
 /// Keeps the session out of every scan. If the store is out of reach, the next scan does that first.

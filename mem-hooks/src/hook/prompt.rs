@@ -13,7 +13,7 @@ const SAVE: &str = "mem: the user asks you to save something from this conversat
 const FORGET: &str = "mem: if the user means something that mem has noted, find its id (recall, if it is not above) and call its forget tool.";
 
 pub(super) fn submit(run: &mut HookRun, sent: &str, typed: Option<&str>) -> Result<Answer, Error> {
-    let mut answer = Answer::default();
+    let mut answer = super::start::catch_up(run);
     // If the session is killed before it stops, the next worker still knows of it.
     answer.note_failure(queued(run.event, run.host).push(run.host));
     let Some(typed) = typed else { return Ok(answer) };

@@ -1,12 +1,12 @@
 //! The start of a session or a subagent: the briefing.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use mem_core::{BriefingOptions, Memory, MemoryId};
 use mem_store::{Channel, Error};
 
 use super::{HookRun, history, notice, overdue, queued, receipt};
 use crate::answer::Answer;
-use crate::event::StartReason;
+use crate::event::{Reach, StartReason};
 use crate::instructions::LoadedFiles;
 use crate::worker::outbox::{self, Unannounced};
 
@@ -15,10 +15,12 @@ const LATELY: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, Error> {
     let clear = || run.home.state.clear_context(&run.event.session_id);
+    let is_dropped = run.event.delivery.context == Reach::Dropped;
     // A resumed session still has all that it was given; after any other start, none of it is left.
     let cleared = match reason {
-        StartReason::Resumed => Ok(()),
-        StartReason::New => clear(),
+        StartReason::Resumed if !is_dropped => Ok(()),
+        // That also has the next prompt bring the briefing.
+        StartReason::New | StartReason::Resumed => clear(),
         StartReason::Compacted | StartReason::Cleared => {
             clear().and_then(|()| run.home.state.mark_compacted(&run.cx))
         }
@@ -29,6 +31,11 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     answer.note_failure(mirrored);
     if !matches!(reason, StartReason::New) && run.home.is_history_on() {
         answer.note_failure(run.home.state.mark_switched(run.cx.now));
+    }
+    // The news waits for a client that shows it.
+    if run.event.delivery.cannot_tell {
+        answer.note_failure(queued(run.event, run.host).wake_worker(run.host));
+        return Ok(answer);
     }
 
     let (home, project, lines) = (&run.home, &run.place.project.id, receipt::max_lines(run.event));
@@ -58,8 +65,31 @@ pub(super) fn session(run: &mut HookRun, reason: StartReason) -> Result<Answer, 
     Ok(answer)
 }
 
+/// The beginning of the answer to a prompt: the briefing, if it falls to prompts and the model lacks it.
+pub(super) fn catch_up(run: &HookRun) -> Answer {
+    let mut answer = Answer::default();
+    if let Reach::CatchingUp { cut_at } = run.event.delivery.context
+        && let Some(Some(briefed)) = answer.note_failure(brief_once(run, cut_at))
+    {
+        (answer.late_briefing, answer.failure) = (briefed.context, briefed.failure);
+    }
+    answer
+}
+
+fn brief_once(run: &HookRun, cut_at: Option<Timestamp>) -> Result<Option<Answer>, Error> {
+    let (state, session) = (&run.home.state, &run.event.session_id);
+    if cut_at.is_some() && cut_at > Some(state.held_since(session)?) {
+        state.clear_context(session)?;
+        state.mark_compacted(&run.cx)?;
+    }
+    if !state.is_news(&run.cx, None, Channel::Briefing.as_str(), 0)? {
+        return Ok(None);
+    }
+    brief(run, run.home.engine.summary_of(session)?.is_some()).map(Some)
+}
+
 pub(super) fn brief(run: &HookRun, is_under_way: bool) -> Result<Answer, Error> {
-    if !run.home.config.recall.inject {
+    if !run.home.config.recall.inject || run.event.delivery.context == Reach::Dropped {
         return Ok(Answer::default());
     }
     let since = run.cx.now.saturating_sub(LATELY).unwrap_or_default();

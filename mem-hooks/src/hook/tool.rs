@@ -1,4 +1,4 @@
-//! Before a tool: the guard and its notes.
+//! Around a tool: the guard and its notes.
 
 use std::fs::File;
 use std::path::Path;
@@ -6,9 +6,9 @@ use std::path::Path;
 use mem_core::{Action, Caution, GuardMode, ToolCall};
 use mem_store::{Channel, Error, text};
 
-use super::HookRun;
+use super::{HookRun, history, model_save};
 use crate::answer::{Answer, Objection};
-use crate::event::{FileEdit, ToolUse};
+use crate::event::{EventKind, FileEdit, Reach, ToolUse};
 
 /// No manifest is larger, and only a manifest's old content matters.
 const MAX_READ_BYTES: u64 = 1 << 20;
@@ -29,6 +29,41 @@ pub(super) fn before(run: &HookRun, tool: &ToolUse) -> Result<Answer, Error> {
         ToolUse::ChangeMemory { .. } | ToolUse::Other => return Ok(Answer::default()),
     };
     check(run, action)
+}
+
+pub(super) fn after(run: &mut HookRun, tool: &ToolUse, output: &str) -> Result<Answer, Error> {
+    match tool {
+        ToolUse::ChangeMemory { .. } => model_save::after(run, tool, output),
+        _ => late_notes(run, tool),
+    }
+}
+
+pub(super) fn after_failure(run: &HookRun, command: &str, output: &str) -> Answer {
+    let mut answer = history::after_failure(run, command, output);
+    let notes = late_notes(run, &ToolUse::in_system_shell(command.to_owned()));
+    if let Some(notes) = answer.note_failure(notes) {
+        answer.context.append(notes.context);
+        answer.failure = answer.failure.or(notes.failure);
+    }
+    answer
+}
+
+/// The notes on a call that has run, if they could not be given before it.
+fn late_notes(run: &HookRun, tool: &ToolUse) -> Result<Answer, Error> {
+    let (config, reach) = (&run.home.config, run.event.delivery.context);
+    let wants_notes = config.recall.inject || config.guard.mode == GuardMode::Note;
+    let is_due = wants_notes && matches!(reach, Reach::CatchingUp { .. });
+    if is_due { before(run, tool) } else { Ok(Answer::default()) }
+}
+
+/// The guard's mode as far as it can work at this event.
+fn mode(run: &HookRun) -> GuardMode {
+    match run.home.config.guard.mode {
+        GuardMode::Off => GuardMode::Off,
+        _ if !matches!(run.event.kind, EventKind::BeforeTool(_)) => GuardMode::Note,
+        GuardMode::Ask if run.event.delivery.cannot_ask => GuardMode::Pause,
+        mode => mode,
+    }
 }
 
 /// Gives every objection at once, so that the patch passes when it is repeated.
@@ -58,8 +93,8 @@ fn check(run: &HookRun, action: Action) -> Result<Answer, Error> {
     }
     let locate = |path: &str| place.relative(&event.cwd.join(path));
     let mut call = ToolCall::new(action, &locate);
-    let mode = home.config.guard.mode;
-    if mode != GuardMode::Off && !matches!(action, Action::Read { .. }) {
+    let (mode, is_ahead) = (mode(run), matches!(event.kind, EventKind::BeforeTool(_)));
+    if is_ahead && mode != GuardMode::Off && !matches!(action, Action::Read { .. }) {
         run.outlet.offer_with(&answer, UNCHECKED.to_owned());
     }
     // A rule comes back at the action that it governs, even if the briefing had it.
@@ -80,7 +115,9 @@ fn check(run: &HookRun, action: Action) -> Result<Answer, Error> {
             let objection = if mode == GuardMode::Ask { Objection::Ask } else { Objection::Pause };
             (answer.objection, answer.context) = (Some(objection), reason);
         }
-        Caution::Note(note) => run.give(&mut answer, Channel::Note, note),
+        Caution::Note(note) if event.delivery.context != Reach::Dropped => {
+            run.give(&mut answer, Channel::Note, note);
+        }
         _ => {}
     }
     Ok(answer)

@@ -109,7 +109,15 @@ impl ScopeFiles {
         for &(key, value) in &stale {
             file.set(&[keys, std::slice::from_ref(key)].concat(), value.clone())?;
         }
-        file.edits.extend((!stale.is_empty()).then(|| "update the MCP server".into()));
+        let variables = wanted["env"].as_object().into_iter().flatten();
+        let lacks =
+            |name: &str| entry["env"].as_object().is_some_and(|env| !env.contains_key(name));
+        let lacking = Vec::from_iter(variables.filter(|(name, _)| lacks(name)));
+        for &(name, value) in &lacking {
+            file.set(&[keys, &["env".into(), name.clone()]].concat(), value.clone())?;
+        }
+        let is_changed = !stale.is_empty() || !lacking.is_empty();
+        file.edits.extend(is_changed.then(|| "update the MCP server".into()));
         Ok(())
     }
 

@@ -2,6 +2,8 @@
 
 mod api;
 pub(crate) mod claude;
+mod cursor;
+pub(crate) mod gemini;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};

@@ -99,6 +99,7 @@ fn event(payload: Payload) -> Option<Event> {
         cwd: payload.cwd,
         transcript: payload.transcript_path,
         max_units: MAX_UNITS,
+        delivery: Default::default(),
     })
 }
 
