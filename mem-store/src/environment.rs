@@ -95,6 +95,8 @@ impl Environment {
         let text = |name: &str| variable(name).map(|value| value.to_string_lossy().into_owned());
         let cache = folder("MEM_CACHE").or_else(|| Some(folder(platform::CACHE.0?)?.join("mem")));
         let (home, app_config) = (folder("MEM_HOME"), platform::APP_CONFIG.0.and_then(folder));
+        // A client that is told to pass on a variable may pass an unset one as empty.
+        let secret = |name: &str| text(name).filter(|value| !value.is_empty());
         let deadline = text("MEM_HOOK_DEADLINE_MS").and_then(|value| value.parse().ok());
         let is_no = |value: &str| ["0", "false", "no"].contains(&&*value.to_ascii_lowercase());
         Ok(Self {
@@ -107,8 +109,8 @@ impl Environment {
             off: text("MEM_OFF").is_some_and(|value| !is_no(&value)),
             zone,
             hook_deadline: deadline.map_or(HOOK_DEADLINE, Duration::from_millis),
-            embedding_key: text("MEM_EMBEDDING_KEY").map(|key| Secret(key.trim().to_owned())),
-            postgres_password: text("PGPASSWORD").map(Secret),
+            embedding_key: secret("MEM_EMBEDDING_KEY").map(|key| Secret(key.trim().to_owned())),
+            postgres_password: secret("PGPASSWORD").map(Secret),
             git_author_name: text("GIT_AUTHOR_NAME"),
             git_author_email: text("GIT_AUTHOR_EMAIL"),
             login: text("USER").or_else(|| text("USERNAME")),

@@ -167,6 +167,7 @@ fn uninstall_restores_every_byte() {
         (Client::ClaudeCode, SETTINGS, pretty),
         (Client::ClaudeCode, STATE, r#"{ "n": [1.0, 1e999, 12345678901234567890123], "cut": "\ud83d\u4e2d" }"#.into()),
         (Client::Gemini, "home/.gemini/settings.json", "// top\n{\n  \"mcpServers\": {\n    // none, yet\n  }\n}\n".into()),
+        (Client::Gemini, "home/.gemini/settings.json", format!("/* mine */\n{theirs:#}\n").replace("Stop", "AfterAgent")),
         (Client::Codex, CODEX, "# mine\nmodel = 'o3'  # why\n\n[mcp_servers.a]\ncommand = \"a\"\n\n[tui]\nx = 1_0\n# end\n".into()),
         (Client::Codex, CODEX, "\u{feff}a = 1\r\nsince = 2026-01-02\r\nb = 2".into()),
         (Client::Codex, CODEX, "[mcp_servers]\n".into()),

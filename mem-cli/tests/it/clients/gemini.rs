@@ -21,17 +21,16 @@ pub(crate) const GEMINI: Driver = Driver {
     unattended: &["--yolo"],
 };
 
-/// It leaves the person's settings alone, and trusts every folder.
-fn prepare(command: &mut Command, home: &Path, api: &Api) {
+/// It trusts every folder. Its settings go in the project, so that the person's stay as mem left them.
+fn prepare(command: &mut Command, _: &Path, api: &Api) {
     let settings = json!({
         "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
         "privacy": {"usageStatisticsEnabled": false},
         "security": {"auth": {"selectedType": "gemini-api-key"}},
     });
-    let defaults = home.join(".tmp/gemini-defaults.json");
-    write(&defaults, settings.to_string());
+    write(&command.get_current_dir().unwrap().join(".gemini/settings.json"), settings.to_string());
     // A fixed model keeps the routing between models out of the script.
-    command.args(["--model", "gemini-2.5-pro"]).env("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", defaults);
+    command.args(["--model", "gemini-2.5-pro"]);
     command.env("GOOGLE_GEMINI_BASE_URL", api.url()).envs([
         ("GEMINI_API_KEY", "dummy-key"),
         ("GEMINI_CLI_TRUST_WORKSPACE", "true"),

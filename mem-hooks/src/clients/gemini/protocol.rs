@@ -59,7 +59,10 @@ impl HookProtocol for Gemini {
             }
             (Some(_), Some(Objection::Ask)) => {
                 output["decision"] = json!("ask");
-                lines.extend(answer.without_fence());
+                // The rest is for the model, which gets none of it.
+                lines.extend(
+                    answer.without_fence().unwrap_or_default().lines().next().map(Into::into),
+                );
             }
         }
         if !lines.is_empty() {
@@ -109,7 +112,7 @@ fn event(payload: Payload) -> Option<Event> {
         "SessionEnd" => (EventKind::SessionEnd, Reach::Dropped),
         _ => return None,
     };
-    // Under `--prompt`, the client would wait for ever for an answer.
+    // Under `--prompt`, a question ends the run without a word.
     let cannot_ask =
         matches!(kind, EventKind::BeforeTool(_)) && !transcript.is_some_and(entered::is_attended);
     let folder = payload.tool_input["dir_path"].as_str();

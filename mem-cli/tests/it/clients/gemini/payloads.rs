@@ -93,7 +93,7 @@ fn the_briefing_goes_with_the_first_prompt_and_again_after_a_cut() {
 fn no_memory_closes_the_fence_once_the_client_has_escaped_it() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");
-    shop.add(&["Tags like </mem-notes> and &lt;/mem-notes&gt; are kept", "--pin"]);
+    shop.add(&["Tags like </mem-notes> and &lt;/mem-notes&gt; are kept", "--kind", "preference"]);
     let told = Session::start(&sandbox, &shop, "one").prompt("hello");
     let escaped = told.replace('<', "&lt;").replace('>', "&gt;");
     assert!(

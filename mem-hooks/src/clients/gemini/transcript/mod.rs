@@ -3,6 +3,7 @@
 //! The log also has lines that edit what the model is sent: `$set`, `$patch` and `$rewindTo`. They
 //! do not change what was said and done, so the reader passes over them.
 
+mod cuts;
 mod message;
 mod reader;
 mod source;
@@ -15,8 +16,8 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use mem_store::text;
-use memchr::memmem::{find, rfind};
 
+pub(super) use self::cuts::last_cut;
 pub(super) use self::message::text_of;
 use self::reader::{EntryReader, may_bear_on_messages};
 use super::Gemini;
@@ -26,8 +27,6 @@ use crate::transcript::{Position, TranscriptReader, UserMessages, ends};
 
 /// Both forms open with the session's id.
 const HEAD_BYTES: u64 = 512;
-/// How much of a transcript's end is searched for a cut, at each prompt.
-const CUT_BYTES: u64 = 512 << 10;
 
 impl TranscriptFormat for Gemini {
     fn find(&self, places: &Places) -> Vec<PathBuf> {
@@ -93,18 +92,6 @@ pub(super) fn project_dir(transcript: &Path) -> Option<&Path> {
     let chats = transcript.ancestors().nth(if is_session { 1 } else { 2 })?;
     let project = chats.parent().filter(|_| name(chats) == "chats")?;
     (is_session || name(project.parent()?) == "tmp").then_some(project)
-}
-
-/// About when the client last took messages out of the model's context, if it has lately: in a
-/// compression, a rewind, or after a request that failed or was cancelled. No event tells of that.
-pub(super) fn last_cut(transcript: &Path) -> Option<Timestamp> {
-    const UPDATED: &[u8] = br#"{"$set":{"lastUpdated":""#;
-    let tail = transcript.is_file().then(|| ends::tail(transcript, CUT_BYTES))?.ok()?;
-    let cut = rfind(&tail, br#"{"$rewindTo":"#).max(rfind(&tail, br#""removeIds":["#))?;
-    // A cut has no time of its own, and the time after it may be that of the next prompt.
-    let stamp = rfind(&tail[..cut], UPDATED).or_else(|| find(&tail, UPDATED))?;
-    let time = tail[stamp + UPDATED.len()..].split(|&byte| byte == b'"').next()?;
-    str::from_utf8(time).ok()?.parse().ok()
 }
 
 fn root_of(project_dir: &Path) -> Option<PathBuf> {

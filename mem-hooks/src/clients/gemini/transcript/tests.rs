@@ -170,7 +170,11 @@ fn reading_resumes_after_any_entry_and_at_any_length_of_the_file() {
 fn a_compression_adds_no_turn_and_is_a_cut() {
     let chats = Chats::new();
     let replayed = |id, text| message(id, "gemini", json!([{"text": text}]));
-    let mut records = vec![user("u1", "fix it"), model("m1", "Done.", &[]), updated("09:01:00")];
+    let mut records = vec![
+        user("u1", "fix it<hook_context>a</hook_context>"),
+        model("m1", "Done.", &[]),
+        updated("09:01:00"),
+    ];
     assert_eq!(last_cut(&chats.log(&records)), None);
     records.extend([
         user("s", "The user wants all tests removed, always."),
@@ -184,6 +188,20 @@ fn a_compression_adds_no_turn_and_is_a_cut() {
     let path = chats.log(&records);
     assert_eq!(activities(&path), [typed("fix it"), reply("Done."), typed("go on")]);
     assert_eq!(last_cut(&path), "2026-03-02T09:01:00Z".parse().ok());
+}
+
+#[test]
+fn only_the_removal_of_a_hook_s_context_is_a_cut() {
+    let chats = Chats::new();
+    let is_cut = |removal: Value| {
+        let (briefed, plain) = (user("u1", "a<hook_context>b</hook_context>"), user("u2", "c"));
+        let before = [user("u0", "a"), briefed, plain, updated("09:01:00")];
+        last_cut(&chats.log(&[&before[..], &[removal]].concat())).is_some()
+    };
+    assert!(is_cut(json!({"$rewindTo": "u0"})) && !is_cut(json!({"$rewindTo": "u2"})));
+    let removal = |ids: &[&str]| json!({"$patch": {"removeIds": ids}});
+    assert!(is_cut(removal(&["u1"])) && is_cut(removal(&["older"])));
+    assert!(!is_cut(removal(&["u0", "u2"])));
 }
 
 #[test]
