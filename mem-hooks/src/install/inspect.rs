@@ -151,7 +151,7 @@ impl<'a> ClientFiles<'a> {
         places: &Places,
         scope: &Scope,
     ) -> Option<(&dyn HookSettings, &SettingsFile)> {
-        let settings = self.client.hook_settings?;
+        let settings = self.client.server_keys(scope).and(self.client.hook_settings)?;
         let path = settings.file(places, scope);
         Some((settings, self.with_hooks().find(|file| file.path == path)?))
     }

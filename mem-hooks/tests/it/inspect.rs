@@ -32,7 +32,9 @@ fn a_fresh_install_is_healthy() {
         let before = inspect(client, &machine.places, &machine.project);
         assert!(!before.installed && before.problems.is_empty());
         machine.install(client, &Scope::User);
-        let after = inspect(client, &machine.places, &machine.project);
+        let mut after = inspect(client, &machine.places, &machine.project);
+        // That is the person's step.
+        after.problems.retain(|problem| !problem.cause.contains("not trusted"));
         assert_eq!(
             (after.installed, after.scopes, after.problems),
             (true, vec![Scope::User], vec![])

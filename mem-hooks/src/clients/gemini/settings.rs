@@ -91,9 +91,7 @@ impl HookSettings for Gemini {
     }
 
     fn next_step(&self) -> Option<&'static str> {
-        Some(
-            "Gemini CLI runs mem only in folders that you trust: choose \"Trust folder\" when it asks.",
-        )
+        Some("Choose \"Trust folder\" when it asks, as it runs mem only in folders that you trust.")
     }
 }
 

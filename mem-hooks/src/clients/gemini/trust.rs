@@ -18,7 +18,7 @@ pub(super) fn check(places: &Places, diagnosis: &mut Diagnosis<'_>) {
         None => "start `gemini` there, and choose \"Trust folder\"",
     };
     let cause =
-        format!("Gemini CLI does not trust {}, so it does not run mem there", root.display());
+        format!("{} is not trusted in Gemini CLI, so mem does not run there", root.display());
     diagnosis.needs(cause, remedy);
 }
 

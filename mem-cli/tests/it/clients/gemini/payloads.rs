@@ -192,7 +192,7 @@ fn the_released_entry_is_completed_and_status_notices_what_keeps_hooks_from_runn
 
     let says = |words: &str| shop.run(&["status", "--json"]).stdout.contains(words);
     shop.run(&["status", "--fix"]);
-    assert!(says("does not trust") && !own.join("trustedFolders.json").exists());
+    assert!(says("is not trusted") && !own.join("trustedFolders.json").exists());
     let (here, beside) = (shop.path.to_str().unwrap(), format!("{}2", shop.path.display()));
     for (rules, is_trusted) in [
         (json!({here: "TRUST_FOLDER"}), true),
@@ -202,7 +202,7 @@ fn the_released_entry_is_completed_and_status_notices_what_keeps_hooks_from_runn
     ] {
         write(&own.join("projects.json"), json!({"projects": {here: "shop"}}).to_string());
         write(&own.join("trustedFolders.json"), rules.to_string());
-        assert_eq!(says("does not trust"), !is_trusted, "{rules}");
+        assert_eq!(says("is not trusted"), !is_trusted, "{rules}");
     }
     let switches = json!({"hooksConfig": {"enabled": false, "disabled": ["mem"]}});
     write(&shop.path.join(".gemini/settings.json"), switches.to_string());

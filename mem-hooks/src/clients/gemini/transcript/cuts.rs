@@ -22,7 +22,9 @@ pub(in crate::clients::gemini) fn last_cut(transcript: &Path) -> Option<Timestam
         return None;
     }
     let (mut messages, mut now, mut cut, mut is_undated) = (Vec::new(), None, None, false);
-    for line in tail.split(|&byte| byte == b'\n') {
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', &tail) {
+        let line = &tail[std::mem::replace(&mut start, end + 1)..end];
         if let Some(id) = text_after(line, r#"{"id":""#) {
             messages.push((id, find(line, b"<hook_context>").is_some()));
         } else if let Some(time) = text_after(line, r#"{"$set":{"lastUpdated":""#) {
