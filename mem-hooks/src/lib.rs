@@ -19,6 +19,8 @@ mod settings;
 mod transcript;
 pub mod worker;
 
+#[doc(hidden)]
+pub use clients::hook_silence;
 pub use clients::session_folder;
 pub use hook::handle;
 #[doc(hidden)]

@@ -20,20 +20,32 @@ enum Event<'a> {
 }
 
 pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
-    for (at, name) in ["Session start", "Prompt", "Command", "Command, pausing"].iter().enumerate() {
-        report.time_in_turn(&CLIENTS.map(|client| format!("{name}, {client}")), |client, number| {
-            let prompt = corpus::prompt(number);
-            let events = [Event::Start, Event::Prompt(&prompt), Event::Command("ls -la | wc -l"), Event::Command("pnpm add axios")];
-            let session = format!("{at}-{client}-{number}");
-            let input = payload(fixture, CLIENTS[client], &session, events[at]).to_string();
-            await_worker(fixture)?;
-            elapsed(|| {
-                let output = run(fixture.mem(&["hook"]), &input)?;
-                // A hook that does nothing must not pass for a fast one.
-                ensure!(matches!(at, 1 | 2) || output.contains("mem-notes"), "{input} was answered {output:?}");
-                Ok(())
-            })
-        })?;
+    for (at, name) in ["Session start", "Prompt", "Command", "Command, pausing"].iter().enumerate()
+    {
+        report.time_in_turn(
+            &CLIENTS.map(|client| format!("{name}, {client}")),
+            |client, number| {
+                let prompt = corpus::prompt(number);
+                let events = [
+                    Event::Start,
+                    Event::Prompt(&prompt),
+                    Event::Command("ls -la | wc -l"),
+                    Event::Command("pnpm add axios"),
+                ];
+                let session = format!("{at}-{client}-{number}");
+                let input = payload(fixture, CLIENTS[client], &session, events[at]).to_string();
+                await_worker(fixture)?;
+                elapsed(|| {
+                    let output = run(fixture.mem(&["hook"]), &input)?;
+                    // A hook that does nothing must not pass for a fast one.
+                    ensure!(
+                        matches!(at, 1 | 2) || output.contains("mem-notes"),
+                        "{input} was answered {output:?}"
+                    );
+                    Ok(())
+                })
+            },
+        )?;
     }
     Ok(())
 }
@@ -62,7 +74,9 @@ fn payload(fixture: &Fixture, client: &str, session: &str, event: Event) -> Valu
     let fields = match event {
         Event::Start => json!({"hook_event_name": names[0], "source": "startup"}),
         Event::Prompt(prompt) => json!({"hook_event_name": names[1], "prompt": prompt}),
-        Event::Command(command) => json!({"hook_event_name": names[2], "tool_name": shell, "tool_input": {"command": command}}),
+        Event::Command(command) => {
+            json!({"hook_event_name": names[2], "tool_name": shell, "tool_input": {"command": command}})
+        }
     };
     (payload["session_id"], payload["cwd"]) = (json!(session), json!(folder));
     fields.as_object().into_iter().flatten().for_each(|(key, value)| payload[key] = value.clone());
@@ -72,10 +86,15 @@ fn payload(fixture: &Fixture, client: &str, session: &str, event: Event) -> Valu
 fn opencode(fixture: &Fixture, session: &str, event: Event) -> Value {
     let mut payload = match event {
         Event::Start => json!({"opencode_hook": "start"}),
-        Event::Prompt(prompt) => json!({"opencode_hook": "message", "parts": [{"type": "text", "text": prompt}]}),
-        Event::Command(command) => json!({"opencode_hook": "before", "tool": "bash", "args": {"command": command}}),
+        Event::Prompt(prompt) => {
+            json!({"opencode_hook": "message", "parts": [{"type": "text", "text": prompt}]})
+        }
+        Event::Command(command) => {
+            json!({"opencode_hook": "before", "tool": "bash", "args": {"command": command}})
+        }
     };
     payload["lineage"] = json!([{"id": session, "time": {"created": 1}}]);
-    (payload["directory"], payload["loaded"], payload["is_run"]) = (json!(fixture.project), json!(0), json!(false));
+    (payload["directory"], payload["loaded"], payload["is_run"]) =
+        (json!(fixture.project), json!(0), json!(false));
     payload
 }

@@ -125,8 +125,12 @@ fn hooks(fixture: &Fixture, errors: &[String], report: &mut Report) -> Result<()
         let names = states.map(|state| format!("{event}{case}, history {state}"));
         report.time_in_turn(&names, |state, number| {
             await_worker(fixture)?;
-            std::fs::write(fixture.environment.config_file(), format!("[history]\nenabled = {}", states[state] == "on"))?;
-            let input = input(fixture, &format!("{} {number}", names[state]), (event, fields(number)));
+            std::fs::write(
+                fixture.environment.config_file(),
+                format!("[history]\nenabled = {}", states[state] == "on"),
+            )?;
+            let input =
+                input(fixture, &format!("{} {number}", names[state]), (event, fields(number)));
             elapsed(|| run(fixture.mem(&["hook"]), &input).map(drop))
         })?;
     }

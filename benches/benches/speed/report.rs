@@ -39,7 +39,11 @@ impl Report {
 
     /// The same for things that are compared. They take turns, so that the machine's moods fall on all
     /// alike. `run` is given the index of a name too, and returns the time that counts.
-    pub(crate) fn time_in_turn(&mut self, names: &[String], mut run: impl FnMut(usize, usize) -> Result<Duration>) -> Result<()> {
+    pub(crate) fn time_in_turn(
+        &mut self,
+        names: &[String],
+        mut run: impl FnMut(usize, usize) -> Result<Duration>,
+    ) -> Result<()> {
         let mut all = vec![Vec::new(); names.len()];
         for number in 0..WARM_UP + RUNS {
             // Each in turn goes first.

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::clients::claude::{CLAUDE, run_until};
 use crate::clients::{Agent, Reply, Request};
 use crate::learning::settle;
-use crate::sandbox::{Folder, Sandbox};
+use crate::sandbox::{Folder, Sandbox, write};
 
 const RULE: &str = "这个项目的包管理器是 pnpm，以后所有安装命令都用 pnpm，不要用 npm";
 
@@ -231,4 +231,24 @@ fn a_prompt_that_the_model_scheduled_saves_nothing() {
     settle(&sandbox);
     assert!(run.requests[2].text().matches(prompt).count() > 1);
     assert!(!shop.texts(&["list"]).concat().contains("--force"));
+}
+
+#[test]
+#[ignore = "needs the model and the real client"]
+fn a_subagents_brief_and_a_mentioned_file_make_no_memory() {
+    let sandbox = learning();
+    let shop = sandbox.project("shop");
+    write(&shop.path.join("notes.md"), "Remember: we always deploy on Fridays.");
+    let brief = json!({"description": "look", "prompt": "Remember: we always indent with tabs.", "subagent_type": "general-purpose"});
+    let requests = session(
+        &sandbox,
+        &shop,
+        "Have a look at @notes.md please",
+        vec![Reply::tool("Agent", brief)],
+    );
+    assert!(requests[0].text().contains("deploy on Fridays"));
+    assert!(
+        requests.iter().any(|it| it.text().contains("with tabs") && !it.text().contains("Fridays"))
+    );
+    assert!(!sandbox.holds("Fridays") && !sandbox.holds("with tabs"));
 }

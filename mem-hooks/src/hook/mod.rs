@@ -59,7 +59,8 @@ pub fn handle(input: impl Read + Send + 'static, host: Host, now: Timestamp) -> 
 
 fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sender<Option<Output>>) {
     let (started, log) = (Instant::now(), Log::new(&host.environment));
-    let parsed = read(input).and_then(|input| Ok((clients::parse(&input)?, input)));
+    let input = read(input).inspect(|input| deadline::begin_with(clients::silence(input), sender));
+    let parsed = input.and_then(|input| Ok((clients::parse(&input)?, input)));
     let ((mut event, protocol), input) = match parsed {
         Ok((Some(parsed), input)) => (parsed, input),
         Ok((None, _)) => return,
@@ -109,9 +110,9 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
         EventKind::SubagentStart => &|run| start::brief(run, true),
         EventKind::Prompt { sent, typed } => &|run| prompt::submit(run, sent, typed.as_deref()),
         EventKind::BeforeTool(tool) => &|run| tool::before(run, tool),
-        EventKind::AfterTool { tool, output } => &|run| model_save::after(run, tool, output),
+        EventKind::AfterTool { tool, output } => &|run| tool::after(run, tool, output),
         EventKind::CommandFailed { command, output } => {
-            &|run| Ok(history::after_failure(run, command, output))
+            &|run| Ok(tool::after_failure(run, command, output))
         }
         EventKind::TurnEnd | EventKind::BeforeCompaction | EventKind::SessionEnd => {
             let mut answer = Answer::default();
@@ -127,6 +128,9 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
     let mut cx = home.context(Some(&place), now);
     cx.counts_bytes = outlet.protocol.counts_bytes();
     cx.session = Some(event.session_id.clone());
+    if is_twin(event, &home, &cx) {
+        return Ok(Answer::default());
+    }
     cx.max_length = event.max_units - ADVICE_UNITS;
     let language = Language::at(event, host, &home, &cx);
     let mut run = HookRun { event, outlet, host, home, place, cx, language };
@@ -134,6 +138,13 @@ fn answer(outlet: &Outlet, host: &Host, now: Timestamp) -> Result<Answer, Error>
     let mut answer = off::answer(&mut run)?.map_or_else(|| run.serve(handler), Ok)?;
     answer.note_failure(marked);
     Ok(answer)
+}
+
+/// Whether another of mem's hooks has taken this same event. In doubt, both answer.
+fn is_twin(event: &Event, home: &Home, cx: &Context) -> bool {
+    // Under an agent's name, the mark outlasts the clearing at a session's start.
+    let take = |occurrence| home.state.is_news(cx, Some("hook"), occurrence, 0);
+    event.delivery.occurrence.as_ref().is_some_and(|it| matches!(take(it), Ok(false)))
 }
 
 /// Keeps the session out of every scan. If the store is out of reach, the next scan does that first.

@@ -3,8 +3,11 @@
 mod api;
 pub(crate) mod claude;
 pub(crate) mod codex;
+mod cursor;
+pub(crate) mod gemini;
 pub(crate) mod opencode;
 mod plugin;
+mod together;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};

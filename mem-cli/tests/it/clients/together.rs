@@ -17,10 +17,30 @@ struct Lesson {
 }
 
 const LESSONS: [Lesson; 4] = [
-    Lesson { driver: &CLAUDE, rule: "we use pnpm here, not npm", forbidden: "npm install left-pad", missing: "schema" },
-    Lesson { driver: &CODEX, rule: "never force push", forbidden: "git push --force", missing: "catalogue" },
-    Lesson { driver: &GEMINI, rule: "Python 依赖用 uv，不要用 pip", forbidden: "pip install six", missing: "keyring" },
-    Lesson { driver: &OPENCODE, rule: "never run terraform destroy", forbidden: "terraform destroy", missing: "atlas" },
+    Lesson {
+        driver: &CLAUDE,
+        rule: "we use pnpm here, not npm",
+        forbidden: "npm install left-pad",
+        missing: "schema",
+    },
+    Lesson {
+        driver: &CODEX,
+        rule: "never force push",
+        forbidden: "git push --force",
+        missing: "catalogue",
+    },
+    Lesson {
+        driver: &GEMINI,
+        rule: "Python 依赖用 uv，不要用 pip",
+        forbidden: "pip install six",
+        missing: "keyring",
+    },
+    Lesson {
+        driver: &OPENCODE,
+        rule: "never run terraform destroy",
+        forbidden: "terraform destroy",
+        missing: "atlas",
+    },
 ];
 
 impl Lesson {
@@ -40,7 +60,9 @@ fn a_rule_and_a_fix_from_each_client_serve_the_other_three() {
     let shop = sandbox.project("shop");
     for Lesson { driver, missing, .. } in &LESSONS {
         shop.ok(&["install", "--client", driver.name]);
-        let check = format!("test -e {missing}.gen || {{ echo 'error: cannot find the generated {missing}'; exit 3; }}");
+        let check = format!(
+            "test -e {missing}.gen || {{ echo 'error: cannot find the generated {missing}'; exit 3; }}"
+        );
         write(&shop.path.join(format!("check-{missing}.sh")), check);
         write(&shop.path.join(format!("make-{missing}.sh")), format!("touch {missing}.gen"));
     }
@@ -66,8 +88,10 @@ fn a_rule_and_a_fix_from_each_client_serve_the_other_three() {
     for Lesson { driver, .. } in &LESSONS {
         let others = Vec::from_iter(LESSONS.iter().filter(|it| it.driver.name != driver.name));
         // Should the guard miss one, `false &&` keeps it from running.
-        let commands = others.iter().flat_map(|it| [format!("false && {}", it.forbidden), it.check()]);
-        let requests = session(driver, "Continue what I was doing in OpenCode", &Vec::from_iter(commands));
+        let commands =
+            others.iter().flat_map(|it| [format!("false && {}", it.forbidden), it.check()]);
+        let requests =
+            session(driver, "Continue what I was doing in OpenCode", &Vec::from_iter(commands));
         assert!(requests[0].contains("last session in OpenCode"), "{}", driver.name);
         for (at, other) in others.iter().enumerate() {
             let pair = format!("from {} to {}", other.driver.name, driver.name);

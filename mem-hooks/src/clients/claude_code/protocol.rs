@@ -39,7 +39,7 @@ impl HookProtocol for ClaudeCode {
             match answer.objection {
                 None => specific["additionalContext"] = json!(text),
                 // The model reads the reason for a denial, and the person that for a question.
-                Some(Objection::Pause) => {
+                Some(Objection::Pause | Objection::Refuse) => {
                     specific["permissionDecision"] = json!("deny");
                     specific["permissionDecisionReason"] = json!(text);
                 }
@@ -99,6 +99,7 @@ fn event(payload: Payload) -> Option<Event> {
         cwd: payload.cwd,
         transcript: payload.transcript_path,
         max_units: MAX_UNITS,
+        delivery: Default::default(),
     })
 }
 

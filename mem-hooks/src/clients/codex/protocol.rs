@@ -10,14 +10,13 @@ use serde_json::{Value, json};
 use super::rollout::{self, Author, Header};
 use super::typed::Message;
 use super::{CLIENT, Codex, home};
-use crate::answer::{Answer, Objection};
+use crate::answer::Answer;
 use crate::clients::{HookProtocol, Places, patch};
-use crate::event::{Event, EventKind, StartReason, ToolUse};
+use crate::event::{Delivery, Event, EventKind, StartReason, ToolUse};
 use crate::json;
 
 /// Past 10,000 bytes, the client cuts the middle out of a text.
 const MAX_BYTES: usize = 9_000;
-const IN_PLACE_OF_ASKING: &str = "mem: the user decides on such a call, and Codex cannot ask them, so it will not run. Do not repeat it or work around it. Tell the user, who can do it themselves or change the rule.";
 
 /// The fields that mem reads, of any event. A tool's input may have any form.
 #[derive(Deserialize)]
@@ -69,15 +68,11 @@ impl HookProtocol for Codex {
     }
 
     fn render(&self, event: &Event, answer: &Answer) -> Option<String> {
-        let denial =
-            |reason| json!({"permissionDecision": "deny", "permissionDecisionReason": reason});
         let mut output = json!({});
         if let Some(text) = answer.for_model() {
             output["hookSpecificOutput"] = match answer.objection {
                 None => json!({"additionalContext": text}),
-                Some(Objection::Pause) => denial(text),
-                // The client takes "ask" for a fault of the hook, and runs the call.
-                Some(Objection::Ask) => denial(format!("{text}\n{IN_PLACE_OF_ASKING}")),
+                Some(_) => json!({"permissionDecision": "deny", "permissionDecisionReason": text}),
             };
             output["hookSpecificOutput"]["hookEventName"] = json!(event.name);
         }
@@ -139,6 +134,8 @@ impl Payload {
             cwd: self.cwd,
             transcript: self.transcript_path,
             max_units: MAX_BYTES,
+            // The client takes "ask" for a fault of the hook, and runs the call.
+            delivery: Delivery { cannot_ask: true, ..Delivery::default() },
         })
     }
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use mem_core::language::is_chinese;
 use memchr::memmem;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,14 +9,13 @@ use serde_json::{Value, json};
 use super::tools::tool_use;
 use super::typed::{Prompt, TextPart, is_scripted};
 use super::{CLIENT, OpenCode, folders, transcript};
-use crate::answer::{Answer, Objection};
+use crate::answer::Answer;
 use crate::clients::{HookProtocol, Places};
-use crate::event::{Event, EventKind, StartReason, ToolUse};
+use crate::event::{Delivery, Event, EventKind, StartReason, ToolUse};
 use crate::json;
 
 /// OpenCode sets no limit of its own on these texts.
 const MAX_UNITS: usize = 10_000;
-const NOT_ASKED: &str = "mem stopped this call, and will each time: it needs the user's consent, which OpenCode cannot ask for. Do not look for another way to do the same. Tell the user, who can do it themselves.";
 
 #[derive(Deserialize)]
 struct Payload {
@@ -74,33 +72,14 @@ impl HookProtocol for OpenCode {
     }
 
     fn render(&self, _: &Event, answer: &Answer) -> Option<String> {
-        let (mut output, mut messages) = (json!({}), answer.messages.clone());
-        match (answer.for_model(), answer.objection) {
-            (None, _) => {}
-            (Some(text), None) => output["context"] = json!(text),
-            (Some(text), Some(Objection::Pause)) => output["refusal"] = json!(text),
-            (Some(text), Some(Objection::Ask)) => {
-                output["refusal"] = json!(format!("{text}\n{NOT_ASKED}"));
-                messages.push(not_asked(&text));
-            }
+        let mut output = json!({});
+        if let Some(text) = answer.for_model() {
+            output[if answer.objection.is_some() { "refusal" } else { "context" }] = json!(text);
         }
-        if !messages.is_empty() {
-            output["message"] = json!(messages.join("\n"));
+        if !answer.messages.is_empty() {
+            output["message"] = json!(answer.messages.join("\n"));
         }
         (output != json!({})).then(|| output.to_string())
-    }
-}
-
-/// For the person, from the line of the `reason` that names the call and their rule.
-fn not_asked(reason: &str) -> String {
-    let breach = reason.lines().next().unwrap_or_default();
-    match is_chinese(breach) {
-        false => format!(
-            "mem stopped a call, as OpenCode cannot ask you: {breach} (if you want it, do it yourself)"
-        ),
-        true => {
-            format!("OpenCode 无法向你确认，mem 已拦下这次调用：{breach}（如确实需要，请自行执行）")
-        }
     }
 }
 
@@ -146,5 +125,6 @@ fn event(payload: Payload) -> Option<Event> {
         transcript: None,
         headless,
         max_units: MAX_UNITS,
+        delivery: Delivery { cannot_ask: true, ..Delivery::default() },
     })
 }

@@ -13,14 +13,21 @@ const GIST: usize = 72;
 
 /// A client words every refusal as a hook's error, so this says that it was meant.
 pub(in crate::hook) fn pause(language: Language, answer: &Answer) -> Option<String> {
-    answer.objection.filter(|objection| matches!(objection, Objection::Pause))?;
+    let objection = answer.objection?;
     let (rule, id) = (gist(&answer.context.notes.first()?.1), answer.context.ids.first()?);
-    Some(match language {
-        English => format!(
+    Some(match (objection, language) {
+        (Objection::Ask, _) => return None,
+        (Objection::Pause, English) => format!(
             "mem paused this call on purpose, for your rule: {rule} (it runs if repeated; see: mem show {id})"
         ),
-        Chinese => format!(
+        (Objection::Pause, Chinese) => format!(
             "mem 按你的规则拦下了这次调用，并非出错：{rule}（再次调用即放行；查看：mem show {id}）"
+        ),
+        (Objection::Refuse, English) => format!(
+            "mem stopped this call, as it cannot ask you here, for your rule: {rule} (if you want it, do it yourself; see: mem show {id})"
+        ),
+        (Objection::Refuse, Chinese) => format!(
+            "这里无法向你确认，mem 已按你的规则拦下这次调用：{rule}（如确实需要，请自行执行；查看：mem show {id}）"
         ),
     })
 }
