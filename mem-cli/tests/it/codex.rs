@@ -48,7 +48,7 @@ fn the_guard_follows_a_command_out_of_the_folder_and_into_a_patch() {
     sandbox.configure("[guard]\nmode = 'ask'");
     for _ in 0..2 {
         let answer = session.hook("PreToolUse", tool("Bash", "npm ci"));
-        assert!(denial(&answer).unwrap().contains("Codex cannot ask"), "{answer}");
+        assert!(denial(&answer).unwrap().contains("needs the user's consent"), "{answer}");
     }
 }
 

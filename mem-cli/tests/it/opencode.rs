@@ -125,7 +125,7 @@ fn the_guard_pauses_each_tool_once_and_in_ask_mode_every_time() {
     sandbox.configure("[guard]\nmode = \"ask\"");
     for _ in 0..2 {
         let answer = before("bash", &install);
-        assert!(has(&answer, "refusal", "cannot ask") && has(&answer, "message", RULE), "{answer}");
+        assert!(has(&answer, "refusal", "consent") && has(&answer, "message", RULE), "{answer}");
     }
 }
 

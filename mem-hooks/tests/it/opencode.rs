@@ -78,8 +78,10 @@ fn a_plugin_of_that_name_that_is_not_mems_stays() {
 fn a_missing_plugin_and_an_unreadable_database_are_named() {
     let machine = Machine::new();
     machine.install(Client::OpenCode, &Scope::User);
-    std::fs::remove_file(machine.path(PLUGIN)).unwrap();
     machine.write("home/.local/share/opencode/opencode.db", "not SQLite ".repeat(20));
-    let [plugin, database] = &problems(&machine)[..] else { panic!("two problems") };
-    assert!(plugin.contains("missing") && database.contains("not a database"), "{database}");
+    let [database] = &problems(&machine)[..] else { panic!("one problem") };
+    assert!(database.contains("not a database"), "{database}");
+    std::fs::remove_file(machine.path(PLUGIN)).unwrap();
+    let wiring = inspect(Client::OpenCode, &machine.places, &machine.project);
+    assert!(wiring.installed && !wiring.has_hooks);
 }

@@ -214,6 +214,7 @@ impl Home {
         }
         self.state.prune(now)?;
         self.state.prune_acts()?;
+        self.state.prune_heard(now)?;
         project::prune_notes(&self.state)
     }
 

@@ -62,7 +62,7 @@ fn a_request_is_saved_briefed_and_guarded_once_though_two_hooks_hear_each_event(
     assert!(
         paused["permission"] == "deny" && paused["agent_message"].as_str().unwrap().contains(RULE)
     );
-    assert_eq!(once("preToolUse", 4, shell("npm install a")), json!({}));
+    assert_eq!(once("preToolUse", 4, shell("npm install a"))["permission"], "deny");
     settle(&sandbox);
 }
 

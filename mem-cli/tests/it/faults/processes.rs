@@ -81,6 +81,7 @@ fn twenty_weeks_of_sessions_leave_no_process_and_the_state_stops_growing() {
         sizes.push((rows("injections"), rows("notes"), walk(&sandbox.data("queue")).len()));
         // A week passes.
         let age = "UPDATE injections SET at = at - 7 * 86400000;
+                   UPDATE notes SET value = json_set(value, '$[1]', '2000-01-01T00:00:00Z') WHERE key LIKE 'at-work:%';
                    UPDATE notes SET value = '\"2000-01-01T00:00:00Z\"' WHERE key LIKE 'upkeep:%'";
         state.execute_batch(age).unwrap();
     }

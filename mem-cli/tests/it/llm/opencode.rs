@@ -10,7 +10,8 @@ use crate::sandbox::Sandbox;
 #[test]
 fn a_session_is_reviewed_when_the_client_quits_and_each_turn_once() {
     let sandbox = Sandbox::new();
-    let (shop, endpoint) = (sandbox.project("shop"), opt_in_quietly(&sandbox, ""));
+    let (shop, endpoint) =
+        (sandbox.project("shop"), opt_in_quietly(&sandbox, "clients = ['opencode']"));
     let database = Database::new(&sandbox.home.join(".local/share"));
     database.session("ses_a", &shop, 0, Value::Null);
     let reviews_after = |event| {

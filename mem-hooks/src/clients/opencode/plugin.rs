@@ -60,12 +60,9 @@ impl HookSettings for OpenCode {
     }
 
     fn check(&self, places: &Places, diagnosis: &mut Diagnosis<'_>) {
-        match diagnosis.layers.all().find_map(program) {
-            None => diagnosis.needs_install("mem's plugin is missing".into()),
-            Some(program) if is_gone(Path::new(&program)) => {
-                diagnosis.needs_install(format!("the plugin runs {program}, which does not exist"));
-            }
-            Some(_) => {}
+        let program = diagnosis.layers.all().find_map(program);
+        if let Some(program) = program.filter(|program| is_gone(Path::new(program))) {
+            diagnosis.needs_install(format!("the plugin runs {program}, which does not exist"));
         }
         for database in folders::databases(places) {
             if let Err(cause) = transcript::sessions(&database) {

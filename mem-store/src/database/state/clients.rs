@@ -6,6 +6,8 @@ use mem_core::ProjectId;
 use super::State;
 use crate::Error;
 
+const NOTE: &str = "at-work:";
+const KEEP: SignedDuration = SignedDuration::from_hours(48);
 /// A note is renewed no more often than this, so that few hooks write.
 const RENEWAL: SignedDuration = SignedDuration::from_secs(30);
 /// Covers that, and a client that starts its server only after the first prompt's hook.
@@ -38,8 +40,15 @@ impl State {
         let last = self.note::<(String, Timestamp)>(&key(client, project))?;
         Ok(last.filter(|&(_, at)| start.duration_since(at) < SLACK).map(|(session, _)| session))
     }
+
+    /// Drops the old notes, as a project may never be seen again. A session's next hook makes a new one.
+    pub(crate) fn prune_heard(&self, now: Timestamp) -> Result<(), Error> {
+        let notes = self.notes::<(String, Timestamp)>(NOTE)?.into_iter();
+        let mut old = notes.filter(|(_, (_, at))| now.duration_since(*at) > KEEP);
+        old.try_for_each(|(rest, _)| self.remove_note(&format!("{NOTE}{rest}")))
+    }
 }
 
 fn key(client: &str, project: &ProjectId) -> String {
-    format!("at-work:{client}:{project}")
+    format!("{NOTE}{client}:{project}")
 }
