@@ -38,8 +38,7 @@ fn serve(mut stream: &TcpStream, folder: &Path, waits: bool) -> Result<usize> {
     let request = read(stream)?;
     let [system, input] =
         [0, 1].map(|at| request["messages"][at]["content"].as_str().unwrap_or_default());
-    // The memories that are shown beside the turns change with every change to the ranking.
-    let key = crate::key(input.split_once("\nTurns:\n").map_or(input, |(_, turns)| turns));
+    let key = crate::key(subject(input));
     let (asked, answered) =
         (folder.join(format!("{key}.request")), folder.join(format!("{key}.answer")));
     if !answered.exists() {
@@ -48,7 +47,8 @@ fn serve(mut stream: &TcpStream, folder: &Path, waits: bool) -> Result<usize> {
     }
     let answer = loop {
         match std::fs::read_to_string(&answered) {
-            Ok(answer) if !answer.is_empty() => break answer,
+            // A file that is half written is waited for too.
+            Ok(answer) if !waits || serde_json::from_str::<Value>(&answer).is_ok() => break answer,
             _ => std::thread::sleep(POLL),
         }
     };
@@ -59,6 +59,15 @@ fn serve(mut stream: &TcpStream, folder: &Path, waits: bool) -> Result<usize> {
         body.len()
     )?;
     Ok([system, input, &answer].map(mem_core::count_tokens).iter().sum())
+}
+
+/// What a request is about. The memories that are shown beside it change with the ranking, and with
+/// the other projects in the home.
+fn subject(input: &str) -> &str {
+    match input.split_once("\nTurns:\n") {
+        Some((_, turns)) => turns,
+        None => input.split_once("\nIndexed before:\n").map_or(input, |(memories, _)| memories),
+    }
 }
 
 fn read(stream: &TcpStream) -> Result<Value> {

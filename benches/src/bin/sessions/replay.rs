@@ -1,184 +1,210 @@
-//! Playing one project's sessions through the hooks, as Claude Code would.
+//! Playing sittings through the hooks, as Claude Code would.
 
-use std::fs::{self, File};
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use mem_core::{Kind, Memory, Origin, Trust};
-use mem_store::Environment;
+use anyhow::{Context, Result};
+use jiff::{SignedDuration, Timestamp};
+use mem_core::{Memory, MemoryId};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::endpoint::Endpoint;
+use crate::checkout;
+use crate::sitting::{IMPORTED, Sitting};
+use crate::stage::Stage;
 
-/// The memories with which a project starts, if it has any.
-const IMPORTED: &str = "0.jsonl";
+/// The tools for which `mem install` registers its hook.
+const GUARDED: [&str; 7] =
+    ["Bash", "PowerShell", "Read", "Edit", "MultiEdit", "Write", "NotebookEdit"];
 
-/// What the sessions of one project were given, and what they left.
+/// What the sessions were given, and what they left.
 #[derive(Default)]
 pub(crate) struct Replay {
-    pub(crate) project: String,
     pub(crate) typed: usize,
+    pub(crate) tool_calls: usize,
+    pub(crate) failures: usize,
     /// The tokens of each call to the model.
     pub(crate) calls: Vec<usize>,
-    /// The statements that mem stands behind, retired ones too.
+    pub(crate) shown: Vec<Shown>,
+    /// What `mem review` has for each project after its last session.
+    pub(crate) queues: BTreeMap<String, Vec<Question>>,
+    /// All that the home holds in the end.
     pub(crate) memories: Vec<Memory>,
-    /// The notes in the briefing of a session after the last.
-    pub(crate) briefing: Vec<String>,
-    pub(crate) injections: Vec<Injection>,
 }
 
-pub(crate) struct Injection {
+/// One answer of a hook.
+pub(crate) struct Shown {
+    pub(crate) project: String,
     pub(crate) session: String,
-    /// The reply before the prompt.
-    pub(crate) reply: String,
-    pub(crate) prompt: String,
-    pub(crate) notes: Vec<String>,
+    /// The line of the transcript that brought it.
+    pub(crate) line: usize,
+    pub(crate) at: Timestamp,
+    /// `briefing`, `injection`, `note` or `pause` (both before a tool call), or `hint`.
+    pub(crate) kind: &'static str,
+    /// The event, and the `prompt` and the `reply` that came last before it.
+    pub(crate) event: Value,
+    /// What the model is told.
+    pub(crate) context: String,
+    /// What the person is told.
+    pub(crate) notice: String,
 }
 
-/// A temporary home with one project.
-struct Stage<'a> {
-    mem: &'a Path,
-    home: PathBuf,
-    project: PathBuf,
-    cache: PathBuf,
+#[derive(Deserialize)]
+pub(crate) struct Question {
+    pub(crate) problem: String,
+    ids: Vec<MemoryId>,
+}
+
+/// A place in a session, with what was said last.
+struct Moment<'a> {
+    project: &'a str,
+    session: &'a str,
+    line: usize,
+    prompt: String,
+    reply: String,
 }
 
 impl Replay {
-    /// Plays the transcripts in `sessions`, in order of name.
-    pub(crate) fn run(mem: &Path, sessions: &Path, endpoint: Option<&Endpoint>) -> Result<Self> {
-        let name = sessions.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let folder = tempfile::tempdir()?;
-        let stage = Stage::new(mem, folder.path(), &name, endpoint)?;
-        let mut replay = Self { project: name, ..Self::default() };
-        for file in crate::children(sessions)? {
-            if file.ends_with(IMPORTED) {
-                stage.run(&["import", "--mine", &file.canonicalize()?.to_string_lossy()], "")?;
-            } else {
-                replay.play(&stage, &file).with_context(|| file.display().to_string())?;
+    pub(crate) fn run(mut stage: Stage, recording: &Path, sittings: &[Sitting]) -> Result<Self> {
+        let mut replay = Self::default();
+        for (at, sitting) in sittings.iter().enumerate() {
+            let Sitting { project, session, lines, .. } = sitting;
+            let is_alone_in = |others: &[Sitting]| others.iter().all(|it| it.project != *project);
+            let source = recording.join("repositories").join(project);
+            let branch = lines[0].json["gitBranch"].as_str();
+            let branch = branch.filter(|name| !["", "HEAD"].contains(name)).unwrap_or("main");
+            let check_out = |stage: &Stage| match source.exists() {
+                true => checkout::update(&stage.folder, &source, branch, stage.now),
+                false => Ok(()),
+            };
+
+            stage.now = lines[0].at;
+            stage.enter(project)?;
+            check_out(&stage)?;
+            let imported = recording.join("sessions").join(project).join(IMPORTED);
+            if is_alone_in(&sittings[..at]) && imported.exists() {
+                stage.run(&["import", "--mine", &imported.to_string_lossy()], "")?;
             }
-            stage.run(&["scan"], "")?;
-            for call in endpoint.iter().flat_map(|endpoint| endpoint.calls.try_iter()) {
-                replay.calls.push(call?);
+            replay.play(&mut stage, sitting).with_context(|| format!("{project}/{session}"))?;
+            stage.now += SignedDuration::from_mins(1);
+            check_out(&stage)?;
+            replay.calls.extend(stage.scan()?);
+            if is_alone_in(&sittings[at + 1..]) {
+                let start = json!({"hook_event_name": "SessionStart", "source": "startup"});
+                let next = format!("after-{project}");
+                replay.hook(&stage, &Moment::new(project, &next, 0), "briefing", start)?;
+                let queue = serde_json::from_str(&stage.run(&["review", "--json"], "")?)?;
+                replay.queues.insert(project.clone(), queue);
             }
         }
-        replay.briefing = stage.hook("SessionStart", "next", json!({"source": "startup"}))?;
-        replay.memories = serde_json::from_str(&stage.run(&["list", "--all", "--json"], "")?)?;
-        replay.memories.retain(|memory| {
-            memory.kind != Kind::Summary
-                && memory.origin != Origin::File
-                && memory.trust != Trust::Doubtful
-        });
+        let all = stage.run(&["list", "--all", "--all-projects", "--json"], "")?;
+        replay.memories = serde_json::from_str(&all)?;
         Ok(replay)
     }
 
-    fn play(&mut self, stage: &Stage<'_>, source: &Path) -> Result<()> {
-        let session = source.file_stem().unwrap_or_default().to_string_lossy();
-        let text = fs::read_to_string(source)?;
-        let first: Value = serde_json::from_str(text.lines().next().unwrap_or_default())?;
-        let quoted = |path: &str| Value::from(path).to_string().trim_matches('"').to_owned();
-        let origin = quoted(first["cwd"].as_str().context("its first line has no cwd")?);
-        // Only the paths of file tools move, so that a request does not name the temporary folder.
-        let [from, to] = [origin, quoted(&stage.project.to_string_lossy())]
-            .map(|folder| format!("_path\":\"{folder}"));
+    /// The memories that `question` is about.
+    pub(crate) fn subjects(&self, question: &Question) -> impl Iterator<Item = &Memory> {
+        self.memories.iter().filter(|memory| question.ids.contains(&memory.id))
+    }
 
-        stage.hook("SessionStart", &session, json!({"source": "startup"}))?;
-        let (mut transcript, mut reply) =
-            (File::create(stage.transcript(&session))?, String::new());
-        for line in text.lines() {
-            let mut line: Value = serde_json::from_str(line)?;
-            (line["cwd"], line["sessionId"]) = (json!(stage.project), json!(session));
-            match speech(&line) {
-                Some(("user", prompt)) => {
-                    self.typed += 1;
-                    let notes =
-                        stage.hook("UserPromptSubmit", &session, json!({"prompt": prompt}))?;
-                    let (session, reply) = (session.to_string(), std::mem::take(&mut reply));
-                    self.injections.extend((!notes.is_empty()).then_some(Injection {
-                        session,
-                        reply,
-                        prompt,
-                        notes,
-                    }));
-                }
-                Some((_, words)) => reply = words,
-                None => {}
+    fn play(&mut self, stage: &mut Stage, sitting: &Sitting) -> Result<()> {
+        let Sitting { project, session, source, origin, lines, .. } = sitting;
+        let quoted = |path: &str| Value::from(path).to_string().trim_matches('"').to_owned();
+        // Only the paths of file tools move, so that a request does not name the stage's folder.
+        let [from, to] = [quoted(origin), quoted(&stage.folder.to_string_lossy())]
+            .map(|folder| format!("_path\":\"{folder}"));
+        let path = stage.transcripts().join(format!("{session}.jsonl"));
+        let mut transcript = File::options().create(true).append(true).open(path)?;
+
+        let (mut moment, mut calls) =
+            (Moment::new(project, session, lines[0].number), HashMap::new());
+        let start = json!({"hook_event_name": "SessionStart", "source": source});
+        self.hook(stage, &moment, "briefing", start)?;
+        for line in lines {
+            (stage.now, moment.line) = (line.at, line.number);
+            if let Some(prompt) = line.said_by("user") {
+                (self.typed, moment.prompt) = (self.typed + 1, prompt);
+                self.hook(
+                    stage,
+                    &moment,
+                    "injection",
+                    json!({"hook_event_name": "UserPromptSubmit"}),
+                )?;
             }
-            transcript.write_all(format!("{line}\n").replace(&from, &to).as_bytes())?;
+            moment.reply = line.said_by("assistant").unwrap_or(moment.reply);
+            for (id, error) in line.failures() {
+                // A call that was refused never ran, and has no exit code.
+                let Some(call) = calls.get(id).filter(|_| error.starts_with("Exit code")) else {
+                    continue;
+                };
+                let mut event = Value::clone(call);
+                (event["hook_event_name"], event["error"]) =
+                    (json!("PostToolUseFailure"), json!(error));
+                self.failures += 1;
+                self.hook(stage, &moment, "hint", event)?;
+            }
+
+            let mut json = line.json.clone();
+            (json["cwd"], json["sessionId"]) = (json!(stage.folder), json!(session));
+            transcript.write_all(format!("{json}\n").replace(&from, &to).as_bytes())?;
+            transcript.set_modified(line.at.try_into()?)?;
+
+            for call in
+                line.blocks("tool_use").filter(|call| GUARDED.iter().any(|it| call["name"] == *it))
+            {
+                let input: Value =
+                    serde_json::from_str(&call["input"].to_string().replace(&from, &to))?;
+                let event = json!({"hook_event_name": "PreToolUse", "tool_name": call["name"], "tool_input": input});
+                calls.insert(&call["id"], event.clone());
+                self.tool_calls += 1;
+                self.hook(stage, &moment, "note", event)?;
+            }
         }
+        Ok(())
+    }
+
+    /// Sends `event`, and keeps the answer as one of this `kind`, or as a pause.
+    fn hook(
+        &mut self,
+        stage: &Stage,
+        moment: &Moment,
+        kind: &'static str,
+        mut event: Value,
+    ) -> Result<()> {
+        let Moment { project, session, line, prompt, reply } = moment;
+        (event["session_id"], event["cwd"]) = (json!(session), json!(stage.folder));
+        event["transcript_path"] = json!(stage.transcripts().join(format!("{session}.jsonl")));
+        (event["prompt"], event["reply"]) = (json!(prompt), json!(reply));
+        let output = stage.run(&["hook"], &event.to_string())?;
+        if output.trim().is_empty() {
+            return Ok(());
+        }
+        let output: Value = serde_json::from_str(&output)?;
+        let (kind, context) = match &output["hookSpecificOutput"]["permissionDecisionReason"] {
+            Value::Null => (kind, &output["hookSpecificOutput"]["additionalContext"]),
+            reason => ("pause", reason),
+        };
+        let [context, notice] = [context, &output["systemMessage"]]
+            .map(|text| text.as_str().unwrap_or_default().to_owned());
+        let (project, session) = (project.to_string(), session.to_string());
+        self.shown.push(Shown {
+            project,
+            session,
+            line: *line,
+            at: stage.now,
+            kind,
+            event,
+            context,
+            notice,
+        });
         Ok(())
     }
 }
 
-/// Who speaks in `line`, and what they say, if it is the person or the model.
-fn speech(line: &Value) -> Option<(&str, String)> {
-    let content = &line["message"]["content"];
-    let blocks =
-        content.as_array().into_iter().flatten().filter_map(|block| block["text"].as_str());
-    let words = content.as_str().into_iter().chain(blocks).collect::<Vec<_>>().join("\n");
-    let is_made_up =
-        ["isSidechain", "isMeta", "isCompactSummary"].iter().any(|flag| line[flag] == true)
-            || line["origin"]["kind"].as_str().is_some_and(|kind| kind != "human")
-            || words.starts_with('<')
-            || words.starts_with("[Request interrupted");
-    (!is_made_up && !words.trim().is_empty()).then_some((line["type"].as_str()?, words))
-}
-
-impl<'a> Stage<'a> {
-    fn new(mem: &'a Path, root: &Path, name: &str, endpoint: Option<&Endpoint>) -> Result<Self> {
-        let own =
-            Environment::from_variables(|name| std::env::var_os(name), jiff::tz::TimeZone::UTC)?;
-        let stage =
-            Self { mem, home: root.join("home"), project: root.join(name), cache: own.cache };
-        for folder in
-            [&stage.project, &stage.home.join(".mem"), &stage.home.join(".claude/projects/replay")]
-        {
-            fs::create_dir_all(folder)?;
-        }
-        if let Some(Endpoint { url, .. }) = endpoint {
-            let settings = format!(
-                "[summary]\nprovider = 'endpoint'\nendpoint = '{url}'\ntool_output = true\ndaily_limit = 10000\ntimeout = 65535"
-            );
-            fs::write(stage.home.join(".mem/config.toml"), settings)?;
-        }
-        stage.run(&["init"], "")?;
-        Ok(stage)
-    }
-
-    fn transcript(&self, session: &str) -> PathBuf {
-        self.home.join(format!(".claude/projects/replay/{session}.jsonl"))
-    }
-
-    /// The notes that one event brings to the model.
-    fn hook(&self, name: &str, session: &str, mut event: Value) -> Result<Vec<String>> {
-        (event["hook_event_name"], event["session_id"]) = (name.into(), session.into());
-        (event["cwd"], event["transcript_path"]) =
-            (json!(self.project), json!(self.transcript(session)));
-        let output: Value =
-            serde_json::from_str(&self.run(&["hook"], &event.to_string())?).unwrap_or_default();
-        let context =
-            output["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default();
-        // A note goes on over the indented lines below it, and its label has an id and dates that vary.
-        let context = context.replace("\n  ", " ");
-        let notes = context.lines().filter_map(|line| line.strip_prefix("- [")?.split_once("] "));
-        Ok(notes.map(|(_, note)| note.to_owned()).collect())
-    }
-
-    fn run(&self, arguments: &[&str], input: &str) -> Result<String> {
-        let mut command = Command::new(self.mem);
-        command.args(arguments).current_dir(&self.project).env_clear();
-        command.envs([("HOME", &self.home), ("MEM_CACHE", &self.cache)]);
-        command.envs([("PATH", "/usr/bin:/bin"), ("TZ", "UTC"), ("MEM_HOOK_DEADLINE_MS", "60000")]);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        child.stdin.take().context("no input")?.write_all(input.as_bytes())?;
-        let output = child.wait_with_output()?;
-        ensure!(
-            output.status.success(),
-            "mem {arguments:?}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(String::from_utf8(output.stdout)?)
+impl<'a> Moment<'a> {
+    fn new(project: &'a str, session: &'a str, line: usize) -> Self {
+        Self { project, session, line, prompt: String::new(), reply: String::new() }
     }
 }
