@@ -25,7 +25,8 @@ pub(crate) fn update(folder: &Path, source: &Path, branch: &str, time: Timestamp
     let before = format!("--before={time:.0}");
     let commit = git(source, &["rev-list", "-1", "--first-parent", &before, "HEAD"])?;
     if !commit.is_empty() {
-        git(folder, &["reset", "--quiet", "--no-refresh", &commit])?;
+        git(folder, &["update-ref", "HEAD", &commit])?;
+        git(folder, &["read-tree", "--reset", &commit])?;
         git(folder, &["clean", "-fdx"])?;
         // A clone may lack its largest files. That fails this command, which still writes the rest.
         git(folder, &["checkout-index", "--all", "--force", "--index"]).ok();

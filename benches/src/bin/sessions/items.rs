@@ -1,6 +1,6 @@
 //! What a judge is given. An item does not tell which run it came from.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 use mem_core::{Kind, Memory, Origin, Trust};
@@ -113,8 +113,8 @@ impl Run<'_> {
             let is_before = shown.line < *line || shown.kind == "briefing";
             if is_before { &mut before } else { &mut with }.extend(self.notes(shown));
         }
-        before.sort();
-        before.dedup();
+        let mut met = HashSet::new();
+        before.retain(|note| met.insert(note.clone()));
         let kind = if again.said_by("user").is_some() { "correction" } else { "error" };
         let again = text(again)
             .with_context(|| format!("line {line} of {session} is neither typed nor a failure"))?;
@@ -139,16 +139,20 @@ impl Run<'_> {
         // A note goes on over the indented lines below it.
         let context = shown.context.replace("\n  ", " ");
         let notes = context.lines().filter_map(|line| line.strip_prefix("- [")?.split_once("] "));
-        let worded = notes.map(|(label, note)| {
+        let worded = notes.filter_map(|(label, note)| {
+            let mut memories = self.replay.memories.iter();
+            let Some(memory) = memories.find(|memory| label.starts_with(memory.id.as_str())) else {
+                return Some(format!("[{label}] {note}"));
+            };
+            // What the prompt itself saved comes back as a receipt, which recalls nothing.
+            let is_receipt = memory.session_id.as_ref() == Some(&shown.session)
+                && shown.kind == "injection"
+                && memory.created_at.as_second() >= shown.at.as_second();
             // A memory's label has its origin, which would tell the runs apart.
-            match self.replay.memories.iter().find(|memory| label.starts_with(memory.id.as_str())) {
-                None => format!("[{label}] {note}"),
-                Some(memory) => match self.source(memory).filter(|source| *source != shown.project)
-                {
-                    Some(source) => format!("[learned in the project {source}] {note}"),
-                    None => note.to_owned(),
-                },
-            }
+            (!is_receipt).then(|| match self.source(memory).filter(|it| *it != shown.project) {
+                Some(source) => format!("[learned in the project {source}] {note}"),
+                None => note.to_owned(),
+            })
         });
         worded.collect()
     }
