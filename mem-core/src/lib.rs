@@ -50,6 +50,8 @@ pub use inject::Injection;
 pub use inject::count_tokens;
 pub use jiff::Timestamp;
 pub use language::{one_line, printable};
+#[doc(hidden)]
+pub use memory::files::is_absolute;
 pub use memory::{
     Change, Context, Error, GuardMode, Invalid, Kind, Memory, MemoryId, Origin, Past, Problem,
     Project, ProjectId, RecallSettings, Retention, Revision, Scope, Scopes, Status, Trust,

@@ -38,7 +38,7 @@ pub(super) fn parts(text: &str, max_chars: usize) -> Vec<&str> {
 pub(super) fn files(files: &[String], place: Option<&Place>) -> Vec<String> {
     let inside = files.iter().filter_map(|file| {
         let file = one_line(file).replace('\\', "/");
-        if file.starts_with('/') || file.starts_with("~/") || file.get(1..3) == Some(":/") {
+        if mem_core::is_absolute(&file) {
             place?.relative(Path::new(&file))
         } else {
             file.split('/').all(|step| step != "..").then_some(file)

@@ -2,6 +2,7 @@
 
 use super::{Engine, WritePlan};
 use crate::language::one_line;
+use crate::memory::files::is_absolute;
 use crate::memory::id::digest;
 use crate::store::{Filter, KnownProject, Page};
 use crate::{Change, Context, Error, Project, ProjectId, Scope, Scopes, Status};
@@ -257,7 +258,7 @@ pub(super) fn id_alias(id: &ProjectId) -> String {
 
 /// A remote as other machines are told of it. One that is a folder becomes a digest, as no path leaves.
 pub(super) fn portable_remote(remote: &str) -> String {
-    let is_folder = remote.starts_with('/') || remote.contains('\\');
+    let is_folder = is_absolute(remote) || remote.contains('\\');
     if is_folder { digest(&[remote]) } else { remote.to_owned() }
 }
 

@@ -6,6 +6,7 @@ use super::cut::MORE;
 use crate::language::word_count;
 use crate::language::words::failures::{FAILED_TEST, FAULT_IN_CODE, NO_CAUSE, PASSED_TEST};
 use crate::language::words::history::ERRORS;
+use crate::memory::files::is_absolute;
 
 /// Fewer distinct words, as in "lint failed", name no cause.
 const MIN_WORDS: usize = 3;
@@ -66,7 +67,7 @@ fn signature(words: &[&str]) -> Vec<String> {
     let words = &words[label.filter(|at| words.len() - at > MIN_WORDS + 1).unwrap_or(0)..];
     let (mut kept, mut before) = (Vec::new(), "");
     for word in words.iter().map(|word| word.trim_start_matches(['\'', '"', '`', '(', '['])) {
-        let is_path = word.starts_with(['/', '~']) || word.get(1..3) == Some(":\\");
+        let is_path = is_absolute(word);
         let is_time =
             word.starts_with(|c: char| c.is_ascii_digit()) && word.matches(':').count() > 1;
         let is_where = is_path && matches!(before, "from" | "at" | "in");
@@ -123,6 +124,10 @@ mod tests {
             (
                 "error: Cannot find module 'left-pad' from '/a/cart.ts'",
                 "web test: error: Cannot find module 'left-pad' from '/b/c/till.ts'",
+            ),
+            (
+                r"error: Cannot find module 'left-pad' from 'C:\a\cart.ts'",
+                "error: Cannot find module 'left-pad' from 'D:/b/c/till.ts'",
             ),
             (
                 "09:01:02.345 cannot lock 3fa9c01e after 12ms",

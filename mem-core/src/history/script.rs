@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::guard::outline;
 use crate::language::words::failures::{DODGES, INTERPRETERS, NO_WORK};
+use crate::memory::files::is_absolute;
 
 /// The share of their operands' words that two runs of one job have in common.
 const SHARED_WORDS: f32 = 0.6;
@@ -35,7 +36,7 @@ impl<'a> Script<'a> {
         let has_editor =
             jobs.iter().any(|job| matches!(&*job.program, "sed" | "perl" | "cat" | "echo"));
         jobs.retain(|job| !NO_WORK.opens(&job.name()));
-        edits.retain(|path| has_editor && !path.starts_with('/'));
+        edits.retain(|path| has_editor && !is_absolute(path));
         Self { text, jobs, edits }
     }
 

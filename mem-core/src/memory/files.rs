@@ -9,12 +9,26 @@ use crate::{Invalid, Memory};
 pub(crate) fn normalise(file: &str) -> Result<String, Invalid> {
     let path = file.replace('\\', "/");
     let steps: Vec<&str> = path.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
-    let absolute = path.starts_with('/') || path.starts_with("~/") || path.get(1..3) == Some(":/");
-    if absolute || steps.contains(&"..") {
+    if is_absolute(file) || steps.contains(&"..") {
         return Err(Invalid::FileOutside(file.to_owned()));
     }
     let folder_mark = if path.ends_with('/') && !steps.is_empty() { "/" } else { "" };
     Ok(steps.join("/") + folder_mark)
+}
+
+/// Whether `path` starts at a root, a drive or the home folder. `Path` knows only this system's
+/// spelling, and a transcript or an import may come from another.
+pub fn is_absolute(path: &str) -> bool {
+    !root(path).is_empty() || path.starts_with("~/") || path.starts_with(r"~\")
+}
+
+/// The `/` or `C:/` that `path` starts with, if any.
+pub(crate) fn root(path: &str) -> &str {
+    match path.as_bytes() {
+        [b'/' | b'\\', ..] => &path[..1],
+        [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic() => &path[..3],
+        _ => "",
+    }
 }
 
 /// Brackets alone make no glob: `app/[id]/page.tsx` is a file in many web projects.
@@ -116,7 +130,7 @@ mod tests {
     #[test]
     fn paths_have_one_spelling_and_stay_inside() {
         assert_eq!(normalise(r".\src//pay\").as_deref(), Ok("src/pay/"));
-        for outside in ["../x", "a/../../x", "/etc/passwd", r"C:\x", "~/x"] {
+        for outside in ["../x", "a/../../x", "/etc/passwd", r"C:\x", "C:/x", r"\\host\x", "~/x"] {
             assert_eq!(normalise(outside), Err(Invalid::FileOutside(outside.into())));
         }
     }

@@ -2,6 +2,7 @@
 
 use super::command::operands;
 use crate::language::words::commands::GROUPS;
+use crate::memory::files::is_absolute;
 
 /// Package managers, and their subcommands that install.
 const INSTALLERS: &[(&[&str], &[&str])] = &[
@@ -28,7 +29,7 @@ pub(super) fn packages<'a>(
     let mut operands = operands(arguments).skip_while(|word| GROUPS.has(word));
     let installer = INSTALLERS.iter().find(|(names, _)| names.contains(&program));
     let installs = installer.zip(operands.next()).is_some_and(|((_, verbs), v)| verbs.contains(&v));
-    let is_local = |word: &str| word.starts_with(['.', '/', '~']);
+    let is_local = |word: &str| word.starts_with(['.', '~']) || is_absolute(word);
     operands.filter(move |word| installs && !is_local(word)).map(without_version)
 }
 

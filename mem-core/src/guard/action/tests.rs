@@ -133,6 +133,7 @@ fn finds_the_writes_of_powershell() {
         (r"Copy-Item -Destination b -Path a; Move-Item c d", &["b", "c", "d"]),
         (r"New-Item -ItemType File -Path src -Name a.ts", &["src/a.ts"]),
         (r"Push-Location web; del C:\x\a; Pop-Location; ri b", &["C:/x/a", "b"]),
+        (r"cd C:\x; del ..\..\a, D:/b", &["C:/../a", "D:/b"]),
         (r"Remove-Item a -WhatIf; Get-Content b", &[]),
     ];
     for (script, written) in cases {

@@ -1,6 +1,7 @@
 //! The files that a command changes, and where they are.
 
 use super::script::UNKNOWN;
+use crate::memory::files::root;
 
 /// Linux takes no longer one. Without an end to it, a chain of `cd` would take quadratic time.
 const LONGEST_PATH: usize = 4_096;
@@ -25,20 +26,17 @@ pub(super) fn resolve(folder: Option<&str>, path: &str) -> Option<String> {
     if path.is_empty() || path.contains(UNKNOWN) || path.starts_with('~') {
         return None;
     }
-    let base = match path.as_bytes() {
-        [b'/', ..] => "/",
-        [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => "",
-        _ => folder?,
-    };
+    let base = if root(path).is_empty() { folder? } else { "" };
+    let whole = if base.is_empty() { path.to_owned() } else { format!("{base}/{path}") };
+    let (root, steps) = whole.split_at(root(&whole).len());
     let mut parts = Vec::new();
-    for part in base.split('/').chain(path.split('/')) {
+    for part in steps.split('/') {
         match part {
             "" | "." => {}
             ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
             _ => parts.push(part),
         }
     }
-    let root = if base.starts_with('/') { "/" } else { "" };
     Some(format!("{root}{}", parts.join("/"))).filter(|path| path.len() <= LONGEST_PATH)
 }
 

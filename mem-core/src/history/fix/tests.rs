@@ -96,6 +96,14 @@ fn mending_the_code_is_ordinary_work() {
 }
 
 #[test]
+fn a_scratch_file_is_no_part_of_a_fix_on_any_system() {
+    for file in ["/tmp/notes", "C:/Temp/notes"] {
+        let lines = format!("{REFUSED}$ make db\n$ cat log > {file}\n$ npm test");
+        assert_eq!(told(&lines).as_deref(), Some("make db / npm test"), "{file}");
+    }
+}
+
+#[test]
 fn a_line_that_two_test_runs_share_does_not_make_them_one_error() {
     let log = "app_test.go:9: cannot reach the metrics server";
     let failure = Failure::new("go test", &format!("{log}\nerror: no such table: carts")).unwrap();

@@ -21,7 +21,7 @@ impl Address {
         }
         // This is how git tells `host:path` and a URL from a folder.
         let is_url = given.split_once(':').is_some_and(|(host, _)| !host.contains('/'));
-        if is_url {
+        if is_url && !Path::new(given).is_absolute() {
             return Ok(Self(given.to_owned()));
         }
         Ok(Self(real_path(&folder.join(given)).to_string_lossy().into_owned()))
