@@ -3,11 +3,10 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use mem_core::{Edit, Memory};
-use mem_store::platform::DEFAULT_EDITOR;
+use mem_store::platform::{self, DEFAULT_EDITOR};
 use mem_store::text;
 
 use crate::app::App;
@@ -31,7 +30,8 @@ pub(crate) fn reword(app: &mut App, memory: &Memory) -> Result<Memory> {
     let mut file = file.context("cannot create a file to edit")?;
     writeln!(file, "{}", memory.text)?;
     let path = file.into_temp_path();
-    let status = Command::new(&words[0]).args(&words[1..]).arg(&path).status();
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let status = platform::command(&words[0], &search_path).args(&words[1..]).arg(&path).status();
     let status =
         status.with_context(|| format!("cannot start the editor {editor:?}; set $EDITOR"))?;
     ensure!(status.success(), "the editor ended with {status}, so nothing was changed");

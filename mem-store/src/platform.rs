@@ -4,16 +4,20 @@
 
 #![cfg_attr(not(target_os = "linux"), allow(unused_variables, unused_mut))]
 
+#[cfg(windows)]
+mod windows;
+
+use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::time::UNIX_EPOCH;
 
 /// The variable that names the user's home folder.
-pub(crate) const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+pub const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
 
 /// The variable that may name the user's cache folder, and its default inside their home.
 pub(crate) const CACHE: (Option<&str>, &str) = if cfg!(windows) {
@@ -84,17 +88,46 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
+/// The program that a shell would run for `name`, with `search_path` as its `PATH`.
+///
+/// On Windows that may be a batch file, as npm installs them, whose arguments cannot hold a line break.
+pub fn command(name: &str, search_path: &OsStr) -> Command {
+    // `Command` looks for no ending but `.exe`.
+    let endings: &[&str] = if cfg!(windows) { &["exe", "cmd", "bat"] } else { &[] };
+    let found = std::env::split_paths(search_path)
+        .filter(|folder| folder.is_absolute())
+        .flat_map(|folder| endings.iter().map(move |end| folder.join(format!("{name}.{end}"))))
+        .find(|program| program.is_file());
+    let mut command = Command::new(found.unwrap_or_else(|| name.into()));
+    command.env("PATH", search_path);
+    command
+}
+
+/// Starts `program verb` [detached](detach) in `folder`, with none of this process's pipes.
+pub fn start_in_background(
+    program: &Path,
+    verb: &str,
+    folder: &Path,
+    variables: &[(&str, &Path)],
+) -> io::Result<()> {
+    #[cfg(windows)]
+    return windows::start(program, verb, folder, variables);
+    #[cfg(not(windows))]
+    {
+        let mut command = Command::new(program);
+        command.arg(verb).current_dir(folder).envs(variables.iter().copied());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        detach(&mut command);
+        command.spawn().map(drop)
+    }
+}
+
 /// Gives the process a group of its own, so that it gets none of the terminal's signals.
 pub fn detach(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        const CREATE_NO_WINDOW: u32 = 0x800_0000;
-        let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
-        std::os::windows::process::CommandExt::creation_flags(command, flags);
-    }
+    std::os::windows::process::CommandExt::creation_flags(command, windows::DETACHED);
 }
 
 /// The same, and it has no terminal to open, so it cannot ask the person anything there.
@@ -118,7 +151,7 @@ pub fn lower_priority() {
     let _ = rustix::process::setpriority_pgrp(Some(rustix::process::getpid()), 19);
 }
 
-/// Ends a process that was [detached](detach), and on Unix whatever it started.
+/// Ends a process and whatever it started. On Unix, the latter only if it was [detached](detach).
 pub fn kill_group(child: &mut Child) {
     // Each step fails only if the process is gone already.
     #[cfg(unix)]
@@ -126,6 +159,11 @@ pub fn kill_group(child: &mut Child) {
         nix::unistd::Pid::from_raw(child.id().cast_signed()),
         nix::sys::signal::SIGKILL,
     );
+    #[cfg(windows)]
+    let _ = Command::new("taskkill")
+        .args(["/F", "/T", "/PID", &child.id().to_string()])
+        .stdin(Stdio::null())
+        .output();
     let _ = child.kill();
     let _ = child.wait();
 }

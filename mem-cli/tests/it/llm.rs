@@ -1,5 +1,7 @@
 //! The opt-in model: what it is sent, and what of its answers is kept.
 
+#[cfg(windows)]
+mod batch_file;
 #[cfg(unix)]
 mod claude;
 mod endpoint;

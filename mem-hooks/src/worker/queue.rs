@@ -2,9 +2,8 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
-use mem_store::{Queue, platform};
+use mem_store::{Environment, Queue, platform};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
@@ -45,16 +44,8 @@ impl QueuedSession {
 
 /// The worker holds none of the client's pipes, gets none of its signals, and keeps no project's folder in use.
 pub(super) fn spawn_worker(host: &Host) -> Result<(), Error> {
-    let environment = &host.environment;
-    let mut command = Command::new(&host.binary);
-    command
-        .arg("worker")
-        .current_dir(&environment.home)
-        // A relative setting would mean another place from there.
-        .envs([("MEM_HOME", &environment.home), ("MEM_CACHE", &environment.cache)])
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    platform::detach(&mut command);
-    command.spawn().map(drop).map_err(Error::Spawn)
+    let Environment { home, cache, .. } = &host.environment;
+    // A relative setting would mean another place from there.
+    let places = [("MEM_HOME", home.as_path()), ("MEM_CACHE", cache)];
+    platform::start_in_background(&host.binary, "worker", home, &places).map_err(Error::Spawn)
 }

@@ -1,6 +1,7 @@
 //! When the model is called, with whose leave, and what comes of a failure.
 
 use std::fs::File;
+use std::net::{Ipv4Addr, TcpListener};
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
@@ -41,6 +42,21 @@ fn a_failed_call_loses_nothing_and_the_worker_waits_before_the_next() {
         assert!(scanned(&shop)[0].contains(IMPROVED));
         assert_eq!(shop.texts(&["list", "--origin", "agent"]), ["Vouchers lapse."]);
     }
+}
+
+#[test]
+fn a_hooks_pipes_close_while_the_worker_waits_for_the_model() {
+    let sandbox = Sandbox::new();
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let url = format!("http://{}/", listener.local_addr().unwrap());
+    sandbox.configure(&format!("[summary]\nprovider = 'endpoint'\nendpoint = '{url}'"));
+    let shop = sandbox.project("shop");
+    session(&shop, "a");
+    shop.hook("SessionEnd", "a", json!({}));
+    let call = listener.accept().unwrap();
+    assert!(File::open(sandbox.data("worker.lock")).unwrap().try_lock().is_err());
+    drop((call, listener));
+    settle(&sandbox);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The person's own Claude Code as the reviewing model, asked through `claude -p`.
 
 use std::io::{self, Read, Seek, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 
 use mem_core::SummarizeError;
+use mem_store::platform;
 use serde_json::Value;
 use wait_timeout::ChildExt;
 
@@ -51,13 +52,16 @@ fn run(chat: &Chat, request: &ChatRequest) -> io::Result<(ExitStatus, Vec<u8>)> 
     let mut stdout = tempfile::tempfile_in(chat.folder)?;
     stdin.write_all(request.input.as_bytes())?;
     stdin.rewind()?;
-    let mut child = Command::new("claude")
+    // A file, as `claude.cmd` takes no argument of several lines.
+    let system = tempfile::NamedTempFile::new_in(chat.folder)?.into_temp_path();
+    std::fs::write(&system, request.system)?;
+    let mut child = platform::command("claude", chat.search_path)
         .arg("-p")
         .args(ISOLATION)
         .args(["--model", chat.model.unwrap_or(DEFAULT_MODEL)])
-        .args(["--system-prompt", request.system, "--output-format", "json"])
+        .args(["--output-format", "json", "--system-prompt-file"])
+        .arg(&system)
         .current_dir(chat.folder)
-        .env("PATH", chat.search_path)
         // An administrator's hooks run even in safe mode, and mem may be among them.
         .env("MEM_OFF", "1")
         // Otherwise an `@file` in the conversation is read from disk and sent.
@@ -68,8 +72,7 @@ fn run(chat: &Chat, request: &ChatRequest) -> io::Result<(ExitStatus, Vec<u8>)> 
         .stderr(Stdio::null())
         .spawn()?;
     let Some(status) = child.wait_timeout(chat.timeout)? else {
-        child.kill()?;
-        child.wait()?;
+        platform::kill_group(&mut child);
         return Err(io::ErrorKind::TimedOut.into());
     };
     let mut output = Vec::new();
