@@ -167,7 +167,7 @@ fn a_session_that_is_ignored_later_is_hidden_from_every_hook_and_command() {
     // Only a repository has sessions that start in different folders.
     let (shop, vault) = (sandbox.project("shop"), sandbox.project("shop/vault"));
     let mut git = std::process::Command::new("git");
-    git.env_clear().env("PATH", "/usr/bin:/bin").args(["init", "-q"]).arg(&shop.path);
+    git.env_clear().envs(crate::sandbox::system_variables()).args(["init", "-q"]).arg(&shop.path);
     assert!(git.status().unwrap().success());
     Transcript::new(&vault, "ledger", 2)
         .typed("fix the voucher rounding in the zloty ledger")

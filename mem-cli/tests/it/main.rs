@@ -36,4 +36,5 @@ mod status;
 mod stories;
 mod sync;
 mod tmux;
+mod tool_call;
 mod undo;

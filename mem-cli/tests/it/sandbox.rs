@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use mem_store::platform::{HOME_VARIABLE, real_path};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -35,17 +36,17 @@ impl Sandbox {
     /// With no model, and a hub that cannot be reached.
     pub(crate) fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = real_path(folder.path());
         let home = root.join("home");
         std::fs::create_dir(&home).unwrap();
-        let env = vec![
-            ("HOME", home.clone().into()),
-            ("PATH", "/usr/bin:/bin".into()),
+        let mut env = vec![
+            (HOME_VARIABLE, home.clone().into()),
             ("TZ", "UTC".into()),
             // Tests share their cores, and must not fail for being slow.
             ("MEM_HOOK_DEADLINE_MS", "60000".into()),
             ("HF_ENDPOINT", "http://127.0.0.1:1".into()),
         ];
+        env.extend(system_variables());
         Self { _folder: folder, root, home, env }
     }
 
@@ -181,6 +182,16 @@ impl Folder<'_> {
     pub(crate) fn prompt(&self, session: &str, prompt: &str) -> String {
         context(&self.hook("UserPromptSubmit", session, json!({ "prompt": prompt })))
     }
+}
+
+/// What git and the system's own libraries need in a cleared environment.
+pub(crate) fn system_variables() -> Vec<(&'static str, OsString)> {
+    if !cfg!(windows) {
+        return vec![("PATH", "/usr/bin:/bin".into())];
+    }
+    // git has no fixed place there, and without `SYSTEMROOT` no socket opens.
+    let names = ["PATH", "SYSTEMROOT", "TEMP"].into_iter();
+    names.filter_map(|name| Some((name, std::env::var_os(name)?))).collect()
 }
 
 /// The text for the model in a hook's answer.

@@ -17,7 +17,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::sandbox::{Folder, Sandbox, run, write};
+use crate::sandbox::{Folder, Sandbox, run, system_variables, write};
 
 const RULE: &str = "Use pnpm, not npm.";
 
@@ -25,7 +25,7 @@ const RULE: &str = "Use pnpm, not npm.";
 #[track_caller]
 fn git(folder: &Path, args: &[&str]) -> String {
     let mut command = Command::new("git");
-    command.current_dir(folder).env_clear().env("PATH", "/usr/bin:/bin");
+    command.current_dir(folder).env_clear().envs(system_variables());
     command.args(["-c", "user.name=dev", "-c", "user.email=dev@example.com"]).args(args);
     let output = run(command, b"");
     assert_eq!(output.code, Some(0), "git {args:?}: {output:?}");
@@ -51,7 +51,7 @@ impl Remote {
 
     fn with_branch(branch: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().canonicalize().unwrap().join("the notes.git");
+        let path = mem_store::platform::real_path(folder.path()).join("the notes.git");
         let url = path.to_str().unwrap().to_owned();
         git(folder.path(), &["init", "--bare", "--initial-branch", branch, &url]);
         Self { _folder: folder, path, url }

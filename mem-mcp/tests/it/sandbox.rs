@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use mem_core::{Draft, Memory, Origin, Timestamp};
+use mem_store::platform::HOME_VARIABLE;
 use mem_store::{Environment, Home};
 use rmcp::model::{CallToolRequestParams, ClientConfig};
 use rmcp::service::RunningService;
@@ -36,7 +37,7 @@ impl Sandbox {
 
     pub(crate) fn command(&self, folder: &Path) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mem-mcp"));
-        command.env_clear().current_dir(folder).env("HOME", self.user.path());
+        command.env_clear().current_dir(folder).env(HOME_VARIABLE, self.user.path());
         command.env("MEM_HOME", &self.environment.home).env("MEM_CACHE", &self.environment.cache);
         command
     }

@@ -16,7 +16,7 @@ fn the_official_sdk_uses_every_part_with_either_handshake() {
             .args([env!("CARGO_BIN_EXE_mem-mcp"), mode])
             .current_dir(sandbox.folder("shop"))
             .env_clear()
-            .env("HOME", &sandbox.environment.user_home)
+            .env(mem_store::platform::HOME_VARIABLE, &sandbox.environment.user_home)
             .output()
             .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -18,9 +18,10 @@ const RULE: &str = "Use pnpm, not npm.";
 
 fn bare_repository() -> (TempDir, String) {
     let folder = tempfile::tempdir().unwrap();
-    let url = folder.path().canonicalize().unwrap().to_str().unwrap().to_owned();
+    let url = mem_store::platform::real_path(folder.path()).to_str().unwrap().to_owned();
     let mut git = Command::new("git");
-    git.env_clear().env("PATH", "/usr/bin:/bin").args(["init", "--quiet", "--bare", &url]);
+    git.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+    git.args(["init", "--quiet", "--bare", &url]);
     assert!(git.status().unwrap().success());
     (folder, url)
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::client::{harmless, tool_answer, tool_call};
+use super::client::harmless;
 use super::interruption::{Blow, fact, facts, shelved};
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Sandbox, run};
 use crate::soak::soak;
+use crate::tool_call::{tool_answer, tool_call};
 
 const PROCESSES: usize = 32;
 

@@ -6,12 +6,13 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use super::client::{events, tool_call};
+use super::client::events;
 use super::files::{assert_sound, walk};
 use super::shell::after;
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Sandbox, run, write};
+use crate::tool_call::tool_call;
 
 #[test]
 fn erased_text_is_in_no_file_and_nothing_brings_it_back() {

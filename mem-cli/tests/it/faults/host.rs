@@ -262,7 +262,7 @@ fn installed_commands_run_from_a_path_with_spaces_quotes_and_chinese_and_no_sear
         harmless(name, &run(hook, shop.event(name, "s", fields).to_string().as_bytes()));
     }
     settle(&sandbox);
-    let call = super::client::tool_call("overview", json!({}));
+    let call = crate::tool_call::tool_call("overview", json!({}));
     let overview =
         run(installed(&read(".claude.json")["mcpServers"]["mem"]), call.as_bytes()).stdout;
     assert!(overview.contains("port 5433") && overview.contains("never mock"), "{overview}");

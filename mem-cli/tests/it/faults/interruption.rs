@@ -9,13 +9,14 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use super::client::{harmless, tool_answer, tool_call};
+use super::client::harmless;
 use super::files::{assert_sound, database, outside_the_home, touched_since, walk};
 use super::shell::after;
 use crate::learning::settle;
 use crate::learning::transcript::Transcript;
 use crate::sandbox::{Folder, Output, Sandbox, run, write};
 use crate::soak::soak;
+use crate::tool_call::{tool_answer, tool_call};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Blow {
