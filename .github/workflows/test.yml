@@ -29,3 +29,5 @@ jobs:
       - uses: actions/checkout@v4
       - run: cargo build --workspace --locked
       - run: cargo test --workspace --locked --no-fail-fast
+      - if: ${{ !cancelled() }}
+        run: python .ci/main_job.py target/debug/mem${{ runner.os == 'Windows' && '.exe' || '' }}
