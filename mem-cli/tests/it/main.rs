@@ -44,4 +44,5 @@ mod stories;
 mod switching_off;
 mod sync;
 mod tmux;
+mod tool_call;
 mod undo;

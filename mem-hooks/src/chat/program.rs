@@ -12,9 +12,8 @@ use super::{Chat, SUMMARY_KEY};
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
 pub(crate) fn command(program: &str, chat: &Chat) -> Command {
-    let mut command = Command::new(program);
+    let mut command = platform::command(program, chat.search_path);
     command
-        .env("PATH", chat.search_path)
         .current_dir(chat.folder)
         // An administrator's hooks cannot be switched off, and mem may be among them.
         .env("MEM_OFF", "1")

@@ -38,12 +38,16 @@ pub(super) fn complete(chat: &Chat, request: &ChatRequest) -> Result<Completion,
 }
 
 fn run(chat: &Chat, request: &ChatRequest) -> io::Result<(ExitStatus, Vec<u8>)> {
+    // A file, as `claude.cmd` takes no argument of several lines.
+    let system = tempfile::NamedTempFile::new_in(chat.folder)?.into_temp_path();
+    std::fs::write(&system, request.system)?;
     let mut command = program::command(PROGRAM, chat);
     command
         .arg("-p")
         .args(ISOLATION)
         .args(["--model", chat.model.unwrap_or(DEFAULT_MODEL)])
-        .args(["--system-prompt", request.system, "--output-format", "json"])
+        .args(["--output-format", "json", "--system-prompt-file"])
+        .arg(&system)
         // Otherwise an `@file` in the conversation is read from disk and sent.
         .env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1");
     program::run(command, chat, &request.input)
