@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# From the ground floor up. Rooms on one floor stand apart. docs/architecture.md draws the same.
+# From the ground floor up. Rooms on one floor stand apart. docs/dev/architecture.md draws the same.
 FLOORS = {
     "mem-core": [
         "language embed",

@@ -92,7 +92,7 @@ fn a_rule_and_a_fix_from_each_client_serve_the_other_three() {
             others.iter().flat_map(|it| [format!("false && {}", it.forbidden), it.check()]);
         let requests =
             session(driver, "Continue what I was doing in OpenCode", &Vec::from_iter(commands));
-        assert!(requests[0].contains("last session in OpenCode"), "{}", driver.name);
+        assert!(requests[0].contains("(opencode, shop)"), "{}", driver.name);
         for (at, other) in others.iter().enumerate() {
             let pair = format!("from {} to {}", other.driver.name, driver.name);
             let [before, paused, failed] = [0, 1, 2].map(|step| &requests[2 * at + step]);
