@@ -47,13 +47,13 @@ fn a_rule_and_a_fix_from_one_session_serve_the_next() {
 
     std::fs::remove_file(shop.path.join("db.up")).unwrap();
     shop.add(&["Totals are rounded half to even", "--file", "cart.py"]);
-    // With nobody to ask, the call is paused.
+    // With nobody to ask, the call is refused.
     sandbox.configure("[history]\nenabled = true\n[guard]\nmode = 'ask'");
     let read = Reply::tool("read_file", json!({"file_path": "cart.py"}));
     let work = vec![shell("touch ran; npm install left-pad"), shell("sh check.sh"), read];
     let next = session(&gemini, &shop, "Set things up.", work);
     assert_eq!(next[0].matches(RULE).count(), 1);
-    assert!(next[1].contains("mem paused this call") && !shop.path.join("ran").exists());
+    assert!(next[1].contains("mem stopped this call") && !shop.path.join("ran").exists());
     assert!(!next[1].contains("touch db.up") && next[2].contains("touch db.up"), "{}", next[2]);
     let notes = |request: &str| request.matches("rounded half to even").count();
     assert_eq!(notes(&next[3]), notes(&next[2]) + 1);
