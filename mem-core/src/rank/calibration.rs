@@ -2,7 +2,7 @@
 
 use crate::Profile;
 
-/// The contents of `calibration.bin`, in order. `docs/recall.md` says how it is made.
+/// The contents of `calibration.bin`, in order. `docs/dev/ranking.md` says how it is made.
 pub(crate) struct Calibration {
     /// The mean vector of developers' messages.
     pub(crate) mean: Vec<f32>,

@@ -1,4 +1,4 @@
-//! How well a memory answers a query. `docs/recall.md` has the measurements behind the constants.
+//! How well a memory answers a query. `docs/dev/ranking.md` explains the constants.
 
 mod bm25;
 pub(crate) mod calibration;

@@ -1,4 +1,4 @@
-//! Measures how well mem recalls on a labelled set. `docs/recall.md` defines the figures.
+//! Measures how well mem recalls on a labelled set. `docs/performance.md` defines the figures.
 
 #![expect(clippy::print_stdout, reason = "the figures are this program's output")]
 
