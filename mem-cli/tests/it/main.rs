@@ -27,6 +27,7 @@ mod in_session;
 mod install;
 mod learning;
 mod lines;
+mod links;
 mod llm;
 mod mirror;
 mod notices;

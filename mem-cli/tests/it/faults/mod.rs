@@ -1,4 +1,4 @@
-//! The ways in which memory tools fail their users. `docs/reliability.md` says what each test shows.
+//! The ways in which memory tools fail their users. `docs/dev/tests.md` says what each test shows.
 #![cfg(unix)]
 
 mod client;

@@ -1,4 +1,4 @@
-//! `docs/reliability.md` names only tests that exist.
+//! `docs/dev/tests.md` names only tests that exist.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ fn every_test_that_the_page_names_exists() {
     let tests =
         Vec::from_iter(bodies.filter_map(|body| body.split_once("fn ")?.1.split('(').next()));
 
-    let page = std::fs::read_to_string(root.join("docs/reliability.md")).unwrap();
+    let page = std::fs::read_to_string(root.join("docs/dev/tests.md")).unwrap();
     let is_test_name = |span: &&str| {
         span.matches('_').count() > 1
             && span.chars().all(|c| c == '_' || c.is_ascii_lowercase() || c.is_ascii_digit())
