@@ -45,4 +45,5 @@ mod switching_off;
 mod sync;
 mod tmux;
 mod tool_call;
+mod tutorial;
 mod undo;
