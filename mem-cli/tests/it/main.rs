@@ -46,4 +46,5 @@ mod switching_off;
 mod sync;
 mod tmux;
 mod tool_call;
+mod tutorial;
 mod undo;
