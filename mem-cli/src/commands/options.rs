@@ -108,7 +108,7 @@ pub(super) fn explain_nothing(app: &App, filter: &Filter) -> Result<()> {
         () if in_sight > 0 => format!("The filters hide all {}.", memories(in_sight)),
         () if retired > 0 && !filter.retired => format!("No active memories here; --all shows {retired} retired."),
         () if elsewhere > 0 => format!("No memories for {} yet; --all-projects covers {elsewhere} elsewhere.", app.place.project.name),
-        () => "No memories yet. Save one with `mem add \"…\"`, or tell Claude Code to remember something.".to_owned(),
+        () => "No memories yet. Save one with `mem add \"…\"`, or tell your agent to remember something.".to_owned(),
     });
     Ok(())
 }

@@ -81,10 +81,10 @@ impl UndoArgs {
             [] if is_moot => view::notice("Another `mem undo` goes one further back."),
             [] => {}
             [Memory { id, .. }] => view::notice(format!(
-                "It is archived. To bring it back: mem restore {id}\n  To erase it for good: mem delete {id}"
+                "{id} is archived. To bring it back: mem restore {id}\n  To erase it for good: mem delete {id}"
             )),
             _ => view::notice(
-                "They are archived: `mem list --all` shows them, and `mem delete` erases.",
+                "The removed ones are archived: `mem list --all` shows them, and `mem delete` erases.",
             ),
         }
         Ok(())

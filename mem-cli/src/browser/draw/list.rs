@@ -77,7 +77,7 @@ fn why_empty(browser: &Browser) -> (&'static str, String) {
     let is_by_keywords = browser.app.home.model_problem().is_some();
     let is_bare = !is_search && !filter.is_narrow();
     let advice = [
-        (is_bare, "Run `mem install`, and mem learns from your sessions in Claude Code."),
+        (is_bare, "Run `mem install`, and mem learns from your sessions."),
         (is_bare, "`mem add \"Use pnpm, not npm\"` saves one now, and `mem import PATH` many.\n"),
         (is_search && is_by_keywords, "Without the model, only whole words match."),
         (is_search, "Esc clears the search."),
