@@ -8,7 +8,7 @@
 mod windows;
 
 use std::ffi::OsStr;
-use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
@@ -198,13 +198,14 @@ pub(crate) fn prefer_huge_pages(map: &memmap2::Mmap, length: usize) {
 }
 
 /// What stays the same when a folder is moved. Inode numbers are reused, so the birth time is part of it.
-pub(crate) fn folder_identity(metadata: &Metadata) -> Option<String> {
+pub(crate) fn folder_identity(folder: &Path) -> Option<String> {
+    let metadata = folder.metadata().ok()?;
     let born =
         metadata.created().ok()?.duration_since(UNIX_EPOCH).ok().filter(|born| !born.is_zero())?;
     #[cfg(unix)]
     let inode = metadata.ino();
-    #[cfg(not(unix))]
-    let inode = 0;
+    #[cfg(windows)]
+    let inode = windows::file_index(folder).ok()?;
     Some(format!("{inode}-{}", born.as_nanos()))
 }
 

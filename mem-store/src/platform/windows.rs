@@ -1,4 +1,4 @@
-//! Starting a process that inherits no handle, for which `Command` has no stable switch.
+//! What the standard library does on Windows only behind unstable features.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -14,9 +14,17 @@ use windows_sys::Win32::System::Threading::{
     STARTUPINFOW,
 };
 
+/// What Unix calls the inode number.
+pub(super) fn file_index(path: &Path) -> io::Result<u64> {
+    let handle = winapi_util::Handle::from_path_any(path)?;
+    Ok(winapi_util::file::information(handle)?.file_index())
+}
+
 /// A group of its own, and a console that has no window.
 pub(super) const DETACHED: u32 = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
 
+/// Starts a process that inherits no handle.
+///
 /// Null streams would not do: a child gets every inheritable handle, and a shell between the client
 /// and the hook leaves copies of the client's pipes among them.
 pub(super) fn start(

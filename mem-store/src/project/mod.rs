@@ -85,7 +85,7 @@ impl Locator<'_> {
         let mut landmarks =
             Landmarks::new(name.strip_suffix(".git").unwrap_or(&name), main.to_string_lossy());
         let anchor = repository.as_ref().map_or(&root, |repository| &repository.common);
-        landmarks.inode = anchor.metadata().ok().as_ref().and_then(platform::folder_identity);
+        landmarks.inode = platform::folder_identity(anchor);
         landmarks.is_repository = repository.is_some();
         let project = if ignored {
             self.engine.recognise(&landmarks)?.project
