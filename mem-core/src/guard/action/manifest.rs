@@ -19,7 +19,7 @@ pub(super) fn added(path: &str, before: &str, after: &str) -> Vec<String> {
 }
 
 fn reader(path: &str) -> Option<ManifestReader> {
-    let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, file) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
     let is_requirements = file.contains("requirements") || folder.ends_with("requirements");
     Some(match (file, file.rsplit('.').next()?) {
         ("package.json" | "composer.json", _) => json,
