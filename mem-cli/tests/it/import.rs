@@ -60,7 +60,8 @@ fn claude_mem_comes_in_as_history_under_the_right_projects() {
     let sandbox = Sandbox::new();
     let [shop, blog, wiki] = ["shop", "blog", "wiki"].map(|name| sandbox.project(name));
     transcript(&sandbox.home.join(".claude/projects/-blog/session-1.jsonl"), &blog);
-    let source = sandbox.project("claude-mem #1?").path;
+    let awkward = if cfg!(windows) { "claude-mem #1%" } else { "claude-mem #1?" };
+    let source = sandbox.project(awkward).path;
     Connection::open(source.join("claude-mem.db")).unwrap().execute_batch(CLAUDE_MEM).unwrap();
     let (before, source_name) = (files_in(&source), source.to_str().unwrap());
 

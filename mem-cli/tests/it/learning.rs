@@ -62,7 +62,7 @@ fn stop_opens_no_database_and_its_job_outlasts_a_killed_worker() {
     Transcript::new(&shop, "a", 1).typed(RULE);
     shop.hook("Stop", "a", json!({}));
     assert!(!sandbox.data("memories.db").exists());
-    worker.unlock().unwrap();
+    drop(worker);
 
     shop.briefing("b");
     settle(&sandbox);
