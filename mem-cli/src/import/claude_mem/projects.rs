@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
-use mem_core::Record;
+use mem_core::{Record, is_absolute};
 use mem_store::Place;
 
 use super::database::{ClaudeMemDb, LenientRow};
@@ -48,11 +48,14 @@ impl ProjectMap {
             own.filter(|_| name == row.text("project")).or_else(|| self.names.get(&name)?.as_ref());
         let is_real = |id: &&String| !id.starts_with("manual-");
         record.session_id = session.map(|(id, _)| id).filter(is_real).cloned();
-        for file in record.files.iter_mut().flatten().filter(|file| Path::new(file).is_absolute()) {
+        for file in record.files.iter_mut().flatten().filter(|file| is_absolute(file)) {
             let relative = match own.or(place) {
                 Some(place) => place.relative(Path::new(file)),
                 // The name is that of the project's folder.
-                None => file.split_once(&format!("/{name}/")).map(|(_, inside)| inside.to_owned()),
+                None => file
+                    .replace('\\', "/")
+                    .split_once(&format!("/{name}/"))
+                    .map(|(_, inside)| inside.to_owned()),
             };
             if let Some(relative) = relative {
                 *file = relative;
