@@ -1,8 +1,9 @@
-# Runs mem with these arguments: the one on PATH, or else the one that last ran `mem init`.
+# Runs mem with these arguments: the one that last ran `mem init`, or else the one on PATH, which
+# may be npm's slow wrapper.
 # Every hook passes through here, so until then there are only builtins.
-command -v mem >/dev/null && exec mem "$@"
 read -r program 2>/dev/null <"${MEM_HOME:-$HOME/.mem}/program"
 [ -x "$program" ] && exec "$program" "$@"
+command -v mem >/dev/null && exec mem "$@"
 
 if [ "$1" = hook ]; then
   case $(cat) in *'"hook_event_name":"SessionStart"'*) cat "${0%/*}/missing.json" ;; esac
