@@ -60,7 +60,32 @@ struct Choice {
     /// Those that have its hooks by another way, such as the plugin.
     running: Vec<Client>,
     /// Those that were found, and that nobody could be asked about.
-    others: Vec<Client>,
+    others: Vec<Offer>,
+}
+
+/// A client that has none of mem's hooks.
+struct Offer {
+    client: Client,
+    /// Whether it has the server, which is all that an earlier release gave it.
+    has_server: bool,
+}
+
+impl Offer {
+    fn question(&self) -> String {
+        let title = self.client.title();
+        match self.has_server {
+            true => format!("{title} has only mem's server. Add the hooks?"),
+            false => format!("Wire mem into {title}?"),
+        }
+    }
+
+    fn advice(&self) -> String {
+        let (title, command) = (self.client.title(), self.client.install_command());
+        match self.has_server {
+            true => format!("{title} has only mem's server. To add the hooks: {command}"),
+            false => format!("Found {title}. To wire mem in: {command}"),
+        }
+    }
 }
 
 impl InstallArgs {
@@ -129,14 +154,15 @@ impl InstallArgs {
         for client in likely_clients(&launch.host) {
             let wiring = inspect(client, &launch.host.places, &root);
             let is_whole = wiring.has_hooks || (wiring.installed && !client.has_hooks());
+            let offer = Offer { client, has_server: wiring.installed };
             if client == Client::DEFAULT || (is_whole && !wiring.scopes.is_empty()) {
                 choice.clients.push(client);
             } else if wiring.has_hooks {
                 view::line(format!("{} runs mem already.", client.title()))?;
                 choice.running.push(client);
             } else if self.dry_run || !view::is_interactive() {
-                choice.others.push(client);
-            } else if view::recommend(&format!("Wire mem into {}?", client.title()))? {
+                choice.others.push(offer);
+            } else if view::recommend(&offer.question())? {
                 choice.clients.push(client);
             }
         }
@@ -144,14 +170,8 @@ impl InstallArgs {
     }
 }
 
-fn mention_others(clients: &[Client]) -> Result<()> {
-    clients.iter().try_for_each(|client| {
-        view::line(format!(
-            "Found {}. To wire mem in: {}",
-            client.title(),
-            client.install_command()
-        ))
-    })
+fn mention_others(offers: &[Offer]) -> Result<()> {
+    offers.iter().try_for_each(|offer| view::line(offer.advice()))
 }
 
 /// Prints the command for each thing on this machine that could be imported.

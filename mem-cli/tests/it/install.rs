@@ -1,5 +1,7 @@
 //! `mem install`, `mem uninstall` and `mem init`.
 
+use serde_json::{Value, json};
+
 use crate::sandbox::{MEM, Sandbox, write};
 
 #[test]
@@ -58,6 +60,27 @@ fn a_client_with_the_plugin_is_left_alone_and_its_questions_are_raised() {
     let said = sandbox.project("shop").ok(&["install", "--no-model"]);
     assert!(said.contains("Codex runs mem already") && said.contains("mem history on"), "{said}");
     assert_eq!(std::fs::read_to_string(config).unwrap(), enabled);
+}
+
+#[test]
+fn what_an_earlier_release_installed_is_named_until_it_is_renewed() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    shop.ok(&["install", "--no-model"]);
+    let path = sandbox.home.join(".claude/settings.json");
+    let mut settings: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    settings["hooks"].as_object_mut().unwrap().remove("PostToolUseFailure").unwrap();
+    write(&path, settings.to_string());
+    let server = json!({"mcpServers": {"mem": {"command": MEM, "args": ["mcp"]}}});
+    write(&sandbox.home.join(".cursor/mcp.json"), server.to_string());
+
+    let is_named = || shop.run(&["history", "on"]).stderr.contains("mem status --fix");
+    assert!(is_named());
+    let report = shop.ok(&["status", "--fix"]);
+    assert!(report.contains("installed mem again in Claude Code\n"), "{report}");
+    assert!(!is_named());
+    let said = shop.ok(&["install", "--no-model"]);
+    assert!(said.contains("Cursor has only mem's server. To add the hooks"), "{said}");
 }
 
 #[test]

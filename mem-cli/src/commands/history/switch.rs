@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use mem_hooks::install::{Plan, set_settings};
+use mem_hooks::install::{Client, Plan, inspect, set_settings};
 use mem_hooks::worker;
 use mem_store::config::Config;
 use mem_store::{History, Home};
@@ -49,7 +49,17 @@ impl HistoryChoice {
 pub(super) fn on(launch: Launch) -> Result<()> {
     Home::open(&launch.host.environment)?.write_default_config()?;
     set(&launch, true)?;
-    first_look(&mut launch.open()?)?.map_or(Ok(()), view::line)
+    let (places, root) = (&launch.host.places, mem_store::main_folder(&launch.folder));
+    let outdated = Client::EVERY.iter().find(|&&it| inspect(it, places, &root).is_outdated);
+    first_look(&mut launch.open()?)?.map_or(Ok(()), view::line)?;
+    if let Some(client) = outdated {
+        view::notice(format!(
+            "{} has mem's hooks from an earlier release, which do not make full use of the history. \
+             Run `mem status --fix` to renew them.",
+            client.title()
+        ));
+    }
+    Ok(())
 }
 
 pub(super) fn off(launch: &Launch) -> Result<()> {

@@ -96,13 +96,13 @@ impl Repair {
 
 fn reinstall(client: Client, launch: &Launch) -> Result<Option<String>> {
     let (host, root) = (&launch.host, mem_store::main_folder(&launch.folder));
-    let mut files = Vec::new();
+    let mut is_changed = false;
     for scope in inspect(client, &host.places, &root).scopes {
         let plan = install(client, &scope, &host.places, &host.binary)?;
-        files.extend(plan.changes().iter().map(|change| change.file.display().to_string()));
+        is_changed |= !plan.changes().is_empty();
         plan.apply(&host.environment.backups())?;
     }
-    Ok((!files.is_empty()).then(|| format!("installed mem again in {}", files.join(" and "))))
+    Ok(is_changed.then(|| format!("installed mem again in {}", client.title())))
 }
 
 fn scan(transcripts: &[PathBuf], launch: &Launch) -> Result<Option<String>> {
