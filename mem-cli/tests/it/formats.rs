@@ -1,22 +1,65 @@
 //! What is frozen once released. A snapshot here may gain lines, but no line may change or go.
 
+// The frozen history names its transcripts by Unix paths.
+#[cfg(unix)]
+mod history;
+
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
-use crate::sandbox::{Sandbox, run, write};
+use crate::sandbox::{Folder, Sandbox, run, write};
 
-/// A home with the files that the release of format 1 wrote, and a file from beside them.
-fn home_of_format_1(sandbox: &Sandbox) -> impl Fn(&str) -> Vec<u8> + use<> {
-    let frozen = |name: &str| {
-        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1").join(name))
-            .unwrap()
+const FORMATS: [&str; 2] = ["1", "2"];
+
+/// A path in `tests/formats`.
+pub(crate) fn frozen_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)
+}
+
+/// The path and the text of each file in a frozen folder.
+pub(crate) fn frozen_files(name: &str) -> Vec<(PathBuf, String)> {
+    let root = frozen_path(name);
+    let entries = ignore::WalkBuilder::new(&root).standard_filters(false).build().flatten();
+    let paths = entries.map(ignore::DirEntry::into_path).filter(|path| path.is_file());
+    let read = |path: PathBuf| {
+        (path.strip_prefix(&root).unwrap().to_owned(), std::fs::read_to_string(&path).unwrap())
     };
-    for name in ["memories.db", "config.toml"] {
-        write(&sandbox.data(name), frozen(name));
+    paths.map(read).collect()
+}
+
+/// The items of a frozen JSON array.
+pub(crate) fn frozen_items(name: &str) -> Vec<Value> {
+    serde_json::from_slice(&std::fs::read(frozen_path(name)).unwrap()).unwrap()
+}
+
+/// Gives the home the files that the release of `format` wrote.
+fn thaw(sandbox: &Sandbox, format: &str) {
+    for name in ["memories.db", "history.db", "config.toml"] {
+        if let Ok(content) = std::fs::read(frozen_path(format).join(name)) {
+            write(&sandbox.data(name), content);
+        }
     }
-    frozen
+}
+
+/// Checks that the store has these memories as they were `shown`, and no others.
+#[track_caller]
+pub(crate) fn assert_has_only(here: &Folder<'_>, shown: &[Value]) {
+    assert_eq!(here.texts(&["list", "--all", "--all-projects"]).len(), shown.len());
+    for then in shown {
+        let now = here.json(&["show", then["id"].as_str().unwrap()]);
+        assert!(keeps(&now, then), "{now:#}\nwas\n{then:#}");
+    }
+}
+
+/// Checks that the memory which every frozen store has erased cannot come back.
+#[track_caller]
+pub(crate) fn assert_erasure_holds(here: &Folder<'_>) {
+    let erased = json!({ "text": "The office door is on the third floor.", "scope": "global" });
+    let imported = run(here.command(&["import", "-"]), erased.to_string().as_bytes());
+    assert!(imported.stdout.contains("1 erased earlier"), "{imported:?}");
 }
 
 /// Whether `now` says all that `then` said. Objects may have gained fields.
@@ -33,51 +76,53 @@ fn keeps(now: &Value, then: &Value) -> bool {
 }
 
 #[test]
-fn a_home_of_format_1_opens_whole() {
-    let sandbox = Sandbox::new();
-    let frozen = home_of_format_1(&sandbox);
-    let here = sandbox.project("elsewhere");
+fn a_home_of_each_format_opens_whole() {
+    for (format, word, found) in [("1", "鉴权", "异步"), ("2", "日志", "pino")] {
+        let sandbox = Sandbox::new();
+        thaw(&sandbox, format);
+        let here = sandbox.project("elsewhere");
 
-    let shown: Vec<Value> = serde_json::from_slice(&frozen("shown.json")).unwrap();
-    assert_eq!(here.texts(&["list", "--all", "--all-projects"]).len(), shown.len());
-    for then in &shown {
-        let now = here.json(&["show", then["id"].as_str().unwrap()]);
-        assert!(keeps(&now, then), "{now:#}\nwas\n{then:#}");
+        assert_has_only(&here, &frozen_items(&format!("{format}/shown.json")));
+        assert!(here.texts(&["search", word, "--all-projects"])[0].contains(found));
+        let open = here.json(&["review", "--all-projects"]);
+        let conflicts = open.as_array().unwrap().iter().filter(|one| one["problem"] == "conflict");
+        assert_eq!(conflicts.count(), 1);
+        assert_erasure_holds(&here);
+        assert!(here.ok(&["add", "The cache is at 10.0.0.7"]).contains("at [redacted]"));
     }
-    assert!(here.texts(&["search", "鉴权", "--all-projects"])[0].contains("异步"));
-    let open = here.json(&["review", "--all-projects"]);
-    assert_eq!(
-        open.as_array().unwrap().iter().filter(|one| one["problem"] == "conflict").count(),
-        1
-    );
-
-    let erased = json!({ "text": "The office door is on the third floor.", "scope": "global" });
-    let imported = run(here.command(&["import", "-"]), erased.to_string().as_bytes());
-    assert!(imported.stdout.contains("1 erased earlier"), "{imported:?}");
-    assert!(here.ok(&["add", "The cache is at 10.0.0.7"]).contains("at [redacted]"));
 }
 
 #[test]
-fn the_project_of_format_1_is_known_by_its_remote() {
-    let sandbox = Sandbox::new();
-    let _ = home_of_format_1(&sandbox);
-    let clone = sandbox.project("clone");
-    for args in [&["init", "-q"][..], &["remote", "add", "origin", "git@example.com:team/shop.git"]]
-    {
-        let mut git = std::process::Command::new("git");
-        git.args(args).current_dir(&clone.path).env_clear().envs(sandbox.env.iter().cloned());
-        assert!(git.status().unwrap().success());
+fn the_project_of_each_format_is_known_by_its_remote() {
+    for format in FORMATS {
+        let sandbox = Sandbox::new();
+        thaw(&sandbox, format);
+        let clone = sandbox.checkout("clone", "shop");
+        assert!(clone.briefing("new").contains("Jotai"));
+        assert_eq!(clone.pauses("new", "echo > winston.config.js"), format == "2");
     }
-    assert!(clone.briefing("new").contains("Jotai"));
 }
 
 #[test]
 #[ignore = "needs the model"]
-fn a_home_of_format_1_is_searched_by_meaning() {
-    let sandbox = Sandbox::with_model();
-    let _ = home_of_format_1(&sandbox);
-    let query = ["search", "which language do I annotate source in?", "--all-projects"];
-    assert_eq!(sandbox.project("elsewhere").texts(&query)[0], "代码注释一律用中文");
+fn a_home_of_each_format_is_searched_by_meaning() {
+    for format in FORMATS {
+        let sandbox = Sandbox::with_model();
+        thaw(&sandbox, format);
+        let query = ["search", "which language do I annotate source in?", "--all-projects"];
+        assert_eq!(sandbox.project("elsewhere").texts(&query)[0], "代码注释一律用中文");
+    }
+}
+
+#[test]
+fn a_released_migration_never_changes() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../mem-store/src/database");
+    for line in include_str!("../formats/migrations.sha256").lines() {
+        let (released, name) = line.split_once("  ").unwrap();
+        let digest = Sha256::digest(std::fs::read(folder.join(name)).unwrap());
+        let digest = String::from_iter(digest.iter().map(|byte| format!("{byte:02x}")));
+        assert_eq!(digest, released, "{name} is released; put the change in a new migration");
+    }
 }
 
 /// Adds a line for each field under `path`, with its type.

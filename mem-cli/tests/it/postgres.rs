@@ -2,6 +2,7 @@
 
 #[path = "../../../mem-store/tests/it/postgres/database.rs"]
 mod database;
+mod frozen;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;

@@ -102,7 +102,7 @@ impl Sandbox {
     }
 
     /// A checkout at `path` of the code that is hosted as `repository`.
-    fn checkout(&self, path: &str, repository: &str) -> Folder<'_> {
+    pub(crate) fn checkout(&self, path: &str, repository: &str) -> Folder<'_> {
         let folder = self.project(path);
         git(&folder.path, &["init"]);
         let origin = format!("git@example.com:team/{repository}.git");

@@ -1,44 +1,38 @@
 //! The repository's formats. `tests/formats` has one of each, as the release of that format wrote it.
 
-use std::path::{Path, PathBuf};
-
 use serde_json::{Value, json};
 
 use super::{RULE, Remote};
+use crate::formats::{assert_erasure_holds, frozen_files, frozen_items};
 use crate::sandbox::{Sandbox, write};
 
 const PROJECT: &str = "projects/6g5e25wpyqjs";
 
-/// The path and the text of each file in a frozen repository.
-fn files(name: &str) -> Vec<(PathBuf, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name);
-    let entries = ignore::WalkBuilder::new(&root).standard_filters(false).build().flatten();
-    let paths = entries.map(ignore::DirEntry::into_path).filter(|path| path.is_file());
-    let read = |path: PathBuf| {
-        (path.strip_prefix(&root).unwrap().to_owned(), std::fs::read_to_string(&path).unwrap())
-    };
-    paths.map(read).collect()
-}
-
 pub(super) fn frozen(name: &str) -> Remote {
     let remote = Remote::new();
     remote.edit(|checkout| {
-        files(name).iter().for_each(|(path, text)| write(&checkout.join(path), text));
+        frozen_files(name).iter().for_each(|(path, text)| write(&checkout.join(path), text));
     });
     remote
 }
 
-#[test]
-fn a_personal_repository_opens_whole_and_is_written_the_same_again() {
-    let (remote, copy, machine) = (frozen("1/personal"), Remote::new(), Sandbox::of("dev"));
+/// A machine that has received a frozen personal repository, and has written the same into another.
+fn received(name: &str, memories: usize) -> Sandbox {
+    let (remote, copy, machine) = (frozen(name), Remote::new(), Sandbox::of("dev"));
     let anywhere = machine.project("anywhere");
     let output = anywhere.run(&["sync", &remote.url]);
-    assert!(output.stdout.ends_with(": 7 received.\n") && output.stderr.is_empty(), "{output:?}");
+    let ending = format!(": {memories} received.\n");
+    assert!(output.stdout.ends_with(&ending) && output.stderr.is_empty(), "{output:?}");
     let marker = remote.git(&["show", "HEAD:mem.json"]);
     copy.edit(|checkout| write(&checkout.join("mem.json"), marker));
     anywhere.ok(&["sync", &copy.url]);
     assert_eq!((copy.contents(), remote.commits()), (remote.contents(), 1));
+    machine
+}
 
+#[test]
+fn a_personal_repository_opens_whole_and_is_written_the_same_again() {
+    let machine = received("1/personal", 7);
     let shop = machine.checkout("store", "shop");
     assert!(shop.briefing("s").contains("Mend the checkout") && shop.pauses("s", "npm install"));
     assert!(shop.ok(&["show", "15n6xq8c446v"]).contains("it read: 测试库的端口是 5433"));
@@ -50,12 +44,33 @@ fn a_personal_repository_opens_whole_and_is_written_the_same_again() {
 }
 
 #[test]
-fn a_teams_repository_opens_whole() {
-    let (remote, machine) = (frozen("1/team"), Sandbox::of("newcomer"));
+fn a_personal_repository_of_format_2_brings_every_field() {
+    let machine = received("2/personal", 12);
     let shop = machine.checkout("store", "shop");
-    assert!(shop.ok(&["sync", "--team", &remote.url]).ends_with(": 4 received.\n"));
+    // What was read from the project's files does not travel.
+    for then in frozen_items("2/shown.json").iter().filter(|it| it["origin"] != "file") {
+        let now = shop.json(&["show", then["id"].as_str().unwrap()]);
+        for name in ["revision", "when", "forbids", "expires_at", "quote", "turn", "source"] {
+            assert_eq!(now[name], then[name], "{name} of {now:#}");
+        }
+    }
+    assert!(shop.pauses("s", "git push --force"));
+    assert_erasure_holds(&shop);
+}
+
+#[test]
+fn a_teams_repository_opens_whole() {
+    join_team("1/team", 4);
+    join_team("2/team", 6);
+}
+
+fn join_team(name: &str, memories: usize) {
+    let (remote, machine) = (frozen(name), Sandbox::of("newcomer"));
+    let shop = machine.checkout("store", "shop");
+    let said = shop.ok(&["sync", "--team", &remote.url]);
+    assert!(said.ends_with(&format!(": {memories} received.\n")), "{said}");
     for (_, text) in
-        files("1/team").iter().filter(|(path, _)| path.parent().unwrap().ends_with("memories"))
+        frozen_files(name).iter().filter(|(path, _)| path.parent().unwrap().ends_with("memories"))
     {
         let shared: Value = serde_json::from_str(text).unwrap();
         let memory = shop.json(&["show", shared["id"].as_str().unwrap()]);

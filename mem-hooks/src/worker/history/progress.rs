@@ -11,7 +11,9 @@ use crate::transcript::{Activity, Position, TurnEntry};
 use crate::worker::Error;
 use crate::worker::checkpoint::Fingerprint;
 
-/// It holds none of the conversation's text.
+/// It holds none of the conversation's text, and can be lost: the file is then read again, and the
+/// [`Frontier`] is found from the stored session. So it needs no version of its own. A release that
+/// gives any part of it another meaning empties `transcripts` in a migration of the history.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct ReadProgress {
