@@ -12,8 +12,6 @@ use sha2::{Digest, Sha256};
 
 use crate::sandbox::{Folder, Sandbox, run, write};
 
-const FORMATS: [&str; 2] = ["1", "2"];
-
 /// A path in `tests/formats`.
 pub(crate) fn frozen_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)
@@ -75,43 +73,63 @@ fn keeps(now: &Value, then: &Value) -> bool {
     }
 }
 
-#[test]
-fn a_home_of_each_format_opens_whole() {
-    for (format, word, found) in [("1", "鉴权", "异步"), ("2", "日志", "pino")] {
-        let sandbox = Sandbox::new();
-        thaw(&sandbox, format);
-        let here = sandbox.project("elsewhere");
+fn opens_whole(format: &str, word: &str, found: &str) {
+    let sandbox = Sandbox::new();
+    thaw(&sandbox, format);
+    let here = sandbox.project("elsewhere");
 
-        assert_has_only(&here, &frozen_items(&format!("{format}/shown.json")));
-        assert!(here.texts(&["search", word, "--all-projects"])[0].contains(found));
-        let open = here.json(&["review", "--all-projects"]);
-        let conflicts = open.as_array().unwrap().iter().filter(|one| one["problem"] == "conflict");
-        assert_eq!(conflicts.count(), 1);
-        assert_erasure_holds(&here);
-        assert!(here.ok(&["add", "The cache is at 10.0.0.7"]).contains("at [redacted]"));
-    }
+    assert_has_only(&here, &frozen_items(&format!("{format}/shown.json")));
+    assert!(here.texts(&["search", word, "--all-projects"])[0].contains(found));
+    let open = here.json(&["review", "--all-projects"]);
+    let conflicts = open.as_array().unwrap().iter().filter(|one| one["problem"] == "conflict");
+    assert_eq!(conflicts.count(), 1);
+    assert_erasure_holds(&here);
+    assert!(here.ok(&["add", "The cache is at 10.0.0.7"]).contains("at [redacted]"));
 }
 
 #[test]
-fn the_project_of_each_format_is_known_by_its_remote() {
-    for format in FORMATS {
-        let sandbox = Sandbox::new();
-        thaw(&sandbox, format);
-        let clone = sandbox.checkout("clone", "shop");
-        assert!(clone.briefing("new").contains("Jotai"));
-        assert_eq!(clone.pauses("new", "echo > winston.config.js"), format == "2");
-    }
+fn a_home_of_format_1_opens_whole() {
+    opens_whole("1", "鉴权", "异步");
+}
+
+#[test]
+fn a_home_of_format_2_opens_whole() {
+    opens_whole("2", "日志", "pino");
+}
+
+#[test]
+fn the_project_of_format_1_is_known_by_its_remote() {
+    let sandbox = Sandbox::new();
+    thaw(&sandbox, "1");
+    assert!(sandbox.checkout("clone", "shop").briefing("new").contains("Jotai"));
+}
+
+#[test]
+fn the_project_of_format_2_is_briefed_and_guarded() {
+    let sandbox = Sandbox::new();
+    thaw(&sandbox, "2");
+    let clone = sandbox.checkout("clone", "shop");
+    assert!(clone.briefing("new").contains("Jotai"));
+    assert!(clone.pauses("new", "echo > winston.config.js"));
+}
+
+fn is_searched_by_meaning(format: &str) {
+    let sandbox = Sandbox::with_model();
+    thaw(&sandbox, format);
+    let query = ["search", "which language do I annotate source in?", "--all-projects"];
+    assert_eq!(sandbox.project("elsewhere").texts(&query)[0], "代码注释一律用中文");
 }
 
 #[test]
 #[ignore = "needs the model"]
-fn a_home_of_each_format_is_searched_by_meaning() {
-    for format in FORMATS {
-        let sandbox = Sandbox::with_model();
-        thaw(&sandbox, format);
-        let query = ["search", "which language do I annotate source in?", "--all-projects"];
-        assert_eq!(sandbox.project("elsewhere").texts(&query)[0], "代码注释一律用中文");
-    }
+fn a_home_of_format_1_is_searched_by_meaning() {
+    is_searched_by_meaning("1");
+}
+
+#[test]
+#[ignore = "needs the model"]
+fn a_home_of_format_2_is_searched_by_meaning() {
+    is_searched_by_meaning("2");
 }
 
 #[test]

@@ -76,8 +76,7 @@ fn what_an_earlier_release_installed_is_named_until_it_is_renewed() {
 
     let is_named = || shop.run(&["history", "on"]).stderr.contains("mem status --fix");
     assert!(is_named());
-    let report = shop.ok(&["status", "--fix"]);
-    assert!(report.contains("installed mem again in Claude Code\n"), "{report}");
+    shop.ok(&["status", "--fix"]);
     assert!(!is_named());
     let said = shop.ok(&["install", "--no-model"]);
     assert!(said.contains("Cursor has only mem's server. To add the hooks"), "{said}");

@@ -96,13 +96,13 @@ impl Repair {
 
 fn reinstall(client: Client, launch: &Launch) -> Result<Option<String>> {
     let (host, root) = (&launch.host, mem_store::main_folder(&launch.folder));
-    let mut is_changed = false;
+    let mut files = Vec::new();
     for scope in inspect(client, &host.places, &root).scopes {
         let plan = install(client, &scope, &host.places, &host.binary)?;
-        is_changed |= !plan.changes().is_empty();
+        files.extend(plan.changes().iter().map(|change| change.file.display().to_string()));
         plan.apply(&host.environment.backups())?;
     }
-    Ok(is_changed.then(|| format!("installed mem again in {}", client.title())))
+    Ok((!files.is_empty()).then(|| format!("installed mem again in {}", files.join(", "))))
 }
 
 fn scan(transcripts: &[PathBuf], launch: &Launch) -> Result<Option<String>> {
