@@ -102,7 +102,7 @@ fn reinstall(client: Client, launch: &Launch) -> Result<Option<String>> {
         files.extend(plan.changes().iter().map(|change| change.file.display().to_string()));
         plan.apply(&host.environment.backups())?;
     }
-    Ok((!files.is_empty()).then(|| format!("installed mem again in {}", files.join(" and "))))
+    Ok((!files.is_empty()).then(|| format!("installed mem again in {}", files.join(", "))))
 }
 
 fn scan(transcripts: &[PathBuf], launch: &Launch) -> Result<Option<String>> {
