@@ -6,7 +6,7 @@ use super::{Passage, PassageKind, Question};
 use crate::language::clip_chars;
 
 /// The characters that are shown for each session, taken together, of at least `LEAST_SESSIONS`.
-const CHARS_A_SESSION: usize = 640;
+const CHARS_A_SESSION: usize = 700;
 const LEAST_SESSIONS: usize = 5;
 /// What a passage's label takes of those.
 const LABEL_CHARS: usize = 25;
@@ -222,7 +222,7 @@ mod tests {
             excerpts(&Question::new("long", None, None), &[(); 5].map(|()| turn(&passages)));
         let chars: usize = shown.iter().flatten().map(|passage| passage.text.len()).sum();
         assert!(
-            shown.iter().all(|own| !own.is_empty()) && (2_400..=3_200).contains(&chars),
+            shown.iter().all(|own| !own.is_empty()) && (2_400..=3_500).contains(&chars),
             "{chars}"
         );
     }
