@@ -123,8 +123,10 @@ impl<'a> Session<'a> {
             *self = Self::new(self.sandbox, self.folder, "7924f89b-second");
             return self.hook("SessionStart", json!({ "source": "clear" }));
         }
+        // The client records a prompt only after its hook, so no worker gets to it first.
+        let said = self.hook("UserPromptSubmit", json!({ "prompt": prompt }));
         self.transcript.typed(prompt);
-        self.hook("UserPromptSubmit", json!({ "prompt": prompt }))
+        said
     }
 
     fn answer(&mut self, reply: &str) -> String {
