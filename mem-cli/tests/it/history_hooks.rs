@@ -68,6 +68,29 @@ fn a_known_error_brings_its_fix_once_to_each_context_of_its_project() {
 }
 
 #[test]
+fn a_line_that_every_command_prints_makes_no_two_errors_the_same() {
+    let sandbox = Sandbox::new();
+    sandbox.configure(ON);
+    let shop = sandbox.project("shop");
+    let own = "/home/a/.claude/shell-snapshots/snapshot-bash-1.sh: line 3: alias: nope: not found";
+    let profile = "/etc/profile: cannot set the locale of this terminal";
+    Transcript::new(&shop, "old", 2)
+        .failed("make lint", &format!("{own}\nstyle"))
+        .ran("make format")
+        .ran("make lint")
+        .failed("npm test", &format!("{profile}\n{REFUSED}"))
+        .ran("docker compose up -d db")
+        .ran("npm test");
+    shop.ok(&["scan"]);
+    let told = |command, output: &[&str]| {
+        context(&shop.hook("PostToolUseFailure", "new", failure(command, &output.join("\n"))))
+    };
+    assert_eq!(told("make lint", &[own, "typo"]), "");
+    assert_eq!(told("npm test", &[profile, "Error: Cannot find module 'dayjs'"]), "");
+    assert!(told("npm test", &[own, profile, REFUSED]).contains("up -d db"));
+}
+
+#[test]
 fn an_interrupt_another_error_and_an_unfixed_one_bring_nothing() {
     let sandbox = Sandbox::new();
     let shop = shop(&sandbox);

@@ -163,8 +163,14 @@ fn problems_of(
             && memory.files.iter().all(|file| is_gone(project, fixed_part(file)))
     };
     let is_statement = memory.kind != Kind::Summary && memory.origin != Origin::File;
+    // A month of reviewed sessions leaves dozens that rest on the person's own words, and are in use
+    // whatever the answer. Only the calls that one forbids are the model's alone.
+    let is_settled = memory.is_backed() && memory.forbids.is_empty();
     let problems = [
-        (Problem::Unconfirmed, memory.origin == Origin::Agent && memory.is_unconfirmed()),
+        (
+            Problem::Unconfirmed,
+            memory.origin == Origin::Agent && memory.is_unconfirmed() && !is_settled,
+        ),
         (Problem::Shared, memory.is_unaccepted()),
         (Problem::Repeated, is_learned && memory.kind == Kind::Preference && memory.repeats > 0),
         (Problem::Doubtful, memory.trust == Trust::Doubtful),

@@ -62,7 +62,8 @@ impl Failure {
         let causes = Causes::read(error);
         let shared = self.signatures.iter().filter(|it| causes.line_with(it).is_some()).count();
         // A test or a linter repeats many lines from run to run, so there each line must be known.
-        let least = self.signatures.len().div_ceil(if causes.is_in_code { 1 } else { 2 });
+        let least =
+            if causes.is_in_code { self.signatures.len() } else { self.signatures.len() / 2 + 1 };
         causes.line_with(self.signature()).is_some()
             && self.signatures.contains(&causes.lines[0].0)
             && shared >= least

@@ -137,3 +137,12 @@ fn a_plea_states_a_rule_and_words_for_one_occasion_back_only_what_ends() {
         assert_eq!(backing.map(|backing| backing.turn), expected, "{words}");
     }
 }
+
+#[test]
+fn the_review_asks_only_about_a_save_that_the_persons_words_do_not_back() {
+    let mut desk = Desk::new();
+    desk.backed("Prices are kept in cents", "we always keep prices in cents", &[], false);
+    assert_eq!(desk.problems(), []);
+    desk.save(Origin::Agent, "The staging host is in Frankfurt", |_| {});
+    assert_eq!(desk.problems(), [mem_core::Problem::Unconfirmed]);
+}

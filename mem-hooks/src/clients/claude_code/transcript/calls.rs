@@ -217,10 +217,11 @@ impl CallPlace {
 /// The two parts of the result of a command that failed.
 pub(in crate::clients::claude_code) fn exit_and_output(result: &str) -> (i32, String) {
     let (first, output) = result.split_once('\n').unwrap_or((result, ""));
-    match first.strip_prefix(FAILED).and_then(|code| code.trim().parse().ok()) {
-        Some(exit) => (exit, output.to_owned()),
-        None => (1, result.to_owned()),
-    }
+    let exit = first.strip_prefix(FAILED).and_then(|code| code.trim().parse().ok());
+    // The client loads a copy of the person's shell setup before each command, and any fault in it
+    // would pass for the cause of them all.
+    let lines = exit.map_or(result, |_| output).split_inclusive('\n');
+    (exit.unwrap_or(1), lines.filter(|line| !line.contains("shell-snapshots/snapshot-")).collect())
 }
 
 /// A subagent's own words in the result of its call. One that runs in the background has none yet.
