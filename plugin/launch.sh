@@ -6,7 +6,11 @@ read -r program 2>/dev/null <"${MEM_HOME:-$HOME/.mem}/program"
 command -v mem >/dev/null && exec mem "$@"
 
 if [ "$1" = hook ]; then
-  case $(cat) in *'"hook_event_name":"SessionStart"'*) cat "${0%/*}/missing.json" ;; esac
+  case $(cat) in
+    # Cursor may block a call whose hook prints no JSON.
+    *'"cursor_version"'*) echo '{}' ;;
+    *'"hook_event_name":"SessionStart"'*) cat "${0%/*}/missing.json" ;;
+  esac
   exit 0
 fi
 

@@ -16,6 +16,8 @@ pub(crate) struct Event {
     /// The subagent in whose context it happens.
     pub(crate) subagent: Option<String>,
     pub(crate) cwd: PathBuf,
+    /// The folder in which the session started, where `cwd` may be another and no variable names it.
+    pub(crate) start: Option<PathBuf>,
     pub(crate) transcript: Option<PathBuf>,
     /// Whether the client says here, and not in the environment, that a script drives the session.
     pub(crate) headless: bool,

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use mem_store::{Environment, Secret};
 
 use crate::chat::SUMMARY_KEY;
-use crate::clients::{self, Client, HookProtocol, Launch, Places};
+use crate::clients::{self, Client, Launch, Places};
 use crate::event::Event;
 
 /// mem's surroundings together with those of its clients.
@@ -61,16 +61,11 @@ impl Host {
 
     /// The same for an `event` of any client. The session that the variables tell of is the default
     /// client's, and another client only inherits them when it is started from that one's shell.
-    pub(crate) fn at(&self, event: &Event, protocol: &dyn HookProtocol) -> Self {
+    pub(crate) fn at(&self, event: &Event) -> Self {
         if event.client == Client::DEFAULT.descriptor().name {
             return self.clone();
         }
-        Self {
-            start: protocol.start(event),
-            session: None,
-            headless: event.headless,
-            ..self.clone()
-        }
+        Self { start: event.start.clone(), session: None, headless: event.headless, ..self.clone() }
     }
 
     /// The command that resumes a session, before its id; `None` once its transcript is gone.

@@ -1,8 +1,9 @@
 //! What the client's name and folder mean for the answers that it gets.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use mem_core::Timestamp;
+use mem_core::{ProjectId, Timestamp};
 use mem_store::{State, platform};
 
 const CLAUDE_CODE: &str = "claude-code";
@@ -22,9 +23,34 @@ const CLIENTS: [(&str, &str); 6] = [
 /// How the server was started.
 pub(crate) struct Start {
     pub(crate) at: Timestamp,
-    pub(crate) folder: Option<PathBuf>,
+    folder: Option<PathBuf>,
+    /// The folders that clients name in variables, each after its client.
+    named: Vec<(&'static str, PathBuf)>,
     /// The session for which that was. A server outlives `/clear` and `/resume`.
     pub(crate) session: Option<String>,
+}
+
+impl Start {
+    pub(crate) fn new(
+        folder: Option<PathBuf>,
+        session: Option<String>,
+        variable: impl Fn(&str) -> Option<OsString>,
+    ) -> Self {
+        let read = |name| variable(name).map(PathBuf::from);
+        let claude = read("CLAUDE_PROJECT_DIR").filter(|it| !it.as_os_str().is_empty());
+        // In a window with no folder, the entry's value stays as it was written.
+        let cursor = read("CURSOR_PROJECT_DIR").filter(|it| it.is_absolute());
+        let named = [(CLAUDE_CODE, claude), (CURSOR, cursor)].into_iter();
+        let named = named.filter_map(|(client, folder)| Some((client, folder?))).collect();
+        Self { at: Timestamp::now(), folder, named, session }
+    }
+
+    /// A client that is started from another's shell inherits that one's variable, so it gets only
+    /// its own. One that mem does not know may have been set up with either.
+    fn folder(&self, client: Option<&str>) -> Option<&Path> {
+        let named = self.named.iter().find(|(owner, _)| client.is_none_or(|it| it == *owner));
+        named.map(|(_, folder)| &**folder).or(self.folder.as_deref())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +76,7 @@ impl<'a> Caller<'a> {
             _ => true,
         };
         Self {
-            folder: start.folder.as_deref().filter(is_project),
+            folder: start.folder(client).filter(is_project),
             hooked_as: client.filter(|&client| client != CLAUDE_DESKTOP),
             start,
             named_session: None,
@@ -63,11 +89,13 @@ impl<'a> Caller<'a> {
     }
 
     /// The session that asks, where that is certain: it is named, or the first is still on show.
-    pub(crate) fn session(&self, state: &State) -> Option<String> {
+    pub(crate) fn session(&self, state: &State, project: Option<&ProjectId>) -> Option<String> {
         self.named_session.map(str::to_owned).or_else(|| {
             let first =
                 self.start.session.as_ref().filter(|_| self.hooked_as == Some(CLAUDE_CODE))?;
-            (state.last_switch().ok()? < Some(self.start.at)).then(|| first.clone())
+            let switched =
+                state.may_have_switched(CLAUDE_CODE, project?, self.start.at, Timestamp::now());
+            (!switched.ok()?).then(|| first.clone())
         })
     }
 }

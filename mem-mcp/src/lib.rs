@@ -13,12 +13,14 @@ mod stdio;
 mod tools;
 mod warm_home;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use mem_store::Environment;
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt};
 
+use caller::Start;
 pub use error::Error;
 use server::McpServer;
 use stdio::Stdio;
@@ -28,17 +30,19 @@ use stdio::Stdio;
 /// `folder` is where the client works, and decides the project. With none, the scope is global.
 /// This blocks on a runtime of its own, so it must not be called from within one.
 pub fn serve(environment: Environment, folder: Option<PathBuf>) -> Result<(), Error> {
-    serve_session(environment, folder, None)
+    serve_session(environment, folder, None, |_| None)
 }
 
-/// The same for a client that has named the session for which it starts the server.
+/// The same for a client that has named the session for which it starts the server, and that
+/// may name its folder in a `variable`.
 #[doc(hidden)]
 pub fn serve_session(
     environment: Environment,
     folder: Option<PathBuf>,
     session: Option<String>,
+    variable: impl Fn(&str) -> Option<OsString>,
 ) -> Result<(), Error> {
-    run(McpServer::new(environment, folder, session))
+    run(McpServer::new(environment, Start::new(folder, session, variable)))
 }
 
 /// Serves no tool, to a client that has them from another of mem's servers.

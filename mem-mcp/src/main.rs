@@ -1,7 +1,6 @@
 //! The `mem-mcp` command.
 
 use std::env;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -10,7 +9,8 @@ use mem_store::Environment;
 
 /// Serves mem's memories to an MCP client on standard input and output.
 ///
-/// The project is the one around CLAUDE_PROJECT_DIR, or else around the working folder.
+/// The project is the one around the working folder, unless the client names another in
+/// CLAUDE_PROJECT_DIR or CURSOR_PROJECT_DIR.
 /// `mem install` registers the server with a client.
 #[derive(Parser)]
 #[command(version)]
@@ -30,7 +30,6 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let environment = Environment::from_variables(|name| env::var_os(name), TimeZone::system())?;
-    let named = env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty());
-    let folder = named.map(PathBuf::from).or_else(|| env::current_dir().ok());
-    Ok(mem_mcp::serve_session(environment, folder, env::var("CLAUDE_CODE_SESSION_ID").ok())?)
+    let (folder, session) = (env::current_dir().ok(), env::var("CLAUDE_CODE_SESSION_ID").ok());
+    Ok(mem_mcp::serve_session(environment, folder, session, |name| env::var_os(name))?)
 }

@@ -14,6 +14,8 @@ pub(crate) struct McpRequest<'a> {
     pub(crate) caller: Caller<'a>,
     pub(crate) place: Option<Place>,
     pub(crate) cx: Context,
+    /// The session that asks, where that is certain.
+    pub(crate) session: Option<String>,
     /// Whether mem's hooks brief the caller, and check what its model saves.
     pub(crate) has_hooks: bool,
 }
@@ -31,14 +33,15 @@ impl<'a> McpRequest<'a> {
         });
         let has_hooks = caller.always_has_hooks() || heard.is_some();
         // Where the client does not say which session asks, it is likely the last that ran a hook.
-        let session = caller.session(&home.state).or(heard);
-        if session.map_or(Ok(false), |session| home.engine.is_switched_off(&session))? {
+        let session = caller.session(&home.state, place.as_ref().map(|place| &place.project.id));
+        let likely = session.as_ref().or(heard.as_ref());
+        if likely.map_or(Ok(false), |session| home.engine.is_switched_off(session))? {
             return Err(RequestError::SwitchedOff);
         }
         let cx = home.context(place.as_ref(), Timestamp::now());
         // A mirror that fails stops no request, and `mem status` names the cause.
         let _ = home.read_mirror(&cx);
-        Ok(Self { home, caller, place, cx, has_hooks })
+        Ok(Self { home, caller, place, cx, session, has_hooks })
     }
 
     /// Brings the project with this name or id into sight, for a client with no folder.

@@ -1,7 +1,6 @@
 //! The protocol's requests, each handed to the module that answers it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use mem_core::Timestamp;
@@ -35,12 +34,7 @@ pub(crate) struct McpServer {
 }
 
 impl McpServer {
-    pub(crate) fn new(
-        environment: Environment,
-        folder: Option<PathBuf>,
-        session: Option<String>,
-    ) -> Self {
-        let start = Start { at: Timestamp::now(), folder, session };
+    pub(crate) fn new(environment: Environment, start: Start) -> Self {
         Self { environment, start, home: Mutex::default() }
     }
 

@@ -16,12 +16,14 @@ pub(super) struct McpArgs {
 
 impl McpArgs {
     pub(super) fn run(self, Launch { host, folder }: Launch) -> Result<()> {
-        let folder = host.start.unwrap_or(folder);
+        let start = host.start.as_ref().unwrap_or(&folder);
         let is_second =
-            |client| has_own_server(client, &host.places, &mem_store::main_folder(&folder));
+            |client| has_own_server(client, &host.places, &mem_store::main_folder(start));
         if self.plugin.is_some_and(is_second) {
             return Ok(mem_mcp::serve_nothing()?);
         }
-        Ok(mem_mcp::serve_session(host.environment, Some(folder), host.session)?)
+        // With `-C` there is no start, and no variable names the folder.
+        let variable = |name: &str| host.start.as_ref().and(std::env::var_os(name));
+        Ok(mem_mcp::serve_session(host.environment, Some(folder), host.session, variable)?)
     }
 }

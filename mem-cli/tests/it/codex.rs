@@ -174,3 +174,39 @@ fn install_completes_the_released_entry_and_status_names_what_codex_skips() {
     shop.ok(&["uninstall", "--client", "codex"]);
     assert_eq!([config, hooks].map(|path| std::fs::read_to_string(path).unwrap()), [own, theirs]);
 }
+
+#[test]
+fn a_command_is_answered_only_where_the_person_typed_it() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    shop.add(&NO_NPM);
+    let submit = |id, source, prompt: &str| {
+        Rollout::new(&sandbox, &shop, id, source)
+            .hook("UserPromptSubmit", json!({"prompt": prompt}))
+    };
+    assert!(submit("r", "review", "mem:undo")["decision"].is_null());
+    let in_editor = "# Context from my IDE setup:\n\n## My request for Codex:\nmem:search pnpm";
+    assert!(submit("a", "cli", in_editor)["reason"].as_str().unwrap().contains(NO_NPM[0]));
+}
+
+#[test]
+fn the_plugin_stands_aside_only_for_a_hook_that_the_client_runs() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let file = sandbox.home.join(".codex/hooks.json");
+    let own = json!([{"hooks": [{"type": "command", "command": "mem hook"}]}]);
+    let answers = |event: &str| {
+        write(&file, json!({"hooks": {event: own}}).to_string());
+        let fields = json!({"prompt": "mem:search", "transcript_path": null, "model": "m"});
+        let input = shop.event("UserPromptSubmit", "a", fields).to_string();
+        let hook = shop.command(&["hook", "--plugin", "codex"]);
+        !crate::sandbox::run(hook, input.as_bytes()).stdout.is_empty()
+    };
+    assert!(answers("UserPromptSubmit"));
+    let key = format!("{}:user_prompt_submit:0:0", file.display());
+    write(
+        &file.with_file_name("config.toml"),
+        format!("[hooks.state.'{key}']\ntrusted_hash = 'x'"),
+    );
+    assert!(!answers("UserPromptSubmit") && answers("Stop"));
+}

@@ -88,3 +88,32 @@ fn it_stands_aside_while_mem_is_installed() {
         assert_eq!(works(), [true; 2], "{scope}");
     }
 }
+
+#[test]
+fn without_the_program_cursor_still_gets_json() {
+    let sandbox = Sandbox::new();
+    let fields = json!({"cursor_version": "3.1.0"});
+    assert_eq!(hook(&sandbox, &sandbox.project("shop"), "PreToolUse", fields), json!({}));
+}
+
+#[test]
+fn codexs_server_is_the_recorded_program_before_the_one_on_path() {
+    let sandbox = Sandbox::new();
+    sandbox.project("shop").ok(&["init", "--no-model"]);
+    let other = sandbox.project("bin").path;
+    std::os::unix::fs::symlink("/bin/echo", other.join("mem")).unwrap();
+    let entry = std::fs::read_to_string(Path::new(REPOSITORY).join("plugin/codex/mcp.json"));
+    let entry: Value = entry.unwrap().parse().unwrap();
+    let printed = || {
+        let mut server = Command::new("/bin/sh");
+        server.args(["-c", entry["mcpServers"]["mem"]["args"][1].as_str().unwrap()]);
+        server.env_clear().envs(sandbox.env.iter().cloned()).env("PATH", &other);
+        server.current_dir(&other);
+        let output = run(server, b"");
+        assert_eq!(output.code, Some(0));
+        output.stdout
+    };
+    assert_eq!(printed(), "");
+    write(&sandbox.data("program"), "/gone/mem\n");
+    assert_eq!(printed(), "mcp\n");
+}

@@ -103,6 +103,10 @@ fn the_server_refuses_that_session_and_serves_the_others() {
         .map(|id| Server::start(&shop, "claude-code", &[("CLAUDE_CODE_SESSION_ID", id)]));
     let mut codex = Server::start(&shop, "codex-mcp-client", &[]);
     prompt(&shop, "s", "mem off");
+    prompt(&shop, "beside", "go on");
+    let resumed = json!({ "source": "resume" });
+    sandbox.project("blog").hook("SessionStart", "elsewhere", resumed.clone());
+    crate::codex::rollout::Rollout::new(&sandbox, &shop, "c", "cli").hook("SessionStart", resumed);
     assert_has(&overview(&mut own, json!({})), &["mem off"], &["Tuesdays"]);
     assert_has(&overview(&mut beside, json!({})), &["Tuesdays"], &[]);
     assert_has(&overview(&mut codex, json!({ "sessionId": "s" })), &["mem off"], &["Tuesdays"]);

@@ -8,6 +8,7 @@ use mem_store::config::Provider;
 use serde_json::{Value, json};
 
 use super::extras::{Commands, Plugin};
+use super::hook_table;
 use super::places::{Launch, Places, Variables};
 use crate::answer::Answer;
 use crate::chat::ChatBackend;
@@ -82,13 +83,14 @@ pub(crate) trait HookProtocol {
         false
     }
 
-    /// The folder in which the session started, where the event may name another.
-    fn start(&self, _: &Event) -> Option<PathBuf> {
-        None
+    /// The part of a prompt in which the person may have typed one of mem's commands.
+    fn command_text<'a>(&self, _sent: &'a str, typed: Option<&'a str>) -> Option<&'a str> {
+        typed
     }
 }
 
-/// mem's hooks, and the permission to call its tools, in a client's settings.
+/// mem's hooks, and the permission to call its tools, in a client's settings. By default they are
+/// found and removed in the form of [`hook_table`].
 pub(crate) trait HookSettings {
     /// The file that mem writes for `scope`.
     fn file(&self, places: &Places, scope: &Scope) -> PathBuf;
@@ -101,7 +103,9 @@ pub(crate) trait HookSettings {
     fn layers(&self, places: &Places, root: &Path) -> Layers<PathBuf>;
 
     /// The programs that its hooks run.
-    fn programs(&self, file: &SettingsFile) -> Vec<PathBuf>;
+    fn programs(&self, file: &SettingsFile) -> Vec<PathBuf> {
+        hook_table::programs(file)
+    }
 
     /// Whether any of its hooks is not in the form that [`add`](Self::add) gives it.
     fn is_outdated(&self, file: &SettingsFile) -> bool;
@@ -109,7 +113,9 @@ pub(crate) trait HookSettings {
     /// Makes `file` run `program` for each event, and allow its tools.
     fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error>;
 
-    fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error>;
+    fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error> {
+        hook_table::remove_all(file)
+    }
 
     fn remove_permission(&self, _: &mut SettingsFile) -> Result<(), Error> {
         Ok(())

@@ -18,6 +18,8 @@ pub(crate) struct Plugin {
     pub(crate) removal: &'static str,
     /// Reports what keeps it from working, given the user's file of servers.
     pub(crate) check: fn(&SettingsFile, &mut Diagnosis<'_>),
+    /// The copies of mem that the client runs beside it at an event, by the hooks in one of its files.
+    pub(crate) runs_beside: fn(&Places, &SettingsFile, event: &str) -> Vec<PathBuf>,
     /// The output that allows the call in a hook's input, if that is to one of the plugin's own tools.
     pub(crate) allow_own_tool: fn(&[u8]) -> Option<String>,
 }

@@ -127,6 +127,12 @@ pub(super) fn programs(settings: &SettingsFile) -> Vec<PathBuf> {
     find(settings).into_iter().map(|hook| hook.program.into()).collect()
 }
 
+/// Those that they run at `event`.
+pub(super) fn programs_at(settings: &SettingsFile, event: &str) -> Vec<PathBuf> {
+    let hooks = find(settings).into_iter().filter(|hook| hook.event == event);
+    hooks.map(|hook| hook.program.into()).collect()
+}
+
 pub(super) fn remove_all(settings: &mut SettingsFile) -> Result<(), Error> {
     remove(settings, |_, _| true)
 }

@@ -18,10 +18,11 @@ const FRAME_UNITS: usize = 200;
 /// Answers the event if it is such a prompt, and returns the command's name.
 pub(super) fn answer(outlet: &Outlet, host: &Host) -> Option<&'static str> {
     let event = outlet.event;
-    let EventKind::Prompt { sent, .. } = &event.kind else { return None };
+    let EventKind::Prompt { sent, typed } = &event.kind else { return None };
     let client: Client = event.client.parse().ok()?;
     let commands = client.descriptor().commands?;
-    let (command, text) = command::parse(sent, commands.prefix)?;
+    let entered = outlet.protocol.command_text(sent, typed.as_deref())?;
+    let (command, text) = command::parse(entered, commands.prefix)?;
     let root = host.start.as_deref().unwrap_or(&event.cwd);
     if !is_typed(event, sent) || is_persons_command(client, &host.places, root, command.name) {
         return None;

@@ -70,7 +70,7 @@ fn read_and_answer(input: impl Read, host: &Host, now: Timestamp, sender: &Sende
     let find_transcript = || protocol.find_transcript(&host.places, &event.session_id);
     event.transcript = event.transcript.or_else(find_transcript);
     let outlet = Outlet { event: &event, protocol, sender };
-    let host = &host.at(&event, protocol);
+    let host = &host.at(&event);
     if plugin::settles(&outlet, host, &input) {
         return;
     }
@@ -199,7 +199,7 @@ impl HookRun<'_> {
     fn mark_session(&self) -> Result<(), Error> {
         let (Event { kind, client, session_id, .. }, state) = (self.event, &self.home.state);
         if matches!(kind, EventKind::SessionStart(reason) if !matches!(reason, StartReason::New)) {
-            state.mark_switched(self.cx.now)?;
+            state.mark_switched(client, &self.place.project.id, self.cx.now)?;
         }
         state.mark_heard(client, &self.place.project.id, session_id, self.cx.now)
     }

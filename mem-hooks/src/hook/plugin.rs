@@ -13,5 +13,5 @@ pub(super) fn settles(outlet: &Outlet, host: &Host, input: &[u8]) -> bool {
         return true;
     }
     let root = mem_store::main_folder(host.start.as_deref().unwrap_or(&outlet.event.cwd));
-    has_own_hooks(client, &host.places, &root)
+    has_own_hooks(client, &host.places, &root, &outlet.event.name)
 }

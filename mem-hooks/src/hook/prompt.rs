@@ -17,8 +17,10 @@ pub(super) fn submit(run: &mut HookRun, sent: &str, typed: Option<&str>) -> Resu
     // If the session is killed before it stops, the next worker still knows of it.
     answer.note_failure(queued(run.event, run.host).push(run.host));
     let Some(typed) = typed else { return Ok(answer) };
-    let told = overdue::tell(run, &mut answer);
-    answer.note_failure(told);
+    if !run.event.delivery.cannot_tell {
+        let told = overdue::tell(run, &mut answer);
+        answer.note_failure(told);
+    }
     let saved = serve_requests(run, sent, typed, &mut answer);
     // The person must hear what was saved, and what was not, whatever becomes of the rest.
     run.outlet.offer(&answer);
@@ -48,7 +50,9 @@ fn bring_notes(
     let inquiry = named.is_none().then(|| answer.note_failure(home.inquiry(cx, typed))?).flatten();
     (prompt.names_session, prompt.goes_to_history) = (named.is_some(), inquiry.is_some());
     let selection = home.engine.select(cx, &prompt)?;
-    answer.tell(notice::about_embedding(home, run.language, selection.embed_error.as_ref()));
+    if !event.delivery.cannot_tell {
+        answer.tell(notice::about_embedding(home, run.language, selection.embed_error.as_ref()));
+    }
     answer.note_failure(selection.embed_error.map_or(Ok(()), Err));
     run.give(answer, Channel::Prompt, selection.injection);
     // The person has just been shown those.

@@ -72,7 +72,7 @@ fn the_plugin_gives_codex_what_install_does() {
     assert_holds("codex/hooks.json", &format!("{hooks:#}\n"));
 
     // Codex does not tell a server where its plugin is, so this finds mem as the launcher does.
-    let line = r#"exec "$(command -v mem || cat "${MEM_HOME:-$HOME/.mem}/program")" mcp"#;
+    let line = r#"read -r program 2>/dev/null <"${MEM_HOME:-$HOME/.mem}/program"; [ -x "$program" ] || program=mem; exec "$program" mcp"#;
     let mut config: Value = toml_edit::de::from_str(&machine.read(CODEX)).unwrap();
     assert_holds("codex/mcp.json", &server(config["mcp_servers"]["mem"].take(), &["-c", line]));
 }

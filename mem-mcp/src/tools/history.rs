@@ -52,7 +52,7 @@ pub(super) fn call(request: &mut McpRequest<'_>, mut arguments: ToolArguments) -
             "missing or empty, and there is no `session`, `file` or `since`",
         ));
     }
-    filter.except = request.caller.session(&request.home.state);
+    filter.except = request.session.clone();
     let (engine, query) = (&request.home.engine, query.unwrap_or_default());
     let text =
         match history.answer(engine, &request.cx, &query, &filter, MAX_HITS, MAX_LOGGED + 1)? {

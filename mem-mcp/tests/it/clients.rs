@@ -44,3 +44,20 @@ async fn under_cursor_the_home_folder_is_no_project() {
         assert_has(&saved, &[scope], &[]);
     }
 }
+
+#[tokio::test]
+async fn a_client_takes_its_folder_from_no_other_clients_variable() {
+    let sandbox = Sandbox::new();
+    let texts =
+        ["Deploys go out on Tuesdays.", "金额一律用整数。", "Posts are written in Markdown."];
+    for (project, text) in ["outer", "workspace", "here"].into_iter().zip(texts) {
+        sandbox.say(Some(project), text);
+    }
+    for (client, text) in ["claude-code", "cursor-vscode", "opencode"].into_iter().zip(texts) {
+        let mut command = sandbox.command(&sandbox.folder("here"));
+        command.env("CLAUDE_PROJECT_DIR", sandbox.folder("outer"));
+        command.env("CURSOR_PROJECT_DIR", sandbox.folder("workspace"));
+        let server = Client::start(client, command).await;
+        assert_has(&server.answer("recall", json!({ "query": text })).await, &[text], &[]);
+    }
+}

@@ -92,6 +92,7 @@ fn notes_and_a_known_fix_come_after_the_call() {
     told("sessionStart", json!({}));
     let mut failed = shell("make");
     (failed["failure_type"], failed["error_message"]) = (json!("error"), json!(error));
+    failed["tool_use_id"] = json!("again");
     assert!(told("postToolUseFailure", failed).contains("pg start"));
     settle(&sandbox);
 }
@@ -180,4 +181,38 @@ fn the_server_works_in_the_workspace_that_its_entry_passes() {
     ];
     let output = run(server, lines.map(|line| format!("{line}\n")).concat().as_bytes());
     assert!(output.stdout.contains(RULE), "{output:?}");
+}
+
+#[test]
+fn the_guard_follows_a_command_into_a_nested_repository() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    for folder in [".git", "vendor/.git"] {
+        write(&shop.path.join(folder).join("HEAD"), "ref: refs/heads/main\n");
+    }
+    shop.add(&[RULE]);
+    let mut call = shell("npm install a");
+    call["tool_input"]["working_directory"] = json!("vendor");
+    assert_eq!(hook(&sandbox, &payload(&shop, "preToolUse", 1, call))["permission"], "deny");
+}
+
+#[test]
+fn a_prompt_is_one_event_under_either_name() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let [first, twin] = ["beforeSubmitPrompt", "UserPromptSubmit"]
+        .map(|name| hook(&sandbox, &payload(&shop, name, 1, json!({"prompt": "Remember that."}))));
+    assert!(first["additional_context"].is_string(), "{first}");
+    assert_eq!(twin, json!({"continue": true}));
+}
+
+#[test]
+fn another_sessions_receipt_waits_for_a_client_that_shows_it() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    Transcript::new(&shop, "old", 2).typed(&format!("Remember: {RULE}"));
+    shop.ok(&["scan"]);
+    hook(&sandbox, &payload(&shop, "beforeSubmitPrompt", 1, json!({"prompt": "go on"})));
+    let told = shop.hook("UserPromptSubmit", "next", json!({"prompt": "go on"}));
+    assert!(told["systemMessage"].to_string().contains(RULE), "{told}");
 }

@@ -68,6 +68,7 @@ fn twenty_weeks_of_sessions_leave_no_process_and_the_state_stops_growing() {
             // Some sessions are in folders that do not outlive them.
             let folder = sandbox.project(if name.ends_with('0') { &name } else { "shop" });
             folder.session(&name, &format!("Move the build of {name} to npm"));
+            folder.hook("SessionStart", &name, json!({"source": "resume"}));
         }
         settle(&sandbox);
         fs::remove_dir(sandbox.project(&format!("s{week:02}-0")).path).unwrap();
@@ -82,7 +83,7 @@ fn twenty_weeks_of_sessions_leave_no_process_and_the_state_stops_growing() {
         // A week passes.
         let age = "UPDATE injections SET at = at - 7 * 86400000;
                    UPDATE notes SET value = json_set(value, '$[1]', '2000-01-01T00:00:00Z') WHERE key LIKE 'at-work:%';
-                   UPDATE notes SET value = '\"2000-01-01T00:00:00Z\"' WHERE key LIKE 'upkeep:%'";
+                   UPDATE notes SET value = '\"2000-01-01T00:00:00Z\"' WHERE key LIKE 'upkeep:%' OR key LIKE 'switched:%'";
         state.execute_batch(age).unwrap();
     }
     await_processes(&sandbox, 0);

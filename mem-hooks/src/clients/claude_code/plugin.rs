@@ -5,6 +5,7 @@ use serde_json::json;
 use super::settings::check_plugin;
 use super::wire::Payload;
 use crate::clients::extras::{PLUGIN as NAME, Plugin};
+use crate::clients::hook_table;
 use crate::json;
 
 pub(super) const SERVER: &str = "plugin:mem:mem";
@@ -15,6 +16,7 @@ pub(super) const PLUGIN: Plugin = Plugin {
     switch: &["enabledPlugins", NAME],
     removal: "claude plugin uninstall mem@mem",
     check: check_plugin,
+    runs_beside: |_, file, event| hook_table::programs_at(file, event),
     allow_own_tool,
 };
 

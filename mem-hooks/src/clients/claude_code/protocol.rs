@@ -21,6 +21,11 @@ impl HookProtocol for ClaudeCode {
         })
     }
 
+    /// What counts as typed has lost a slash command's name, and the client puts nothing before one.
+    fn command_text<'a>(&self, sent: &'a str, _: Option<&'a str>) -> Option<&'a str> {
+        Some(sent)
+    }
+
     fn loaded_files(&self, places: &Places, root: &Path, source: &str) -> Vec<PathBuf> {
         let own = places.claude_dir();
         let is_loaded = source.contains(".claude/rules/")
@@ -97,6 +102,7 @@ fn event(payload: Payload) -> Option<Event> {
         session_id: payload.session_id,
         subagent: payload.agent_id,
         cwd: payload.cwd,
+        start: None,
         transcript: payload.transcript_path,
         max_units: MAX_UNITS,
         delivery: Default::default(),

@@ -52,12 +52,6 @@ impl HookProtocol for Codex {
         true
     }
 
-    /// Only a tool's event names another folder than the session's, which a resume may have changed.
-    fn start(&self, event: &Event) -> Option<PathBuf> {
-        let is_of_tool = event.name.ends_with("ToolUse");
-        Some(Header::read(event.transcript.as_deref().filter(|_| is_of_tool)?)?.cwd)
-    }
-
     fn loaded_files(&self, places: &Places, root: &Path, _source: &str) -> Vec<PathBuf> {
         // In each folder, the override takes the other's place.
         let loaded = |folder: &Path| {
@@ -128,6 +122,7 @@ impl Payload {
             kind,
             client: CLIENT.name,
             headless,
+            start: self.start(),
             name: self.hook_event_name,
             session_id: self.session_id,
             subagent: self.agent_id,
@@ -137,6 +132,12 @@ impl Payload {
             // The client takes "ask" for a fault of the hook, and runs the call.
             delivery: Delivery { cannot_ask: true, ..Delivery::default() },
         })
+    }
+
+    /// Only a tool's event names another folder than the session's, which a resume may have changed.
+    fn start(&self) -> Option<PathBuf> {
+        let is_of_tool = self.hook_event_name.ends_with("ToolUse");
+        Some(Header::read(self.transcript_path.as_deref().filter(|_| is_of_tool)?)?.cwd)
     }
 
     fn prompt(&self) -> EventKind {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Codex, config_file, home, trust};
-use crate::clients::hook_table::{self, ANY, HookTable};
+use crate::clients::hook_table::{ANY, HookTable};
 use crate::clients::{HookSettings, Places};
 use crate::settings::{Diagnosis, Error, Layers, Scope, SettingsFile, Syntax};
 
@@ -45,10 +45,6 @@ impl HookSettings for Codex {
         Layers { managed: Vec::new(), unmanaged }
     }
 
-    fn programs(&self, file: &SettingsFile) -> Vec<PathBuf> {
-        hook_table::programs(file)
-    }
-
     fn is_outdated(&self, file: &SettingsFile) -> bool {
         HOOKS.is_outdated(file)
     }
@@ -57,13 +53,9 @@ impl HookSettings for Codex {
         HOOKS.add(file, program)
     }
 
-    fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error> {
-        hook_table::remove_all(file)
-    }
-
     fn check(&self, places: &Places, diagnosis: &mut Diagnosis<'_>) {
         // An earlier release gave Codex the server alone, and that still works.
-        if diagnosis.layers.all().all(|file| hook_table::programs(file).is_empty()) {
+        if diagnosis.layers.all().all(|file| self.programs(file).is_empty()) {
             return;
         }
         HOOKS.check(diagnosis);

@@ -33,6 +33,11 @@ pub(super) fn check(config: &SettingsFile, paths: &[PathBuf], diagnosis: &mut Di
     }
 }
 
+/// Whether the client skips a hook of mem's in `file` at `event`.
+pub(super) fn skips(config: &SettingsFile, file: &SettingsFile, event: &str) -> bool {
+    faults(config, file).iter().any(|&(skipped, _)| skipped == event)
+}
+
 /// Each event at which the client skips a hook of mem's in `file`, and why.
 fn faults<'a>(config: &SettingsFile, file: &'a SettingsFile) -> Vec<(&'a str, Fault)> {
     // The client resolves links in `CODEX_HOME`, but not in the default folder.

@@ -95,13 +95,16 @@ fn event(payload: Payload) -> Option<Event> {
         "sessionend" => (EventKind::SessionEnd, Reach::Dropped),
         _ => return None,
     };
-    let Payload { generation_id, tool_use_id, tool_input, prompt, .. } = &payload;
-    let occurrence = json!([name, generation_id, tool_use_id, tool_input, prompt]).to_string();
+    let Payload { generation_id, tool_use_id, tool_input, .. } = &payload;
+    let occurrence =
+        json!([format!("{kind:?}"), generation_id, tool_use_id, tool_input]).to_string();
+    let root = workspace(&payload)?;
     Some(Event {
         kind,
         client: CLIENT.name,
         subagent: None,
-        cwd: folder(&payload)?,
+        cwd: folder(&payload, root),
+        start: Some(root.to_owned()),
         // Its transcripts have no times and no results, and are not read.
         transcript: None,
         headless: payload.is_background_agent == Some(true),
@@ -118,13 +121,16 @@ fn event(payload: Payload) -> Option<Event> {
 }
 
 /// `None` in a window with no folder, which is no project.
-fn folder(payload: &Payload) -> Option<PathBuf> {
+fn workspace(payload: &Payload) -> Option<&Path> {
     let root = payload.workspace_roots.as_ref()?.first()?;
     // On Windows a root is spelled as in a URL: `/c:/shop`.
-    let root = Path::new(root.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(root));
+    Some(Path::new(root.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(root)))
+}
+
+fn folder(payload: &Payload, root: &Path) -> PathBuf {
     let named = [payload.tool_input["working_directory"].as_str(), payload.cwd.as_deref()];
     let within = named.into_iter().flatten().find(|folder| !folder.is_empty());
-    Some(within.map_or_else(|| root.to_owned(), |folder| root.join(folder)))
+    within.map_or_else(|| root.to_owned(), |folder| root.join(folder))
 }
 
 fn after_tool(payload: &Payload) -> Option<EventKind> {

@@ -7,25 +7,30 @@ use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 use mem_store::text;
-use memchr::memmem::rfind;
+use memchr::memmem::find_iter;
 use serde::Deserialize;
 
 use super::transcript::project_dir;
 use super::typed::typed_text;
 use crate::clients::places::children;
-use crate::json;
 use crate::transcript::ends;
 
 /// The log holds every prompt of a project, so only its end is read.
 const LOG_BYTES: u64 = 64 << 10;
 /// An older line of the log was some earlier prompt's.
 const JUST_NOW: SignedDuration = SignedDuration::from_secs(30);
+/// The commands that start another session in the same terminal, and how soon its transcript follows.
+const CLEAR: [&str; 2] = ["/clear", "/new"];
+const CLEARING: SignedDuration = SignedDuration::from_secs(5);
 /// How many folders deep commands are looked for. A link may lead in a circle.
 const MAX_DEPTH: usize = 4;
 
 /// A line that was entered in the terminal interface, which logs it before anything else.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Logged {
+    /// The session with which the terminal started, whichever it shows by now.
+    session_id: String,
     message: String,
     timestamp: Timestamp,
 }
@@ -35,9 +40,10 @@ pub(super) fn typed(
     sent: &str,
     now: Timestamp,
     cwd: &Path,
+    session: &str,
     transcript: Option<&Path>,
 ) -> Option<String> {
-    let logged = transcript.and_then(last_logged);
+    let logged = transcript.and_then(|path| last_logged(session, path));
     let entered = logged.filter(|line| now.duration_since(line.timestamp) < JUST_NOW);
     if entered.is_none() && command_files(cwd, transcript).any(|file| expands_to(&file, sent)) {
         return None;
@@ -46,16 +52,28 @@ pub(super) fn typed(
 }
 
 /// Whether the session runs in the terminal interface, and not under `--prompt`, which logs nothing.
-pub(super) fn is_attended(transcript: &Path) -> bool {
-    last_logged(transcript).is_some()
+pub(super) fn is_attended(session: &str, transcript: &Path) -> bool {
+    last_logged(session, transcript).is_some()
 }
 
-/// The project's latest line, if it came after the start of this session.
-fn last_logged(transcript: &Path) -> Option<Logged> {
+/// The latest line from the session's terminal. All of a project's terminals share the log.
+fn last_logged(session: &str, transcript: &Path) -> Option<Logged> {
     let tail = ends::tail(&project_dir(transcript)?.join("logs.json"), LOG_BYTES).ok()?;
-    let last = tail[rfind(&tail, b"\n  {")?..].trim_ascii_end().strip_suffix(b"]")?;
-    let logged: Logged = json::from_slice(last).ok()?;
-    (logged.timestamp >= ends::first_time(transcript)?).then_some(logged)
+    let line_at = |at| Logged::deserialize(&mut serde_json::Deserializer::from_slice(&tail[at..]));
+    let lines = Vec::from_iter(find_iter(&tail, b"\n  {").filter_map(|at| line_at(at).ok()));
+    let has_own = lines.iter().any(|line| line.session_id == session);
+    let terminal = if has_own { session } else { cleared_for(transcript, &lines)? }.to_owned();
+    lines.into_iter().rfind(|line| line.session_id == terminal)
+}
+
+/// The terminal in which `/clear` began this transcript.
+fn cleared_for<'a>(transcript: &Path, lines: &'a [Logged]) -> Option<&'a str> {
+    let start = ends::first_time(transcript)?;
+    let began = |line: &&Logged| {
+        CLEAR.contains(&line.message.trim())
+            && (SignedDuration::ZERO..CLEARING).contains(&start.duration_since(line.timestamp))
+    };
+    lines.iter().rfind(began).map(|line| &*line.session_id)
 }
 
 /// The custom commands of the project, of the person and of their extensions.

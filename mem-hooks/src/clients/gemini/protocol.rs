@@ -89,6 +89,7 @@ fn is_own(payload: &Payload) -> bool {
 
 fn event(payload: Payload) -> Option<Event> {
     let transcript = payload.transcript_path.as_deref().filter(|path| path.is_absolute());
+    let session = &payload.session_id;
     let (kind, context) = match payload.hook_event_name.as_str() {
         // Context from here is dropped after `/clear` and on a resume. Under `--prompt` it is put in
         // front of the prompt, where it keeps a slash command from running.
@@ -102,7 +103,7 @@ fn event(payload: Payload) -> Option<Event> {
         }
         "BeforeAgent" => {
             let sent = payload.prompt.clone().unwrap_or_default();
-            let typed = entered::typed(&sent, payload.timestamp, &payload.cwd, transcript);
+            let typed = entered::typed(&sent, payload.timestamp, &payload.cwd, session, transcript);
             let cut_at = transcript.and_then(last_cut);
             (EventKind::Prompt { sent, typed }, Reach::CatchingUp { cut_at })
         }
@@ -113,14 +114,15 @@ fn event(payload: Payload) -> Option<Event> {
         _ => return None,
     };
     // Under `--prompt`, a question ends the run without a word.
-    let cannot_ask =
-        matches!(kind, EventKind::BeforeTool(_)) && !transcript.is_some_and(entered::is_attended);
+    let cannot_ask = matches!(kind, EventKind::BeforeTool(_))
+        && !transcript.is_some_and(|path| entered::is_attended(session, path));
     let folder = payload.tool_input["dir_path"].as_str();
     Some(Event {
         kind,
         client: CLIENT.name,
         subagent: None,
         cwd: folder.map_or_else(|| payload.cwd.clone(), |folder| payload.cwd.join(folder)),
+        start: Some(payload.cwd),
         transcript: transcript.map(Path::to_owned),
         headless: false,
         max_units: MAX_UNITS,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{CLIENT, Gemini, SHARED_FILE, trust};
-use crate::clients::hook_table::{self, ANY, HookTable};
+use crate::clients::hook_table::{ANY, HookTable};
 use crate::clients::{HookSettings, Places};
 use crate::settings::server::NAME;
 use crate::settings::{Diagnosis, Error, Layers, Scope, SettingsFile, Syntax};
@@ -54,20 +54,12 @@ impl HookSettings for Gemini {
         Layers { managed: vec![SYSTEM_FILE.into()], unmanaged }
     }
 
-    fn programs(&self, file: &SettingsFile) -> Vec<PathBuf> {
-        hook_table::programs(file)
-    }
-
     fn is_outdated(&self, file: &SettingsFile) -> bool {
         HOOKS.is_outdated(file)
     }
 
     fn add(&self, file: &mut SettingsFile, program: &str) -> Result<(), Error> {
         HOOKS.add(file, program)
-    }
-
-    fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error> {
-        hook_table::remove_all(file)
     }
 
     fn check(&self, places: &Places, diagnosis: &mut Diagnosis<'_>) {

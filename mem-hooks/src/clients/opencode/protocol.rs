@@ -122,6 +122,7 @@ fn event(payload: Payload) -> Option<Event> {
         session_id: root.id.clone(),
         subagent,
         cwd: payload.directory,
+        start: None,
         transcript: None,
         headless,
         max_units: MAX_UNITS,

@@ -7,6 +7,7 @@ use super::State;
 use crate::Error;
 
 const NOTE: &str = "at-work:";
+const SWITCHED: &str = "switched:";
 const KEEP: SignedDuration = SignedDuration::from_hours(48);
 /// A note is renewed no more often than this, so that few hooks write.
 const RENEWAL: SignedDuration = SignedDuration::from_secs(30);
@@ -23,7 +24,7 @@ impl State {
         session: &str,
         now: Timestamp,
     ) -> Result<(), Error> {
-        let key = key(client, project);
+        let key = key(NOTE, client, project);
         let last = self.note::<(String, Timestamp)>(&key)?;
         let is_noted =
             last.is_some_and(|(id, at)| id == session && now.duration_since(at) < RENEWAL);
@@ -37,18 +38,43 @@ impl State {
         project: &ProjectId,
         start: Timestamp,
     ) -> Result<Option<String>, Error> {
-        let last = self.note::<(String, Timestamp)>(&key(client, project))?;
+        let last = self.note::<(String, Timestamp)>(&key(NOTE, client, project))?;
         Ok(last.filter(|&(_, at)| start.duration_since(at) < SLACK).map(|(session, _)| session))
+    }
+
+    /// Notes that a window of `client` in `project` now shows another conversation, or less of the same one.
+    pub fn mark_switched(
+        &self,
+        client: &str,
+        project: &ProjectId,
+        now: Timestamp,
+    ) -> Result<(), Error> {
+        self.set_note(&key(SWITCHED, client, project), &now)
+    }
+
+    /// Whether that may have happened since `start`, as it may have if the note would be gone by `now`.
+    pub fn may_have_switched(
+        &self,
+        client: &str,
+        project: &ProjectId,
+        start: Timestamp,
+        now: Timestamp,
+    ) -> Result<bool, Error> {
+        let last = self.note::<Timestamp>(&key(SWITCHED, client, project))?;
+        Ok(last >= Some(start) || now.duration_since(start) > KEEP)
     }
 
     /// Drops the old notes, as a project may never be seen again. A session's next hook makes a new one.
     pub(crate) fn prune_heard(&self, now: Timestamp) -> Result<(), Error> {
-        let notes = self.notes::<(String, Timestamp)>(NOTE)?.into_iter();
-        let mut old = notes.filter(|(_, (_, at))| now.duration_since(*at) > KEEP);
-        old.try_for_each(|(rest, _)| self.remove_note(&format!("{NOTE}{rest}")))
+        let heard = self.notes::<(String, Timestamp)>(NOTE)?.into_iter();
+        let heard = heard.map(|(rest, (_, at))| (NOTE, rest, at));
+        let switched = self.notes::<Timestamp>(SWITCHED)?.into_iter();
+        let notes = heard.chain(switched.map(|(rest, at)| (SWITCHED, rest, at)));
+        let mut old = notes.filter(|&(.., at)| now.duration_since(at) > KEEP);
+        old.try_for_each(|(prefix, rest, _)| self.remove_note(&format!("{prefix}{rest}")))
     }
 }
 
-fn key(client: &str, project: &ProjectId) -> String {
-    format!("{NOTE}{client}:{project}")
+fn key(prefix: &str, client: &str, project: &ProjectId) -> String {
+    format!("{prefix}{client}:{project}")
 }

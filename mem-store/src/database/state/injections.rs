@@ -15,7 +15,6 @@ const KEEP_INJECTIONS: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MAX_INJECTIONS: i64 = 20_000;
 /// Starts the key of a note on a paused call, which is kept as long as an injection.
 const PAUSED_CALL: &str = "paused-call:";
-const SWITCHED: &str = "session:switched";
 
 /// The way by which memories reached a model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -174,18 +173,6 @@ impl State {
         let sql = "SELECT at FROM injections WHERE session = ? AND channel = 'compaction'";
         let times = self.query(sql, [session], |row| row.get(0))?;
         Ok(time(times.into_iter().max().unwrap_or(0)))
-    }
-
-    /// Notes that a client's window now shows another conversation, or less of the same one.
-    #[doc(hidden)]
-    pub fn mark_switched(&self, now: Timestamp) -> Result<(), Error> {
-        self.set_note(SWITCHED, &now)
-    }
-
-    /// When that last happened, in any window.
-    #[doc(hidden)]
-    pub fn last_switch(&self) -> Result<Option<Timestamp>, Error> {
-        self.note(SWITCHED)
     }
 
     /// All that the project's latest session was given, in order.

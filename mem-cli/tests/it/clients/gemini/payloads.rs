@@ -44,8 +44,11 @@ impl<'a> Session<'a> {
 
     /// What the terminal interface does with a line first.
     fn enter(&self, line: &str) {
-        let log = json!([{"sessionId": self.id, "message": line, "timestamp": Timestamp::now()}]);
-        write(&self.transcript.ancestors().nth(2).unwrap().join("logs.json"), format!("{log:#}"));
+        let path = self.transcript.ancestors().nth(2).unwrap().join("logs.json");
+        let mut log: Vec<Value> =
+            fs::read(&path).map_or(Vec::new(), |it| serde_json::from_slice(&it).unwrap());
+        log.push(json!({"sessionId": self.id, "message": line, "timestamp": Timestamp::now()}));
+        write(&path, format!("{:#}", json!(log)));
     }
 
     fn hook(&self, name: &str, mut fields: Value) -> Value {
@@ -207,4 +210,36 @@ fn the_released_entry_is_completed_and_status_notices_what_keeps_hooks_from_runn
     let switches = json!({"hooksConfig": {"enabled": false, "disabled": ["mem"]}});
     write(&shop.path.join(".gemini/settings.json"), switches.to_string());
     assert!(says("hooksConfig.enabled") && says("hooksConfig.disabled"));
+}
+
+#[test]
+fn a_line_from_another_terminal_is_not_this_session_s() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let [one, two, script] = ["one", "two", "script"].map(|id| Session::start(&sandbox, &shop, id));
+    one.enter("mem off");
+    two.enter("/plan Remember: the wombat merger closes in May");
+    assert!(one.prompt("mem off").contains("switched off"));
+    script.prompt("Remember: we deploy on Fridays");
+    assert_eq!(shop.texts(&["list"]), ["we deploy on Fridays"]);
+
+    // The terminal goes on logging under its first session's id.
+    two.enter("/clear");
+    let cleared = Session::start(&sandbox, &shop, "cleared");
+    two.enter("/init");
+    cleared.hook("BeforeAgent", json!({"prompt": "Remember: always write a GEMINI.md."}));
+    assert_eq!(shop.texts(&["list"]).len(), 1);
+}
+
+#[test]
+fn the_guard_follows_a_command_into_a_nested_repository() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    for folder in [".git", "vendor/.git"] {
+        write(&shop.path.join(folder).join("HEAD"), "ref: refs/heads/main\n");
+    }
+    shop.add(&[RULE]);
+    let mut call = shell("npm install a");
+    call["tool_input"]["dir_path"] = json!("vendor");
+    assert_eq!(Session::start(&sandbox, &shop, "one").hook("BeforeTool", call)["decision"], "deny");
 }

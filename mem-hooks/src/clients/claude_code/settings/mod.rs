@@ -10,7 +10,7 @@ pub(super) use self::check::{check_plugin, check_server_lists};
 use super::ClaudeCode;
 use crate::clients::Places;
 use crate::clients::descriptor::HookSettings;
-use crate::clients::hook_table::{self, ANY, HookTable};
+use crate::clients::hook_table::{ANY, HookTable};
 use crate::clients::places::children;
 use crate::settings::{Diagnosis, END, Error, Layers, Scope, SettingsFile};
 
@@ -55,10 +55,6 @@ impl HookSettings for ClaudeCode {
         Layers { managed: managed_files(&places.claude_managed_dir), unmanaged }
     }
 
-    fn programs(&self, file: &SettingsFile) -> Vec<PathBuf> {
-        hook_table::programs(file)
-    }
-
     fn is_outdated(&self, file: &SettingsFile) -> bool {
         HOOKS.is_outdated(file)
     }
@@ -70,10 +66,6 @@ impl HookSettings for ClaudeCode {
             file.edits.push(format!("add the permission {RULE}"));
         }
         Ok(())
-    }
-
-    fn remove_hooks(&self, file: &mut SettingsFile) -> Result<(), Error> {
-        hook_table::remove_all(file)
     }
 
     fn remove_permission(&self, file: &mut SettingsFile) -> Result<(), Error> {
