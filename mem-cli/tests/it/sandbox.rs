@@ -67,6 +67,15 @@ impl Sandbox {
         Folder { sandbox: self, path }
     }
 
+    /// A repository with another in its folder `inner`.
+    pub(crate) fn repository_around(&self, inner: &str) -> Folder<'_> {
+        let outer = self.project("shop");
+        for root in [&outer.path, &outer.path.join(inner)] {
+            write(&root.join(".git/HEAD"), "ref: refs/heads/main\n");
+        }
+        outer
+    }
+
     /// A path in mem's home.
     pub(crate) fn data(&self, name: &str) -> PathBuf {
         self.home.join(".mem").join(name)

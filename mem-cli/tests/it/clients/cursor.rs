@@ -186,10 +186,7 @@ fn the_server_works_in_the_workspace_that_its_entry_passes() {
 #[test]
 fn the_guard_follows_a_command_into_a_nested_repository() {
     let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    for folder in [".git", "vendor/.git"] {
-        write(&shop.path.join(folder).join("HEAD"), "ref: refs/heads/main\n");
-    }
+    let shop = sandbox.repository_around("vendor");
     shop.add(&[RULE]);
     let mut call = shell("npm install a");
     call["tool_input"]["working_directory"] = json!("vendor");

@@ -234,10 +234,7 @@ fn a_line_from_another_terminal_is_not_this_session_s() {
 #[test]
 fn the_guard_follows_a_command_into_a_nested_repository() {
     let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    for folder in [".git", "vendor/.git"] {
-        write(&shop.path.join(folder).join("HEAD"), "ref: refs/heads/main\n");
-    }
+    let shop = sandbox.repository_around("vendor");
     shop.add(&[RULE]);
     let mut call = shell("npm install a");
     call["tool_input"]["dir_path"] = json!("vendor");
