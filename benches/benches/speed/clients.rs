@@ -20,32 +20,33 @@ enum Event<'a> {
 }
 
 pub(crate) fn measure(fixture: &Fixture, report: &mut Report) -> Result<()> {
-    for (at, name) in ["Session start", "Prompt", "Command", "Command, pausing"].iter().enumerate()
+    let send = |client: usize, session: &str, event: Event, must_speak: bool| {
+        let input =
+            payload(fixture, CLIENTS[client], &format!("{client}-{session}"), event).to_string();
+        await_worker(fixture)?;
+        elapsed(|| {
+            let output = run(fixture.mem(&["hook"]), &input)?;
+            // A hook that does nothing must not pass for a fast one.
+            ensure!(!must_speak || output.contains("mem-notes"), "{input} was answered {output:?}");
+            Ok(())
+        })
+    };
+    let names = |name: &str| CLIENTS.map(|client| format!("{name}, {client}"));
+    // Together, as Gemini CLI is briefed with its first prompt.
+    report.time_in_turn(&names("A start and its first prompt"), |client, number| {
+        let (session, is_late) = (number.to_string(), CLIENTS[client] == "Gemini CLI");
+        let start = send(client, &session, Event::Start, !is_late)?;
+        Ok(start + send(client, &session, Event::Prompt(&corpus::prompt(number)), is_late)?)
+    })?;
+    report.time_in_turn(&names("A later prompt"), |client, number| {
+        send(client, &number.to_string(), Event::Prompt(&corpus::prompt(number + 100)), false)
+    })?;
+    for (name, command, is_paused) in
+        [("A command", "ls -la | wc -l", false), ("A pause", "pnpm add axios", true)]
     {
-        report.time_in_turn(
-            &CLIENTS.map(|client| format!("{name}, {client}")),
-            |client, number| {
-                let prompt = corpus::prompt(number);
-                let events = [
-                    Event::Start,
-                    Event::Prompt(&prompt),
-                    Event::Command("ls -la | wc -l"),
-                    Event::Command("pnpm add axios"),
-                ];
-                let session = format!("{at}-{client}-{number}");
-                let input = payload(fixture, CLIENTS[client], &session, events[at]).to_string();
-                await_worker(fixture)?;
-                elapsed(|| {
-                    let output = run(fixture.mem(&["hook"]), &input)?;
-                    // A hook that does nothing must not pass for a fast one.
-                    ensure!(
-                        matches!(at, 1 | 2) || output.contains("mem-notes"),
-                        "{input} was answered {output:?}"
-                    );
-                    Ok(())
-                })
-            },
-        )?;
+        report.time_in_turn(&names(name), |client, number| {
+            send(client, &number.to_string(), Event::Command(command), is_paused)
+        })?;
     }
     Ok(())
 }
