@@ -86,6 +86,18 @@ pub(crate) enum StartReason {
     Compacted,
 }
 
+impl StartReason {
+    /// From the `source` that Claude Code and Codex give.
+    pub(crate) fn named(source: Option<&str>) -> Self {
+        match source {
+            Some("resume") => Self::Resumed,
+            Some("clear") => Self::Cleared,
+            Some("compact") => Self::Compacted,
+            _ => Self::New,
+        }
+    }
+}
+
 /// What the model asks of a tool. A path may be relative to the event's folder.
 /// `ChangeMemory` is mem's own `remember` or `forget`, with the person's words as the model gives them.
 #[derive(Debug)]

@@ -26,7 +26,7 @@ impl Language {
     pub(super) fn at(event: &Event, host: &Host, home: &Home, cx: &Context) -> Self {
         let (typed, last) = (Self::typed(event), Self::last(&home.state));
         let language = typed.or(last).or_else(|| Self::stored(home, cx));
-        let is_scripts = typed.is_some() && (host.headless || event.headless);
+        let is_scripts = typed.is_some() && host.headless;
         if language != last && !is_scripts {
             // Without the note, the next hook only has to work it out again.
             let _ = home.state.set_note(NOTE, &language);

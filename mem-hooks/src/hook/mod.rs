@@ -217,7 +217,7 @@ impl HookRun<'_> {
 
     /// Whether a script wrote the prompts, and the person has not said to take them as their own.
     fn is_scripted(&self) -> bool {
-        (self.host.headless || self.event.headless) && !self.home.config.capture.headless
+        self.host.headless && !self.home.config.capture.headless
     }
 
     /// What the person has said so far.

@@ -15,6 +15,16 @@ pub(crate) struct UserMessages {
 }
 
 impl UserMessages {
+    /// Those of a transcript as it was `opened`. A missing one has none.
+    pub(crate) fn read(
+        opened: io::Result<impl Iterator<Item = io::Result<TurnEntry>>>,
+    ) -> io::Result<Self> {
+        match opened {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            entries => Self::among(entries?),
+        }
+    }
+
     pub(crate) fn among(entries: impl Iterator<Item = io::Result<TurnEntry>>) -> io::Result<Self> {
         let (mut said, mut scheduled) = (Vec::new(), Vec::new());
         for entry in entries {

@@ -66,12 +66,7 @@ fn event(payload: Payload) -> Option<Event> {
     let tool =
         || tool_use(&payload.tool_name.unwrap_or_default(), payload.tool_input.unwrap_or_default());
     let kind = match payload.hook_event_name.as_str() {
-        "SessionStart" => EventKind::SessionStart(match payload.source.as_deref() {
-            Some("resume") => StartReason::Resumed,
-            Some("clear") => StartReason::Cleared,
-            Some("compact") => StartReason::Compacted,
-            _ => StartReason::New,
-        }),
+        "SessionStart" => EventKind::SessionStart(StartReason::named(payload.source.as_deref())),
         "SubagentStart" => EventKind::SubagentStart,
         "UserPromptSubmit" => {
             let sent = payload.prompt.unwrap_or_default();

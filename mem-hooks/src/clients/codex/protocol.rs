@@ -91,12 +91,7 @@ impl Payload {
 
     fn event(self) -> Option<Event> {
         let mut kind = match self.hook_event_name.as_str() {
-            "SessionStart" => EventKind::SessionStart(match self.source.as_deref() {
-                Some("resume") => StartReason::Resumed,
-                Some("compact") => StartReason::Compacted,
-                Some("clear") => StartReason::Cleared,
-                _ => StartReason::New,
-            }),
+            "SessionStart" => EventKind::SessionStart(StartReason::named(self.source.as_deref())),
             "SubagentStart" => EventKind::SubagentStart,
             "UserPromptSubmit" => self.prompt(),
             "PreToolUse" => EventKind::BeforeTool(self.tool()),
@@ -152,8 +147,7 @@ impl Payload {
     fn tool(&self) -> ToolUse {
         let text = |field: &str| self.tool_input[field].as_str().map(str::to_owned);
         match (self.tool_name.as_deref().unwrap_or_default(), text("command")) {
-            ("Bash", Some(command)) if cfg!(windows) => ToolUse::RunPowerShell { command },
-            ("Bash", Some(command)) => ToolUse::Run { command },
+            ("Bash", Some(command)) => ToolUse::in_system_shell(command),
             ("apply_patch", Some(patch)) => ToolUse::Patch(patch::edits(&patch)),
             // A plugin's tools have the same names.
             ("mcp__mem__remember" | "mcp__mem__forget", _) => {

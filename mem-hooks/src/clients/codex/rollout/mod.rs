@@ -14,7 +14,6 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
 use memchr::{memchr, memmem, memrchr};
 
 pub(super) use self::files::is_rollout;
@@ -37,6 +36,7 @@ pub(super) enum Author {
     Agent,
 }
 
+/// It needs no comparing of files to find a fork's copies, as the reader leaves them out.
 impl TranscriptFormat for Codex {
     /// Only its content tells a subagent's, so those are among them, and open as empty.
     fn find(&self, places: &Places) -> Vec<PathBuf> {
@@ -64,28 +64,12 @@ impl TranscriptFormat for Codex {
         let header = Header::read(transcript).filter(Header::is_of_subagent);
         let session = header.and_then(|header| files::of_thread(transcript, header.root()?));
         let path = session.as_deref().unwrap_or(transcript);
-        match EntryReader::open(path, &Position::default(), Purpose::Messages) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(UserMessages::default()),
-            reader => UserMessages::among(reader?),
-        }
+        UserMessages::read(EntryReader::open(path, &Position::default(), Purpose::Messages))
     }
 
     /// The reader gives a subagent's changes itself, where the session hears that it is done.
     fn subagents(&self, _: &Path) -> Vec<(String, PathBuf)> {
         Vec::new()
-    }
-
-    /// The reader leaves out what a fork copied.
-    fn sessions_in(&self, _: &Path) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    fn opened_at(&self, transcript: &Path) -> Option<Timestamp> {
-        ends::first_time(transcript)
-    }
-
-    fn written_until(&self, transcript: &Path) -> Option<Timestamp> {
-        ends::last_time(transcript)
     }
 }
 

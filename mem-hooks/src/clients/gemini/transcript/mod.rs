@@ -14,7 +14,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
 use mem_store::text;
 
 pub(super) use self::cuts::last_cut;
@@ -23,11 +22,12 @@ use self::reader::{EntryReader, may_bear_on_messages};
 use super::Gemini;
 use crate::clients::places::children;
 use crate::clients::{Places, TranscriptFormat};
-use crate::transcript::{Position, TranscriptReader, UserMessages, ends};
+use crate::transcript::{Position, TranscriptReader, UserMessages};
 
 /// Both forms open with the session's id.
 const HEAD_BYTES: u64 = 512;
 
+/// The client has no forks, and the reader knows the copies that it makes of a conversation.
 impl TranscriptFormat for Gemini {
     fn find(&self, places: &Places) -> Vec<PathBuf> {
         let mut projects = children(&places.gemini_dir().join("tmp"));
@@ -59,10 +59,11 @@ impl TranscriptFormat for Gemini {
     }
 
     fn user_messages(&self, transcript: &Path) -> io::Result<UserMessages> {
-        match EntryReader::open(transcript, &Position::default(), may_bear_on_messages) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(UserMessages::default()),
-            reader => UserMessages::among(reader?),
-        }
+        UserMessages::read(EntryReader::open(
+            transcript,
+            &Position::default(),
+            may_bear_on_messages,
+        ))
     }
 
     fn subagents(&self, transcript: &Path) -> Vec<(String, PathBuf)> {
@@ -70,19 +71,6 @@ impl TranscriptFormat for Gemini {
         let paths = folder.iter().flat_map(|folder| chats(folder));
         let own = paths.filter(|path| self.recognises(path) && !is_of_session(path));
         own.map(|path| (name(&path).to_owned(), path)).collect()
-    }
-
-    /// The client has no forks, and the reader knows the copies that it makes of a conversation.
-    fn sessions_in(&self, _: &Path) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    fn opened_at(&self, transcript: &Path) -> Option<Timestamp> {
-        ends::first_time(transcript)
-    }
-
-    fn written_until(&self, transcript: &Path) -> Option<Timestamp> {
-        ends::last_time(transcript)
     }
 }
 

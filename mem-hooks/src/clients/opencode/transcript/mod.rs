@@ -44,10 +44,7 @@ impl TranscriptFormat for OpenCode {
     }
 
     fn user_messages(&self, transcript: &Path) -> io::Result<UserMessages> {
-        match SessionRows::at(transcript).and_then(EntryReader::of_person) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(UserMessages::default()),
-            reader => UserMessages::among(reader?),
-        }
+        UserMessages::read(SessionRows::at(transcript).and_then(EntryReader::of_person))
     }
 
     fn subagents(&self, transcript: &Path) -> Vec<(String, PathBuf)> {
