@@ -21,11 +21,15 @@ pub(crate) fn update(folder: &Path, source: &Path, branch: &str, time: Timestamp
             &["remote", "add", "origin", &format!("https://example.invalid/replay/{name}")],
         )?;
     }
+    let present = git(folder, &["rev-parse", "HEAD"]).unwrap_or_default();
     git(folder, &["symbolic-ref", "HEAD", &format!("refs/heads/{branch}")])?;
     let before = format!("--before={time:.0}");
     let commit = git(source, &["rev-list", "-1", "--first-parent", &before, "HEAD"])?;
-    if !commit.is_empty() {
-        git(folder, &["update-ref", "HEAD", &commit])?;
+    if commit.is_empty() {
+        return Ok(());
+    }
+    git(folder, &["update-ref", "HEAD", &commit])?;
+    if commit != present {
         git(folder, &["read-tree", "--reset", &commit])?;
         git(folder, &["clean", "-fdx"])?;
         // A clone may lack its largest files. That fails this command, which still writes the rest.

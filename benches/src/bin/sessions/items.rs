@@ -77,6 +77,12 @@ pub(crate) fn occasion(shown: &Shown) -> Vec<(&'static str, String)> {
         .collect()
 }
 
+struct Note {
+    text: String,
+    /// Whether it is a summary or a quotation from the history.
+    tells_of_work: bool,
+}
+
 struct Run<'a> {
     replay: &'a Replay,
     sittings: &'a [Sitting],
@@ -89,10 +95,19 @@ impl Run<'_> {
         let Shown { kind, project, session, line, .. } = shown;
         let notes = self.notes(shown);
         if *kind == "briefing" {
-            // A line is judged once, and counts each time that it is shown.
-            let item = |text| json!({"item": kind, "project": project, "text": text});
+            // A rule or a fact is judged once, and counts each time that it is shown. Where the work
+            // stands is true only at one moment.
+            let item = |Note { text, tells_of_work }| {
+                let mut item = json!({"item": kind, "project": project, "text": text});
+                if tells_of_work {
+                    (item["session"], item["line"]) = (json!(session), json!(line));
+                    item["start"] = shown.event["source"].clone();
+                }
+                item
+            };
             return notes.into_iter().map(item).collect();
         }
+        let notes = Vec::from_iter(notes.into_iter().map(|note| note.text));
         let mut item = json!({"item": kind, "project": project, "session": session, "line": line, "notes": notes});
         occasion(shown).into_iter().for_each(|(name, text)| item[name] = json!(text));
         Vec::from_iter((!notes.is_empty()).then_some(item))
@@ -111,7 +126,8 @@ impl Run<'_> {
         });
         for shown in context {
             let is_before = shown.line < *line || shown.kind == "briefing";
-            if is_before { &mut before } else { &mut with }.extend(self.notes(shown));
+            let notes = self.notes(shown).into_iter().map(|note| note.text);
+            if is_before { &mut before } else { &mut with }.extend(notes);
         }
         let mut met = HashSet::new();
         before.retain(|note| met.insert(note.clone()));
@@ -135,24 +151,30 @@ impl Run<'_> {
     }
 
     /// The memories and the quotations from the history in `shown`.
-    fn notes(&self, shown: &Shown) -> Vec<String> {
+    fn notes(&self, shown: &Shown) -> Vec<Note> {
         // A note goes on over the indented lines below it.
         let context = shown.context.replace("\n  ", " ");
-        let notes = context.lines().filter_map(|line| line.strip_prefix("- [")?.split_once("] "));
-        let worded = notes.filter_map(|(label, note)| {
+        let worded = context.lines().filter_map(|line| {
+            let line = line.strip_prefix("- [")?;
+            // A quote in the label may have brackets of its own.
+            let (label, note) = match line.split_once("\"] ") {
+                Some(parts) if parts.0.contains(", the user said \"") => parts,
+                _ => line.split_once("] ")?,
+            };
             let mut memories = self.replay.memories.iter();
             let Some(memory) = memories.find(|memory| label.starts_with(memory.id.as_str())) else {
-                return Some(format!("[{label}] {note}"));
+                return Some(Note { text: format!("[{label}] {note}"), tells_of_work: true });
             };
             // What the prompt itself saved comes back as a receipt, which recalls nothing.
             let is_receipt = memory.session_id.as_ref() == Some(&shown.session)
                 && shown.kind == "injection"
                 && memory.created_at.as_second() >= shown.at.as_second();
             // A memory's label has its origin, which would tell the runs apart.
-            (!is_receipt).then(|| match self.source(memory).filter(|it| *it != shown.project) {
+            let text = match self.source(memory).filter(|it| *it != shown.project) {
                 Some(source) => format!("[learned in the project {source}] {note}"),
                 None => note.to_owned(),
-            })
+            };
+            (!is_receipt).then_some(Note { text, tells_of_work: memory.kind == Kind::Summary })
         });
         worded.collect()
     }
