@@ -12,6 +12,7 @@ use super::statement::Statement;
 use crate::language::words::claims::POINTS_BACK;
 use crate::language::words::requests::LEANS_BACK;
 use crate::language::{append, is_stop, trim, word_count};
+use crate::stance::stance;
 use crate::{EmbedError, Embedder};
 
 /// A statement under this confidence is doubtful: worth finding in a search, but not worth a briefing.
@@ -66,7 +67,8 @@ pub fn lasting(
     Ok(found)
 }
 
-/// The statements in `message` that do not say that they last, and are no task either.
+/// The statements in `message` that do not say that they last. A task counts only if it turns an
+/// option down, as in "use npm, not pnpm".
 pub(crate) fn remarks(message: &str) -> Vec<Statement> {
     let sentences = unrequested(message);
     if is_long(&sentences) {
@@ -75,7 +77,7 @@ pub(crate) fn remarks(message: &str) -> Vec<Statement> {
     let is_remark = |claim: &Claim<'_>| {
         is_asserted(claim)
             && !is_standing(claim)
-            && !is_task(claim.text)
+            && (!is_task(claim.text) || !stance(claim.text).rejected.is_empty())
             && !claim.context.before_question
     };
     let remarks = claims(&sentences).filter(is_remark);

@@ -8,6 +8,7 @@ use crate::capture::{Statement, kind_of, remarks};
 use crate::memory::id::digest;
 use crate::memory::to_millisecond;
 use crate::relation::{Relation, announces_change};
+use crate::stance::stance;
 use crate::store::{Act, Tombstone};
 use crate::{Context, Draft, Error, Memory, MemoryId, Origin};
 
@@ -72,7 +73,8 @@ impl Engine {
     #[doc(hidden)]
     pub fn changes_of_mind(&self, cx: &Context, message: &str) -> Result<Vec<Statement>, Error> {
         let mut changes = Vec::new();
-        for remark in remarks(message).into_iter().filter(|it| announces_change(&it.text)) {
+        let may_change = |text: &str| announces_change(text) || !stance(text).rejected.is_empty();
+        for remark in remarks(message).into_iter().filter(|it| may_change(&it.text)) {
             let draft = Draft::from_statement(remark.clone(), Origin::Auto);
             let Ok(incoming) = self.prepare(cx, &draft) else { continue };
             let is_changed = |near: &Neighbour| {

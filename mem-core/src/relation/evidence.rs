@@ -137,7 +137,9 @@ fn changed_value(old: &ParsedStatement, new: &ParsedStatement) -> Option<Evidenc
     if !was_value || to.position == Position::Loose || loses_more {
         return None;
     }
-    let before = keys(old.core().filter(|term| term.key != from.key));
+    // In "pnpm, not npm" the rival that lost is no part of the subject.
+    let is_rival = |term: &ParsedTerm| !term.is_affirmed() && compete(term.text, from.text);
+    let before = keys(old.core().filter(|term| term.key != from.key && !is_rival(term)));
     let after = keys(new.core().filter(|term| term.key != from.key && term.key != to.key));
     let is_cited = keys(new.with_polarity(Polarity::Former)).contains(&*from.key)
         || (from.class != TermClass::Tool

@@ -77,6 +77,7 @@ fn says_why_it_replaces() {
         ("不要用 lodash", "Use lodash again", "it chooses lodash again"),
         ("The timeout is 30s", "超时改成 1 分钟", "the number changed"),
         ("The default branch is master", "The default branch is main", "the value changed"),
+        ("We use pnpm, not npm", "We switched to yarn", "the value changed"),
         ("Commit the lockfile", "Don't commit the lockfile", "it says the opposite"),
     ] {
         let Replaces(evidence) = relate(old, new, None) else { panic!("{new} replaces nothing") };

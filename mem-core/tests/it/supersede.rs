@@ -117,6 +117,30 @@ fn choosing_a_rejected_option_again_lifts_only_its_rejection() {
 }
 
 #[test]
+fn plain_words_change_a_rule_but_a_leave_a_question_or_a_narrow_task_does_not() {
+    let (english, chinese) = ("we use pnpm here, not npm", "这个项目用 pnpm，不要用 npm");
+    for (rule, message, is_change) in [
+        (english, "Actually, we switched to yarn. Use yarn, not pnpm.", true),
+        (english, "Use npm, not pnpm.", true),
+        (english, "Use npm for this one, not pnpm.", false),
+        (english, "Just this once use npm, not pnpm", false),
+        (english, "Should we use npm instead of pnpm?", false),
+        (english, "Replace pnpm with npm in the Dockerfile.", false),
+        (english, "Use Vitest, not Jest.", false),
+        (chinese, "改成用 npm 吧，不要用 pnpm 了", true),
+        (chinese, "我改主意了，用 npm，不用 pnpm 了", true),
+        (chinese, "这次用 npm，不要用 pnpm", false),
+        (chinese, "把 Dockerfile 里的 pnpm 改成 npm", false),
+    ] {
+        let mut desk = Desk::new();
+        desk.say(rule);
+        let cx = desk.tick();
+        let changes = desk.engine.changes_of_mind(&cx, message).unwrap();
+        assert_eq!(!changes.is_empty(), is_change, "{message}");
+    }
+}
+
+#[test]
 fn restoring_undoes_one_step_and_the_rejection_that_came_of_it() {
     let mut desk = Desk::new();
     let first = desk.say("We use npm");
