@@ -145,7 +145,7 @@ pub(super) fn about_embedding(
 }
 
 fn keywords_only(language: Language, cause: &str) -> String {
-    let opening = language.pick("mem is recalling by keywords only: ", "mem 目前只按关键词召回：");
+    let opening = language.pick("mem is recalling by keywords only: ", "mem 目前只按关键词检索：");
     format!("{opening}{}", one_line(cause))
 }
 

@@ -44,7 +44,7 @@ fn switch_off(run: &mut HookRun) -> Result<Answer, Error> {
              What it has kept so far stays (erase that: mem delete --session {id})"
         ),
         format!(
-            "mem 已在本次会话中关闭：不再保存、召回或拦截。此前记下的内容仍保留（删除：mem delete --session {id}）"
+            "mem 已在本次会话中关闭：不再保存、附带记忆或拦截调用。此前记下的内容仍保留（删除：mem delete --session {id}）"
         ),
     )))
 }

@@ -203,7 +203,7 @@ pub(super) fn not_saved(language: Language, cause: &str) -> String {
 /// What a save does beside being recalled.
 fn effects(language: Language, memory: &Memory, replaced: &[Memory]) -> Vec<String> {
     let replaces = replaced.iter().map(|old| match language {
-        English => format!("It replaces: {} (undo: mem restore {})", quote(old), old.id),
+        English => format!("It replaces: {} (bring it back: mem restore {})", quote(old), old.id),
         Chinese => format!("它取代了：{}（恢复：mem restore {}）", quote(old), old.id),
     });
     let pauses = paused(language, memory).map(|calls| match language {
