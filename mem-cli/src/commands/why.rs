@@ -154,6 +154,7 @@ fn reason(one: &Considered, threshold: f32) -> String {
         Outcome::Doubtful => "it is doubtful until you confirm it in `mem review`".to_owned(),
         Outcome::Over => "its end date has come".to_owned(),
         Outcome::NotAsked => "it is a summary, and the prompt does not ask for one".to_owned(),
+        Outcome::Obvious => "a glance at the project's files shows as much".to_owned(),
         Outcome::OverBudget => "it does not fit in what is left of recall.max_tokens".to_owned(),
         _ => format!("{scored}, and {threshold:.2} is enough"),
     }

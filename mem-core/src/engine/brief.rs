@@ -8,7 +8,9 @@ use jiff::SignedDuration;
 use super::Engine;
 use crate::rank::Priority;
 use crate::store::Key;
-use crate::{Context, Error, Injection, Kind, Memory, MemoryId, Origin, Scopes, Trust};
+use crate::{
+    Context, Error, Injection, Kind, Memory, MemoryId, Origin, Scopes, SessionSummary, Trust,
+};
 
 const HEADING: &str = "Notes from earlier sessions, kept by mem. Origins direct and auto are the user's own words; \
                        agent, import and file are not.";
@@ -88,7 +90,9 @@ impl Engine {
         };
         let scopes = cx.scopes();
         // A pinned summary is in already.
-        let is_due = |it: &Memory| !it.pinned && scopes.contains(it.scope.project_id());
+        let is_due = |it: &Memory| {
+            !it.pinned && scopes.contains(it.scope.project_id()) && says_where_work_stopped(it)
+        };
         if let Some(summary) = summary.filter(is_due) {
             let pinned = wanted.partition_point(|&(section, _)| section == PINNED);
             wanted.insert(pinned, (LAST_SESSION, summary));
@@ -135,6 +139,8 @@ impl Engine {
                 let mut found = self.store.lookup(&scopes, &keys, limit)?;
                 let is_all = found.len() < limit;
                 found.retain(|memory| memory.pinned || !(options.is_loaded)(memory));
+                // A client without hooks may have no way to look at the files.
+                found.retain(|memory| with_unconfirmed || !memory.is_obvious());
                 if is_all || found.len() >= wanted || limit >= MAX_LOADED {
                     found.truncate(wanted);
                     return Ok(found);
@@ -226,6 +232,11 @@ fn by_priority(
 /// A model's own save ranks last in each lookup, so leaving it out makes room for nothing else.
 fn is_briefed(memory: &Memory, with_unconfirmed: bool) -> bool {
     with_unconfirmed || memory.pinned || !memory.is_unbacked()
+}
+
+fn says_where_work_stopped(summary: &Memory) -> bool {
+    summary.trust == Trust::Confirmed
+        || !SessionSummary::of(summary).is_some_and(|it| it.is_scraps())
 }
 
 fn has_stood(rule: &Memory, cx: &Context) -> bool {

@@ -10,6 +10,8 @@ use crate::{Change, Context, Error, Kind, Memory, MemoryId, Origin, Scopes, Stat
 /// The reasons in a memory's history by which these changes are told from the person's.
 const CHANGED: &str = "the project's files changed";
 const GONE: &str = "it no longer follows from the project's files";
+/// The confidence that an obvious fact is worth keeping.
+const OBVIOUS: f64 = 0.5;
 
 /// Something that a project's own files show.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,12 +23,21 @@ pub struct FileFact {
     pub text: String,
     /// Its sources, relative to the project.
     pub files: Vec<String>,
+    /// Whether an agent sees as much at a glance, so that it is kept only for a search.
+    #[doc(hidden)]
+    pub is_obvious: bool,
 }
 
 impl FileFact {
     /// A fact for [`Engine::follow`]. `key` must be unique in its project.
     pub fn new(key: impl Into<String>, text: impl Into<String>, files: Vec<String>) -> Self {
-        Self { key: key.into(), text: text.into(), files }
+        Self { key: key.into(), text: text.into(), files, is_obvious: false }
+    }
+
+    /// The same fact, with [`FileFact::is_obvious`] as given.
+    #[doc(hidden)]
+    pub fn obvious_if(self, is_obvious: bool) -> Self {
+        Self { is_obvious, ..self }
     }
 }
 
@@ -39,11 +50,12 @@ impl Engine {
     pub fn follow(&mut self, cx: &Context, facts: &[FileFact]) -> Result<usize, Error> {
         let scope = cx.project_scope()?;
         let mut wanted = Vec::<Memory>::new();
-        for FileFact { key, text, files } in facts {
+        for FileFact { key, text, files, is_obvious } in facts {
             let id = MemoryId::new(digest(&["file", scope.digest_part(), key]));
             let mut fact =
                 Memory::new(id, scope.clone(), Kind::Fact, Origin::File, text.clone(), cx.now);
             fact.files.clone_from(files);
+            fact.confidence = if *is_obvious { OBVIOUS } else { 1.0 };
             let fact = self.validate(fact)?.into_memory();
             let is_new = wanted.iter().all(|other| other.fingerprint() != fact.fingerprint());
             if is_new && !self.names_rejected_option(&fact)? {
@@ -73,8 +85,11 @@ impl Engine {
     /// Plans the adding or updating of `fact`, and returns whether there is any.
     fn put_fact(&self, plan: &mut WritePlan, fact: &Memory) -> Result<bool, Error> {
         let stored = self.store.get(&fact.id)?;
-        let is_current =
-            |old: &Memory| old.is_active() && old.text == fact.text && old.files == fact.files;
+        let is_current = |old: &Memory| {
+            old.is_active()
+                && (&old.text, &old.files, old.confidence)
+                    == (&fact.text, &fact.files, fact.confidence)
+        };
         if stored.as_ref().is_some_and(is_current)
             || self.erased_at(&fact.id, fact, None)?.is_some()
         {
@@ -89,7 +104,7 @@ impl Engine {
         }
         let change = if stored.is_active() { Change::Edited } else { Change::Restored };
         let memory = plan.change(&stored, change, Some(CHANGED));
-        memory.status = Status::Active;
+        (memory.status, memory.confidence) = (Status::Active, fact.confidence);
         memory.text.clone_from(&fact.text);
         memory.files.clone_from(&fact.files);
         Ok(true)

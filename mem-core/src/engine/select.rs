@@ -10,7 +10,7 @@ use crate::language::words::recall::WANTS_NOTES;
 use crate::rank::{Cutoff, asks_about_past, query_parts};
 use crate::stance::mentions;
 use crate::store::{Filter, Key};
-use crate::summary::goes_on;
+use crate::summary::first_goes_on;
 use crate::{
     Breakdown, Context, EmbedError, Embedding, Error, Injection, Kind, Memory, MemoryId, Outcome,
     Timestamp, Trust,
@@ -114,7 +114,7 @@ impl Engine {
         // A session that has a past of its own goes on from that.
         let is_fresh =
             || self.summary_of(cx.session.as_deref().unwrap_or_default()).map(|own| own.is_none());
-        let takes_up = goes_on(prompt.text) && is_fresh()?;
+        let takes_up = first_goes_on(prompt.text) && is_fresh()?;
         let looks_back = LazyCell::new(|| {
             !prompt.goes_to_history && (takes_up || asks_about_past(&typed, cx.date(cx.now)))
         });
@@ -123,6 +123,7 @@ impl Engine {
             _ if memory.trust == Trust::Doubtful && !memory.is_background() => {
                 Some(Outcome::Doubtful)
             }
+            _ if memory.is_obvious() => Some(Outcome::Obvious),
             _ => memory.is_over(cx.now).then_some(Outcome::Over),
         };
         let verdicts = cutoff.judge(&found.hits, |memory| {

@@ -56,6 +56,15 @@ impl Memory {
             && self.author.is_none()
     }
 
+    /// Whether it says only what a glance at the project's files shows, and the person has not
+    /// taken it up.
+    pub(crate) fn is_obvious(&self) -> bool {
+        self.origin == Origin::File
+            && self.confidence < 1.0
+            && self.trust != Trust::Confirmed
+            && !self.pinned
+    }
+
     /// Whether it is a rule that the person stands behind.
     pub(crate) fn is_own_rule(&self) -> bool {
         self.kind == Kind::Preference && (self.has_authority() || self.is_asked_for())

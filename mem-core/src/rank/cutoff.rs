@@ -88,6 +88,8 @@ pub enum Outcome {
     Over,
     /// It sums up a session, and the prompt does not ask about the past, or asks the history.
     NotAsked,
+    /// A glance at the project's files shows as much.
+    Obvious,
 }
 
 impl Outcome {

@@ -5,7 +5,7 @@ use crate::capture::{Statement, is_off_the_record, is_question, is_task, own_sen
 use crate::language::words::intent::FILLERS;
 use crate::language::words::recall::{ASKS_WHERE_WE_WERE, GOES_ON, TOGETHER_OR_EARLIER};
 use crate::language::words::summaries::{EMPTY, RULES, THANKS};
-use crate::language::{append, clause_starts, trim, word_count};
+use crate::language::{append, clause_starts, is_pause, sentences, trim, word_count};
 
 /// A goal has at least this many words after its empty opening ones.
 const MIN_WORDS: usize = 2;
@@ -30,6 +30,12 @@ pub(crate) fn resumes(message: &str) -> bool {
 /// Whether `message` asks to go on with something, which it may name: "back to the export".
 pub(crate) fn goes_on(message: &str) -> bool {
     message.len() <= MAX_RESUMING_BYTES && GOES_ON.found_in(message)
+}
+
+/// Whether it asks that first. In "push it, then continue" the words are about the work in hand.
+pub(crate) fn first_goes_on(message: &str) -> bool {
+    let first = || FILLERS.skip(sentences(message.trim()).next().unwrap_or_default());
+    goes_on(message) && GOES_ON.found_in(first().split(is_pause).next().unwrap_or_default())
 }
 
 /// What `message` asks for or about, leaving out the statements that were `kept` from it.

@@ -10,7 +10,7 @@ mod recap;
 mod roll_up;
 mod session;
 
-pub(crate) use goal::{goal, goes_on, is_aside, is_brief, resumes};
+pub(crate) use goal::{first_goes_on, goal, goes_on, is_aside, is_brief, resumes};
 pub(crate) use outcome::outcome;
 pub(crate) use quote::{QuotedText, unquote};
 pub use recap::{Recap, RecapState};

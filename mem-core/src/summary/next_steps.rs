@@ -34,7 +34,8 @@ pub(super) fn next_steps(reply: &str) -> Vec<String> {
         }
     }
     let steps = steps.iter().map(|step| trim(step));
-    let real = steps.filter(|step| !step.is_empty() && !NOTHING.opens(step));
+    let is_ticked = |step: &str| step.starts_with("[x] ") || step.starts_with("[X] ");
+    let real = steps.filter(|step| !step.is_empty() && !NOTHING.opens(step) && !is_ticked(step));
     real.take(MAX_STEPS).map(str::to_owned).collect()
 }
 
@@ -76,7 +77,8 @@ mod tests {
 
     #[test]
     fn steps_are_read_from_headings_and_sentences() {
-        let cases: [(&str, &[&str]); 11] = [
+        let cases: [(&str, &[&str]); 12] = [
+            ("To do:\n- [x] Add the column\n- [ ] Backfill it", &["Backfill it"]),
             (
                 "Done.\n\n## Next steps\n1. Add `tests`. They are short.\n2. Ship\n\nAnything else?",
                 &["Add tests", "Ship"],

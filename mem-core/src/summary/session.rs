@@ -10,6 +10,8 @@ use crate::{Kind, Memory};
 
 /// In Latin letters: about two tasks.
 const GIST_SIZE: usize = 180;
+/// Quotations give a fair account of a session with this many tasks.
+const MAX_QUOTED_TASKS: usize = 2;
 
 /// A session's tasks, how each ended, and what is left. A model's review is read into one from
 /// `{"tasks": [{"task": "…", "outcome": "…"}], "left": ["…"]}`.
@@ -65,6 +67,13 @@ impl SessionSummary {
         let latest = self.tasks.len().checked_sub(2).filter(|&latest| latest > 2)?;
         self.tasks.splice(1..latest, [Task::new(MORE)]);
         Some(self)
+    }
+
+    /// Whether it is only quotations from a long session that left nothing open. Those find the
+    /// session in a search, but tell a newcomer little: a message's opening is seldom its task.
+    pub(crate) fn is_scraps(&self) -> bool {
+        let is_reviewed = self.tasks.iter().any(|it| !it.outcome.is_empty() && !it.is_quoted);
+        !is_reviewed && self.left.is_empty() && self.tasks.len() > MAX_QUOTED_TASKS
     }
 
     /// What the session was about, short enough to embed for hundreds of sessions in one scan.

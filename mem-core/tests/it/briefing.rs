@@ -1,6 +1,8 @@
 //! What a session is told first, and the fence around all that is injected.
 
-use mem_core::{BriefingOptions, Edit, ImportOptions, Kind, MemoryId, Origin, Prompt};
+use mem_core::{
+    BriefingOptions, Edit, FileFact, ImportOptions, Kind, MemoryId, Origin, Outcome, Prompt,
+};
 use serde_json::json;
 
 use crate::desk::{Desk, ids, strings};
@@ -164,6 +166,51 @@ fn the_last_session_is_this_branchs_if_it_has_one() {
         let briefing = desk.briefing();
         assert!(briefing.contains(told) && briefing.matches("Worked on").count() == 1);
     }
+}
+
+#[test]
+fn quotations_from_a_long_session_wait_to_be_asked_for_unless_work_is_left() {
+    let tasks = |count, outcome: &str| {
+        let task = |n| format!("Then: Add coupon {n}.\nOutcome: {outcome}");
+        Vec::from_iter((0..count).map(task)).join("\n")
+    };
+    for (text, is_briefed) in [
+        (tasks(2, "“It works”"), true),
+        (tasks(3, "“It works”"), false),
+        (tasks(3, "“It works”") + "\nLeft: Refunds.", true),
+        (tasks(3, "Added, with tests."), true),
+    ] {
+        let mut desk = Desk::new();
+        for (session, text) in [("older", "Goal: Add a cart."), ("last", &text)] {
+            desk.cx.session = Some(session.into());
+            desk.save(Origin::Auto, text, |draft| draft.kind = Some(Kind::Summary));
+        }
+        desk.cx.session = None;
+        assert_eq!(desk.briefing().contains("coupon"), is_briefed, "{text}");
+        assert!(!desk.briefing().contains("cart"));
+        assert!(desk.select("where were we?").injection.text.contains("coupon"));
+    }
+}
+
+#[test]
+fn what_the_files_show_at_a_glance_is_only_searched_until_it_is_pinned() {
+    let mut desk = Desk::new();
+    let fact = |text: &str| FileFact::new(text, text, Vec::new());
+    let (obvious, picked) = ("The code is in Haskell.", "This project uses pnpm.");
+    desk.engine.follow(&desk.cx, &[fact(obvious), fact(picked)]).unwrap();
+    assert!(desk.briefing().contains(obvious));
+
+    desk.engine.follow(&desk.cx, &[fact(obvious).obvious_if(true), fact(picked)]).unwrap();
+    assert!(!desk.briefing().contains(obvious) && desk.briefing().contains(picked));
+    let considered = desk.select("Haskell code").considered.remove(0);
+    assert_eq!(considered.outcome, Outcome::Obvious);
+    assert_eq!(desk.search("Haskell"), [obvious]);
+    assert!(desk.engine.brief_with_unconfirmed(&desk.cx).unwrap().text.contains(obvious));
+
+    let mut pin = Edit::default();
+    pin.pinned = Some(true);
+    desk.engine.revise(&desk.cx, &[considered.memory.id], &pin).unwrap();
+    assert!(desk.briefing().contains(obvious));
 }
 
 #[test]

@@ -34,6 +34,7 @@ fn a_summary_waits_for_a_question_about_the_past() {
     assert_eq!(summary("round the invoices"), Outcome::NotAsked);
     assert_eq!(summary("how did we round the invoices?"), Outcome::Relevant);
     assert_eq!(summary("back to the rounded invoices"), Outcome::Relevant);
+    assert_eq!(summary("push the rounded invoices, then continue"), Outcome::NotAsked);
 }
 
 #[test]

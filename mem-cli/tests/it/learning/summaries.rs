@@ -65,13 +65,16 @@ fn each_task_ends_with_its_closing_reply_however_the_readings_fall() {
 }
 
 #[test]
-fn the_briefing_has_the_first_and_the_latest_tasks_and_a_search_finds_the_others() {
+fn unfinished_work_is_briefed_by_its_first_and_latest_tasks_and_a_search_finds_the_others() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");
     let mut session = Transcript::new(&shop, "a", 1);
     for thing in ["wombat", "quokka", "numbat", "dingo", "bilby"] {
         session.typed(&format!("Add the {thing} page")).edit("a.js").reply("The page is live.");
     }
+    shop.ok(&["scan"]);
+    assert!(!shop.briefing("c").contains("page"));
+    session.reply("The bilby page has no picture.\nNext steps: add the picture.");
     shop.ok(&["scan"]);
     let briefing = shop.briefing("b");
     let shown = ["wombat", "quokka", "numbat", "dingo", "bilby"].map(|it| briefing.contains(it));

@@ -42,7 +42,7 @@ fn facts(tree: &Tree<'_>, redactor: &Redactor) -> Vec<FileFact> {
     let manifests = toolchains.iter().map(|found| found.manifest.clone()).collect();
     let general = [about::fact(tree, &told, redactor), layout::fact(tree, &told, manifests)];
     let tools = toolchains.iter().flat_map(|found| found.facts(&told));
-    general.into_iter().flatten().chain(tools).collect()
+    general.into_iter().flatten().map(|fact| fact.obvious_if(true)).chain(tools).collect()
 }
 
 #[cfg(test)]

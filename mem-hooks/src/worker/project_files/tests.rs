@@ -28,6 +28,28 @@ fn each_project_gives_its_facts_however_its_files_were_saved() {
 }
 
 #[test]
+fn only_a_tool_that_was_picked_and_the_projects_own_commands_are_not_obvious() {
+    let scripts = ("package.json", r#"{"scripts": {"test": "jest"}}"#);
+    let cases: [(&[_], &[&str]); 5] = [
+        (&[("README.md", "A small web shop for tea growers."), ("Cargo.toml", "")], &[]),
+        (&[("requirements.txt", "pytest")], &[]),
+        (&[("pyproject.toml", "# pytest"), ("uv.lock", "")], &["python tool", "python commands"]),
+        (&[scripts], &["node commands"]),
+        (&[scripts, ("yarn.lock", "")], &["node tool", "node commands"]),
+    ];
+    for (files, expected) in cases {
+        let root = tempfile::tempdir().unwrap();
+        for (name, content) in files {
+            fs::write(root.path().join(name), content).unwrap();
+        }
+        let tree = Tree::open(root.path(), &|_| false).unwrap();
+        let all = facts(&tree, &mem_core::Redactor::default());
+        let told = all.iter().filter(|fact| !fact.is_obvious).map(|fact| fact.key.as_str());
+        assert!(!all.is_empty() && told.eq(expected.iter().copied()), "{all:?}");
+    }
+}
+
+#[test]
 fn a_huge_readme_gives_one_short_sentence() {
     let root = tempfile::tempdir().unwrap();
     for word in ["茶叶", "tea "] {

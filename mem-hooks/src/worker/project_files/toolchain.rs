@@ -63,8 +63,12 @@ pub(super) struct Toolchain {
     role: String,
     /// The tool's name, and the file that shows it.
     tool: Option<(String, String)>,
+    /// Whether the project picked that tool among several, so that a guess could be wrong.
+    is_picked: bool,
     /// Each with the verb for its task.
     commands: Vec<(&'static str, String)>,
+    /// Whether the manifest itself lists any of those tasks.
+    lists_tasks: bool,
 }
 
 /// Each ecosystem in the root, then those that only a top-level folder has.
@@ -114,8 +118,11 @@ impl Ecosystem {
             let run = if self.lists(name, &text, &data) { name } else { &known()?.run };
             Some((verb, tool.run.replace("{}", run)))
         });
+        let has_rival = tools().any(|other| other.name.is_some() && other.name != tool.name);
         Some(Toolchain {
+            is_picked: has_rival && (source != manifest || tool.is_declared(&data)),
             commands: commands.collect(),
+            lists_tasks: TASKS.iter().any(|(name, _)| self.lists(name, &text, &data)),
             tool: tool.name.clone().map(|name| (name, source)),
             key: self.key.clone(),
             folder: folder.to_owned(),
@@ -155,12 +162,14 @@ impl Toolchain {
         let tool = self.tool.iter().find(|(name, _)| !told.names(name)).map(|(name, source)| {
             let text = format!("This project uses {name} as its {role}{place}.");
             FileFact::new(format!("{key} tool"), text, vec![source.clone()])
+                .obvious_if(!self.is_picked)
         });
         let untold = self.commands.iter().filter(|(_, command)| !told.says(command));
         let sentences: Vec<_> =
             untold.map(|(verb, command)| format!("{verb}{place} with {command}.")).collect();
         let commands = (!sentences.is_empty()).then(|| {
             FileFact::new(format!("{key} commands"), sentences.join(" "), vec![manifest.clone()])
+                .obvious_if(!self.is_picked && !self.lists_tasks)
         });
         tool.into_iter().chain(commands)
     }
