@@ -7,7 +7,7 @@ use super::summarize::is_own_summary;
 use super::{Engine, Remembered};
 use crate::inject::InjectionBuilder;
 use crate::language::words::recall::WANTS_NOTES;
-use crate::rank::{Cutoff, asks_about_past, query_parts};
+use crate::rank::{Cutoff, asks_about_past, discount_crowd, query_parts};
 use crate::stance::mentions;
 use crate::store::{Filter, Key};
 use crate::summary::first_goes_on;
@@ -106,7 +106,8 @@ impl Engine {
     /// The few memories that bear on `prompt` and are new to its context.
     pub fn select(&self, cx: &Context, prompt: &Prompt<'_>) -> Result<Selection, Error> {
         let (filter, pool) = (Filter::new(cx.scopes()), self.settings.top_k.saturating_add(SLACK));
-        let found = self.rank(cx, prompt.text, &[filter], pool, |part| Some(part.boost()))?;
+        let mut found = self.rank(cx, prompt.text, &[filter], pool, |part| Some(part.boost()))?;
+        discount_crowd(&mut found.hits, cx.now);
         let cutoff =
             Cutoff::new(self.profile().filter(|_| found.embed_error.is_none()), &self.settings);
         let typed = query_parts(prompt.text).join("\n");

@@ -2,6 +2,7 @@
 
 mod bm25;
 pub(crate) mod calibration;
+mod crowd;
 mod cutoff;
 mod past;
 mod priority;
@@ -10,6 +11,7 @@ mod query_parts;
 mod session;
 
 pub use bm25::Bm25;
+pub(crate) use crowd::discount_crowd;
 pub(crate) use cutoff::Cutoff;
 pub use cutoff::Outcome;
 use jiff::Timestamp;
@@ -65,6 +67,8 @@ pub struct Breakdown {
     pub prompt: f32,
     /// At a prompt: what a memory loses for the head start that its hints give it.
     pub hints: f32,
+    /// At a prompt: what a model's note loses for being one of many.
+    pub crowd: f32,
     /// In a search: for being from the period that the query names.
     pub date: f32,
     /// In a search: for being from the same session as a better match, or for summing up the one to go on with.
@@ -81,6 +85,7 @@ impl Breakdown {
             ("keywords", self.keywords),
             ("kind of prompt", self.prompt),
             ("hints", self.hints),
+            ("one of a model's many notes", self.crowd),
             ("date", self.date),
             ("session", self.session),
             ("age and trust", self.standing),

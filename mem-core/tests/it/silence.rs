@@ -38,6 +38,33 @@ fn a_summary_waits_for_a_question_about_the_past() {
 }
 
 #[test]
+fn among_a_models_many_notes_a_description_needs_a_closer_match_than_advice() {
+    let (march, december) = ("2026-03-01T00:00:00Z", "2025-12-01T00:00:00Z");
+    for (fields, loss) in [
+        (json!({ "kind": "preference", "created_at": december }), -0.04),
+        (json!({ "kind": "fact", "created_at": march }), -0.04),
+        (json!({ "kind": "fact", "created_at": december }), -0.15),
+        (json!({ "kind": "decision", "created_at": march }), -0.15),
+        (json!({ "kind": "decision", "trust": "confirmed" }), 0.0),
+        (json!({ "kind": "decision", "origin": "auto" }), 0.0),
+    ] {
+        let mut desk = Desk::new();
+        let mut memory = json!({ "text": TEXT, "origin": "agent" });
+        memory.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        let memory = desk.plant(memory);
+        let lost = |desk: &Desk| {
+            let considered = desk.select("rounded invoices").considered;
+            considered.iter().find(|one| one.memory == memory).unwrap().breakdown.unwrap().crowd
+        };
+        assert_eq!(lost(&desk), 0.0);
+        for n in 0..12 {
+            desk.plant(json!({ "text": format!("Invoices have field {n}"), "origin": "agent" }));
+        }
+        assert_eq!(lost(&desk), loss, "{fields}");
+    }
+}
+
+#[test]
 fn a_memory_that_stays_out_does_not_shut_out_the_next_best() {
     let mut desk = Desk::new();
     desk.plant(
