@@ -1,6 +1,7 @@
 //! What is said before a tool call.
 
-use mem_core::{Caution, Draft, Edit, GuardMode, Kind, MemoryId, Origin};
+use mem_core::{Caution, Draft, Edit, GuardMode, MemoryId, Origin};
+use serde_json::json;
 
 use crate::desk::{Desk, ids, strings};
 
@@ -219,28 +220,30 @@ fn a_file_brings_its_notes() {
 }
 
 #[test]
-fn a_folder_that_a_text_only_names_brings_a_rule_at_a_change() {
+fn a_models_note_does_not_come_with_a_folder_that_it_only_names() {
     let mut desk = Desk::new();
-    let mut say = |text, kind| desk.say_with(text, |draft| draft.kind = Some(kind));
-    let rule = say("Keep the tests of apps/web/ beside their code", Kind::Preference);
-    let fact = say("apps/web/ is deployed by hand", Kind::Fact);
-    let file = say("apps/web/next.config.js is read twice", Kind::Fact);
-    assert_eq!(fact.files, ["apps/web/"]);
-    assert_eq!(notes(&desk, "read apps/web/page.tsx"), []);
-    assert_eq!(notes(&desk, "edit apps/web/page.tsx"), ids(&[&rule]));
+    let mut save =
+        |text, files| desk.save(Origin::Agent, text, |it| it.files = strings(files)).memory;
+    let named = save("apps/web/ is deployed by hand", &[]);
+    let file = save("apps/web/next.config.js is read twice", &[]);
+    let bound = save("Amounts are in cents", &["apps/pay/"]);
+    assert_eq!(named.files, ["apps/web/"]);
+    assert_eq!(notes(&desk, "edit apps/web/page.tsx"), []);
     assert_eq!(notes(&desk, "read apps/web/next.config.js"), ids(&[&file]));
+    assert_eq!(notes(&desk, "read apps/pay/refund.ts"), ids(&[&bound]));
 }
 
 #[test]
-fn a_models_note_comes_with_the_command_that_it_gives_and_not_with_a_word() {
+fn a_models_rule_comes_with_a_whole_command_and_only_if_it_is_backed() {
     let mut desk = Desk::new();
-    let mut save = |text, kind| desk.save(Origin::Agent, text, |it| it.kind = Some(kind)).memory;
-    let lesson = save("`gh api` answers 404 unless the path has the pull's number", Kind::Fact);
-    let rule = save("Always fetch before git rebase", Kind::Preference);
-    save("Attach screenshots to the ticket; they do not belong in git or gh", Kind::Preference);
-    assert_eq!(notes(&desk, "gh api pulls/comments"), ids(&[&lesson]));
+    let mut plant = |text, quote: Option<&str>| {
+        desk.plant(json!({"text": text, "kind": "preference", "origin": "agent", "quote": quote}))
+    };
+    let rule = plant("Always fetch before git rebase", Some("fetch before you rebase"));
+    plant("Keep screenshots out of git", Some("no screenshots in git"));
+    plant("Read git status twice", None);
     assert_eq!(notes(&desk, "git rebase main"), ids(&[&rule]));
-    assert_eq!(notes(&desk, "git status && gh pr list"), []);
+    assert_eq!(notes(&desk, "git status"), []);
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl Engine {
         let mut violations = find_violations(store, &scopes, &resolved, candidates)?;
         let (mut bound, mut on_programs) = (Vec::new(), Vec::new());
         if self.settings.inject {
-            bound.extend(by_file.iter().filter(|memory| is_note_on(memory, &resolved)));
+            bound.extend(by_file.iter().filter(|memory| is_note_on(memory, &resolved.files)));
             on_programs = about_programs(store, &scopes, &resolved, &by_name)?;
         }
         if violations.is_empty() && bound.is_empty() && on_programs.is_empty() {

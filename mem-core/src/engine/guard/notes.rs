@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::guard::ResolvedCall;
-use crate::language::{Keywords, TokenKind, tokens};
-use crate::memory::files::{bound_apart, covering, file_name, is_glob, matches_all};
+use crate::language::Keywords;
+use crate::memory::files::{bound_apart, covering, file_name, matches_all};
 use crate::stance::mentions;
 use crate::stance::paths::is_file_name;
 use crate::stance::programs::{everyday_programs, is_everyday};
@@ -16,7 +16,7 @@ const MAX_COMMANDS: usize = 8;
 const MAX_RULES_READ: usize = 24;
 const MAX_PROGRAM_NOTES: usize = 3;
 
-/// The rules and lessons about a program of the call, those that name its subcommand too first.
+/// The rules that name a program of the call, those that name its subcommand too first.
 /// Keywords find most of them; `filed` has those on a program whose name is an everyday word.
 pub(super) fn about_programs(
     store: &dyn Store,
@@ -41,41 +41,29 @@ pub(super) fn about_programs(
             }
             false => mentions(&memory.text, program),
         };
-        let is_rule = matches!(memory.kind, Kind::Preference | Kind::Decision);
-        // In a model's fuller sentences a program's bare name is mostly a word in passing.
-        let is_on_command = commands.iter().any(|call @ (program, command)| match memory.origin {
-            Origin::Agent => {
-                gives_command(&memory.text, program, command)
-                    || (is_rule && command != program && mentions(&memory.text, command))
-            }
-            _ => is_rule && names(call),
-        });
-        is_on_command && met.insert(memory.id.clone()) && resolved.is_governed_by(memory)
+        // In a model's fuller sentences, a program's bare name is mostly a word in passing.
+        let is_meant = |(_, command): &(&str, String)| {
+            memory.origin != Origin::Agent
+                || (!memory.is_unbacked() && mentions(&memory.text, command))
+        };
+        matches!(memory.kind, Kind::Preference | Kind::Decision)
+            && met.insert(memory.id.clone())
+            && commands.iter().any(|call| names(call) && is_meant(call))
+            && resolved.is_governed_by(memory)
     };
     let rules = found.iter().map(|rule| &rule.memory).chain(filed);
     Ok(rules.filter(is_about).take(MAX_PROGRAM_NOTES).cloned().collect())
 }
 
-/// Whether some code in `text` is `program`, or opens with the words of `command`.
-fn gives_command(text: &str, program: &str, command: &str) -> bool {
-    let opens = |code: &str| {
-        code.strip_prefix(command).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
-    };
-    tokens(text)
-        .iter()
-        .any(|it| it.kind == TokenKind::Code && (it.text == program || opens(it.text)))
-}
-
-/// Whether `memory` is to be read with the files of this call. A folder that its text merely names
-/// has many files on which it does not bear, so that counts only for a rule, and at a change.
-pub(super) fn is_note_on(memory: &Memory, call: &ResolvedCall) -> bool {
+/// Whether `memory` is to be read with any of these files. A model names a folder in passing, and
+/// its note bears on few of the files there.
+pub(super) fn is_note_on(memory: &Memory, paths: &[String]) -> bool {
     let is_note = memory.kind != Kind::Summary && memory.origin != Origin::File;
-    let governs_folders = memory.kind == Kind::Preference && call.writes();
-    let counts = |binding: &&String| {
-        let is_file = is_glob(binding) || is_file_name(file_name(binding));
-        !matches_all(binding)
-            && (is_file || governs_folders || bound_apart(memory).any(|apart| apart == *binding))
+    let is_meant = |binding: &String| {
+        memory.origin != Origin::Agent
+            || is_file_name(file_name(binding))
+            || bound_apart(memory).any(|apart| apart == binding)
     };
-    let mut bindings = memory.files.iter().filter(counts);
-    is_note && bindings.any(|file| call.files.iter().map(String::as_str).any(covering(file)))
+    let mut bindings = memory.files.iter().filter(|it| !matches_all(it) && is_meant(it));
+    is_note && bindings.any(|file| paths.iter().map(String::as_str).any(covering(file)))
 }
