@@ -48,7 +48,7 @@ pub struct BriefingOptions<'a> {
     pub is_under_way: bool,
     /// Picks out the memories that have been of use lately.
     pub used: &'a dyn Fn(&[&MemoryId]) -> HashSet<MemoryId>,
-    /// Whether the client gives the model an imported memory's words by itself.
+    /// Whether the client gives the model a memory's words by itself, as those of an imported file.
     pub is_loaded: &'a dyn Fn(&Memory) -> bool,
 }
 
@@ -91,7 +91,10 @@ impl Engine {
         let scopes = cx.scopes();
         // A pinned summary is in already.
         let is_due = |it: &Memory| {
-            !it.pinned && scopes.contains(it.scope.project_id()) && says_where_work_stopped(it)
+            !it.pinned
+                && scopes.contains(it.scope.project_id())
+                && says_where_work_stopped(it)
+                && !(options.is_loaded)(it)
         };
         if let Some(summary) = summary.filter(is_due) {
             let pinned = wanted.partition_point(|&(section, _)| section == PINNED);

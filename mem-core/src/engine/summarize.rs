@@ -1,5 +1,7 @@
 //! Session summaries: one for each session, kept in step with the memories that it quotes.
 
+use jiff::SignedDuration;
+
 use super::{Engine, WritePlan};
 use crate::memory::id::digest;
 use crate::store::{Filter, Key, Page, Put};
@@ -11,6 +13,9 @@ use crate::{
 
 /// How many recent summaries are searched for one from the current branch.
 const RECENT_SESSIONS: usize = 16;
+/// Work starts on these branches and ends on others, so their own last session is soon out of date.
+const TRUNKS: [&str; 2] = ["main", "master"];
+const TRUNK_LAG: SignedDuration = SignedDuration::from_hours(24);
 
 impl Engine {
     /// The stored summary of a client session, of any status.
@@ -164,8 +169,11 @@ impl Engine {
         let mut recent =
             self.store.lookup(&cx.scopes(), &[Key::briefed(Kind::Summary)], RECENT_SESSIONS)?;
         recent.retain(|summary| !is_roll_up(summary) && counts(summary));
-        let same_branch =
-            recent.iter().position(|summary| cx.branch.is_some() && summary.branch == cx.branch);
+        let is_trunk = cx.branch.as_deref().is_some_and(|branch| TRUNKS.contains(&branch));
+        let same_branch = recent.iter().position(|summary| {
+            let lag = recent[0].updated_at.duration_since(summary.updated_at);
+            cx.branch.is_some() && summary.branch == cx.branch && !(is_trunk && lag > TRUNK_LAG)
+        });
         Ok(recent.into_iter().nth(same_branch.unwrap_or(0)))
     }
 

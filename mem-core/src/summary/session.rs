@@ -69,11 +69,11 @@ impl SessionSummary {
         Some(self)
     }
 
-    /// Whether it is only quotations from a long session that left nothing open. Those find the
-    /// session in a search, but tell a newcomer little: a message's opening is seldom its task.
+    /// Whether it is only quotations from a long session. Those find the session in a search, but
+    /// tell a newcomer little: a message's opening is seldom its task, nor a reply's its outcome.
     pub(crate) fn is_scraps(&self) -> bool {
         let is_reviewed = self.tasks.iter().any(|it| !it.outcome.is_empty() && !it.is_quoted);
-        !is_reviewed && self.left.is_empty() && self.tasks.len() > MAX_QUOTED_TASKS
+        !is_reviewed && self.tasks.len() > MAX_QUOTED_TASKS
     }
 
     /// What the session was about, short enough to embed for hundreds of sessions in one scan.

@@ -1,5 +1,6 @@
 //! What a session is told first, and the fence around all that is injected.
 
+use jiff::SignedDuration;
 use mem_core::{
     BriefingOptions, Edit, FileFact, ImportOptions, Kind, MemoryId, Origin, Outcome, Prompt,
 };
@@ -169,7 +170,23 @@ fn the_last_session_is_this_branchs_if_it_has_one() {
 }
 
 #[test]
-fn quotations_from_a_long_session_wait_to_be_asked_for_unless_work_is_left() {
+fn on_the_trunk_the_last_session_is_the_latest_once_its_own_has_grown_old() {
+    for (branch, told) in [("main", "Worked on search"), ("login", "Worked on login")] {
+        let mut desk = Desk::new();
+        for branch in [branch, "search"] {
+            (desk.cx.branch, desk.cx.session) = (Some(branch.into()), Some(branch.into()));
+            desk.cx.now += SignedDuration::from_hours(48);
+            desk.save(Origin::Auto, &format!("Worked on {branch}"), |draft| {
+                draft.kind = Some(Kind::Summary)
+            });
+        }
+        desk.cx.branch = Some(branch.into());
+        assert!(desk.briefing().contains(told), "{branch}");
+    }
+}
+
+#[test]
+fn quotations_from_a_long_session_wait_to_be_asked_for() {
     let tasks = |count, outcome: &str| {
         let task = |n| format!("Then: Add coupon {n}.\nOutcome: {outcome}");
         Vec::from_iter((0..count).map(task)).join("\n")
@@ -177,7 +194,6 @@ fn quotations_from_a_long_session_wait_to_be_asked_for_unless_work_is_left() {
     for (text, is_briefed) in [
         (tasks(2, "“It works”"), true),
         (tasks(3, "“It works”"), false),
-        (tasks(3, "“It works”") + "\nLeft: Refunds.", true),
         (tasks(3, "Added, with tests."), true),
     ] {
         let mut desk = Desk::new();

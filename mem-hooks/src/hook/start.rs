@@ -1,12 +1,12 @@
 //! The start of a session or a subagent: the briefing.
 
 use jiff::{SignedDuration, Timestamp};
-use mem_core::{BriefingOptions, Memory, MemoryId};
+use mem_core::{BriefingOptions, Kind, Memory, MemoryId};
 use mem_store::{Channel, Error};
 
 use super::{HookRun, history, notice, queued, receipt};
 use crate::answer::Answer;
-use crate::event::{Reach, StartReason};
+use crate::event::{EventKind, Reach, StartReason};
 use crate::instructions::LoadedFiles;
 
 /// For how long a use counts towards a memory's place in the briefing.
@@ -75,7 +75,12 @@ pub(super) fn brief(run: &HookRun, is_under_way: bool) -> Result<Answer, Error> 
     let used =
         |ids: &[&MemoryId]| run.home.state.used_since(ids, since).into_iter().flatten().collect();
     let loaded = LoadedFiles::default();
+    let is_resumed = matches!(run.event.kind, EventKind::SessionStart(StartReason::Resumed));
     let is_loaded = |memory: &Memory| {
+        // A resumed session has all that its summary sums up.
+        if is_resumed && memory.kind == Kind::Summary {
+            return true;
+        }
         let files =
             |source| run.outlet.protocol.loaded_files(&run.host.places, &run.place.root, source);
         memory.source.as_deref().is_some_and(|source| loaded.say(&files(source), &memory.text))

@@ -65,7 +65,7 @@ fn each_task_ends_with_its_closing_reply_however_the_readings_fall() {
 }
 
 #[test]
-fn unfinished_work_is_briefed_by_its_first_and_latest_tasks_and_a_search_finds_the_others() {
+fn a_long_session_is_told_when_asked_for_by_its_first_and_latest_tasks() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");
     let mut session = Transcript::new(&shop, "a", 1);
@@ -74,9 +74,7 @@ fn unfinished_work_is_briefed_by_its_first_and_latest_tasks_and_a_search_finds_t
     }
     shop.ok(&["scan"]);
     assert!(!shop.briefing("c").contains("page"));
-    session.reply("The bilby page has no picture.\nNext steps: add the picture.");
-    shop.ok(&["scan"]);
-    let briefing = shop.briefing("b");
+    let briefing = shop.prompt("b", "Where were we?");
     let shown = ["wombat", "quokka", "numbat", "dingo", "bilby"].map(|it| briefing.contains(it));
     assert_eq!(shown, [true, false, false, true, true], "{briefing}");
     assert!(shop.texts(&["search", "quokka"])[0].contains("Then: Add the quokka page."));
@@ -146,6 +144,8 @@ fn the_briefing_and_a_request_to_go_on_find_the_last_session() {
     }
     assert_eq!(shop.prompt("d", "make the loop continue on errors"), "");
     assert!(!shop.prompt("b", "给购物车加折扣").contains("目标"));
+    let start = |source| shop.hook("SessionStart", "b", json!({ "source": source })).to_string();
+    assert!(start("compact").contains("目标") && !start("resume").contains("目标"));
 }
 
 #[test]
