@@ -20,6 +20,7 @@ use mem_store::{Environment, Home};
 use crate::set::Set;
 
 const OWN_SET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/coding");
+const QUERIES: &str = "queries.jsonl";
 
 /// Imports a labelled set into a temporary home, and prints how well it is searched and injected.
 #[derive(Parser)]
@@ -28,6 +29,9 @@ struct Arguments {
     /// MADial-Bench-zh-dialogue.json with its memory file beside it
     #[arg(default_value = OWN_SET)]
     set: PathBuf,
+    /// The file in that folder that has the queries
+    #[arg(long, value_name = "NAME", default_value = QUERIES)]
+    queries: String,
     /// Recall by keywords alone
     #[arg(long)]
     no_model: bool,
@@ -41,7 +45,7 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let mut set = Set::read(&arguments.set)?;
+    let mut set = Set::read(&arguments.set, &arguments.queries)?;
     if arguments.hints {
         set.hint(&arguments.set)?;
     }

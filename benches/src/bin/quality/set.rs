@@ -50,12 +50,12 @@ impl Set {
         Ok(())
     }
 
-    /// Reads a folder in the project's layout, or a publisher's file.
-    pub(crate) fn read(path: &Path) -> Result<Self> {
+    /// Reads a folder in the project's layout with its file of `queries`, or a publisher's file.
+    pub(crate) fn read(path: &Path, queries: &str) -> Result<Self> {
         let set = if path.is_dir() {
             Self {
                 memories: read_values(&path.join("memories.jsonl"))?,
-                queries: read_values(&path.join("queries.jsonl"))?,
+                queries: read_values(&path.join(queries))?,
             }
         } else if let Some(stem) = path.to_str().and_then(|p| p.strip_suffix("-dialogue.json")) {
             let memories = read_values(Path::new(&format!("{stem}-memory.json")))?;

@@ -5,7 +5,7 @@ use super::*;
 #[test]
 #[ignore = "needs the model in MEM_CACHE"]
 fn the_coding_set_stays_above_its_floor() {
-    let figures = score(&Set::read(OWN_SET.as_ref()).unwrap(), true, None).unwrap();
+    let figures = score(&Set::read(OWN_SET.as_ref(), QUERIES).unwrap(), true, None).unwrap();
     assert!(figures["search hit@5"].percent() >= 87.0, "{figures:#?}");
     assert!(figures["inject hit"].percent() >= 65.0, "{figures:#?}");
     assert!(figures["inject false"].percent() <= 10.0, "{figures:#?}");
@@ -14,7 +14,7 @@ fn the_coding_set_stays_above_its_floor() {
 #[test]
 #[ignore = "needs the model in MEM_CACHE"]
 fn hints_raise_that_floor() {
-    let mut set = Set::read(OWN_SET.as_ref()).unwrap();
+    let mut set = Set::read(OWN_SET.as_ref(), QUERIES).unwrap();
     set.hint(OWN_SET.as_ref()).unwrap();
     let figures = score(&set, true, None).unwrap();
     assert!(figures["search hit@5"].percent() >= 95.0, "{figures:#?}");
