@@ -13,6 +13,8 @@ use crate::{
 };
 
 const REVIEWED: &str = "in a review";
+/// How many of a model's notes in a project count as new.
+const NEW_NOTES: usize = 10;
 
 /// One item of the review.
 #[derive(Debug, Clone, PartialEq)]
@@ -66,9 +68,13 @@ impl Engine {
         // Settling a pair confirms or retires the memory that opened it.
         let paired: HashSet<_> =
             concerns.iter().map(|concern| concern.memories[0].id.clone()).collect();
+        let mut later_notes = HashMap::<_, usize>::new();
         for memory in active.iter().filter(|memory| !paired.contains(&memory.id)) {
+            let later = later_notes.entry(memory.scope.project_id()).or_default();
+            let is_new = *later < NEW_NOTES;
+            *later += usize::from(memory.origin == Origin::Agent);
             // A teammate can reword what was accepted, and then it is asked about again.
-            let mut problems = problems_of(memory, &is_gone).filter(|&problem| {
+            let mut problems = problems_of(memory, is_new, &is_gone).filter(|&problem| {
                 problem == Problem::Shared || !settled.contains(&(problem, vec![memory.id.clone()]))
             });
             if let Some(problem) = problems.next() {
@@ -155,6 +161,7 @@ impl Engine {
 /// What is amiss with one memory by itself, most pressing first.
 fn problems_of(
     memory: &Memory,
+    is_new: bool,
     is_gone: impl Fn(&Project, &str) -> bool,
 ) -> impl Iterator<Item = Problem> {
     let is_learned = memory.origin == Origin::Auto && memory.trust != Trust::Confirmed;
@@ -163,9 +170,11 @@ fn problems_of(
             && memory.files.iter().all(|file| is_gone(project, fixed_part(file)))
     };
     let is_statement = memory.kind != Kind::Summary && memory.origin != Origin::File;
-    // A month of reviewed sessions leaves dozens that rest on the person's own words, and are in use
-    // whatever the answer. Only the calls that one forbids are the model's alone.
-    let is_settled = memory.is_backed() && memory.forbids.is_empty();
+    // A month of reviewed sessions leaves dozens that are in use whatever the answer: those that rest
+    // on the person's own words, and lessons. A rule needs an answer to be briefed or to guard.
+    let is_old_lesson =
+        !is_new && memory.kind != Kind::Preference && memory.trust != Trust::Doubtful;
+    let is_settled = (memory.is_backed() || is_old_lesson) && memory.forbids.is_empty();
     let problems = [
         (
             Problem::Unconfirmed,

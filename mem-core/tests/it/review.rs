@@ -37,6 +37,26 @@ fn concerns_come_most_pressing_first_and_a_kept_one_does_not_return() {
 }
 
 #[test]
+fn of_a_models_many_notes_only_the_rules_and_the_newest_are_asked_about() {
+    let mut desk = Desk::new();
+    let mut save = |text: &str, kind| desk.save(Origin::Agent, text, |it| it.kind = Some(kind));
+    save("Write the changelog first", Kind::Preference);
+    for n in 0..15 {
+        save(&format!("Shard {n} is slow"), Kind::Fact);
+    }
+    let concerns = desk.engine.review(&desk.cx.scopes(), |_, _| false).unwrap();
+    let asked = Vec::from_iter(concerns.iter().map(|concern| concern.memories[0].text.as_str()));
+    assert_eq!(
+        (asked.len(), &asked[..2]),
+        (11, &["Write the changelog first", "Shard 5 is slow"][..])
+    );
+    for _ in &asked {
+        settle_first(&mut desk, Resolution::Keep);
+    }
+    assert_eq!(desk.problems(), []);
+}
+
+#[test]
 fn each_answer_to_a_models_replacement_does_what_it_says() {
     let (rule, change) = ("Use pnpm, not npm", "We switched from pnpm to yarn");
     for (resolution, active, pauses_pnpm) in [
