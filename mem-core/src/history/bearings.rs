@@ -1,6 +1,6 @@
 //! Where a session stands: what it loses in a compaction, and what another needs to go on with it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::fix::shown;
 use super::script::{Job, Script};
@@ -23,29 +23,34 @@ pub const BEARINGS: &str = "From this session before it was compacted: commands 
 /// Of a session's commands and errors, in order: the latest builds, tests and the like that passed,
 /// and then those that still fail, each with its error.
 pub fn bearings(passages: &[Passage]) -> Vec<Passage> {
-    let (mut working, mut open, mut met) = (Vec::new(), Vec::new(), HashSet::new());
+    let (mut working, mut open, mut runs) = (Vec::new(), Vec::new(), HashMap::<_, usize>::new());
     let commands = passages.iter().enumerate().filter(|(_, it)| it.kind == PassageKind::Command);
     for (age, (at, command)) in commands.rev().enumerate() {
         let script = Script::read(&command.text);
         let mut jobs = Vec::from_iter(script.jobs.iter().map(Job::name));
         jobs.retain(|name| !CHORES.opens(name));
-        // Only the last run of a job says whether it works.
-        let is_last = !jobs.is_empty() && jobs.iter().all(|name| !met.contains(name));
-        if command.text.len() > MAX_BYTES || command.text.contains('\n') || !is_last {
+        if command.text.len() > MAX_BYTES || command.text.contains('\n') {
             continue;
         }
-        met.extend(jobs);
-        if command.exit == Some(0) {
-            working.push(shown(command, &command.text));
-        } else if age < OPEN_FOR {
+        // Only the last run of a job says whether it works.
+        let is_last = !jobs.is_empty() && jobs.iter().all(|name| !runs.contains_key(name));
+        jobs.iter().for_each(|name| *runs.entry(name.clone()).or_default() += 1);
+        if is_last && command.exit == Some(0) {
+            working.push((jobs, shown(command, &command.text)));
+        } else if is_last && age < OPEN_FOR {
             let error = passages.get(at + 1).filter(|next| next.kind == PassageKind::Error);
             open.push(Vec::from_iter(
                 [command].into_iter().chain(error).map(|it| shown(it, &it.text)),
             ));
         }
     }
-    let open = open.into_iter().take(MAX_OPEN).rev().flatten();
-    working.into_iter().take(MAX_WORKING).rev().chain(open).collect()
+    // Beside the jobs that a session keeps running, the others were steps that are done.
+    let is_routine = |jobs: &[String]| jobs.iter().all(|name| runs[name] > 1);
+    if working.iter().any(|(jobs, _)| is_routine(jobs)) {
+        working.retain(|(jobs, _)| is_routine(jobs));
+    }
+    let working = working.into_iter().take(MAX_WORKING).rev().map(|(_, command)| command);
+    working.chain(open.into_iter().take(MAX_OPEN).rev().flatten()).collect()
 }
 
 /// Of a session's passages, in order: its last message, the end of the last reply, and the commands
@@ -66,11 +71,12 @@ mod tests {
     use crate::history::fix::tests::session;
 
     #[test]
-    fn the_last_run_of_each_job_counts_and_looks_and_chores_do_not() {
+    fn the_last_run_of_each_job_counts_and_looks_chores_and_single_steps_do_not() {
         let passages = session(
             "! cargo test
              E error: no database
              $ make lint
+             $ pnpm add recharts
              $ cd api && DB=1 cargo test -p api
              $ cat Cargo.toml | grep name
              $ git commit -m done
