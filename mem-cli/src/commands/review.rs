@@ -14,7 +14,7 @@ use crate::{editor, view};
 /// How many concerns a session shows at a time.
 const IN_SESSION: usize = 5;
 
-/// Settle conflicts, doubtful captures and stale memories, one key each
+/// Settle conflicts, and keep or drop doubtful and stale memories, one key each
 #[derive(Debug, Args)]
 pub(super) struct ReviewArgs {
     /// Every project, not only this one and the global scope
