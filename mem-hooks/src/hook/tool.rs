@@ -100,13 +100,12 @@ fn check(run: &HookRun, action: Action) -> Result<Answer, Error> {
         run.outlet
             .offer_with(&answer, run.language.pick(UNCHECKED, UNCHECKED_IN_CHINESE).to_owned());
     }
-    // A rule comes back at the action that it governs, even if the briefing had it. Reading breaks none.
-    let channels = if matches!(action, Action::Read { .. }) {
-        Channel::ALL
-    } else {
-        &[Channel::Note, Channel::Pause]
-    };
-    call.noted = home.state.in_context(&event.session_id, run.subagent(), channels)?;
+    // A rule comes back at the action that it governs, even if the briefing had it.
+    call.noted = home.state.in_context(
+        &event.session_id,
+        run.subagent(),
+        &[Channel::Note, Channel::Pause],
+    )?;
     let digest = call.digest(&event.session_id);
     // The person is asked each time, or a call that they refused would run when repeated.
     if mode != GuardMode::Ask {
