@@ -68,8 +68,9 @@ fn disinherit(lineages: &mut BTreeMap<MemoryId, Lineage>, erased: &[Memory]) -> 
     let (mut changed, mut renewed) = (BTreeSet::new(), BTreeSet::new());
     while let Some((old, option, is_teammates)) = open.pop() {
         let linked = heirs.get(&old).into_iter().flatten().map(|id| &lineages[id]);
-        let said: BTreeSet<_> =
-            linked.filter(|it| it.inherited(option, &old)).map(|it| it.memory.created_at).collect();
+        // An heir that is erased too may have left the other memory of a clash.
+        let versions = Vec::from_iter(linked.flat_map(Lineage::versions).chain(erased));
+        let said = BTreeSet::from_iter(inheriting(&versions, option, &old).map(|it| it.created_at));
         if said.is_empty() {
             continue;
         }
@@ -91,15 +92,23 @@ fn disinherit(lineages: &mut BTreeMap<MemoryId, Lineage>, erased: &[Memory]) -> 
     changed
 }
 
+/// Those of `versions` that came to reject `option` in the very change by which they replaced `old`.
+fn inheriting<'a>(
+    versions: &'a [&Memory],
+    option: &'a String,
+    old: &'a MemoryId,
+) -> impl Iterator<Item = &'a Memory> {
+    versions.iter().copied().filter(move |heir| {
+        let mut parents = versions.iter().filter(|it| heir.parents.contains(&it.revision));
+        heir.replaces.contains(old)
+            && heir.rejects.contains(option)
+            && !parents.any(|it| it.replaces.contains(old) || it.rejects.contains(option))
+    })
+}
+
 impl Lineage {
-    /// Whether it came to reject `option` in the very change by which it replaced `old`.
     fn inherited(&self, option: &String, old: &MemoryId) -> bool {
-        let mut heirs = self.versions().filter(|version| version.replaces.contains(old));
-        heirs.any(|heir| {
-            let mut parents = self.versions().filter(|it| heir.parents.contains(&it.revision));
-            heir.rejects.contains(option)
-                && !parents.any(|it| it.replaces.contains(old) || it.rejects.contains(option))
-        })
+        inheriting(&Vec::from_iter(self.versions()), option, old).next().is_some()
     }
 
     fn began_by_rejecting(&self, option: &String) -> bool {

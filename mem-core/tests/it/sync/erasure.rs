@@ -76,6 +76,26 @@ fn heirs_lose_the_rejection_that_they_took_over_even_those_that_the_eraser_never
 }
 
 #[test]
+fn so_does_what_a_clash_left_of_an_heir_that_is_erased_too() {
+    let (mut pair, mut server) = (Pair::new(), Desk::skewed(-30));
+    let first = pair.decide();
+    let heir = pair.desk.replace(&first, "Use Stripe for billing");
+    // After this, only the heir's history says what it replaced.
+    pair.desk.engine.restore(&pair.desk.cx, &ids(&[&first])).unwrap();
+    pair.converge();
+    server.sync(&mut pair.replica);
+    pair.desk.reword(&heir, "Use Adyen for billing");
+    pair.laptop.reword(&heir, "Use Mollie for billing");
+    pair.converge();
+    server.erase(&first);
+    server.erase(&heir);
+    server.sync(&mut pair.replica);
+    pair.converge();
+    assert!(pair.desk.find("for billing").is_active());
+    assert!(!pair.holds("Zorblax") && !server.dump().contains("Zorblax"));
+}
+
+#[test]
 fn an_heir_keeps_a_rejection_that_it_states_or_is_given_again() {
     let mut pair = Pair::new();
     let first = pair.decide();
